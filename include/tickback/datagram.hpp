@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <tickback/time.hpp>
+
+namespace tb {
+
+using Bytes = std::span<const std::uint8_t>;
+
+/// Who a datagram is from or for. The core only compares addresses, so a transport of your own can put any
+/// name for its peer in `host`.
+struct Address {
+  enum class Family : std::uint8_t {
+    local,  ///< The other end is in this process.
+    ipv4,
+    ipv6,
+  };
+
+  Family family = Family::local;
+  std::array<std::uint8_t, 16> host{};  ///< In network order; IPv4 uses the first four bytes.
+  std::uint16_t port = 0;
+
+  friend bool operator==(const Address&, const Address&) = default;
+};
+
+/// No datagram is longer, so that none is fragmented on any path that carries IPv6.
+inline constexpr std::size_t max_datagram_size = 1200;
+
+struct Datagram {
+  Address peer;
+  std::size_t size = 0;
+  std::array<std::uint8_t, max_datagram_size> data;
+
+  [[nodiscard]] Bytes bytes() const { return {data.data(), size}; }
+};
+
+/// What a transport sees of a Server or a Client: datagrams go in, and datagrams come out.
+class Endpoint {
+ public:
+  virtual ~Endpoint() = default;
+
+  /// Feeds one datagram, of any length and content. `now` never decreases.
+  virtual void receive(Time now, const Address& from, Bytes datagram) = 0;
+  /// Takes what is waiting to be sent. The datagrams last until the next call on this endpoint.
+  [[nodiscard]] virtual std::span<const Datagram> drain() = 0;
+};
+
+/// Hands `to` those datagrams whose peer is local, for a server in the client's own process.
+/// A socket sends the rest.
+void deliver_local(Time now, std::span<const Datagram> datagrams, Endpoint& to);
+
+}  // namespace tb

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+namespace tb {
+
+/// A small seeded generator (SplitMix64) that draws the same numbers on every machine. Not for keys.
+class Random {
+ public:
+  /// Each `stream` of one seed is a sequence of its own.
+  explicit Random(std::uint64_t seed, std::uint64_t stream = 0);
+
+  std::uint64_t next();
+  /// Within [0, bound).
+  std::uint32_t below(std::uint32_t bound);
+  /// Within [0, 1).
+  double unit();
+  float between(float low, float high);
+  bool chance(double probability) { return unit() < probability; }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace tb

@@ -1,0 +1,3 @@
+find_package(tl-expected REQUIRED)
+
+add_subdirectory(base)

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <tickback/datagram.hpp>
+
+namespace tb {
+
+static_assert(std::endian::native == std::endian::little,
+              "bit streams and hashes read words as little-endian");
+
+[[nodiscard]] constexpr std::uint32_t low_mask(int bits) {
+  return static_cast<std::uint32_t>((std::uint64_t{1} << bits) - 1);
+}
+
+[[nodiscard]] constexpr int bits_for(std::uint64_t largest) { return 64 - std::countl_zero(largest); }
+
+/// 0, -1, 1, -2, ... become 0, 1, 2, 3, ...
+[[nodiscard]] constexpr std::uint32_t zigzag(std::int32_t value) {
+  return (static_cast<std::uint32_t>(value) << 1) ^ static_cast<std::uint32_t>(value >> 31);
+}
+
+[[nodiscard]] constexpr std::int32_t unzigzag(std::uint32_t code) {
+  return static_cast<std::int32_t>((code >> 1) ^ (0 - (code & 1)));
+}
+
+/// Reads the low `bits` (1 to 32) as a two's complement number.
+[[nodiscard]] constexpr std::int32_t sign_extend(std::uint32_t value, int bits) {
+  return static_cast<std::int32_t>(value << (32 - bits)) >> (32 - bits);
+}
+
+/// The number nearest to `near` that ends in these low `bits`. Counters travel cut short, and so never wrap.
+[[nodiscard]] constexpr std::int64_t widen(std::uint32_t low, int bits, std::int64_t near) {
+  return near + sign_extend(low - static_cast<std::uint32_t>(near), bits);
+}
+
+/// Writes bits, least significant first. Past the end it keeps counting but stores nothing.
+class BitWriter {
+ public:
+  explicit BitWriter(std::span<std::uint8_t> buffer) : buffer_(buffer) {}
+
+  /// The low `bits` (0 to 32) of `value`.
+  void write(std::uint32_t value, int bits) {
+    const std::size_t byte = position_ / 8;
+    const std::size_t used = position_ % 8;
+    position_ += static_cast<std::size_t>(bits);
+    if (byte >= buffer_.size()) return;
+    const std::uint64_t word =
+        (buffer_[byte] & low_mask(static_cast<int>(used))) | (std::uint64_t{value & low_mask(bits)} << used);
+    if (byte + 8 <= buffer_.size()) {
+      std::memcpy(&buffer_[byte], &word, 8);
+    } else {
+      std::memcpy(&buffer_[byte], &word, buffer_.size() - byte);
+    }
+  }
+
+  void write_flag(bool flag) { write(flag ? 1 : 0, 1); }
+  void write_low(std::int64_t counter, int bits) { write(static_cast<std::uint32_t>(counter), bits); }
+
+  void write_u64(std::uint64_t value) {
+    write(static_cast<std::uint32_t>(value), 32);
+    write(static_cast<std::uint32_t>(value >> 32), 32);
+  }
+
+  /// Exp-Golomb of the given order: 1 + `order` bits below 2^order, and two more for each doubling.
+  void write_varying(std::uint32_t value, int order = 0) {
+    const std::uint64_t shifted = std::uint64_t{value} + (std::uint64_t{1} << order);
+    const int length = bits_for(shifted) - 1;
+    write(0, length - order);
+    write(1, 1);
+    write(static_cast<std::uint32_t>(shifted), length);
+  }
+
+  void write_signed(std::int64_t value, int order = 0) {
+    write_varying(zigzag(static_cast<std::int32_t>(std::clamp<std::int64_t>(value, INT32_MIN, INT32_MAX))),
+                  order);
+  }
+
+  /// Appends the first `bits` of `source`.
+  void write_bits(Bytes source, std::size_t bits) {
+    std::size_t byte = 0;
+    for (; bits >= 32; bits -= 32, byte += 4) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, &source[byte], 4);
+      write(word, 32);
+    }
+    std::uint32_t rest = 0;
+    for (std::size_t i = 0; i * 8 < bits; ++i) rest |= std::uint32_t{source[byte + i]} << (i * 8);
+    write(rest, static_cast<int>(bits));
+  }
+
+  /// Pads to a whole byte first.
+  void write_bytes(Bytes bytes) {
+    const std::size_t byte = size();
+    position_ = (byte + bytes.size()) * 8;
+    if (!overflowed()) std::ranges::copy(bytes, buffer_.subspan(byte).begin());
+  }
+
+  [[nodiscard]] std::size_t bits() const { return position_; }
+  [[nodiscard]] std::size_t size() const { return (position_ + 7) / 8; }
+  [[nodiscard]] std::size_t bits_left() const { return overflowed() ? 0 : buffer_.size() * 8 - position_; }
+  [[nodiscard]] bool overflowed() const { return position_ > buffer_.size() * 8; }
+  [[nodiscard]] Bytes bytes() const { return buffer_.first(std::min(size(), buffer_.size())); }
+
+  /// Takes back what was written since `bits()` returned `mark`.
+  void rewind(std::size_t mark) {
+    position_ = mark;
+    write(0, 0);
+  }
+
+ private:
+  std::span<std::uint8_t> buffer_;
+  std::size_t position_ = 0;
+};
+
+/// Reads what a BitWriter wrote. Past the end it gives zeros and stays failed, so callers check once.
+class BitReader {
+ public:
+  explicit BitReader(Bytes bytes) : bytes_(bytes) {}
+
+  std::uint32_t read(int bits) {
+    const std::uint64_t word = peek();
+    position_ += static_cast<std::size_t>(bits);
+    return static_cast<std::uint32_t>(word) & low_mask(bits);
+  }
+
+  bool read_flag() { return read(1) != 0; }
+  std::int64_t read_near(std::int64_t near, int bits) { return widen(read(bits), bits, near); }
+
+  std::uint64_t read_u64() {
+    const std::uint64_t low = read(32);
+    return low | (std::uint64_t{read(32)} << 32);
+  }
+
+  std::uint32_t read_varying(int order = 0) {
+    const int zeros = std::countr_zero(peek());
+    if (zeros + order > 32) {
+      fail();
+      return 0;
+    }
+    position_ += static_cast<std::size_t>(zeros) + 1;
+    const int length = zeros + order;
+    return static_cast<std::uint32_t>((std::uint64_t{1} << length) + read(length) -
+                                      (std::uint64_t{1} << order));
+  }
+
+  std::int32_t read_signed(int order = 0) { return unzigzag(read_varying(order)); }
+
+  /// Skips to a whole byte first. The result points into the stream, and is empty on failure.
+  Bytes read_bytes(std::size_t count) {
+    const std::size_t byte = (position_ + 7) / 8;
+    position_ = (byte + count) * 8;
+    return failed() ? Bytes{} : bytes_.subspan(byte, count);
+  }
+
+  Bytes read_rest() { return failed() ? Bytes{} : read_bytes(bytes_.size() - (position_ + 7) / 8); }
+
+  void fail() { position_ = bytes_.size() * 8 + 1; }
+  [[nodiscard]] bool failed() const { return position_ > bytes_.size() * 8; }
+  /// True when nothing failed and only the last byte's padding is left.
+  [[nodiscard]] bool finished() const { return (position_ + 7) / 8 == bytes_.size(); }
+
+ private:
+  /// At least the next 57 bits.
+  [[nodiscard]] std::uint64_t peek() const {
+    const std::size_t byte = position_ / 8;
+    std::uint64_t word = 0;
+    if (byte + 8 <= bytes_.size()) {
+      std::memcpy(&word, &bytes_[byte], 8);
+    } else if (byte < bytes_.size()) {
+      std::memcpy(&word, &bytes_[byte], bytes_.size() - byte);
+    }
+    return word >> (position_ % 8);
+  }
+
+  Bytes bytes_;
+  std::size_t position_ = 0;
+};
+
+}  // namespace tb

@@ -1,0 +1,1 @@
+tickback_test(base SOURCES base_test.cpp LINK tickback::base)
