@@ -1,0 +1,1 @@
+tickback_test(udp SOURCES udp_test.cpp LINK tickback::udp)
