@@ -1,0 +1,1 @@
+tickback_test(link SOURCES link_test.cpp LINK tickback::link)
