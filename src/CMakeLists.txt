@@ -1,3 +1,6 @@
 find_package(tl-expected REQUIRED)
 
 add_subdirectory(base)
+add_subdirectory(console)
+add_subdirectory(link)
+add_subdirectory(udp)

@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <charconv>
+#include <cmath>
+#include <tickback/settings.hpp>
+
+#include "console/text.hpp"
+
+namespace tb {
+namespace {
+
+constexpr std::size_t max_name_size = 64;
+
+bool is_valid_name(std::string_view name) {
+  return !name.empty() && name.size() <= max_name_size &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.") == std::string_view::npos;
+}
+
+/// The shortest digits that read back as the same float, in any locale.
+std::string show(float value) {
+  std::array<char, 64> digits{};
+  char* end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::fixed).ptr;
+  return {digits.data(), end};
+}
+
+template <class Number>
+bool store_number(std::string_view text, Number min, Number max, Number& variable) {
+  Number value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc{} || stop != end) return false;
+  if (!std::isfinite(value) || value < min || value > max) return false;
+  variable = value;
+  return true;
+}
+
+bool store_bool(std::string_view text, bool& variable) {
+  const bool on = text == "true" || text == "on" || text == "yes" || text == "1";
+  const bool off = text == "false" || text == "off" || text == "no" || text == "0";
+  if (on || off) variable = on;
+  return on || off;
+}
+
+}  // namespace
+
+void Settings::add(std::string_view name, bool& variable, std::string_view help) {
+  add_entry(
+      name, "true or false", help, [&variable] { return variable ? "true" : "false"; },
+      [&variable](std::string_view text) { return store_bool(text, variable); });
+}
+
+void Settings::add(std::string_view name, int& variable, int min, int max, std::string_view help) {
+  assert(min <= max);
+  add_entry(
+      name, "an integer from " + std::to_string(min) + " to " + std::to_string(max), help,
+      [&variable] { return std::to_string(variable); },
+      [&variable, min, max](std::string_view text) { return store_number(text, min, max, variable); });
+}
+
+void Settings::add(std::string_view name, float& variable, float min, float max, std::string_view help) {
+  assert(min <= max);
+  add_entry(
+      name, "a number from " + show(min) + " to " + show(max), help, [&variable] { return show(variable); },
+      [&variable, min, max](std::string_view text) { return store_number(text, min, max, variable); });
+}
+
+void Settings::add(std::string_view name, std::string& variable, std::size_t max_bytes,
+                   std::string_view help) {
+  add_entry(
+      name, "text of at most " + std::to_string(max_bytes) + " bytes", help, [&variable] { return variable; },
+      [&variable, max_bytes](std::string_view text) {
+        if (text.size() > max_bytes) return false;
+        variable = text;
+        return true;
+      });
+}
+
+void Settings::add_choice(std::string_view name, const std::vector<Choice>& choices,
+                          std::function<int()> read, std::function<void(int)> write, std::string_view help) {
+  assert(!choices.empty());
+  std::string range;
+  for (const Choice& choice : choices) range += (range.empty() ? "one of " : ", ") + choice.word;
+
+  auto read_word = [choices, read = std::move(read)] {
+    const auto chosen = std::ranges::find(choices, read(), &Choice::value);
+    return chosen != choices.end() ? chosen->word : std::to_string(read());
+  };
+  auto write_word = [choices, write = std::move(write)](std::string_view text) {
+    const auto chosen = std::ranges::find(choices, text, &Choice::word);
+    if (chosen != choices.end()) write(chosen->value);
+    return chosen != choices.end();
+  };
+  add_entry(name, std::move(range), help, std::move(read_word), std::move(write_word));
+}
+
+void Settings::add_entry(std::string_view name, std::string range, std::string_view help,
+                         std::function<std::string()> read, std::function<bool(std::string_view)> write) {
+  assert(is_valid_name(name));
+  assert(find(name) == nullptr && "two settings have one name");
+  entries_.push_back(
+      {std::string(name), std::move(range), std::string(help), std::move(read), std::move(write)});
+}
+
+Result<> Settings::set(std::string_view name, std::string_view text) {
+  const Entry* entry = find(name);
+  if (entry == nullptr) return fail(unknown(name));
+  if (entry->write(text)) return {};
+  return fail(entry->name + " must be " + entry->range + ", not " + console::echo(text));
+}
+
+Result<> Settings::assign(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) return fail("expected NAME=VALUE, not " + console::echo(assignment));
+  return set(assignment.substr(0, equals), assignment.substr(equals + 1));
+}
+
+Result<std::string> Settings::get(std::string_view name) const {
+  const Entry* entry = find(name);
+  if (entry == nullptr) return fail(unknown(name));
+  return entry->read();
+}
+
+std::vector<Settings::Description> Settings::list() const {
+  std::vector<Description> lines;
+  lines.reserve(entries_.size());
+  for (const Entry& entry : entries_) {
+    lines.push_back({entry.name, console::escape(entry.read()), entry.range, entry.help});
+  }
+  return lines;
+}
+
+const Settings::Entry* Settings::find(std::string_view name) const {
+  const auto found = std::ranges::find(entries_, name, &Entry::name);
+  return found != entries_.end() ? &*found : nullptr;
+}
+
+Error Settings::unknown(std::string_view name) const {
+  std::string message = "unknown setting " + console::echo(name);
+  const auto nearest = std::ranges::min_element(entries_, {}, [name](const Entry& entry) {
+    return console::edit_distance(name.substr(0, max_name_size), entry.name);
+  });
+  if (nearest != entries_.end()) message += "; the nearest is " + nearest->name;
+  return {std::move(message)};
+}
+
+}  // namespace tb

@@ -1,0 +1,1 @@
+tickback_test(console SOURCES settings_test.cpp LINK tickback::console)
