@@ -1,1 +1,1 @@
-
+include(cli/floor.cmake)

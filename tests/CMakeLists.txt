@@ -23,3 +23,7 @@ function(tickback_test name)
 endfunction()
 
 add_subdirectory(base)
+add_subdirectory(console)
+add_subdirectory(floor)
+add_subdirectory(link)
+add_subdirectory(udp)

@@ -1,0 +1,1 @@
+tickback_test(floor SOURCES floor_test.cpp LINK cli_floor)
