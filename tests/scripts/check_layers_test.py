@@ -1,0 +1,58 @@
+"""Runs scripts/check-layers on small made-up projects."""
+
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+SCRIPT = Path(__file__).resolve().parents[2] / "scripts" / "check-layers"
+SOUND = {
+    "include/tickback/time.hpp": "#include <chrono>",
+    "include/tickback/server.hpp": "#include <tickback/time.hpp>",
+    "src/base/bits.hpp": "#include <vector>",
+    "src/server/seat.hpp": '#include "base/bits.hpp"\n#include <sodium.h>',
+    "src/udp/socket.cpp": "#include <sys/socket.h>",
+    "apps/arena/rules.hpp": "#include <tickback/server.hpp>",
+    "apps/cli/main.cpp": '#include "arena/rules.hpp"\n#include <iostream>',
+}
+
+
+def check(files):
+    with tempfile.TemporaryDirectory() as root:
+        for name, text in files.items():
+            path = Path(root, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+        return subprocess.run([sys.executable, SCRIPT, root], capture_output=True, text=True, check=False)
+
+
+class CheckLayers(unittest.TestCase):
+    def test_a_sound_project_passes(self):
+        result = check(SOUND)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+
+    def test_each_fault_is_named(self):
+        for name, text, cause in [
+            ("src/client/a.cpp", "#include <tickback/server.hpp>", "client may use only"),
+            ("src/client/a.cpp", '#include "server/seat.hpp"', "client may use only"),
+            ("src/client/a.cpp", '#include "../server/seat.hpp"', "client may use only"),
+            ("src/lab/a.cpp", '#include "../../apps/arena/rules.hpp"', "lab may use only"),
+            ("include/tickback/math.hpp", "#include <tickback/server.hpp>", "base may use only"),
+            ("include/tickback/client.hpp", '#include "base/bits.hpp"', "private"),
+            ("apps/cli/a.cpp", "#include <base/bits.hpp>", "private"),
+            ("examples/hello/a.cpp", '#include "../../src/base/bits.hpp"', "private"),
+            ("src/sim/a.cpp", "#include <thread>", "no I/O"),
+            ("src/sim/a.cpp", "#include <chrono>", "no I/O"),
+            ("src/channel/a.cpp", "#  include <unistd.h>", "no I/O"),
+            ("src/extra/a.cpp", "", "no layer"),
+            ("include/tickback/extra.hpp", "", "no layer"),
+        ]:
+            with self.subTest(name=name, text=text):
+                result = check({**SOUND, name: text})
+                self.assertEqual(result.returncode, 1)
+                self.assertRegex(result.stdout, f"^{name}:.*{cause}")
+
+
+if __name__ == "__main__":
+    unittest.main()
