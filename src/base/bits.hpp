@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string_view>
 #include <tickback/datagram.hpp>
 
 namespace tb {
@@ -37,7 +38,12 @@ static_assert(std::endian::native == std::endian::little,
   return near + sign_extend(low - static_cast<std::uint32_t>(near), bits);
 }
 
-/// Writes bits, least significant first. Past the end it keeps counting but stores nothing.
+[[nodiscard]] inline Bytes bytes_of(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+/// Writes bits, least significant first, into a buffer that need not be cleared. Past the end it keeps
+/// counting but stores nothing.
 class BitWriter {
  public:
   explicit BitWriter(std::span<std::uint8_t> buffer) : buffer_(buffer) {}
@@ -48,8 +54,8 @@ class BitWriter {
     const std::size_t used = position_ % 8;
     position_ += static_cast<std::size_t>(bits);
     if (byte >= buffer_.size()) return;
-    const std::uint64_t word =
-        (buffer_[byte] & low_mask(static_cast<int>(used))) | (std::uint64_t{value & low_mask(bits)} << used);
+    const std::uint64_t kept = used == 0 ? 0 : buffer_[byte] & low_mask(static_cast<int>(used));
+    const std::uint64_t word = kept | std::uint64_t{value & low_mask(bits)} << used;
     if (byte + 8 <= buffer_.size()) {
       std::memcpy(&buffer_[byte], &word, 8);
     } else {
@@ -63,6 +69,16 @@ class BitWriter {
   void write_u64(std::uint64_t value) {
     write(static_cast<std::uint32_t>(value), 32);
     write(static_cast<std::uint32_t>(value >> 32), 32);
+  }
+
+  /// At the full width of its underlying type.
+  template <class Enum>
+  void write_enum(Enum value) {
+    if constexpr (sizeof(Enum) == 8) {
+      write_u64(static_cast<std::uint64_t>(value));
+    } else {
+      write(static_cast<std::uint32_t>(value), sizeof(Enum) * 8);
+    }
   }
 
   /// Exp-Golomb of the given order: 1 + `order` bits below 2^order, and two more for each doubling.
@@ -90,6 +106,12 @@ class BitWriter {
     std::uint32_t rest = 0;
     for (std::size_t i = 0; i * 8 < bits; ++i) rest |= std::uint32_t{source[byte + i]} << (i * 8);
     write(rest, static_cast<int>(bits));
+  }
+
+  /// With its length, for `read_sized`.
+  void write_sized(Bytes bytes) {
+    write_varying(static_cast<std::uint32_t>(bytes.size()), 5);
+    write_bytes(bytes);
   }
 
   /// Pads to a whole byte first.
@@ -135,6 +157,15 @@ class BitReader {
     return low | (std::uint64_t{read(32)} << 32);
   }
 
+  template <class Enum>
+  Enum read_enum() {
+    if constexpr (sizeof(Enum) == 8) {
+      return static_cast<Enum>(read_u64());
+    } else {
+      return static_cast<Enum>(read(sizeof(Enum) * 8));
+    }
+  }
+
   std::uint32_t read_varying(int order = 0) {
     const int zeros = std::countr_zero(peek());
     if (zeros + order > 32) {
@@ -156,6 +187,7 @@ class BitReader {
     return failed() ? Bytes{} : bytes_.subspan(byte, count);
   }
 
+  Bytes read_sized() { return read_bytes(read_varying(5)); }
   Bytes read_rest() { return failed() ? Bytes{} : read_bytes(bytes_.size() - (position_ + 7) / 8); }
 
   void fail() { position_ = bytes_.size() * 8 + 1; }

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <tickback/game.hpp>
+#include <tickback/keys.hpp>
+
+namespace tb {
+
+struct ClientConfig {
+  Address server = {};  ///< By default, a server in this process.
+  /// Refuses any other server. Without it, whoever answers first is trusted.
+  std::optional<PublicKey> server_key = std::nullopt;
+  std::optional<SecretKey> key = std::nullopt;  ///< Without one, the player has a new identity each time.
+  int packet_rate = 64;    ///< 60 to 256 a second. More shortens the wait before a command leaves.
+  Duration fade = 100ms;   ///< Over which a correction is drawn; up to 1 s.
+  Duration timeout = 10s;  ///< Of silence, before giving up; 1 to 60 s.
+  Entropy entropy = system_entropy;
+};
+
+/// One field in which the client's prediction differed from the server's state.
+struct Correction {
+  Tick tick;  ///< Of the command after which the two were compared.
+  EntityId entity;
+  std::string_view field;
+  Text<96> predicted, actual;
+};
+
+struct ClientStats {
+  Traffic traffic;
+  LinkStats link;
+  Duration update_age{};                ///< About how long ago the server took the newest snapshot.
+  Duration interpolation_delay{};       ///< How far the view is behind the soonest that snapshots arrive.
+  Duration command_delay{};             ///< About how long a command takes from being given to being due.
+  std::uint64_t commands_sent = 0;      ///< Distinct ones.
+  std::uint64_t commands_run = 0;       ///< This and the next two are as the server last told.
+  std::uint64_t commands_starved = 0;   ///< Replaced by neutral ones.
+  std::uint64_t commands_clamped = 0;   ///< Used a view, but one past the server's limits.
+  std::uint64_t corrections = 0;        ///< Snapshots that differed from the prediction, spawning aside.
+  std::uint64_t events_confirmed = 0;   ///< Of this client's own steps, as are the next three.
+  std::uint64_t events_revised = 0;     ///< Confirmed, but with another payload than they started with.
+  std::uint64_t events_unforeseen = 0;  ///< Confirmed, but never predicted.
+  std::uint64_t events_cancelled = 0;
+};
+
+/// One player's end of a match. It does no I/O. Each frame:
+///
+///     socket.receive(now, client);
+///     client.input(read_input());
+///     client.update(now);
+///     socket.send(client.drain());
+///     draw(client.view());
+///
+/// The view and the lists that it hands out last until the next `update`.
+class Client final : public Endpoint {
+ public:
+  enum class State : std::uint8_t { connecting, loading, playing, leaving, disconnected };
+
+  /// `game` must outlive the client. Fails for a bad config or description; see `state` for the rest.
+  [[nodiscard]] static Result<Client> connect(Game& game, const ClientConfig& config, Time now);
+
+  Client(Client&& other) noexcept;
+  Client& operator=(Client&& other) noexcept;
+  ~Client() override;
+
+  void receive(Time now, const Address& from, Bytes datagram) override;
+  /// What the player asks for now. Call it each frame, and more often so that no tap is missed.
+  template <class T>
+  void input(const T& input) {
+    set_input(key_of<T>(), &input);
+  }
+  /// Cuts the time since the last call into commands, predicts them, and builds the next frame.
+  void update(Time now);
+  [[nodiscard]] std::span<const Datagram> drain() override;
+  /// Stops giving commands, and says goodbye once the last has run, within two seconds. Keep calling
+  /// `update`.
+  void leave();
+
+  [[nodiscard]] State state() const;
+  /// Why, once the state is `disconnected`.
+  [[nodiscard]] const std::optional<Disconnect>& disconnect() const;
+  /// Of the level's download, from 0 to 1.
+  [[nodiscard]] float load_progress() const;
+  /// This and the next two are known from `loading` on.
+  [[nodiscard]] ClientId id() const;
+  [[nodiscard]] TickRate rate() const;
+  [[nodiscard]] PublicKey server_key() const;
+  [[nodiscard]] ClientStats stats() const;
+
+  /// What to draw. It is empty until the client plays.
+  [[nodiscard]] View view() const;
+  /// The input to point this frame's camera with: the latest, rounded as commands will carry it.
+  template <class T>
+  [[nodiscard]] const T& look() const {
+    return *static_cast<const T*>(look(key_of<T>()));
+  }
+  /// Counts the calls of `update`, from 1.
+  [[nodiscard]] std::uint64_t frame() const;
+  /// Of the newest command.
+  [[nodiscard]] Tick tick() const;
+  /// About how long ago the server took the newest snapshot that covers this entity.
+  [[nodiscard]] std::optional<Duration> update_age(EntityId id) const;
+
+  /// The entities that entered the view with this frame, and those that left it.
+  [[nodiscard]] std::span<const EntityId> spawned() const;
+  [[nodiscard]] std::span<const EntityId> despawned() const;
+  [[nodiscard]] std::span<const Correction> corrections() const;
+  template <class T>
+  [[nodiscard]] Rows<Event, const T> events() const {
+    return Rows<Event, const T>(events(key_of<T>()));
+  }
+
+  /// From the server, so each row's key is nobody.
+  template <class T>
+  [[nodiscard]] Rows<ClientId, const T> messages() const {
+    return Rows<ClientId, const T>(messages(key_of<T>()));
+  }
+  /// False, with nothing sent, unless loading or playing, or while 16 kB of messages are unacknowledged.
+  template <class T>
+  [[nodiscard]] bool send(const T& message) {
+    return send(key_of<T>(), &message);
+  }
+
+ private:
+  class Impl;
+  explicit Client(std::unique_ptr<Impl> impl);
+
+  void set_input(TypeKey key, const void* input);
+  [[nodiscard]] const void* look(TypeKey key) const;
+  [[nodiscard]] RawRows<Event> events(TypeKey key) const;
+  [[nodiscard]] RawRows<ClientId> messages(TypeKey key) const;
+  [[nodiscard]] bool send(TypeKey key, const void* message);
+
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace tb

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <tickback/connection.hpp>
+#include <tickback/datagram.hpp>
+#include <tickback/events.hpp>
+#include <tickback/result.hpp>
+#include <tickback/types.hpp>
+#include <tickback/view.hpp>
+
+namespace tb {
+
+class Server;
+class Stepper;
+
+/// One command of one client. It reaches only what that client can know, which is why it can be predicted,
+/// and it is never told which end it runs on or whether it is a replay.
+class Step {
+ public:
+  explicit Step(Stepper& stepper) : stepper_(stepper) {}
+
+  template <class T>
+  [[nodiscard]] const T& input() const {
+    return *static_cast<const T*>(input(key_of<T>()));
+  }
+
+  /// The client's entities of a type.
+  template <class T>
+  [[nodiscard]] Rows<EntityId, T> own() const {
+    return Rows<EntityId, T>(own(key_of<T>()));
+  }
+
+  /// The first of those, or null.
+  template <class T>
+  [[nodiscard]] T* self() const {
+    return own<T>().first();
+  }
+
+  /// Makes an entity that the client owns. Returns the empty id if it has its fill of that type.
+  template <class T>
+  EntityId spawn(const T& state) {
+    return spawn(key_of<T>(), &state);
+  }
+
+  /// Does nothing unless the client owns it.
+  void despawn(EntityId id);
+
+  template <class T>
+  void emit(const T& event) {
+    emit(key_of<T>(), &event);
+  }
+
+  /// The frame that the player was looking at when giving this command. It is built on first use, so ask
+  /// only when shooting.
+  [[nodiscard]] View view() const;
+
+  [[nodiscard]] ClientId client() const;
+  /// The tick at which the command is due. It is the same on both ends, even if the command runs late.
+  [[nodiscard]] Tick tick() const;
+  [[nodiscard]] TickRate rate() const;
+  /// One tick, in seconds.
+  [[nodiscard]] float dt() const { return rate().dt(); }
+
+ private:
+  [[nodiscard]] const void* input(TypeKey key) const;
+  [[nodiscard]] RawRows<EntityId> own(TypeKey key) const;
+  EntityId spawn(TypeKey key, const void* state);
+  void emit(TypeKey key, const void* event);
+
+  Stepper& stepper_;
+};
+
+/// A game's rules. The server and each client have an instance of their own.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  // On both ends.
+
+  virtual void describe(Types& types) const = 0;
+  /// Takes the level, a blob of the game's own making that the server sends to each client. A client should
+  /// not trust it. On failure, keep the level that was loaded before.
+  virtual Result<> load(Bytes /*level*/) { return {}; }
+  /// Runs one command. The outcome must depend only on `step`, on described fields and on the level.
+  virtual void step(Step& step) const = 0;
+
+  // On the server only. A tick runs `join`, `tick_world`, each client's steps, `resolve` and `leave`.
+
+  /// A level has begun, with no entities in it.
+  virtual void begin(Server& /*server*/) {}
+  /// A client has loaded the level: spawn its player. This comes again after each change of level.
+  virtual void join(Server& /*server*/, ClientId /*client*/) {}
+  /// A client that joined has gone. Its entities are despawned after this returns.
+  virtual void leave(Server& /*server*/, ClientId /*client*/, const Disconnect& /*why*/) {}
+  virtual void tick_world(Server& /*server*/) {}
+  /// Acts on the steps' events. Damage belongs here, so that the order of clients decides no trade.
+  virtual void resolve(Server& /*server*/) {}
+};
+
+}  // namespace tb

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <tickback/collision.hpp>
+#include <tickback/ids.hpp>
+#include <vector>
+
+namespace tb {
+
+/// What a hitbox stands for. The library only passes it on, so a game may cast further values to it.
+enum class Part : std::uint8_t { body, head, limb };
+
+struct Hitbox {
+  enum class Shape : std::uint8_t { box, sphere, capsule };
+
+  Shape shape = Shape::box;
+  Part part = Part::body;
+  EntityId entity;
+  Vec3 centre;
+  Vec3 reach;  ///< A box's half sizes; or from a capsule's centre to the centre of one cap.
+  float radius = 0;
+  Quat turn;  ///< Of a box.
+};
+
+struct Ray {
+  Vec3 origin;
+  Vec3 direction;  ///< Of length 1.
+  float range = 8192;
+};
+
+/// Where a ray ended: on an entity, on the world, or at its range.
+struct Hit {
+  EntityId entity;  ///< Empty unless it ended on one.
+  Part part = Part::body;
+  float distance = 0;
+  Vec3 point;
+};
+
+/// Shapes that shots can hit, in world space.
+class Hitboxes {
+ public:
+  void box(Vec3 centre, Vec3 half_sizes, Part part = Part::body, Quat turn = {});
+  void sphere(Vec3 centre, float radius, Part part = Part::body);
+  /// The points within `radius` of the segment from `a` to `b`.
+  void capsule(Vec3 a, Vec3 b, float radius, Part part = Part::body);
+
+  /// The nearest thing on the ray. One that starts inside a shape hits it at distance 0, and of two shapes at
+  /// one distance the first added wins.
+  [[nodiscard]] Hit raycast(const Ray& ray) const;
+  [[nodiscard]] Hit raycast(const Ray& ray, const Collision& world) const;
+
+  [[nodiscard]] std::span<const Hitbox> shapes() const { return shapes_; }
+
+ private:
+  friend class Scene;
+
+  std::vector<Hitbox> shapes_;
+  EntityId entity_;  ///< Whose shapes are being added.
+};
+
+}  // namespace tb

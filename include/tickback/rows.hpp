@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <tickback/ids.hpp>
+#include <type_traits>
+
+namespace tb {
+
+/// Tells C++ types apart without RTTI: the address of a byte that each type has to itself.
+using TypeKey = const void*;
+
+template <class T>
+[[nodiscard]] TypeKey key_of() {
+  static char mark = 0;  // Not const, so that no linker folds two marks into one.
+  return &mark;
+}
+
+/// Rows before their value type is known.
+template <class Key>
+struct RawRows {
+  const Key* keys = nullptr;
+  void* values = nullptr;
+  std::size_t count = 0;
+};
+
+/// A borrowed list of entities, events or messages: `for (auto [id, player] : view.all<Player>())`.
+template <class Key, class T>
+class Rows {
+ public:
+  struct Row {
+    const Key& key;
+    T& value;
+  };
+
+  class Iterator {
+   public:
+    Iterator(const Key* key, const Key* end, T* value) : key_(key), end_(end), value_(value) {
+      skip_vacant();
+    }
+
+    Row operator*() const { return {*key_, *value_}; }
+    bool operator==(const Iterator& other) const { return key_ == other.key_; }
+    Iterator& operator++() {
+      ++key_, ++value_;
+      skip_vacant();
+      return *this;
+    }
+
+   private:
+    void skip_vacant() {
+      if constexpr (std::is_same_v<Key, EntityId>) {
+        while (key_ != end_ && !*key_) ++key_, ++value_;
+      }
+    }
+
+    const Key* key_;
+    const Key* end_;
+    T* value_;
+  };
+
+  explicit Rows(RawRows<Key> raw) : raw_(raw) {}
+
+  [[nodiscard]] Iterator begin() const {
+    return {raw_.keys, raw_.keys + raw_.count, static_cast<T*>(raw_.values)};
+  }
+  [[nodiscard]] Iterator end() const { return {raw_.keys + raw_.count, raw_.keys + raw_.count, nullptr}; }
+  [[nodiscard]] bool empty() const { return begin() == end(); }
+  /// Null if there is none.
+  [[nodiscard]] T* first() const { return empty() ? nullptr : &(*begin()).value; }
+  /// The empty key if there is none.
+  [[nodiscard]] Key first_key() const { return empty() ? Key{} : (*begin()).key; }
+
+ private:
+  RawRows<Key> raw_;
+};
+
+}  // namespace tb

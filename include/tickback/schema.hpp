@@ -1,0 +1,132 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+#include <tickback/containers.hpp>
+#include <tickback/ids.hpp>
+#include <tickback/math.hpp>
+#include <tickback/time.hpp>
+#include <type_traits>
+
+namespace tb {
+
+/// Whole numbers from `min` to `max`, at most 2^32 of them.
+struct Range {
+  std::int64_t min, max;
+};
+
+/// Multiples of `step` within +/- `limit`. `step` is a power of two and `limit / step` a whole number of at
+/// most 2^24, so that every value is exact as a float.
+struct Grid {
+  float step, limit;
+};
+
+/// Any float within +/- `limit`, for what a grid would stall, such as light drag.
+struct Raw {
+  float limit = std::numeric_limits<float>::max();
+};
+
+/// Degrees within [-180, 180), in 2^`bits` steps to the turn; 2 to 18 bits.
+struct Angle {
+  int bits = 16;
+};
+
+struct Description;
+
+/// Options of the field that was just described.
+class Field {
+ public:
+  explicit Field(Description& description) : description_(description) {}
+
+  // Of entities.
+
+  /// Views blend it between snapshots. Other fields change when the view reaches the newer snapshot.
+  Field& lerp();
+  /// Other clients are never sent it; their views show its default.
+  Field& owner_only();
+  /// Other clients get a coarser copy, and that copy is what they draw and shoot at.
+  Field& others_see(float step);
+  Field& others_see(Angle angle);
+  /// A counter to change at each teleport. Nothing is blended across a change.
+  Field& marks_teleports();
+
+  // Of commands.
+
+  /// Where the player looks. A command carries the value that its frame was drawn with, and a neutral
+  /// command keeps the last one.
+  Field& look();
+  /// A button: if it was down at any time since the last command, the next command has it down.
+  Field& button();
+  /// A button that shoots. A press between ticks also fixes the look, eye and view of the next command as
+  /// those of the frame that was on screen.
+  Field& trigger();
+  /// A one-off, such as a change of weapon: each value given to `Client::input` reaches one command only.
+  Field& impulse();
+
+ private:
+  Description& description_;
+};
+
+/// Lists the members of a struct that travel. The struct passes its own members to it:
+///
+///     void describe(tb::Schema& s) const { s.field("health", health, tb::Range{0, 100}); }
+///
+/// Values are rounded to what their field can hold after every step, on both ends. One out of range is
+/// clamped, and NaN becomes 0. A mistake in a description makes `create` fail with the field's name.
+class Schema {
+ public:
+  Field field(std::string_view name, const bool& member);
+  Field field(std::string_view name, const float& member, Grid grid);
+  Field field(std::string_view name, const float& member, Raw raw);
+  Field field(std::string_view name, const float& member, Angle angle);
+  Field field(std::string_view name, const Vec3& member, Grid grid);
+  Field field(std::string_view name, const Vec3& member, Raw raw);
+  Field field(std::string_view name, const Angles& member, Angle angle = {});
+  /// Each component is rounded to a multiple of `step`, a power of two.
+  Field field(std::string_view name, const Quat& member, float step = 0x1p-14F);
+  Field field(std::string_view name, const Tick& member);
+  Field field(std::string_view name, const EntityId& member);
+  Field field(std::string_view name, const ClientId& member);
+
+  template <std::integral T>
+  Field field(std::string_view name, const T& member, Range range) {
+    return integer(name, &member, sizeof(T), std::is_signed_v<T>, range);
+  }
+
+  /// An enum whose values run from 0 to `last`.
+  template <class T>
+  requires std::is_enum_v<T> Field field(std::string_view name, const T& member, T last) {
+    return integer(name, &member, sizeof(T), std::is_signed_v<std::underlying_type_t<T>>,
+                   {0, static_cast<std::int64_t>(last)});
+  }
+
+  template <std::size_t Capacity>
+  Field field(std::string_view name, const Text<Capacity>& member) {
+    return text(name, &member, Capacity);
+  }
+
+  /// `how` is what a single item would take.
+  template <class T, std::size_t Capacity, class... How>
+  Field field(std::string_view name, const Array<T, Capacity>& member, How... how) {
+    field(name, member.size_, Range{0, Capacity});
+    for (const T& item : member.items_) {
+      field(name, item, how...);
+      join_last_two();
+    }
+    return Field(description_);
+  }
+
+ private:
+  friend class Types;
+  explicit Schema(Description& description) : description_(description) {}
+
+  Field integer(std::string_view name, const void* member, std::size_t size, bool is_signed, Range range);
+  Field text(std::string_view name, const void* member, std::size_t size);
+  void join_last_two();
+
+  Description& description_;
+};
+
+}  // namespace tb

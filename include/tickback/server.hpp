@@ -1,0 +1,176 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <tickback/game.hpp>
+#include <tickback/keys.hpp>
+#include <vector>
+
+namespace tb {
+
+/// What a step's view is on the server.
+enum class Rewind : std::uint8_t {
+  exact,    ///< The very frame that the client drew.
+  classic,  ///< The server's own history, blended at the client's time. For comparison.
+  off,      ///< The present. For comparison.
+};
+
+struct ServerConfig {
+  int max_clients = 16;   ///< 1 to 2,048.
+  int tick_rate = 128;    ///< 20 to 256 a second. Clients send one command for each tick.
+  int snapshot_rate = 0;  ///< From 10 a second to the tick rate; 0 means every tick.
+  Rewind rewind = Rewind::exact;
+  /// The longest round trip that shots are rewound for, up to 1 s. Buffers and frames get 250 ms more.
+  Duration max_rewind = 500ms;
+  Duration timeout = 10s;                       ///< Of silence, before a client is dropped; 1 to 60 s.
+  bool measure_fields = false;                  ///< Fills `Server::field_costs`, at some cost in time.
+  std::optional<SecretKey> key = std::nullopt;  ///< Without one, the server has a new identity each run.
+  Entropy entropy = system_entropy;
+};
+
+/// What a server counts of commands, for each client and in all.
+struct CommandCounts {
+  std::uint64_t run = 0;
+  std::uint64_t starved = 0;  ///< Came too late or never, and were replaced by neutral ones.
+  std::uint64_t clamped = 0;  ///< Used a view, but claimed one past the limits.
+};
+
+struct ClientInfo {
+  enum class State : std::uint8_t { vacant, loading, playing };
+
+  State state = State::vacant;
+  Address address;
+  PublicKey key;
+  LinkStats link;
+  CommandCounts commands;
+  Duration command_age{};  ///< About how long before it ran the client gave its last command.
+  Duration view_age{};     ///< How far that command's view was behind its tick.
+};
+
+struct ServerStats {
+  Traffic traffic;
+  CommandCounts commands;
+  std::uint64_t ticks = 0;
+  std::uint64_t ticks_skipped = 0;  ///< Because `update` was not called for over 250 ms.
+  std::uint64_t clients_joined = 0;
+  std::uint64_t clients_lost = 0;  ///< Of those, the ones that went for any reason but leaving or shut-down.
+  Duration client_time{};          ///< Summed over the clients, while connected.
+  std::uint64_t values_out_of_range = 0;  ///< Times that a value did not fit its field, and was clamped.
+  std::string_view last_out_of_range;     ///< That field's name.
+  std::uint64_t state_hash = 0;           ///< Of every entity at every tick so far.
+};
+
+struct FieldCost {
+  std::string_view name;   ///< A field, or an event type.
+  std::uint64_t bits = 0;  ///< Sent to all clients so far.
+};
+
+/// The judge of a match. It does no I/O: feed it datagrams and the time, and send what it gives.
+///
+///     socket.receive(now, server);
+///     server.update(now);
+///     socket.send(server.drain());
+class Server final : public Endpoint {
+ public:
+  /// `game` must outlive the server. Tick 0 is at `now`.
+  [[nodiscard]] static Result<Server> create(Game& game, const ServerConfig& config, Time now,
+                                             Bytes level = {});
+
+  Server(Server&& other) noexcept;
+  Server& operator=(Server&& other) noexcept;
+  ~Server() override;
+
+  void receive(Time now, const Address& from, Bytes datagram) override;
+  /// Runs the ticks that are due.
+  void update(Time now);
+  [[nodiscard]] std::span<const Datagram> drain() override;
+  /// When `update` next has work.
+  [[nodiscard]] Time next_tick_at() const;
+
+  /// Despawns everything and has each client load `level`. On failure nothing changes.
+  Result<> change_level(Bytes level);
+  /// Takes effect at the end of the tick.
+  void kick(ClientId client, std::string_view why);
+  /// Says goodbye to every client at once. Send what `drain` then gives. Not for use in a hook.
+  void shut_down();
+
+  /// The tick that is running, or else the last that ran.
+  [[nodiscard]] Tick tick() const;
+  [[nodiscard]] TickRate rate() const;
+  [[nodiscard]] const PublicKey& public_key() const;
+  /// Those connected, whether loading or playing.
+  [[nodiscard]] std::span<const ClientId> clients() const;
+  [[nodiscard]] ClientInfo info(ClientId client) const;
+  [[nodiscard]] ServerStats stats() const;
+  [[nodiscard]] std::vector<FieldCost> field_costs() const;
+
+  // Entities. A pointer to one stays good until it is despawned.
+
+  /// Returns the empty id if the type's capacity is used up, or `owner` is not playing.
+  template <class T>
+  EntityId spawn(const T& state, ClientId owner = {}) {
+    return spawn(key_of<T>(), &state, owner);
+  }
+  void despawn(EntityId id);
+  /// Starts a new life: the entity keeps its state and gets a new id, so shots at the old life find nothing.
+  EntityId respawn(EntityId id);
+
+  template <class T>
+  [[nodiscard]] T* find(EntityId id) {
+    return static_cast<T*>(find(key_of<T>(), id));
+  }
+  template <class T>
+  [[nodiscard]] Rows<EntityId, T> all() {
+    return Rows<EntityId, T>(all(key_of<T>()));
+  }
+  template <class T>
+  [[nodiscard]] Rows<EntityId, T> owned_by(ClientId client) {
+    return Rows<EntityId, T>(owned_by(key_of<T>(), client));
+  }
+  [[nodiscard]] ClientId owner(EntityId id) const;
+
+  // Events and messages. The lists are for the game's hooks, and are emptied after each tick.
+
+  /// What this tick's steps emitted.
+  template <class T>
+  [[nodiscard]] Rows<Event, const T> events() const {
+    return Rows<Event, const T>(events(key_of<T>()));
+  }
+  /// Tells every playing client, when its view reaches this tick.
+  template <class T>
+  void emit(const T& event) {
+    emit(key_of<T>(), &event);
+  }
+
+  /// What came in since the last tick, from playing and loading clients alike.
+  template <class T>
+  [[nodiscard]] Rows<ClientId, const T> messages() const {
+    return Rows<ClientId, const T>(messages(key_of<T>()));
+  }
+  /// A client that lets 32 kB of messages pile up is disconnected, so none ever misses one.
+  template <class T>
+  void send(ClientId client, const T& message) {
+    send(key_of<T>(), &message, {&client, 1});
+  }
+  template <class T>
+  void broadcast(const T& message) {
+    send(key_of<T>(), &message, clients());
+  }
+
+ private:
+  class Impl;
+  explicit Server(std::unique_ptr<Impl> impl);
+
+  EntityId spawn(TypeKey key, const void* state, ClientId owner);
+  [[nodiscard]] void* find(TypeKey key, EntityId id);
+  [[nodiscard]] RawRows<EntityId> all(TypeKey key);
+  [[nodiscard]] RawRows<EntityId> owned_by(TypeKey key, ClientId client);
+  [[nodiscard]] RawRows<Event> events(TypeKey key) const;
+  void emit(TypeKey key, const void* event);
+  [[nodiscard]] RawRows<ClientId> messages(TypeKey key) const;
+  void send(TypeKey key, const void* message, std::span<const ClientId> clients);
+
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace tb

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <tickback/rows.hpp>
+#include <tickback/schema.hpp>
+
+namespace tb {
+
+class Hitboxes;
+struct Catalog;
+
+/// A plain struct with a `describe` member. Its default values are what a new one starts from.
+template <class T>
+concept Described = std::is_trivially_copyable_v<T> && alignof(T) <= alignof(std::max_align_t) &&
+                    requires(const T value, Schema& schema) {
+  value.describe(schema);
+};
+
+/// How many entities of a type can live at once.
+struct Capacity {
+  int per_client = 0;  ///< Owned, and so predicted, by each client.
+  int unowned = 0;     ///< Moved by the server alone.
+};
+
+/// Where a game names its types. A client and a server must name the same, in the same order.
+class Types {
+ public:
+  /// What a player asks for in one tick. A game has exactly one.
+  template <Described T>
+  void command(std::string_view name) {
+    add<T>(Role::command, name);
+  }
+
+  /// `hitboxes` gives the shapes that shots can hit, from the state as a view shows it and nothing else.
+  template <Described T>
+  void entity(std::string_view name, Capacity capacity,
+              std::function<void(const T&, Hitboxes&)> hitboxes = {}) {
+    add<T>(Role::entity, name);
+    if (!hitboxes) return equip(capacity, {});
+    equip(capacity,
+          [hitboxes](const void* state, Hitboxes& out) { hitboxes(*static_cast<const T*>(state), out); });
+  }
+
+  /// Something that happens at a tick, such as a shot, and that every client is told of.
+  template <Described T>
+  void event(std::string_view name) {
+    add<T>(Role::event, name);
+  }
+
+  /// Sent either way on request, and delivered once and in order.
+  template <Described T>
+  void message(std::string_view name) {
+    add<T>(Role::message, name);
+  }
+
+ private:
+  friend Catalog;
+  enum class Role : std::uint8_t { command, entity, event, message };
+  using Describe = void (*)(const void* prototype, Schema& schema);
+
+  explicit Types(Catalog& catalog) : catalog_(catalog) {}
+
+  template <class T>
+  void add(Role role, std::string_view name) {
+    const T prototype{};
+    add(role, name, key_of<T>(), &prototype, sizeof(T),
+        [](const void* value, Schema& schema) { static_cast<const T*>(value)->describe(schema); });
+  }
+  void add(Role role, std::string_view name, TypeKey key, const void* prototype, std::size_t size,
+           Describe describe);
+  void equip(Capacity capacity, std::function<void(const void*, Hitboxes&)> hitboxes);
+
+  Catalog& catalog_;
+};
+
+}  // namespace tb

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <tickback/hitboxes.hpp>
+#include <tickback/rows.hpp>
+#include <tickback/time.hpp>
+
+namespace tb {
+
+class Scene;
+
+/// The world as one frame of one client shows it: its own entities as predicted, and the rest blended between
+/// snapshots. The client draws this, and a step on the server is given the same, bit for bit.
+///
+/// What it hands out lasts until the client's next `update`, or to the end of the step.
+class View {
+ public:
+  explicit View(const Scene& scene) : scene_(&scene) {}
+
+  /// Every entity of a type, the viewer's own among them.
+  template <class T>
+  [[nodiscard]] Rows<EntityId, const T> all() const {
+    return Rows<EntityId, const T>(all(key_of<T>()));
+  }
+
+  /// The viewer's own entities of a type.
+  template <class T>
+  [[nodiscard]] Rows<EntityId, const T> own() const {
+    return Rows<EntityId, const T>(own(key_of<T>()));
+  }
+
+  /// The first of those, or null.
+  template <class T>
+  [[nodiscard]] const T* self() const {
+    return own<T>().first();
+  }
+
+  /// Null unless the view shows that entity, and it is a T.
+  template <class T>
+  [[nodiscard]] const T* find(EntityId id) const {
+    return static_cast<const T*>(find(key_of<T>(), id));
+  }
+
+  [[nodiscard]] ClientId owner(EntityId id) const;
+  /// The server's moment at which other entities are shown.
+  [[nodiscard]] Moment time() const;
+
+  /// Those of every entity but the viewer's own. They are posed on first use.
+  [[nodiscard]] const Hitboxes& hitboxes() const;
+  [[nodiscard]] Hit raycast(const Ray& ray) const { return hitboxes().raycast(ray); }
+  [[nodiscard]] Hit raycast(const Ray& ray, const Collision& world) const {
+    return hitboxes().raycast(ray, world);
+  }
+
+  /// In a step on the server: the client claimed a view past the limits, and this is the nearest allowed.
+  [[nodiscard]] bool clamped() const;
+
+ private:
+  [[nodiscard]] RawRows<EntityId> all(TypeKey key) const;
+  [[nodiscard]] RawRows<EntityId> own(TypeKey key) const;
+  [[nodiscard]] const void* find(TypeKey key, EntityId id) const;
+
+  const Scene* scene_;
+};
+
+}  // namespace tb

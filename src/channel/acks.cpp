@@ -1,0 +1,91 @@
+#include "channel/acks.hpp"
+
+namespace tb {
+namespace {
+
+constexpr int echo_bits = 6;
+constexpr int held_bits = 10;
+constexpr Duration held_unit = 250us;
+constexpr std::uint32_t held_too_long = low_mask(held_bits);
+
+}  // namespace
+
+void Acks::write(BitWriter& out) const {
+  out.write_low(newest, 16);
+  out.write(received, span);
+  out.write_low(newest - echo, echo_bits);
+  out.write_low(echo_held ? std::min<std::int64_t>(*echo_held / held_unit, held_too_long) : held_too_long,
+                held_bits);
+}
+
+Acks Acks::read(BitReader& in, Sequence next_to_send) {
+  Acks acks;
+  acks.newest = in.read_near(next_to_send, 16);
+  acks.received = in.read(span);
+  acks.echo = acks.newest - in.read(echo_bits);
+  if (const std::uint32_t held = in.read(held_bits); held != held_too_long) acks.echo_held = held * held_unit;
+  if (acks.newest >= next_to_send) in.fail();
+  return acks;
+}
+
+bool ReceivedPackets::is_fresh(Sequence sequence) const {
+  const Sequence age = newest_ - sequence;
+  return sequence >= 0 && (age < 0 || (age < window && (seen_ >> age & 1) == 0));
+}
+
+void ReceivedPackets::add(Time now, Sequence sequence) {
+  for (; newest_ < sequence; ++newest_) {
+    // A packet is lost once it is too old to be acknowledged.
+    if (newest_ >= Acks::span - 1) loss_.add((seen_ >> (Acks::span - 1) & 1) == 0);
+    seen_ <<= 1;
+  }
+  seen_ |= std::uint64_t{1} << (newest_ - sequence);
+  last_ = sequence;
+  last_at_ = now;
+}
+
+Acks ReceivedPackets::acks(Time now) const {
+  if (newest_ < 0) return {};
+  return {newest_, static_cast<std::uint32_t>(seen_), last_, now - last_at_};
+}
+
+Sequence SentPackets::add(Time now) {
+  records_[static_cast<std::size_t>(next_) % records_.size()] = {.sent_at = now};
+  return next_++;
+}
+
+SentPackets::Record* SentPackets::find(Sequence sequence) {
+  const bool kept = sequence >= 0 && next_ - sequence <= std::ssize(records_);
+  return kept ? &records_[static_cast<std::size_t>(sequence) % records_.size()] : nullptr;
+}
+
+Acks SentPackets::acknowledge(Time now, const Acks& acks) {
+  Acks fresh{.newest = acks.newest, .echo_held = std::nullopt};
+  for (int age = 0; age < Acks::span; ++age) {
+    Record* record = find(acks.newest - age);
+    if (record == nullptr || record->acked || !acks.covers(acks.newest - age)) continue;
+    record->acked = true;
+    fresh.received |= 1U << age;
+  }
+  for (; judged_ <= acks.newest - Acks::span; ++judged_) {
+    if (const Record* record = find(judged_)) loss_.add(!record->acked);
+  }
+  if (Record* echo = find(acks.echo); echo != nullptr && !echo->timed && acks.echo_held) {
+    echo->timed = true;
+    add_sample(std::max(Duration{}, now - echo->sent_at - *acks.echo_held));
+  }
+  return fresh;
+}
+
+void SentPackets::add_sample(Duration round_trip) {
+  samples_ = std::min(samples_ + 1, 16);
+  if (samples_ > 1) jitter_ += (std::chrono::abs(round_trip - round_trip_) - jitter_) / (samples_ - 1);
+  round_trip_ += (round_trip - round_trip_) / samples_;
+}
+
+Duration SentPackets::patience() const {
+  // The slack covers the other end's wait for its next packet, which the round trip leaves out.
+  return samples_ == 0 ? 200ms : round_trip_ + 3 * jitter_ + 50ms;
+}
+
+}  // namespace tb

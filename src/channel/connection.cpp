@@ -1,0 +1,127 @@
+#include "channel/connection.hpp"
+
+namespace tb {
+namespace {
+
+constexpr std::size_t header_size = 1 + sizeof(ConnectionId) + 2;
+constexpr Duration keep_alive_interval = 100ms;
+/// Longer than the gap between a client's command packets, so that those carry its acks.
+constexpr Duration ack_delay = 25ms;
+constexpr int packets_per_flush = 4;
+constexpr int goodbye_copies = 6;
+constexpr std::size_t max_detail_size = 512;
+
+std::optional<Disconnect> read_goodbye(BitReader& in) {
+  if (!in.read_flag()) return std::nullopt;
+  const auto reason = in.read_enum<Disconnect::Reason>();
+  const Bytes detail = in.read_sized();
+  if (reason > Disconnect::Reason::overflow) in.fail();
+  return Disconnect{reason, {detail.begin(), detail.end()}};
+}
+
+void write_goodbye(BitWriter& out, const Disconnect* goodbye) {
+  out.write_flag(goodbye != nullptr);
+  if (goodbye == nullptr) return;
+  out.write_enum(goodbye->reason);
+  out.write_sized(bytes_of(std::string_view(goodbye->detail).substr(0, max_detail_size)));
+}
+
+}  // namespace
+
+std::string_view to_string(Disconnect::Reason reason) {
+  switch (reason) {
+    case Disconnect::Reason::left: return "left";
+    case Disconnect::Reason::timed_out: return "timed out";
+    case Disconnect::Reason::kicked: return "kicked";
+    case Disconnect::Reason::shut_down: return "the server shut down";
+    case Disconnect::Reason::server_full: return "the server is full";
+    case Disconnect::Reason::replaced: return "replaced by a newer connection";
+    case Disconnect::Reason::wrong_version: return "different protocol versions";
+    case Disconnect::Reason::wrong_game: return "different games";
+    case Disconnect::Reason::wrong_key: return "not the pinned server";
+    case Disconnect::Reason::bad_level: return "the level did not load";
+    case Disconnect::Reason::overflow: return "too many reliable messages waiting";
+  }
+  return "unknown";
+}
+
+ConnectionId connection_of(Bytes datagram) {
+  return BitReader(datagram.subspan(1)).read_enum<ConnectionId>();
+}
+
+Connection::Connection(Time now, const Address& peer, ConnectionId id, const SessionKeys& keys)
+    : peer_(peer), id_(id), keys_(keys), heard_at_(now), spoke_at_(now) {}
+
+Fate Connection::open(Bytes datagram, PacketBuffer& buffer, Packet& packet) const {
+  if (kind_of(datagram) != DatagramKind::data || datagram.size() < header_size + Cipher::tag_size) {
+    return Fate::malformed;
+  }
+  BitReader header(datagram.subspan(1));
+  if (header.read_enum<ConnectionId>() != id_) return Fate::stranger;
+  packet.sequence = header.read_near(received_.newest(), 16);
+  if (!received_.is_fresh(packet.sequence)) return Fate::stale;
+
+  const Bytes sealed = datagram.subspan(header_size);
+  const auto nonce = static_cast<std::uint64_t>(packet.sequence);
+  if (!keys_.receiving.open(nonce, datagram.first(header_size), sealed, buffer.data())) return Fate::forged;
+
+  BitReader in(Bytes(buffer).first(sealed.size() - Cipher::tag_size));
+  packet.acks = Acks::read(in, sent_.next());
+  packet.goodbye = read_goodbye(in);
+  packet.payload = in.read_sized();
+  packet.messages = in;
+  receiver_.check(in);
+  return in.finished() ? Fate::taken : Fate::malformed;
+}
+
+Acks Connection::accept(Time now, const Packet& packet, MessageSink& sink) {
+  heard_at_ = now;
+  received_.add(now, packet.sequence);
+  // Bare acks go unanswered, or two idle ends would chatter.
+  owes_ack_ = owes_ack_ || !packet.payload.empty() || packet.has_messages();
+  const Acks fresh = sent_.acknowledge(now, packet.acks);
+  sender_.acknowledge(fresh);
+  receiver_.deliver(packet.messages, sink);
+  return fresh;
+}
+
+Sequence Connection::send(Time now, Bytes payload, Port& port) { return seal(now, payload, nullptr, port); }
+
+void Connection::flush(Time now, Port& port) {
+  for (int i = 0; i < packets_per_flush && sender_.has_due(now); ++i) send(now, {}, port);
+  if (now - spoke_at_ >= (owes_ack_ ? ack_delay : keep_alive_interval)) send(now, {}, port);
+}
+
+void Connection::close(Time now, const Disconnect& why, Port& port) {
+  for (int i = 0; i < goodbye_copies; ++i) seal(now, {}, &why, port);
+}
+
+Sequence Connection::seal(Time now, Bytes payload, const Disconnect* goodbye, Port& port) {
+  assert(payload.size() <= max_payload_size);
+  const Sequence sequence = sent_.add(now);
+  const std::span<std::uint8_t> datagram = port.reserve(peer_);
+  BitWriter header(datagram.first(header_size));
+  header.write_enum(DatagramKind::data);
+  header.write_enum(id_);
+  header.write_low(sequence, 16);
+
+  BitWriter out(datagram.subspan(header_size, max_datagram_size - header_size - Cipher::tag_size));
+  received_.acks(now).write(out);
+  write_goodbye(out, goodbye);
+  out.write_sized(payload);
+  sender_.write(now, sent_.patience(), sequence, out);
+  assert(!out.overflowed());
+
+  keys_.sending.seal(static_cast<std::uint64_t>(sequence), header.bytes(), out.bytes(),
+                     &datagram[header_size]);
+  port.commit(header_size + out.size() + Cipher::tag_size);
+  spoke_at_ = now;
+  owes_ack_ = false;
+  return sequence;
+}
+
+LinkStats Connection::stats() const {
+  return {sent_.round_trip(), sent_.jitter(), sent_.loss(), received_.loss()};
+}
+
+}  // namespace tb

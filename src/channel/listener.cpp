@@ -1,0 +1,131 @@
+#include "channel/listener.hpp"
+
+#include <sodium.h>
+
+#include "base/bits.hpp"
+
+namespace tb {
+namespace {
+
+/// A cookie is good for the rest of its period and all of the next.
+constexpr Duration cookie_period = 15s;
+constexpr Duration pending_lifetime = 15s;
+/// 500 key exchanges a second, in bursts of 32: a few milliseconds of any one tick.
+constexpr Duration exchange_cost = 2ms;
+constexpr Duration exchange_burst = 32 * exchange_cost;
+
+}  // namespace
+
+Listener::Listener(const SecretKey& identity, Entropy entropy, std::size_t max_pending)
+    : identity_(identity), entropy_(std::move(entropy)), max_pending_(max_pending) {
+  entropy_(cookie_key_);
+}
+
+Fate Listener::receive(Time now, const Address& from, Bytes datagram, Port& port,
+                       std::optional<Arrival>& arrival) {
+  switch (kind_of(datagram)) {
+    case DatagramKind::hello: return take_hello(now, from, datagram, port);
+    case DatagramKind::offer: return take_offer(now, from, datagram, port);
+    case DatagramKind::finish: return take_finish(now, from, datagram, arrival);
+    default: return Fate::malformed;
+  }
+}
+
+Fate Listener::take_hello(Time now, const Address& from, Bytes datagram, Port& port) const {
+  if (datagram.size() != hello_size) return Fate::malformed;
+  BitReader in(datagram.subspan(1));
+  const auto attempt = in.read_enum<AttemptId>();
+  const bool same_version = in.read(8) == protocol_version;
+
+  BitWriter out(port.reserve(from));
+  out.write_enum(same_version ? DatagramKind::cookie : DatagramKind::refusal);
+  out.write_enum(attempt);
+  if (same_version) {
+    out.write_bytes(cookie_for(now, from, attempt));
+  } else {
+    out.write(protocol_version, 8);
+  }
+  port.commit(out.size());
+  return Fate::taken;
+}
+
+Fate Listener::take_offer(Time now, const Address& from, Bytes datagram, Port& port) {
+  if (datagram.size() != offer_size) return Fate::malformed;
+  BitReader in(datagram.subspan(1));
+  const auto attempt = in.read_enum<AttemptId>();
+  if (!cookie_is_good(now, from, attempt, in.read_bytes(cookie_size))) return Fate::forged;
+
+  std::erase_if(pending_, [&](const Pending& pending) { return now - pending.began > pending_lifetime; });
+  for (const Pending& pending : pending_) {
+    if (pending.attempt != attempt || pending.address != from) continue;
+    port.send(from, pending.answer);
+    return Fate::taken;
+  }
+  if (!may_exchange_keys(now)) return Fate::busy;
+
+  NoiseHandshake noise(NoiseHandshake::Role::responder, noise_prologue, identity_,
+                       SecretKey::generate(entropy_));
+  if (!noise.read(in.read_bytes(NoiseHandshake::overhead[0]))) return Fate::forged;
+  const std::optional<Buffer> message = noise.write({});
+  if (!message) return Fate::forged;
+
+  std::array<std::uint8_t, sizeof(ConnectionId)> random{};
+  entropy_(random);
+  const auto id = std::bit_cast<ConnectionId>(random);
+  Buffer answer(offer_size);
+  BitWriter out(answer);
+  out.write_enum(DatagramKind::answer);
+  out.write_enum(attempt);
+  out.write_enum(id);
+  out.write_bytes(*message);
+  port.send(from, answer);
+
+  if (pending_.size() == max_pending_) pending_.erase(pending_.begin());
+  pending_.push_back({from, attempt, id, now, noise, std::move(answer)});
+  return Fate::taken;
+}
+
+Fate Listener::take_finish(Time now, const Address& from, Bytes datagram, std::optional<Arrival>& arrival) {
+  BitReader in(datagram.subspan(1));
+  const auto id = in.read_enum<ConnectionId>();
+  const auto pending =
+      std::ranges::find_if(pending_, [&](const Pending& one) { return one.id == id && one.address == from; });
+  if (pending == pending_.end()) return Fate::stranger;
+  if (!may_exchange_keys(now)) return Fate::busy;
+  std::optional<Buffer> greeting = pending->noise.read(in.read_rest());
+  if (!greeting) return Fate::forged;
+
+  arrival.emplace(Arrival{from, id, pending->noise.split(), pending->noise.remote_identity(),
+                          std::move(*greeting), pending->began});
+  pending_.erase(pending);
+  return Fate::taken;
+}
+
+Listener::Cookie Listener::cookie_for(Time when, const Address& address, AttemptId attempt) const {
+  std::array<std::uint8_t, 40> claim{};
+  BitWriter out(claim);
+  out.write_u64(static_cast<std::uint64_t>(when.time_since_epoch() / cookie_period));
+  out.write_enum(attempt);
+  out.write_enum(address.family);
+  out.write_bytes(address.host);
+  out.write(address.port, 16);
+
+  Cookie cookie{};
+  crypto_generichash(cookie.data(), cookie.size(), claim.data(), claim.size(), cookie_key_.data(),
+                     cookie_key_.size());
+  return cookie;
+}
+
+bool Listener::cookie_is_good(Time now, const Address& address, AttemptId attempt, Bytes cookie) const {
+  return std::ranges::any_of(std::array{now, now - cookie_period}, [&](Time when) {
+    return crypto_verify_16(cookie_for(when, address, attempt).data(), cookie.data()) == 0;
+  });
+}
+
+bool Listener::may_exchange_keys(Time now) {
+  if (busy_until_ >= now + exchange_burst) return false;
+  busy_until_ = std::max(busy_until_, now) + exchange_cost;
+  return true;
+}
+
+}  // namespace tb

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <cassert>
+#include <tickback/connection.hpp>
+#include <tickback/datagram.hpp>
+#include <utility>
+#include <vector>
+
+namespace tb {
+
+/// What became of a datagram.
+enum class Fate : std::uint8_t { taken, malformed, forged, stale, stranger, busy };
+
+/// Where an endpoint's datagrams wait to be drained, and where all its traffic is counted.
+class Port {
+ public:
+  explicit Port(std::size_t usual_datagrams) : waiting_(usual_datagrams) {}
+
+  /// Room for one datagram, to be filled and then `commit`ted.
+  [[nodiscard]] std::span<std::uint8_t> reserve(const Address& to) {
+    if (count_ == waiting_.size()) waiting_.resize(count_ * 2 + 1);
+    waiting_[count_].peer = to;
+    return waiting_[count_].data;
+  }
+
+  void commit(std::size_t size) {
+    assert(size <= max_datagram_size);
+    waiting_[count_++].size = size;
+    traffic_.bytes_sent += size;
+    traffic_.largest_sent = std::max<std::uint64_t>(traffic_.largest_sent, size);
+  }
+
+  void send(const Address& to, Bytes datagram) {
+    std::ranges::copy(datagram, reserve(to).begin());
+    commit(datagram.size());
+  }
+
+  [[nodiscard]] std::span<const Datagram> drain() { return {waiting_.data(), std::exchange(count_, 0)}; }
+
+  void count_received(Bytes datagram, Fate fate) {
+    traffic_.bytes_received += datagram.size();
+    traffic_.largest_received = std::max<std::uint64_t>(traffic_.largest_received, datagram.size());
+    count(fate);
+  }
+
+  void count(Fate fate) {
+    switch (fate) {
+      case Fate::taken: break;
+      case Fate::malformed: ++traffic_.dropped_malformed; break;
+      case Fate::forged: ++traffic_.dropped_forged; break;
+      case Fate::stale: ++traffic_.dropped_stale; break;
+      case Fate::stranger: ++traffic_.dropped_stranger; break;
+      case Fate::busy: ++traffic_.dropped_busy; break;
+    }
+  }
+
+  [[nodiscard]] const Traffic& traffic() const { return traffic_; }
+
+ private:
+  std::vector<Datagram> waiting_;
+  std::size_t count_ = 0;
+  Traffic traffic_;
+};
+
+}  // namespace tb

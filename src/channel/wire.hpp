@@ -1,0 +1,37 @@
+#pragma once
+
+#include <tickback/datagram.hpp>
+
+// The outer shape of every datagram. docs/protocol.md gives the layouts.
+
+namespace tb {
+
+inline constexpr std::uint8_t protocol_version = 1;
+
+/// Binds a handshake to this protocol and version.
+inline constexpr std::array<std::uint8_t, 9> noise_prologue{
+    't', 'i', 'c', 'k', 'b', 'a', 'c', 'k', protocol_version};
+
+/// A datagram's first byte. 0xFF is left to server queries.
+enum class DatagramKind : std::uint8_t { hello = 1, cookie, refusal, offer, answer, finish, data };
+
+[[nodiscard]] inline DatagramKind kind_of(Bytes datagram) {
+  const bool fits = !datagram.empty() && datagram.size() <= max_datagram_size;
+  return static_cast<DatagramKind>(fits ? datagram[0] : 0);
+}
+
+/// Random, and chosen by the client, so that replies to an earlier attempt are told apart.
+enum class AttemptId : std::uint64_t {};
+
+/// Random, and chosen by the server. Names a handshake, and then its connection.
+enum class ConnectionId : std::uint32_t {};
+
+/// Counts one direction's packets from 0, and is their nonce.
+using Sequence = std::int64_t;
+
+inline constexpr std::size_t cookie_size = 16;
+/// A hello is padded to its reply's size, and an offer to its answer's: a forged sender gains no bytes.
+inline constexpr std::size_t hello_size = 1 + 8 + cookie_size;
+inline constexpr std::size_t offer_size = 1 + 8 + 4 + 96;
+
+}  // namespace tb

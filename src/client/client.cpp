@@ -1,0 +1,127 @@
+#include "client/client_impl.hpp"
+
+namespace tb {
+namespace {
+
+constexpr Duration longest_goodbye = 2s;
+
+Dialer::Config dialing(const ClientConfig& config, const Catalog& catalog) {
+  Buffer greeting(sizeof(std::uint64_t));
+  BitWriter(greeting).write_u64(catalog.fingerprint());
+  return {config.server, config.key ? *config.key : SecretKey::generate(config.entropy), config.server_key,
+          greeting};
+}
+
+}  // namespace
+
+Client::Impl::Impl(Game& game, const ClientConfig& config, Catalog catalog, Slots slots, Time now)
+    : game_(game),
+      config_(config),
+      catalog_(std::move(catalog)),
+      now_(now),
+      began_(now),
+      port_(12),
+      dialer_(dialing(config, catalog_), config.entropy),
+      input_(catalog_.command()),
+      events_(catalog_.events),
+      message_codec_(catalog_.messages),
+      messages_(catalog_.messages, 16),
+      arriving_messages_(catalog_.messages, 16),
+      empty_slots_(std::move(slots)),
+      empty_scene_(empty_slots_, empty_history_) {}
+
+Result<Client> Client::connect(Game& game, const ClientConfig& config, Time now) {
+  const Result<> fine = check_range("packet_rate", config.packet_rate, 60, 256)
+                            .and_then([&] { return check_range("fade", config.fade, 0s, 1s); })
+                            .and_then([&] { return check_range("timeout", config.timeout, 1s, 60s); });
+  if (!fine) return fail(fine.error());
+  Result<Catalog> catalog = Catalog::build([&](Types& types) { game.describe(types); });
+  if (!catalog) return fail(catalog.error());
+  Result<Slots> slots = Slots::create(*catalog, 0);
+  if (!slots) return fail(slots.error());
+  return Client(std::make_unique<Impl>(game, config, std::move(*catalog), std::move(*slots), now));
+}
+
+Client::Client(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Client::Client(Client&& other) noexcept = default;
+Client& Client::operator=(Client&& other) noexcept = default;
+Client::~Client() = default;
+
+void Client::receive(Time now, const Address& from, Bytes datagram) {
+  impl_->port_.count_received(datagram, impl_->receive(now, from, datagram));
+}
+
+void Client::set_input(TypeKey key, const void* input) {
+  assert(key == impl_->catalog_.command().key && "this is not the game's command type");
+  impl_->input_.set(input);
+}
+
+void Client::update(Time now) { impl_->update(now); }
+
+std::span<const Datagram> Client::drain() { return impl_->port_.drain(); }
+
+void Client::leave() {
+  if (impl_->state_ == State::disconnected || impl_->state_ == State::leaving) return;
+  impl_->state_ = State::leaving;
+  impl_->leave_by_ = impl_->now_ + longest_goodbye;
+}
+
+Client::State Client::state() const { return impl_->state_; }
+
+const std::optional<Disconnect>& Client::disconnect() const { return impl_->disconnect_; }
+
+float Client::load_progress() const { return impl_->loader_.progress(); }
+
+ClientId Client::id() const { return impl_->welcome_ ? impl_->welcome_->client : ClientId{}; }
+
+TickRate Client::rate() const { return impl_->welcome_ ? impl_->welcome_->terms.rate : TickRate{}; }
+
+PublicKey Client::server_key() const {
+  return impl_->dialer_.session() ? impl_->dialer_.session()->server_key : PublicKey{};
+}
+
+ClientStats Client::stats() const {
+  ClientStats stats = impl_->earlier_levels_;
+  stats.traffic = impl_->port_.traffic();
+  impl_->events_.add_to(stats);
+  if (impl_->connection_) stats.link = impl_->connection_->stats();
+  if (impl_->play_) {
+    impl_->play_->add_counts_to(stats);
+    impl_->play_->add_timing_to(stats);
+  }
+  return stats;
+}
+
+View Client::view() const { return View(impl_->scene()); }
+
+const void* Client::look(TypeKey key) const {
+  assert(key == impl_->catalog_.command().key && "this is not the game's command type");
+  return impl_->input_.drawn();
+}
+
+std::uint64_t Client::frame() const { return impl_->frame_; }
+
+Tick Client::tick() const { return impl_->play_ ? impl_->play_->newest_command() : Tick{}; }
+
+std::optional<Duration> Client::update_age(EntityId id) const {
+  return impl_->scene().entities().is_live(id) ? impl_->play_->update_age(slot_of(id)) : std::nullopt;
+}
+
+std::span<const EntityId> Client::spawned() const { return impl_->spawned_; }
+
+std::span<const EntityId> Client::despawned() const { return impl_->despawned_; }
+
+std::span<const Correction> Client::corrections() const { return impl_->corrections_; }
+
+RawRows<Event> Client::events(TypeKey key) const { return impl_->events_.reports(key); }
+
+RawRows<ClientId> Client::messages(TypeKey key) const { return impl_->messages_.rows(key); }
+
+bool Client::send(TypeKey key, const void* message) {
+  if ((state() != State::loading && state() != State::playing) || impl_->connection_->sender().half_full())
+    return false;
+  std::array<std::uint8_t, max_message_size> buffer;
+  return impl_->connection_->queue(write_game_message(impl_->message_codec_, key, message, buffer));
+}
+
+}  // namespace tb

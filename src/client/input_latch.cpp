@@ -1,0 +1,52 @@
+#include "client/input_latch.hpp"
+
+namespace tb {
+
+InputLatch::InputLatch(const Type& command)
+    : layout_(command.exact),
+      latest_(layout_.defaults),
+      given_(latest_),
+      waiting_(latest_),
+      drawn_{{}, 0, latest_},
+      tapped_(drawn_),
+      drawn_object_(command.prototype) {}
+
+void InputLatch::set(const void* input) {
+  layout_.pack(input, given_);
+  for (const FieldLayout& field : layout_.fields) {
+    if (field.latch == Latch::latest || field.latch == Latch::look ||
+        !field.differs(given_, layout_.defaults))
+      continue;
+    std::ranges::copy(field.of(Codes(given_)), &waiting_[field.first]);
+    if (field.latch == Latch::trigger && field.differs(given_, latest_) && !has_tap_) {
+      tapped_ = drawn_;
+      has_tap_ = true;
+    }
+  }
+  latest_ = given_;
+}
+
+void InputLatch::frame_drawn(const Stamp& stamp, std::uint64_t frame) {
+  drawn_.stamp = stamp;
+  drawn_.frame = frame;
+  drawn_.input = latest_;
+  layout_.unpack(latest_, drawn_object_.data());
+}
+
+void InputLatch::reset() {
+  waiting_ = layout_.defaults;
+  has_tap_ = false;
+}
+
+const InputLatch::Aim& InputLatch::take(std::span<Code> command) {
+  const Aim& aim = has_tap_ ? tapped_ : drawn_;
+  for (const FieldLayout& field : layout_.fields) {
+    const bool waited = field.latch == Latch::impulse || field.differs(waiting_, layout_.defaults);
+    const Codes source = field.latch == Latch::look ? aim.input : waited ? waiting_ : latest_;
+    std::ranges::copy(field.of(source), &command[field.first]);
+  }
+  reset();
+  return aim;
+}
+
+}  // namespace tb

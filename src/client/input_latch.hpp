@@ -1,0 +1,42 @@
+#pragma once
+
+#include "state/catalog.hpp"
+#include "view/stamp.hpp"
+
+namespace tb {
+
+/// Turns inputs, which come at the pace of frames, into commands, which go at the pace of ticks.
+class InputLatch {
+ public:
+  /// The frame that a command was aimed in.
+  struct Aim {
+    Stamp stamp;
+    std::uint64_t frame = 0;
+    std::vector<Code> input;  ///< What it was drawn with.
+  };
+
+  /// `command` must outlive it.
+  explicit InputLatch(const Type& command);
+
+  void set(const void* input);
+  /// The latest input is now on screen, with this stamp.
+  void frame_drawn(const Stamp& stamp, std::uint64_t frame);
+  /// Drops taps and impulses that no command has taken.
+  void reset();
+
+  /// Writes the next command's input. The result lasts until the next call.
+  const Aim& take(std::span<Code> command);
+
+  /// The game's struct, as the last frame was drawn with it.
+  [[nodiscard]] const void* drawn() const { return drawn_object_.data(); }
+
+ private:
+  const Layout& layout_;
+  std::vector<Code> latest_, given_;
+  std::vector<Code> waiting_;  ///< Presses and impulses since the last command.
+  Aim drawn_, tapped_;
+  bool has_tap_ = false;
+  std::vector<std::byte> drawn_object_;
+};
+
+}  // namespace tb

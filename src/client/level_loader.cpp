@@ -1,0 +1,43 @@
+#include "client/level_loader.hpp"
+
+namespace tb {
+namespace {
+
+void tell(MessageKind kind, Epoch epoch, Connection& connection) {
+  // The game's messages leave half of the window free, so only a server that never acknowledges can fill it.
+  const std::array message{static_cast<std::uint8_t>(kind), static_cast<std::uint8_t>(epoch)};
+  static_cast<void>(connection.queue(message));
+}
+
+}  // namespace
+
+void LevelLoader::on_offer(Time now, const LevelOffer& offer, Connection& connection) {
+  offer_ = offer;
+  offered_at_ = now;
+  download_.reset();
+  if (loaded_ == offer.hash) return;
+  download_.emplace(offer.size);
+  if (!download_->complete()) tell(MessageKind::want_level, offer.epoch, connection);
+}
+
+Fate LevelLoader::on_block(Epoch epoch, BitReader& in) {
+  if (!download_ || epoch != offer_->epoch) return Fate::taken;
+  const std::uint32_t block = in.read_varying(10);
+  return download_->add(block, in.read_rest()) ? Fate::taken : Fate::malformed;
+}
+
+Result<LevelOffer> LevelLoader::load(Time now, TickRate rate, Game& game, Connection& connection) {
+  LevelOffer offer = *std::exchange(offer_, std::nullopt);
+  if (download_) {
+    bytes_.assign(download_->bytes().begin(), download_->bytes().end());
+    loaded_ = sha256(bytes_);
+    download_.reset();
+  }
+  if (loaded_ != offer.hash) return fail("the level does not match its hash");
+  if (Result<> loaded = game.load(bytes_); !loaded) return fail(loaded.error());
+  tell(MessageKind::level_ready, offer.epoch, connection);
+  offer.tick = offer.tick + rate.ticks_in(now - offered_at_);
+  return offer;
+}
+
+}  // namespace tb

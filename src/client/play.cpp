@@ -1,0 +1,136 @@
+#include "client/play.hpp"
+
+namespace tb {
+
+Play::Play(const Context& context, const Slots& slots, const Welcome& welcome, const LevelOffer& level,
+           Time now)
+    : context_(context),
+      terms_(welcome.terms),
+      self_(welcome.client),
+      epoch_(level.epoch),
+      replica_(slots, terms_),
+      stepped_(slots),
+      corrected_(slots),
+      predictor_(context.game, context.catalog, stepped_, terms_, self_, replica_, context.events),
+      uplink_(now, terms_, context.config.packet_rate),
+      fade_(slots, self_, context.config.fade),
+      scene_(slots, replica_.seen()),
+      newest_tick_(level.tick),
+      newest_tick_at_(now) {
+  context.events.begin_level(self_, terms_.rate);
+}
+
+Tick Play::rough_tick(Time now) const { return newest_tick_ + terms_.ticks_in(now - newest_tick_at_); }
+
+Fate Play::decode(Time now, Sequence packet, BitReader& in) {
+  return replica_.decode(packet, rough_tick(now), context_.connection.receiver().delivered(), in);
+}
+
+void Play::commit(Time now) {
+  const Layer& layer = replica_.commit();
+  if (layer.tick > newest_tick_) {
+    newest_tick_ = layer.tick;
+    newest_tick_at_ = now;
+  }
+  if (clocks_) clocks_->on_snapshot(now, layer.tick);
+  if (!layer.has_report) return;
+
+  const Report& report = replica_.decoded_report();
+  if (const Predictor::Origin* origin =
+          report.tightest ? predictor_.origin(report.tightest->command) : nullptr) {
+    clocks_->on_command_arrived(now, origin->lead, report.tightest->spare_ticks);
+  }
+  if (layer.tick <= report_tick_) return;
+  report_ = report;
+  report_tick_ = layer.tick;
+  report_is_new_ = true;
+  if (report.last_run) uplink_.on_received(report.received);
+}
+
+void Play::update(Time now, std::uint64_t frame, bool commanding, std::vector<Correction>& corrections) {
+  if (report_tick_.number < 0) return;
+  if (!clocks_) begin(now, report_tick_);
+  clocks_->advance(now, context_.connection.stats(), report_.allowance);
+  // The server's neutral steps after a client's last command are no correction of it.
+  if (std::exchange(report_is_new_, false) && (commanding || report_.last_run <= predictor_.newest())) {
+    reconcile(corrections);
+  }
+  if (commanding) {
+    const std::int64_t made =
+        predictor_.advance(clocks_->command_time().tick(), context_.input, clocks_->lead());
+    commands_sent_ += static_cast<std::uint64_t>(made);
+  }
+  draw(now, frame);
+  settle_events();
+  uplink_.send(now, epoch_, predictor_.commands(), {predictor_.base() + 1, predictor_.newest()},
+               context_.connection, context_.port);
+}
+
+void Play::begin(Time now, Tick tick) {
+  clocks_.emplace(terms_, now, tick, context_.connection.stats());
+  predictor_.start(clocks_->command_time().tick(), replica_.own_frame(tick));
+  first_command_ = predictor_.newest() + 1;
+  stamp_.others = Moment::at(tick);
+  stamp_.own = Moment::at(predictor_.newest());
+  context_.input.reset();
+}
+
+void Play::reconcile(std::vector<Correction>& corrections) {
+  const Codes actual = replica_.own_frame(report_tick_);
+  const std::size_t before = corrections.size();
+  if (!predictor_.reconcile(report_.last_run.value_or(first_command_ - 1), actual, corrections)) return;
+  if (corrections.size() > before) ++corrections_;
+
+  pose_own(corrected_, self_, predictor_.frames(), stamp_.own, predictor_.newest());
+  fade_.begin(drawn_at_, scene_.entities(), corrected_);
+}
+
+void Play::draw(Time now, std::uint64_t frame) {
+  // The player is drawn a tick behind the newest command, so that there are two states to blend.
+  const Moment newest = Moment::at(predictor_.newest());
+  const Moment own{clocks_->command_time().units - Moment::per_tick};
+  stamp_.own = std::clamp(own, stamp_.own, newest);
+  stamp_.others = std::clamp(clocks_->view_time(), stamp_.others, std::max(stamp_.others, newest));
+
+  scene_.name_layers(replica_.layers(), stamp_);
+  scene_.pose(replica_.layers(), stamp_);
+  scene_.pose_own(self_, predictor_.frames(), stamp_.own, predictor_.newest());
+  fade_.apply(now, scene_.entities());
+  drawn_at_ = now;
+  context_.input.frame_drawn(stamp_, frame);
+}
+
+void Play::settle_events() {
+  context_.events.deliver(stamp_.others);
+  if (!watermark_ && report_.last_run) watermark_ = {report_.messages_sent, *report_.last_run};
+  if (!watermark_ || context_.connection.receiver().delivered() < watermark_->messages) return;
+  context_.events.settle(watermark_->command);
+  watermark_.reset();
+}
+
+std::optional<Duration> Play::update_age(Slot slot) const {
+  const bool own = scene_.entities().slots().owner_of(slot) == self_;
+  const Layer* layer = replica_.layers().find_newest(
+      [&](const Layer& one) { return own ? one.has_report : one.slots.contains(slot); });
+  if (layer == nullptr || !clocks_) return std::nullopt;
+  return clocks_->age_of(layer->tick, context_.connection.stats());
+}
+
+void Play::add_counts_to(ClientStats& stats) const {
+  stats.commands_sent += commands_sent_;
+  stats.commands_starved += report_.starved;
+  stats.commands_clamped += report_.clamped;
+  stats.corrections += corrections_;
+  if (!report_.last_run) return;
+  const std::int64_t stepped = std::min(*report_.last_run, predictor_.newest()) - first_command_ + 1;
+  stats.commands_run += static_cast<std::uint64_t>(std::max<std::int64_t>(0, stepped - report_.starved));
+}
+
+void Play::add_timing_to(ClientStats& stats) const {
+  if (!clocks_) return;
+  stats.update_age = clocks_->age_of(newest_tick_, stats.link);
+  stats.interpolation_delay = clocks_->interpolation_delay();
+  stats.command_delay = clocks_->command_delay(stats.link);
+}
+
+}  // namespace tb

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "client/clocks.hpp"
+#include "client/fade.hpp"
+#include "client/predictor.hpp"
+#include "client/uplink.hpp"
+
+namespace tb {
+
+/// A client's part in one level: from snapshots and input to commands and frames.
+class Play {
+ public:
+  /// What outlives a level.
+  struct Context {
+    const Game& game;
+    const Catalog& catalog;
+    const ClientConfig& config;
+    InputLatch& input;
+    EventLedger& events;
+    Connection& connection;
+    Port& port;
+  };
+
+  Play(const Context& context, const Slots& slots, const Welcome& welcome, const LevelOffer& level, Time now);
+
+  /// Receiving takes two steps, as a Connection's does.
+  [[nodiscard]] Fate decode(Time now, Sequence packet, BitReader& in);
+  void commit(Time now);
+
+  /// Makes commands only if `commanding`. Does nothing before the first report.
+  void update(Time now, std::uint64_t frame, bool commanding, std::vector<Correction>& corrections);
+
+  [[nodiscard]] bool has_begun() const { return clocks_.has_value(); }
+  [[nodiscard]] bool all_commands_ran() const {
+    return commands_sent_ == 0 || report_.last_run >= predictor_.newest();
+  }
+  [[nodiscard]] Epoch epoch() const { return epoch_; }
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] Tick newest_command() const { return predictor_.newest(); }
+  /// Near enough to the server's tick to widen a short one by.
+  [[nodiscard]] Tick rough_tick(Time now) const;
+  [[nodiscard]] std::optional<Duration> update_age(Slot slot) const;
+  void add_counts_to(ClientStats& stats) const;
+  void add_timing_to(ClientStats& stats) const;
+
+ private:
+  /// Once this many messages have come, so have the events up to that command.
+  struct Watermark {
+    std::int64_t messages;
+    Tick command;
+  };
+
+  void begin(Time now, Tick tick);
+  void reconcile(std::vector<Correction>& corrections);
+  void draw(Time now, std::uint64_t frame);
+  void settle_events();
+
+  Context context_;
+  Terms terms_;
+  ClientId self_;
+  Epoch epoch_;
+  Replica replica_;
+  Entities stepped_, corrected_;
+  Predictor predictor_;
+  Uplink uplink_;
+  Fade fade_;
+  Scene scene_;
+  std::optional<Clocks> clocks_;
+
+  Tick newest_tick_;
+  Time newest_tick_at_;
+  Report report_;  ///< The newest.
+  Tick report_tick_{-1};
+  bool report_is_new_ = false;
+  std::optional<Watermark> watermark_;
+  Stamp stamp_;  ///< Of the last frame.
+  Time drawn_at_;
+  Tick first_command_;
+  std::uint64_t commands_sent_ = 0, corrections_ = 0;
+};
+
+}  // namespace tb

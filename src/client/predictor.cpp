@@ -1,0 +1,95 @@
+#include "client/predictor.hpp"
+
+namespace tb {
+
+Predictor::Predictor(const Game& game, const Catalog& catalog, Entities& entities, const Terms& terms,
+                     ClientId self, const Replica& replica, EventLedger& events)
+    : Stepper(game, catalog, entities, terms.rate),
+      entities_(entities),
+      terms_(terms),
+      self_(self),
+      replica_(replica),
+      events_(events),
+      window_(std::max<std::int64_t>(64, terms.ticks_in(2s))),
+      commands_(catalog.command().exact, window_ + 1),
+      origins_(commands_.size()),
+      frames_(window_ + terms.own_reach() + 2, entities.slots().own_size()),
+      scene_(entities.slots(), replica.seen()),
+      input_(catalog.command().exact.size()) {}
+
+void Predictor::start(Tick tick, Codes frame) {
+  started_ = base_ = newest_ = tick;
+  frames_.put(tick, frame);
+  entities_.blend_own(self_, frame, {}, 0);
+}
+
+bool Predictor::reconcile(Tick command, Codes frame, std::vector<Correction>& corrections) {
+  if (command < base_) return false;
+  const Tick compared = std::min(command, newest_);
+  const bool same = std::ranges::equal(frames_.find(compared), frame);
+  if (!same) list_differences(compared, frame, corrections);
+  if (command > newest_) {
+    // The server has stepped neutral commands past the last that this client made.
+    start(command, frame);
+    return !same;
+  }
+  base_ = command;
+  if (same) return false;
+
+  frames_.put(command, frame);
+  entities_.blend_own(self_, frame, {}, 0);
+  events_.begin_replay(command);
+  for (Tick tick = command + 1; tick <= newest_; ++tick) run(tick);
+  return true;
+}
+
+void Predictor::list_differences(Tick command, Codes actual, std::vector<Correction>& corrections) const {
+  const Slots& slots = entities_.slots();
+  for (const Slots::Own& own : slots.own()) {
+    const Codes ours = own.in(frames_.find(command));
+    const Codes theirs = own.in(actual);
+    if (ours[0] != theirs[0]) continue;
+    const Layout& layout = slots.layout_of(own);
+    for (const FieldLayout& field : layout.fields) {
+      if (!field.differs(lanes_of(ours), lanes_of(theirs))) continue;
+      corrections.push_back({command, entity_id(slots.slot_for(self_, own), generation_of(ours)), field.name,
+                             layout.format(field, lanes_of(ours)), layout.format(field, lanes_of(theirs))});
+    }
+  }
+}
+
+std::int64_t Predictor::advance(Tick tick, InputLatch& input, Duration lead) {
+  const Tick before = newest_;
+  while (newest_ < std::min(tick, base_ + window_)) {
+    ++newest_;
+    const InputLatch::Aim& aim = input.take(input_);
+    Stamp stamp = aim.stamp;
+    // After a very long frame, the pose that it showed is older than the server keeps.
+    stamp.own = std::max(stamp.own, Moment::at(std::max(started_, newest_ - terms_.own_reach())));
+    commands_.put(newest_, input_, stamp);
+    origins_[commands_.index(newest_)] = {aim.frame, lead};
+    run(newest_);
+  }
+  return newest_ - before;
+}
+
+const Predictor::Origin* Predictor::origin(Tick command) const {
+  return commands_.has(command) ? &origins_[commands_.index(command)] : nullptr;
+}
+
+void Predictor::run(Tick command) {
+  running_ = command;
+  run_step(self_, command, commands_.input(command));
+  entities_.quantise_own(self_, frames_.claim(command));
+}
+
+const Scene& Predictor::pose_view() {
+  const Stamp& stamp = commands_.stamp(running_);
+  scene_.pose(replica_.layers(), stamp);
+  scene_.pose_own(self_, frames_, stamp.own, running_ - 1);
+  return scene_;
+}
+
+void Predictor::on_event(const Item& event) { events_.predict(event, running_, origin(running_)->frame); }
+
+}  // namespace tb

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "client/event_ledger.hpp"
+#include "client/input_latch.hpp"
+#include "client/replica.hpp"
+#include "sim/command_log.hpp"
+#include "sim/stepper.hpp"
+
+namespace tb {
+
+/// Runs a client's commands ahead of the server, and again when the server's state proves to differ.
+class Predictor final : Stepper {
+ public:
+  /// What the client knew when it made a command.
+  struct Origin {
+    std::uint64_t frame = 0;
+    Duration lead{};
+  };
+
+  /// The references must outlive it. `entities` is for its steps to work in.
+  Predictor(const Game& game, const Catalog& catalog, Entities& entities, const Terms& terms, ClientId self,
+            const Replica& replica, EventLedger& events);
+
+  /// Takes `frame` as the state after the command of `tick`, and forgets what was predicted.
+  void start(Tick tick, Codes frame);
+  /// Compares the server's state after a command with the prediction. If they differ it adds the fields that
+  /// do to `corrections`, replays the later commands, and returns true.
+  bool reconcile(Tick command, Codes frame, std::vector<Correction>& corrections);
+  /// Makes and predicts the commands up to `tick`, unless too many are unconfirmed. Returns how many.
+  std::int64_t advance(Tick tick, InputLatch& input, Duration lead);
+
+  /// The last command that the server has confirmed, and the last that was made.
+  [[nodiscard]] Tick base() const { return base_; }
+  [[nodiscard]] Tick newest() const { return newest_; }
+  [[nodiscard]] const History& frames() const { return frames_; }
+  [[nodiscard]] const CommandLog& commands() const { return commands_; }
+  /// Null if it is forgotten, or was never made.
+  [[nodiscard]] const Origin* origin(Tick command) const;
+
+ private:
+  void list_differences(Tick command, Codes actual, std::vector<Correction>& corrections) const;
+  void run(Tick command);
+  [[nodiscard]] const Scene& pose_view() override;
+  void on_event(const Item& event) override;
+
+  Entities& entities_;
+  Terms terms_;
+  ClientId self_;
+  const Replica& replica_;
+  EventLedger& events_;
+  std::int64_t window_;
+  CommandLog commands_;
+  std::vector<Origin> origins_;
+  History frames_;  ///< Own frames, by the command that left them.
+  Scene scene_;
+  std::vector<Code> input_;
+  Tick started_, base_, newest_, running_;
+};
+
+}  // namespace tb

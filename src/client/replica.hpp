@@ -1,0 +1,36 @@
+#pragma once
+
+#include "channel/port.hpp"
+#include "sim/snapshot.hpp"
+#include "view/stamp.hpp"
+
+namespace tb {
+
+/// A client's copy of what the server sent it. Late layers are kept too: under jitter, half of them are late.
+class Replica {
+ public:
+  /// `slots` must outlive it.
+  Replica(const Slots& slots, const Terms& terms);
+
+  /// Decodes a layer aside. The arguments are what its short counters lie near.
+  [[nodiscard]] Fate decode(LayerId id, Tick near, std::int64_t messages_delivered, BitReader& in);
+  /// Keeps the layer that was last decoded.
+  const Layer& commit();
+  /// Of that layer, if it has one.
+  [[nodiscard]] const Report& decoded_report() const { return report_; }
+
+  [[nodiscard]] const History& seen() const { return seen_; }
+  [[nodiscard]] const LayerLog& layers() const { return layers_; }
+  [[nodiscard]] Codes own_frame(Tick tick) const { return own_.find(tick); }
+
+ private:
+  const Slots& slots_;
+  History seen_, own_;
+  LayerLog layers_;
+
+  Layer layer_;
+  Report report_;
+  std::vector<Code> seen_frame_, own_frame_;
+};
+
+}  // namespace tb

@@ -1,0 +1,170 @@
+#include "client/client_impl.hpp"
+
+namespace tb {
+namespace {
+
+/// Past this, packets with messages are refused until the next frame; the server then sends them again.
+constexpr int max_messages_per_frame = 4096;
+
+}  // namespace
+
+Fate Client::Impl::receive(Time now, const Address& from, Bytes datagram) {
+  now_ = now;
+  if (from != config_.server) return Fate::stranger;
+  if (state_ == State::disconnected) return Fate::stale;
+  if (kind_of(datagram) != DatagramKind::data) return receive_handshake(datagram);
+  return connection_ ? receive_packet(datagram) : Fate::stranger;
+}
+
+Fate Client::Impl::receive_handshake(Bytes datagram) {
+  const Fate fate = dialer_.receive(datagram);
+  if (dialer_.failure()) disconnect(*dialer_.failure(), false);
+  if (const auto& session = dialer_.session(); session && !connection_) {
+    connection_.emplace(now_, config_.server, session->id, session->keys);
+  }
+  return fate;
+}
+
+Fate Client::Impl::receive_packet(Bytes datagram) {
+  PacketBuffer buffer;
+  Packet packet;
+  Fate fate = connection_->open(datagram, buffer, packet);
+  if (fate != Fate::taken) return fate;
+  if (arriving_count_ >= max_messages_per_frame && packet.has_messages()) return Fate::busy;
+
+  if (!packet.payload.empty()) {
+    BitReader in(packet.payload);
+    const PayloadHeading heading = PayloadHeading::read(in);
+    if (heading.kind == PayloadKind::level_block) {
+      fate = loader_.on_block(heading.epoch, in);
+    } else if (heading.kind != PayloadKind::snapshot) {
+      fate = Fate::malformed;
+    } else if (play_ && !play_is_over_ && heading.epoch == play_->epoch()) {
+      fate = play_->decode(now_, packet.sequence, in);
+      if (fate == Fate::taken) play_->commit(now_);
+    }
+    if (fate != Fate::taken) return fate;
+  }
+  connection_->accept(now_, packet, *this);
+  if (packet.goodbye) disconnect(*packet.goodbye, false);
+  return Fate::taken;
+}
+
+void Client::Impl::on_message(Bytes message) {
+  ++arriving_count_;
+  BitReader in(message);
+  if (!take_message(in)) port_.count(Fate::malformed);
+}
+
+bool Client::Impl::take_message(BitReader& in) {
+  const auto kind = in.read_enum<MessageKind>();
+  if (!welcome_) return kind == MessageKind::welcome && take_welcome(in);
+
+  if (kind == MessageKind::level) {
+    const std::optional<LevelOffer> offer = LevelOffer::read(in);
+    if (!offer) return false;
+    loader_.on_offer(now_, *offer, *connection_);
+    play_is_over_ = true;
+    if (state_ == State::playing) state_ = State::loading;
+    return true;
+  }
+  if (kind == MessageKind::events) {
+    const auto epoch = in.read_enum<Epoch>();
+    return !play_ || play_is_over_ || epoch != play_->epoch() || events_.receive(play_->rough_tick(now_), in);
+  }
+  const std::optional<Item> message = kind == MessageKind::game ? message_codec_.read(in) : std::nullopt;
+  if (!message || !in.finished()) return false;
+  arriving_messages_.add(message->type, {}, message->codes);
+  return true;
+}
+
+bool Client::Impl::take_welcome(BitReader& in) {
+  const std::optional<Welcome> welcome = Welcome::read(in);
+  if (!welcome) return false;
+  Result<Slots> slots = Slots::create(catalog_, welcome->terms.max_clients);
+  if (!slots) return false;
+
+  welcome_ = welcome;
+  slots_ = std::move(*slots);
+  shown_.resize(slots_->count());
+  spawned_.reserve(shown_.size());
+  despawned_.reserve(shown_.size());
+  corrections_.reserve(slots_->own_size());
+  if (state_ == State::connecting) state_ = State::loading;
+  return true;
+}
+
+void Client::Impl::update(Time now) {
+  now_ = now;
+  ++frame_;
+  events_.begin_frame();
+  corrections_.clear();
+  std::swap(messages_, arriving_messages_);
+  arriving_messages_.clear();
+  arriving_count_ = 0;
+
+  keep_connected();
+  follow_level();
+  if (play_) play_->update(now, frame_, state_ != State::leaving, corrections_);
+  if (!play_ || !play_->has_begun()) {
+    input_.frame_drawn({}, frame_);
+  } else if (state_ == State::loading) {
+    state_ = State::playing;
+  }
+  list_spawns();
+
+  if (state_ == State::disconnected) return;
+  if (!welcome_) dialer_.send(now, port_);
+  if (welcome_) connection_->flush(now, port_);
+}
+
+void Client::Impl::keep_connected() {
+  if (state_ == State::disconnected) return;
+  if ((connection_ ? connection_->silence(now_) : now_ - began_) > config_.timeout) {
+    return disconnect({Disconnect::Reason::timed_out, welcome_ ? "" : "no answer from the server"}, false);
+  }
+  if (!leave_by_) return;
+  const bool commands_done = !play_ || play_is_over_ || play_->all_commands_ran();
+  const bool all_said =
+      !connection_ || (commands_done && connection_->sender().idle() && !events_.has_unconfirmed());
+  if (all_said || now_ >= *leave_by_) disconnect({Disconnect::Reason::left, {}}, true);
+}
+
+void Client::Impl::follow_level() {
+  if (state_ == State::loading && loader_.is_due()) {
+    end_play();
+    const Result<LevelOffer> level = loader_.load(now_, welcome_->terms.rate, game_, *connection_);
+    if (!level) return disconnect({Disconnect::Reason::bad_level, level.error().message}, true);
+    const Play::Context context{game_, catalog_, config_, input_, events_, *connection_, port_};
+    play_ = std::make_unique<Play>(context, *slots_, *welcome_, *level, now_);
+  }
+  if (play_is_over_) end_play();
+}
+
+void Client::Impl::end_play() {
+  play_is_over_ = false;
+  if (!play_) return;
+  play_->add_counts_to(earlier_levels_);
+  play_.reset();
+  events_.end_level();
+}
+
+void Client::Impl::list_spawns() {
+  spawned_.clear();
+  despawned_.clear();
+  for (Slot slot = 0; slot < shown_.size(); ++slot) {
+    const EntityId id = play_ ? play_->scene().entities().id(slot) : EntityId{};
+    const EntityId before = std::exchange(shown_[slot], id);
+    if (id != before && before) despawned_.push_back(before);
+    if (id != before && id) spawned_.push_back(id);
+  }
+}
+
+void Client::Impl::disconnect(const Disconnect& why, bool tell_server) {
+  if (tell_server && connection_) connection_->close(now_, why, port_);
+  state_ = State::disconnected;
+  disconnect_ = why;
+  play_is_over_ = true;
+}
+
+}  // namespace tb

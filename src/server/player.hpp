@@ -1,0 +1,31 @@
+#pragma once
+
+#include <tickback/server.hpp>
+
+#include "server/snapshot_feed.hpp"
+#include "server/stamp_guard.hpp"
+
+namespace tb {
+
+/// All that the server keeps of a client's part in one level.
+struct Player {
+  Player(const Catalog& catalog, const Slots& slots, const Terms& terms, ClientId client, Tick joined)
+      : id(client),
+        commands(catalog.command().exact, terms, joined),
+        guard(terms),
+        snapshots(slots, terms, client),
+        after_command(terms.own_reach() + 2, slots.own_size()),
+        own_frame(slots.own_size()) {}
+
+  ClientId id;
+  CommandQueue commands;
+  StampGuard guard;
+  SnapshotFeed snapshots;
+  History after_command;        ///< Own frames, by the command that left them.
+  std::vector<Code> own_frame;  ///< At the end of the last tick.
+  CommandCounts counts;
+  std::int64_t waited_ticks = 0;  ///< By the last command, between arriving and running.
+  Duration view_age{};
+};
+
+}  // namespace tb

@@ -1,0 +1,49 @@
+#include "server/roster.hpp"
+
+namespace tb {
+
+Roster::Roster(int max_clients) : seats_(static_cast<std::size_t>(max_clients)) {}
+
+Peer* Roster::find(ConnectionId connection) const {
+  const auto entry =
+      std::ranges::lower_bound(by_connection_, connection, {}, &std::pair<ConnectionId, Peer*>::first);
+  return entry != by_connection_.end() && entry->first == connection ? entry->second : nullptr;
+}
+
+Peer* Roster::find(const Address& address) const {
+  const auto peer = std::ranges::find_if(
+      peers_, [&](Peer* one) { return one->connection().peer() == address && !one->ending(); });
+  return peer != peers_.end() ? *peer : nullptr;
+}
+
+ClientId Roster::vacant_seat() const {
+  const auto seat = std::find(seats_.begin(), seats_.end(), nullptr);
+  return seat != seats_.end() ? ClientId{static_cast<std::uint16_t>(seat - seats_.begin())} : ClientId{};
+}
+
+Peer& Roster::add(std::unique_ptr<Peer> peer) {
+  Peer& added = *peer;
+  seats_[added.id().seat] = std::move(peer);
+  index();
+  return added;
+}
+
+void Roster::remove(ClientId client) {
+  seats_[client.seat].reset();
+  index();
+}
+
+void Roster::index() {
+  clients_.clear();
+  peers_.clear();
+  by_connection_.clear();
+  for (const std::unique_ptr<Peer>& peer : seats_) {
+    if (!peer) continue;
+    clients_.push_back(peer->id());
+    peers_.push_back(peer.get());
+    by_connection_.emplace_back(peer->connection().id(), peer.get());
+  }
+  std::ranges::sort(by_connection_);
+}
+
+}  // namespace tb

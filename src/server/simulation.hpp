@@ -1,0 +1,60 @@
+#pragma once
+
+#include "server/event_feed.hpp"
+#include "server/player.hpp"
+#include "sim/lists.hpp"
+#include "sim/stepper.hpp"
+
+namespace tb {
+
+/// The server's world: its entities, their history, and the commands that move them.
+class Simulation final : Stepper {
+ public:
+  /// The references must outlive it.
+  Simulation(const Game& game, const Catalog& catalog, Entities& entities, const Terms& terms, Rewind rewind);
+
+  void begin_tick(Tick tick) { tick_ = tick; }
+  /// Runs the player's next command, or two if it is behind.
+  void run_commands(Player& player);
+  /// An event of the server's own.
+  void emit(TypeKey key, const void* event);
+  /// Rounds a player's entities, as `resolve` left them, into its own frame.
+  void record(Player& player);
+  /// Then does so for the rest, and adds the tick to the history.
+  void end_tick();
+  /// Despawns everything and forgets the past.
+  void clear();
+
+  [[nodiscard]] Tick tick() const { return tick_; }
+  [[nodiscard]] const History& seen() const { return seen_; }
+  [[nodiscard]] Lists<Event>& events() { return events_; }
+  [[nodiscard]] EventFeed& event_feed() { return event_feed_; }
+  void add_to(ServerStats& stats) const;
+
+ private:
+  void run(Player& player, const CommandQueue::Command& command);
+  [[nodiscard]] const Scene& pose_view() override;
+  void on_event(const Item& event) override;
+  void note(const FieldLayout* out_of_range);
+
+  Entities& entities_;
+  Terms terms_;
+  Rewind rewind_;
+  Tick tick_, recorded_;
+  History seen_;
+  Scene scene_;
+  Lists<Event> events_;
+  EventFeed event_feed_;
+  std::vector<Code> scratch_;
+
+  // Of the step that is running.
+  Player* player_ = nullptr;
+  Tick due_;
+  StampGuard::Ruling ruling_;
+
+  std::uint64_t state_hash_ = 0;
+  std::uint64_t values_out_of_range_ = 0;
+  std::string_view last_out_of_range_;
+};
+
+}  // namespace tb

@@ -1,0 +1,59 @@
+#include "server/stamp_guard.hpp"
+
+namespace tb {
+namespace {
+
+/// How much older than usual a view may be for no reason that the server can see.
+constexpr Duration lag_slack = 50ms;
+/// A view must advance by at least half a tick for each command.
+constexpr std::int64_t lag_creep = Moment::per_tick / 2;
+
+}  // namespace
+
+void StampGuard::follow(const LinkStats& link) {
+  const Duration wanted = std::min(link.round_trip + 4 * link.jitter, terms_.max_rewind) + rewind_extra;
+  const Duration decay = terms_.rate.time_of(Tick{1}) * allowance_decay_per_mille / 1000;
+  allowance_ = std::max(wanted, allowance_ - decay);
+  excess_ = std::max(Duration{}, link.round_trip - link.jitter - terms_.max_rewind);
+}
+
+StampGuard::Ruling StampGuard::rule(const CommandQueue::Command& command, const LayerLog& sent) {
+  const Moment due = Moment::at(command.due);
+  const Moment newest_own = Moment::at(command.due - 1);
+  if (command.stamp == nullptr) {
+    if (usual_lag_) *usual_lag_ += lag_creep;
+    return {{.others = newest_own, .own = newest_own, .layers = {}}, true};
+  }
+  const Stamp& claimed = *command.stamp;
+  if (!usual_lag_) own_ = std::max(own_, newest_own);
+
+  const std::int64_t slack = (terms_.ticks_in(lag_slack) + 2 + command.place_in_batch) * Moment::per_tick;
+  std::int64_t longest_lag = terms_.rate.moment_at(allowance_).units;
+  if (usual_lag_) longest_lag = std::min(longest_lag, *usual_lag_ + slack);
+  others_ = std::clamp(claimed.others, std::max(others_, Moment{due.units - longest_lag}), due);
+  usual_lag_ = std::min(usual_lag_.value_or(longest_lag) + lag_creep, due.units - others_.units);
+
+  const Moment oldest_own{due.units - std::min(slack, terms_.own_reach() * Moment::per_tick)};
+  own_ = std::clamp(claimed.own, std::max(own_, oldest_own), newest_own);
+
+  Ruling ruling{claimed};
+  ruling.stamp.others = {others_.units + terms_.rate.moment_at(excess_).units};
+  ruling.stamp.own = own_;
+  ruling.clamped = !layers_are_fair(claimed, sent) || ruling.stamp != claimed;
+  return ruling;
+}
+
+bool StampGuard::layers_are_fair(const Stamp& stamp, const LayerLog& sent) {
+  for (int age = 0; age < Stamp::span; ++age) {
+    if (!stamp.layers[static_cast<std::size_t>(age)]) continue;
+    const Layer* layer = sent.find(stamp.newest - age);
+    if (layer == nullptr) return false;
+    if (layer->tick > stamp.others.tick()) continue;
+    if (layer->tick < reached_) return false;
+    reached_ = layer->tick;
+    return stamp.others.tick() - reached_ <= terms_.ticks_in(longest_hold);
+  }
+  return false;
+}
+
+}  // namespace tb

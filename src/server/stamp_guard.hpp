@@ -1,0 +1,40 @@
+#pragma once
+
+#include <tickback/connection.hpp>
+
+#include "server/command_queue.hpp"
+
+namespace tb {
+
+/// Decides how much of a client's claimed view to believe. A stamp past the limits is moved to the nearest
+/// that is allowed: the shot is never lost.
+class StampGuard {
+ public:
+  struct Ruling {
+    Stamp stamp;
+    bool clamped = false;  ///< If so, the stamp's layers are not to be used.
+  };
+
+  explicit StampGuard(const Terms& terms) : terms_(terms) {}
+
+  /// Once a tick.
+  void follow(const LinkStats& link);
+  /// For each command in turn, whether or not it uses its view.
+  [[nodiscard]] Ruling rule(const CommandQueue::Command& command, const LayerLog& sent);
+
+  [[nodiscard]] Duration allowance() const { return allowance_; }
+
+ private:
+  [[nodiscard]] bool layers_are_fair(const Stamp& stamp, const LayerLog& sent);
+
+  Terms terms_;
+  Duration allowance_{};
+  Duration excess_{};    ///< Of the round trip over what is rewound.
+  Moment others_, own_;  ///< As last ruled: neither may go back.
+  Tick reached_;         ///< Nor may the snapshot that the view has reached.
+  /// The least that views have lately been behind their commands. It creeps up, so that a view can slow down
+  /// but not stop.
+  std::optional<std::int64_t> usual_lag_;
+};
+
+}  // namespace tb

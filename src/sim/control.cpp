@@ -1,0 +1,61 @@
+#include "sim/control.hpp"
+
+namespace tb {
+
+void Welcome::write(BitWriter& out) const {
+  out.write_enum(MessageKind::welcome);
+  out.write(client.seat, 16);
+  out.write_low(terms.max_clients, 16);
+  out.write_low(terms.rate.hz, 16);
+  out.write_low(terms.snapshot_rate, 16);
+  out.write_low(terms.max_rewind.count(), 32);
+}
+
+std::optional<Welcome> Welcome::read(BitReader& in) {
+  Welcome welcome;
+  welcome.client.seat = static_cast<std::uint16_t>(in.read(16));
+  welcome.terms.max_clients = static_cast<int>(in.read(16));
+  welcome.terms.rate.hz = static_cast<int>(in.read(16));
+  welcome.terms.snapshot_rate = static_cast<int>(in.read(16));
+  welcome.terms.max_rewind = Duration{in.read(32)};
+  if (!in.finished() || !welcome.terms.check() || welcome.client.seat >= welcome.terms.max_clients)
+    return std::nullopt;
+  return welcome;
+}
+
+void LevelOffer::write(BitWriter& out) const {
+  out.write_enum(MessageKind::level);
+  out.write_enum(epoch);
+  out.write_u64(static_cast<std::uint64_t>(tick.number));
+  out.write(static_cast<std::uint32_t>(size), 32);
+  out.write_bytes(hash);
+}
+
+std::optional<LevelOffer> LevelOffer::read(BitReader& in) {
+  // Eight years at the highest rate, and over a century at the lowest: more could overflow a Duration.
+  constexpr std::uint64_t last_tick = std::uint64_t{1} << 36;
+  LevelOffer offer;
+  offer.epoch = in.read_enum<Epoch>();
+  const std::uint64_t tick = in.read_u64();
+  offer.tick = {static_cast<std::int64_t>(tick)};
+  offer.size = in.read(32);
+  std::ranges::copy(in.read_bytes(offer.hash.size()), offer.hash.begin());
+  if (!in.finished() || tick > last_tick || offer.size > max_level_size) return std::nullopt;
+  return offer;
+}
+
+void EventHeading::write(Tick first, BitWriter& out) const {
+  out.write_varying(static_cast<std::uint16_t>(source.seat + 1), 4);
+  out.write_signed(ran - first);
+  out.write_signed(ran - due);
+}
+
+EventHeading EventHeading::read(Tick first, BitReader& in) {
+  EventHeading heading;
+  heading.source.seat = static_cast<std::uint16_t>(in.read_varying(4) - 1);
+  heading.ran = first + in.read_signed();
+  heading.due = heading.ran - in.read_signed();
+  return heading;
+}
+
+}  // namespace tb

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <tickback/ids.hpp>
+
+#include "base/bits.hpp"
+#include "sim/terms.hpp"
+
+// The reliable messages, and the headings of unreliable payloads. docs/protocol.md gives the layouts.
+
+namespace tb {
+
+/// Counts a server's levels, and wraps. What bears an earlier one's is ignored.
+enum class Epoch : std::uint8_t {};
+
+enum class MessageKind : std::uint8_t {
+  welcome,      ///< To the client: its seat and the server's terms.
+  level,        ///< To the client: load this.
+  want_level,   ///< To the server: send it.
+  level_ready,  ///< To the server: it is loaded.
+  events,       ///< To the client.
+  game,         ///< Either way: one of the game's own.
+};
+
+enum class PayloadKind : std::uint8_t { commands, snapshot, level_block };
+
+struct PayloadHeading {
+  PayloadKind kind;
+  Epoch epoch;
+
+  void write(BitWriter& out) const {
+    out.write(static_cast<std::uint32_t>(kind), 2);
+    out.write_enum(epoch);
+  }
+  [[nodiscard]] static PayloadHeading read(BitReader& in) {
+    return {static_cast<PayloadKind>(in.read(2)), in.read_enum<Epoch>()};
+  }
+};
+
+struct Welcome {
+  ClientId client;
+  Terms terms;
+
+  void write(BitWriter& out) const;
+  /// Nothing unless it is whole and within every limit.
+  [[nodiscard]] static std::optional<Welcome> read(BitReader& in);
+};
+
+struct LevelOffer {
+  Epoch epoch{};
+  Tick tick;  ///< In full, so that later ticks can be cut short.
+  std::size_t size = 0;
+  std::array<std::uint8_t, 32> hash{};
+
+  void write(BitWriter& out) const;
+  [[nodiscard]] static std::optional<LevelOffer> read(BitReader& in);
+};
+
+/// What precedes each event of an `events` message. Ticks count from the one that the message begins with.
+struct EventHeading {
+  ClientId source;
+  Tick ran;  ///< When it happened on the server.
+  Tick due;  ///< The tick of the command that emitted it.
+
+  void write(Tick first, BitWriter& out) const;
+  [[nodiscard]] static EventHeading read(Tick first, BitReader& in);
+};
+
+/// How many low bits stand for a tick. They last two minutes either way at the highest rate.
+inline constexpr int tick_bits = 16;
+
+}  // namespace tb

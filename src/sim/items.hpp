@@ -1,0 +1,36 @@
+#pragma once
+
+#include "state/catalog.hpp"
+
+namespace tb {
+
+/// An event's or a message's payload. The codes are borrowed.
+struct Item {
+  std::size_t type = 0;
+  Codes codes;
+};
+
+/// Turns events, or messages, into codes and bits and back. An Item that it returns lasts until its next
+/// call.
+class ItemCodec {
+ public:
+  /// `types` must outlive it.
+  explicit ItemCodec(const std::vector<Type>& types);
+
+  [[nodiscard]] Item pack(TypeKey key, const void* object);
+  void write(const Item& item, BitWriter& out) const;
+  [[nodiscard]] std::optional<Item> read(BitReader& in);
+
+  /// The most codes that any of the types has.
+  [[nodiscard]] std::size_t widest() const { return codes_.size(); }
+
+ private:
+  const std::vector<Type>* types_;
+  std::vector<Code> codes_;
+};
+
+/// One of the game's messages, as either end queues it. The result points into `buffer`.
+[[nodiscard]] Bytes write_game_message(ItemCodec& codec, TypeKey key, const void* message,
+                                       std::span<std::uint8_t> buffer);
+
+}  // namespace tb

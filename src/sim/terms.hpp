@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string_view>
+#include <tickback/result.hpp>
+#include <tickback/time.hpp>
+
+namespace tb {
+
+// The limits that both ends count on. docs/guarantees.md gives the reason for each.
+
+/// What a view's age may have beyond the round trip: buffers at both ends, and one frame.
+inline constexpr Duration rewind_extra = 250ms;
+/// How fast the server lowers the age that it allows, so that a client hears of it in time.
+inline constexpr int allowance_decay_per_mille = 20;
+/// How long a view may go on showing one snapshot.
+inline constexpr Duration longest_hold = 500ms;
+/// How far a player's own drawn pose may be behind a command.
+inline constexpr Duration longest_frame = 250ms;
+/// How long a late command is waited for while others come, and while none does.
+inline constexpr Duration lateness_budget = 500ms;
+inline constexpr Duration longest_silence = 250ms;
+/// How far ahead of its tick a command is accepted.
+inline constexpr Duration longest_lead = 1s;
+inline constexpr Duration oldest_baseline = 1s;
+/// Snapshot datagrams a second to one client, so that a stamp's window spans half a second.
+inline constexpr int max_layer_rate = 256;
+inline constexpr std::size_t max_level_size = std::size_t{64} << 20;
+
+/// What a server fixes for its whole life, and tells each client.
+struct Terms {
+  int max_clients = 1;
+  TickRate rate;
+  int snapshot_rate = 128;
+  Duration max_rewind{};
+
+  [[nodiscard]] Result<> check() const;
+
+  [[nodiscard]] std::int64_t ticks_in(Duration span) const { return rate.ticks_in(span); }
+  /// How many ticks of seen frames any allowed view can reach back over.
+  [[nodiscard]] std::int64_t history_ticks() const {
+    return ticks_in(max_rewind + rewind_extra + lateness_budget + longest_hold) + 2;
+  }
+  /// How many ticks of own frames a stamp can reach back over.
+  [[nodiscard]] std::int64_t own_reach() const { return ticks_in(longest_frame) + 2; }
+
+  /// Snapshots are spread as evenly over the ticks as whole ticks allow.
+  [[nodiscard]] std::int64_t snapshots_until(Tick tick) const {
+    return tick.number * snapshot_rate / rate.hz;
+  }
+  [[nodiscard]] bool has_snapshot(Tick tick) const {
+    return snapshots_until(tick) != snapshots_until(tick - 1);
+  }
+  /// The longest gap between two snapshots.
+  [[nodiscard]] Duration snapshot_interval() const {
+    return rate.time_of(Tick{(rate.hz + snapshot_rate - 1) / snapshot_rate});
+  }
+};
+
+/// Fails with the setting's name unless `value` is from `least` to `most`.
+[[nodiscard]] Result<> check_range(std::string_view name, std::int64_t value, std::int64_t least,
+                                   std::int64_t most);
+[[nodiscard]] Result<> check_range(std::string_view name, Duration value, Duration least, Duration most);
+
+}  // namespace tb

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <tickback/result.hpp>
+#include <tickback/types.hpp>
+
+#include "state/layout.hpp"
+
+namespace tb {
+
+struct Type {
+  std::string name;
+  TypeKey key = nullptr;
+  std::vector<std::byte> prototype;  ///< A default object, to start others from.
+  Layout exact;
+  Layout seen;  ///< What clients get of an entity that they do not own.
+  Capacity capacity;
+  std::function<void(const void*, Hitboxes&)> hitboxes;
+};
+
+/// The place of `key`'s type in `types`, where it must be.
+[[nodiscard]] std::size_t index_of(std::span<const Type> types, TypeKey key);
+
+/// Every type of one game.
+struct Catalog {
+  /// The worst case of each, in bytes on the wire, so that it always fits in a datagram.
+  static constexpr std::size_t max_command_size = 128;
+  static constexpr std::size_t max_item_size = 1000;
+  static constexpr std::size_t max_owned_size = 1000;
+
+  /// Runs a game's `describe`, and checks what it named.
+  [[nodiscard]] static Result<Catalog> build(const std::function<void(Types&)>& describe);
+
+  [[nodiscard]] const Type& command() const { return commands.front(); }
+  /// Equal for two games only if their wire formats are.
+  [[nodiscard]] std::uint64_t fingerprint() const;
+
+  std::vector<Type> commands, entities, events, messages;
+  std::optional<Error> error;  ///< The first mistake in a description.
+};
+
+}  // namespace tb

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <tickback/result.hpp>
+
+#include "state/layout.hpp"
+
+namespace tb {
+
+/// A struct's fields as its `describe` lists them, before they are laid out.
+struct Description {
+  struct Entry {
+    FieldLayout field;
+    std::vector<Lane> exact;
+    std::vector<Lane> seen;  ///< What other clients get; empty if nothing.
+  };
+
+  std::string type_name;
+  std::span<const std::byte> prototype;  ///< The object whose members the fields name.
+  bool is_entity = false, is_command = false;
+  std::vector<Entry> entries;
+  std::optional<Error> error;  ///< The first mistake.
+
+  /// Lays out either `Entry::exact` or `Entry::seen`.
+  [[nodiscard]] Layout lay_out(std::vector<Lane> Entry::*lanes) const;
+  /// Records a mistake in the last field unless `fine`, which it returns.
+  bool expect(bool fine, std::string_view otherwise);
+};
+
+}  // namespace tb

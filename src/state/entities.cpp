@@ -1,0 +1,93 @@
+#include "state/entities.hpp"
+
+namespace tb {
+
+Entities::Entities(const Slots& slots)
+    : slots_(&slots), ids_(slots.count()), generations_(slots.count()), objects_(slots.objects_size()) {}
+
+void* Entities::find(TypeKey key, EntityId id) const {
+  return is_live(id) && slots_->type_of(slot_of(id)).key == key ? object(slot_of(id)) : nullptr;
+}
+
+RawRows<EntityId> Entities::rows(SlotRange range) const {
+  if (range.size() == 0) return {};
+  return {&ids_[range.first], object(range.first), range.size()};
+}
+
+RawRows<EntityId> Entities::all(TypeKey key) const {
+  return rows(slots_->all_of(index_of(slots_->types(), key)));
+}
+
+RawRows<EntityId> Entities::owned_by(ClientId client, TypeKey key) const {
+  return rows(slots_->owned_by(client, index_of(slots_->types(), key)));
+}
+
+EntityId Entities::spawn(TypeKey key, ClientId owner, const void* value) {
+  const SlotRange range = slots_->owned_by(owner, index_of(slots_->types(), key));
+  for (Slot slot = range.first; slot < range.end; ++slot) {
+    if (ids_[slot]) continue;
+    std::memmove(object(slot), value, slots_->type_of(slot).prototype.size());
+    return ids_[slot] = entity_id(slot, generations_[slot]);
+  }
+  return {};
+}
+
+void Entities::despawn(EntityId id) {
+  if (renew(id)) vacate(slot_of(id));
+}
+
+EntityId Entities::renew(EntityId id) {
+  if (!is_live(id)) return {};
+  const Slot slot = slot_of(id);
+  return ids_[slot] = entity_id(slot, ++generations_[slot]);
+}
+
+void Entities::despawn_all_of(ClientId client) {
+  for (const Slots::Own& own : slots_->own()) despawn(ids_[slots_->slot_for(client, own)]);
+}
+
+const FieldLayout* Entities::quantise(Slot slot, std::span<Code> record) {
+  const Layout& layout = slots_->type_of(slot).exact;
+  record[0] = life_code(generations_[slot], static_cast<bool>(ids_[slot]));
+  if (!ids_[slot]) {
+    std::ranges::copy(layout.defaults, lanes_of(record).begin());
+    return nullptr;
+  }
+  const FieldLayout* clamped = layout.pack(object(slot), lanes_of(record));
+  layout.unpack(lanes_of(record), object(slot));
+  return clamped;
+}
+
+const FieldLayout* Entities::quantise_own(ClientId client, std::span<Code> frame) {
+  const FieldLayout* clamped = nullptr;
+  for (const Slots::Own& own : slots_->own()) {
+    if (const FieldLayout* field = quantise(slots_->slot_for(client, own), own.in(frame))) clamped = field;
+  }
+  return clamped;
+}
+
+void Entities::pack_seen(std::span<Code> frame) const {
+  for (Slot slot = 0; slot < ids_.size(); ++slot) {
+    const std::span<Code> record = slots_->seen(frame, slot);
+    record[0] = ids_[slot] ? life_code(generations_[slot], true) : 0;
+    if (ids_[slot]) slots_->type_of(slot).seen.pack(object(slot), lanes_of(record));
+  }
+}
+
+void Entities::blend(Slot slot, const Layout& layout, Codes from, Codes to, float fraction) {
+  generations_[slot] = generation_of(from);
+  if (!tb::is_live(from)) return vacate(slot);
+  ids_[slot] = entity_id(slot, generations_[slot]);
+  std::ranges::copy(slots_->type_of(slot).prototype, static_cast<std::byte*>(object(slot)));
+  if (to.empty() || to[0] != from[0]) return layout.unpack(lanes_of(from), object(slot));
+  layout.blend(lanes_of(from), lanes_of(to), fraction, object(slot));
+}
+
+void Entities::blend_own(ClientId client, Codes from, Codes to, float fraction) {
+  for (const Slots::Own& own : slots_->own()) {
+    blend(slots_->slot_for(client, own), slots_->layout_of(own), own.in(from), to.empty() ? to : own.in(to),
+          fraction);
+  }
+}
+
+}  // namespace tb

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "state/slots.hpp"
+
+namespace tb {
+
+/// The game's own structs, one to a slot: the server's truth, a client's prediction, or a view's poses.
+class Entities {
+ public:
+  /// `slots` must outlive it.
+  explicit Entities(const Slots& slots);
+
+  [[nodiscard]] const Slots& slots() const { return *slots_; }
+  [[nodiscard]] EntityId id(Slot slot) const { return ids_[slot]; }
+  [[nodiscard]] bool is_live(EntityId id) const {
+    return slot_of(id) < ids_.size() && ids_[slot_of(id)] == id;
+  }
+  /// Constness is for the public classes to add: a view hands out const objects, and a step does not.
+  [[nodiscard]] void* object(Slot slot) const { return &objects_[slots_->object_offset(slot)]; }
+
+  [[nodiscard]] void* find(TypeKey key, EntityId id) const;
+  [[nodiscard]] ClientId owner(EntityId id) const {
+    return is_live(id) ? slots_->owner_of(slot_of(id)) : ClientId{};
+  }
+  [[nodiscard]] RawRows<EntityId> all(TypeKey key) const;
+  [[nodiscard]] RawRows<EntityId> owned_by(ClientId client, TypeKey key) const;
+
+  /// The empty id if the owner's slots of that type are full.
+  EntityId spawn(TypeKey key, ClientId owner, const void* value);
+  void despawn(EntityId id);
+  /// Gives a live entity a new id, and keeps its state.
+  EntityId renew(EntityId id);
+  void despawn_all_of(ClientId client);
+
+  /// Rounds a slot's object in place, and writes its exact record. Returns a field that was clamped, if any.
+  const FieldLayout* quantise(Slot slot, std::span<Code> record);
+  /// The same for all of a client's slots.
+  const FieldLayout* quantise_own(ClientId client, std::span<Code> frame);
+  void pack_seen(std::span<Code> frame) const;
+
+  /// Fills a slot from two records of `layout`. `to` may be empty, vacant or of another life.
+  void blend(Slot slot, const Layout& layout, Codes from, Codes to, float fraction);
+  void blend_own(ClientId client, Codes from, Codes to, float fraction);
+  void vacate(Slot slot) { ids_[slot] = {}; }
+
+ private:
+  [[nodiscard]] RawRows<EntityId> rows(SlotRange range) const;
+
+  const Slots* slots_;
+  std::vector<EntityId> ids_;
+  std::vector<Generation> generations_;  ///< Of the slot's entity, or of its next.
+  mutable std::vector<std::byte> objects_;
+};
+
+}  // namespace tb

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <tickback/time.hpp>
+#include <vector>
+
+#include "state/lane.hpp"
+
+namespace tb {
+
+/// Frames of codes for the last so many ticks. Ticks may be missing.
+class History {
+ public:
+  History(std::int64_t ticks, std::size_t frame_size)
+      : ticks_(static_cast<std::size_t>(ticks), never),
+        codes_(ticks_.size() * frame_size),
+        frame_size_(frame_size) {}
+
+  [[nodiscard]] bool has(Tick tick) const { return tick.number >= 0 && ticks_[index(tick)] == tick; }
+  /// False for a tick so old that a newer one has its place.
+  [[nodiscard]] bool can_hold(Tick tick) const { return tick.number >= 0 && ticks_[index(tick)] <= tick; }
+  /// Empty if it is missing.
+  [[nodiscard]] Codes find(Tick tick) const {
+    return has(tick) ? Codes(codes_).subspan(index(tick) * frame_size_, frame_size_) : Codes{};
+  }
+
+  /// The frame to write for `tick`. A new one holds whatever its place held before.
+  [[nodiscard]] std::span<Code> claim(Tick tick) {
+    ticks_[index(tick)] = tick;
+    return std::span(codes_).subspan(index(tick) * frame_size_, frame_size_);
+  }
+
+  void put(Tick tick, Codes frame) { std::ranges::copy(frame, claim(tick).begin()); }
+  void clear() { std::ranges::fill(ticks_, never); }
+  [[nodiscard]] std::size_t index(Tick tick) const {
+    return static_cast<std::size_t>(tick.number) % ticks_.size();
+  }
+
+ private:
+  static constexpr Tick never{-1};
+
+  std::vector<Tick> ticks_;
+  std::vector<Code> codes_;
+  std::size_t frame_size_;
+};
+
+}  // namespace tb

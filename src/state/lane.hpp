@@ -1,0 +1,103 @@
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <span>
+
+#include "base/bits.hpp"
+
+namespace tb {
+
+/// A quantised value. State is stored, compared, hashed and sent as these alone.
+using Code = std::uint32_t;
+using Codes = std::span<const Code>;
+
+/// One number of a field: where it lies in the game's struct, and how it becomes a Code.
+struct Lane {
+  enum class Kind : std::uint8_t { u8, u16, u32, i8, i16, i32, i64, grid, raw, angle };
+
+  std::uint32_t offset = 0;
+  Kind kind = Kind::u32;
+  int bits = 32;
+  Code largest = UINT32_MAX;
+  std::int64_t min = 0;  ///< Code 0 stands for this integer, or for this many steps.
+  float step = 1;
+  float limit = 0;
+
+  [[nodiscard]] bool is_float() const { return kind >= Kind::grid; }
+
+  /// Sets `clamped` if the value does not fit.
+  [[nodiscard]] Code load(const std::byte* object, bool& clamped) const;
+  void store(Code code, std::byte* object) const;
+
+  [[nodiscard]] Code encode(float value, bool& clamped) const;
+  [[nodiscard]] float decode(Code code) const;
+  /// The nearest code that `load` could have given, for codes off the wire.
+  [[nodiscard]] Code sanitize(Code code) const;
+
+  template <class T>
+  [[nodiscard]] T get(const std::byte* object) const {
+    T value;
+    std::memcpy(&value, object + offset, sizeof value);
+    return value;
+  }
+
+  template <class T>
+  void put(T value, std::byte* object) const {
+    std::memcpy(object + offset, &value, sizeof value);
+  }
+};
+
+inline Code Lane::encode(float value, bool& clamped) const {
+  if (!(value >= -limit && value <= limit)) {
+    clamped = true;
+    value = value > limit ? limit : value < -limit ? -limit : 0;
+  }
+  if (kind == Kind::raw) return std::bit_cast<Code>(value);
+  const double steps = static_cast<double>(value) / static_cast<double>(step);
+  const auto nearest = static_cast<std::int64_t>(steps < 0 ? steps - 0.5 : steps + 0.5);
+  return static_cast<Code>(nearest - min) & low_mask(bits);
+}
+
+inline float Lane::decode(Code code) const {
+  if (kind == Kind::raw) return std::bit_cast<float>(code);
+  return static_cast<float>(kind == Kind::angle ? sign_extend(code, bits) : min + code) * step;
+}
+
+inline Code Lane::sanitize(Code code) const {
+  bool clamped = false;
+  return kind == Kind::raw ? encode(decode(code), clamped) : std::min(code, largest);
+}
+
+inline Code Lane::load(const std::byte* object, bool& clamped) const {
+  std::int64_t value = 0;
+  switch (kind) {
+    case Kind::u8: value = get<std::uint8_t>(object); break;
+    case Kind::u16: value = get<std::uint16_t>(object); break;
+    case Kind::u32: value = get<std::uint32_t>(object); break;
+    case Kind::i8: value = sign_extend(get<std::uint8_t>(object), 8); break;
+    case Kind::i16: value = get<std::int16_t>(object); break;
+    case Kind::i32: value = get<std::int32_t>(object); break;
+    case Kind::i64: value = get<std::int64_t>(object); break;
+    default: return encode(get<float>(object), clamped);
+  }
+  const std::int64_t within = std::clamp(value, min, min + largest);
+  clamped |= within != value;
+  return static_cast<Code>(within - min);
+}
+
+inline void Lane::store(Code code, std::byte* object) const {
+  const std::int64_t value = min + code;
+  switch (kind) {
+    case Kind::u8:
+    case Kind::i8: return put(static_cast<std::uint8_t>(value), object);
+    case Kind::u16:
+    case Kind::i16: return put(static_cast<std::uint16_t>(value), object);
+    case Kind::u32:
+    case Kind::i32: return put(static_cast<std::uint32_t>(value), object);
+    case Kind::i64: return put(value, object);
+    default: return put(decode(code), object);
+  }
+}
+
+}  // namespace tb

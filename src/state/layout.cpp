@@ -1,0 +1,94 @@
+#include "state/layout.hpp"
+
+#include <charconv>
+#include <tickback/math.hpp>
+
+namespace tb {
+namespace {
+
+float mix(float from, float to, float fraction) { return from + (to - from) * fraction; }
+
+float blend_lane(const Lane& lane, Code from, Code to, float fraction) {
+  if (lane.kind != Lane::Kind::angle) return mix(lane.decode(from), lane.decode(to), fraction);
+  const float shorter_turn = lane.decode(to - from);
+  return wrap_degrees(lane.decode(from) + shorter_turn * fraction);
+}
+
+Quat decode_rotation(std::span<const Lane> lanes, Codes codes) {
+  return {lanes[0].decode(codes[0]), lanes[1].decode(codes[1]), lanes[2].decode(codes[2]),
+          lanes[3].decode(codes[3])};
+}
+
+Quat blend_rotation(Quat a, Quat b, float fraction) {
+  // q and -q are one rotation; the nearer of the two gives the shorter arc.
+  if (a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0) b = {-b.x, -b.y, -b.z, -b.w};
+  return normalize(Quat{mix(a.x, b.x, fraction), mix(a.y, b.y, fraction), mix(a.z, b.z, fraction),
+                        mix(a.w, b.w, fraction)});
+}
+
+}  // namespace
+
+const FieldLayout* Layout::pack(const void* object, std::span<Code> codes) const {
+  const FieldLayout* out_of_range = nullptr;
+  for (const FieldLayout& field : fields) {
+    bool clamped = false;
+    for (std::size_t i = field.first; i < field.first + field.count; ++i) {
+      codes[i] = lanes[i].load(static_cast<const std::byte*>(object), clamped);
+    }
+    if (clamped) out_of_range = &field;
+  }
+  return out_of_range;
+}
+
+void Layout::unpack(Codes codes, void* object) const {
+  for (std::size_t i = 0; i < lanes.size(); ++i) lanes[i].store(codes[i], static_cast<std::byte*>(object));
+}
+
+bool Layout::teleported(Codes from, Codes to) const {
+  return std::ranges::any_of(
+      fields, [&](const FieldLayout& field) { return field.marks_teleports && field.differs(from, to); });
+}
+
+void Layout::blend(Codes from, Codes to, float fraction, void* object) const {
+  unpack(from, object);
+  if (fraction == 0 || teleported(from, to)) return;
+  auto* bytes = static_cast<std::byte*>(object);
+  for (const FieldLayout& field : fields) {
+    if (!field.lerp) continue;
+    const std::span<const Lane> own = field.of(std::span(lanes));
+    if (field.shape == FieldLayout::Shape::rotation) {
+      own[0].put(
+          blend_rotation(decode_rotation(own, field.of(from)), decode_rotation(own, field.of(to)), fraction),
+          bytes);
+      continue;
+    }
+    for (std::size_t i = field.first; i < field.first + field.count; ++i) {
+      lanes[i].put(blend_lane(lanes[i], from[i], to[i], fraction), bytes);
+    }
+  }
+}
+
+Text<96> Layout::format(const FieldLayout& field, Codes codes) const {
+  const Codes own = field.of(codes);
+  std::array<char, 128> text{};
+  char* const limit = &text.back();
+  char* end = text.data();
+  if (field.shape == FieldLayout::Shape::tick) {
+    std::to_chars(end, limit, static_cast<std::int64_t>(std::uint64_t{own[1]} << 32 | own[0]));
+    return Text<96>(text.data());
+  }
+  for (std::size_t i = 0; i < own.size() && limit - end > 32; ++i) {
+    const Lane& lane = lanes[field.first + i];
+    if (field.shape == FieldLayout::Shape::text) {
+      for (Code letters = own[i]; letters != 0; letters >>= 8) *end++ = static_cast<char>(letters);
+      continue;
+    }
+    if (i > 0) *end++ = ' ';
+    end = (lane.is_float() ? std::to_chars(end, limit, lane.decode(own[i]))
+                           : std::to_chars(end, limit, lane.min + own[i]))
+              .ptr;
+  }
+  return Text<96>(text.data());
+}
+
+}  // namespace tb

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <tickback/containers.hpp>
+#include <vector>
+
+#include "state/lane.hpp"
+
+namespace tb {
+
+/// How the inputs given between two commands become that field of the next one.
+enum class Latch : std::uint8_t { latest, look, button, trigger, impulse };
+
+struct FieldLayout {
+  enum class Shape : std::uint8_t { numbers, rotation, tick, text };
+
+  std::string name;                  ///< With its type's: "player.origin".
+  std::size_t first = 0, count = 0;  ///< Its lanes.
+  Shape shape = Shape::numbers;
+  bool lerp = false;
+  bool marks_teleports = false;
+  Latch latch = Latch::latest;
+
+  template <class T>
+  [[nodiscard]] std::span<T> of(std::span<T> all) const {
+    return all.subspan(first, count);
+  }
+  [[nodiscard]] bool differs(Codes a, Codes b) const {
+    for (std::size_t i = first; i < first + count; ++i) {
+      if (a[i] != b[i]) return true;
+    }
+    return false;
+  }
+};
+
+/// The table that turns a game's struct into codes and back. It serves the codec, blending, hashes and
+/// reports.
+struct Layout {
+  std::vector<FieldLayout> fields;
+  std::vector<Lane> lanes;
+  std::vector<Code> defaults;
+
+  [[nodiscard]] std::size_t size() const { return lanes.size(); }
+
+  /// Returns a field whose value had to be clamped, if any.
+  const FieldLayout* pack(const void* object, std::span<Code> codes) const;
+  /// Leaves alone the members that are not described.
+  void unpack(Codes codes, void* object) const;
+
+  [[nodiscard]] bool teleported(Codes from, Codes to) const;
+  /// Unpacks `from`, with its lerp fields moved `fraction` of the way to `to`, unless it teleported.
+  void blend(Codes from, Codes to, float fraction, void* object) const;
+
+  /// A field's value as a person would write it, cut short if it is long.
+  [[nodiscard]] Text<96> format(const FieldLayout& field, Codes codes) const;
+};
+
+}  // namespace tb

@@ -1,0 +1,62 @@
+#include "state/slots.hpp"
+
+namespace tb {
+namespace {
+
+std::size_t slots_for(const Type& type, std::size_t max_clients) {
+  return static_cast<std::size_t>(type.capacity.per_client) * max_clients +
+         static_cast<std::size_t>(type.capacity.unowned);
+}
+
+}  // namespace
+
+Result<Slots> Slots::create(const Catalog& catalog, int max_clients) {
+  const auto clients = static_cast<std::size_t>(max_clients);
+  std::size_t count = 0;
+  std::size_t codes = 0;
+  for (const Type& type : catalog.entities) {
+    count += slots_for(type, clients);
+    codes += slots_for(type, clients) * (1 + type.seen.size());
+  }
+  if (count > max_slots || codes > max_frame_codes) {
+    return fail("with " + std::to_string(clients) + " clients the capacities add up to " +
+                std::to_string(count) + " entities of " + std::to_string(codes) +
+                " numbers; the limits are " + std::to_string(max_slots) + " and " +
+                std::to_string(max_frame_codes));
+  }
+
+  Slots slots;
+  slots.types_ = catalog.entities;
+  for (std::size_t type = 0; type < catalog.entities.size(); ++type) slots.add_type(type, clients);
+  return slots;
+}
+
+void Slots::add_type(std::size_t index, std::size_t max_clients) {
+  const Type& type = types()[index];
+  const auto per_client = static_cast<std::size_t>(type.capacity.per_client);
+  constexpr std::size_t alignment = alignof(std::max_align_t);
+  objects_size_ = (objects_size_ + alignment - 1) / alignment * alignment;
+  ranges_.push_back({count(), count() + slots_for(type, max_clients)});
+
+  for (std::size_t i = 0; i < ranges_.back().size(); ++i) {
+    const bool owned = i < per_client * max_clients;
+    places_.push_back(
+        {&type, owned ? ClientId{static_cast<std::uint16_t>(i / per_client)} : ClientId{}, objects_size_});
+    objects_size_ += type.prototype.size();
+    seen_offsets_.push_back(seen_offsets_.back() + 1 + type.seen.size());
+  }
+  for (std::size_t i = 0; i < per_client; ++i) {
+    own_.push_back({index, i, own_size_, 1 + type.exact.size()});
+    own_size_ += own_.back().size;
+  }
+}
+
+SlotRange Slots::owned_by(ClientId client, std::size_t type) const {
+  const SlotRange all = ranges_[type];
+  const Capacity capacity = types()[type].capacity;
+  if (!client) return {all.end - static_cast<std::size_t>(capacity.unowned), all.end};
+  const auto per_client = static_cast<std::size_t>(capacity.per_client);
+  return {all.first + client.seat * per_client, all.first + (client.seat + std::size_t{1}) * per_client};
+}
+
+}  // namespace tb

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "state/catalog.hpp"
+#include "state/record.hpp"
+
+namespace tb {
+
+/// A place that one entity at a time lives in. Its type and its owner never change, so neither is ever sent,
+/// and a client can predict the id of what its own step spawns.
+using Slot = std::size_t;
+
+struct SlotRange {
+  Slot first = 0, end = 0;
+
+  [[nodiscard]] std::size_t size() const { return end - first; }
+  [[nodiscard]] bool contains(Slot slot) const { return slot >= first && slot < end; }
+};
+
+[[nodiscard]] constexpr EntityId entity_id(Slot slot, Generation generation) {
+  return {std::uint32_t{generation} << 16 | static_cast<std::uint32_t>(slot + 1)};
+}
+
+/// Beyond every table for the empty id.
+[[nodiscard]] constexpr Slot slot_of(EntityId id) { return Slot{id.value & 0xFFFF} - 1; }
+
+/// Where everything lies for one game at one `max_clients`. Two kinds of frame hold records:
+/// a seen frame has every slot as others see it, and an own frame has one client's slots, exactly.
+class Slots {
+ public:
+  static constexpr std::size_t max_slots = 16'384;
+  static constexpr std::size_t max_frame_codes = std::size_t{1} << 18;
+
+  /// One record of an own frame.
+  struct Own {
+    std::size_t type, index, offset, size;
+
+    template <class T>
+    [[nodiscard]] std::span<T> in(std::span<T> frame) const {
+      return frame.subspan(offset, size);
+    }
+  };
+
+  /// `catalog` must outlive the result, but may be moved.
+  [[nodiscard]] static Result<Slots> create(const Catalog& catalog, int max_clients);
+
+  [[nodiscard]] std::span<const Type> types() const { return types_; }
+  [[nodiscard]] std::size_t count() const { return places_.size(); }
+  [[nodiscard]] const Type& type_of(Slot slot) const { return *places_[slot].type; }
+  [[nodiscard]] ClientId owner_of(Slot slot) const { return places_[slot].owner; }
+  [[nodiscard]] std::size_t object_offset(Slot slot) const { return places_[slot].object_offset; }
+  [[nodiscard]] std::size_t objects_size() const { return objects_size_; }
+
+  [[nodiscard]] SlotRange all_of(std::size_t type) const { return ranges_[type]; }
+  /// For no client, the unowned slots.
+  [[nodiscard]] SlotRange owned_by(ClientId client, std::size_t type) const;
+
+  [[nodiscard]] std::size_t seen_size() const { return seen_offsets_.back(); }
+  template <class T>
+  [[nodiscard]] std::span<T> seen(std::span<T> frame, SlotRange range) const {
+    return frame.subspan(seen_offsets_[range.first], seen_offsets_[range.end] - seen_offsets_[range.first]);
+  }
+  template <class T>
+  [[nodiscard]] std::span<T> seen(std::span<T> frame, Slot slot) const {
+    return seen(frame, SlotRange{slot, slot + 1});
+  }
+
+  [[nodiscard]] std::size_t own_size() const { return own_size_; }
+  [[nodiscard]] const std::vector<Own>& own() const { return own_; }
+  [[nodiscard]] const Layout& layout_of(const Own& own) const { return types()[own.type].exact; }
+  [[nodiscard]] Slot slot_for(ClientId client, const Own& own) const {
+    return owned_by(client, own.type).first + own.index;
+  }
+
+ private:
+  struct Place {
+    const Type* type;
+    ClientId owner;
+    std::size_t object_offset;
+  };
+
+  void add_type(std::size_t index, std::size_t max_clients);
+
+  std::span<const Type> types_;
+  std::vector<Place> places_;
+  std::vector<SlotRange> ranges_;
+  std::vector<std::size_t> seen_offsets_{0};
+  std::vector<Own> own_;
+  std::size_t objects_size_ = 0, own_size_ = 0;
+};
+
+}  // namespace tb

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <tickback/hitboxes.hpp>
+
+// Each test takes a ray whose origin is relative to the shape's centre, so that precision does not depend on
+// where in the world the two are. It returns the distance at which the ray enters.
+
+namespace tb {
+namespace {
+
+constexpr float miss = std::numeric_limits<float>::infinity();
+
+/// `direction` need not be a unit vector: the result is in multiples of it.
+float enter_ball(Vec3 origin, Vec3 direction, float radius) {
+  if (dot(origin, origin) <= radius * radius) return 0;
+  const float speed_squared = dot(direction, direction);
+  const float closing = -dot(origin, direction);
+  if (closing <= 0 || speed_squared == 0) return miss;
+  // From the closest approach: the usual discriminant cancels badly for a small, distant target.
+  const Vec3 closest = origin + direction * (closing / speed_squared);
+  const float depth_squared = radius * radius - dot(closest, closest);
+  if (depth_squared < 0) return miss;
+  return std::max(0.F, closing / speed_squared - std::sqrt(depth_squared / speed_squared));
+}
+
+float enter_capsule(Vec3 origin, Vec3 direction, Vec3 reach, float radius) {
+  const float caps =
+      std::min(enter_ball(origin - reach, direction, radius), enter_ball(origin + reach, direction, radius));
+  const Vec3 axis = normalize(reach);
+  const float side =
+      enter_ball(origin - axis * dot(origin, axis), direction - axis * dot(direction, axis), radius);
+  const bool between_caps = side != miss && std::abs(dot(origin + direction * side, axis)) <= length(reach);
+  return between_caps ? std::min(side, caps) : caps;
+}
+
+float enter_box(Vec3 origin, Vec3 direction, Vec3 half) {
+  float enter = 0;
+  float leave = miss;
+  for (float Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    if (direction.*axis == 0) {
+      if (std::abs(origin.*axis) > half.*axis) return miss;
+      continue;
+    }
+    const float low = (-(half.*axis) - origin.*axis) / direction.*axis;
+    const float high = (half.*axis - origin.*axis) / direction.*axis;
+    enter = std::max(enter, std::min(low, high));
+    leave = std::min(leave, std::max(low, high));
+  }
+  if (enter > leave) return miss;
+  return enter;
+}
+
+float enter(const Hitbox& hitbox, const Ray& ray) {
+  const Vec3 origin = ray.origin - hitbox.centre;
+  switch (hitbox.shape) {
+    case Hitbox::Shape::sphere: return enter_ball(origin, ray.direction, hitbox.radius);
+    case Hitbox::Shape::capsule: return enter_capsule(origin, ray.direction, hitbox.reach, hitbox.radius);
+    case Hitbox::Shape::box:
+      return enter_box(rotate(inverse(hitbox.turn), origin), rotate(inverse(hitbox.turn), ray.direction),
+                       hitbox.reach);
+  }
+  return miss;
+}
+
+}  // namespace
+
+void Hitboxes::box(Vec3 centre, Vec3 half_sizes, Part part, Quat turn) {
+  shapes_.push_back({Hitbox::Shape::box, part, entity_, centre, half_sizes, 0, turn});
+}
+
+void Hitboxes::sphere(Vec3 centre, float radius, Part part) {
+  shapes_.push_back({Hitbox::Shape::sphere, part, entity_, centre, {}, radius, {}});
+}
+
+void Hitboxes::capsule(Vec3 a, Vec3 b, float radius, Part part) {
+  const Vec3 reach = (b - a) * 0.5F;
+  shapes_.push_back({Hitbox::Shape::capsule, part, entity_, a + reach, reach, radius, {}});
+}
+
+Hit Hitboxes::raycast(const Ray& ray) const {
+  Hit hit;
+  hit.distance = ray.range;
+  for (const Hitbox& hitbox : shapes_) {
+    const float distance = enter(hitbox, ray);
+    if (distance < hit.distance) hit = {hitbox.entity, hitbox.part, distance, {}};
+  }
+  hit.point = ray.origin + ray.direction * hit.distance;
+  return hit;
+}
+
+Hit Hitboxes::raycast(const Ray& ray, const Collision& world) const {
+  // Shapes first: a hit shortens the dearer trace through the world.
+  const Hit hit = raycast(ray);
+  const Trace wall = world.ray(ray.origin, hit.point);
+  return wall.blocked() ? Hit{{}, Part::body, hit.distance * wall.fraction, wall.end} : hit;
+}
+
+}  // namespace tb
