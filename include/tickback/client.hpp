@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <tickback/connection.hpp>
 #include <tickback/game.hpp>
 #include <tickback/keys.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tickback/connection.hpp>
 #include <tickback/datagram.hpp>
+#include <tickback/disconnect.hpp>
 #include <tickback/events.hpp>
 #include <tickback/result.hpp>
 #include <tickback/types.hpp>

@@ -27,6 +27,8 @@ struct Ray {
   Vec3 origin;
   Vec3 direction;  ///< Of length 1.
   float range = 8192;
+
+  friend bool operator==(const Ray&, const Ray&) = default;
 };
 
 /// Where a ray ended: on an entity, on the world, or at its range.

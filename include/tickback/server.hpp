@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <tickback/connection.hpp>
 #include <tickback/game.hpp>
 #include <tickback/keys.hpp>
 #include <vector>
@@ -56,7 +57,7 @@ struct ServerStats {
   std::uint64_t clients_lost = 0;  ///< Of those, the ones that went for any reason but leaving or shut-down.
   Duration client_time{};          ///< Summed over the clients, while connected.
   std::uint64_t values_out_of_range = 0;  ///< Times that a value did not fit its field, and was clamped.
-  std::string_view last_out_of_range;     ///< That field's name.
+  std::string_view last_out_of_range;  ///< That field's name.
   std::uint64_t state_hash = 0;           ///< Of every entity at every tick so far.
 };
 

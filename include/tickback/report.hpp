@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <tickback/lab.hpp>
+#include <tickback/shots.hpp>
+#include <vector>
+
+namespace tb {
+
+/// What goes on a lab's page. All text is escaped.
+struct LabReport {
+  struct Fact {
+    std::string name, value;
+  };
+
+  /// One run's shots, such as those under one kind of rewinding.
+  struct Shots {
+    std::string name;
+    ShotTotals totals;
+  };
+
+  std::string title;
+  std::vector<Fact> facts;     ///< How the match was set up.
+  LabResults results;
+  std::vector<Shots> shots;
+  std::vector<Hitbox> target;  ///< A typical target about the origin, drawn as seen along +x behind the shots.
+};
+
+/// One self-contained HTML page, with no scripts.
+[[nodiscard]] std::string to_html(const LabReport& report);
+
+}  // namespace tb

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tickback/link.hpp>
+#include <vector>
+
+namespace tb {
+
+/// A stretch in which a client runs no frame.
+struct Hitch {
+  Duration start{};  ///< Since the lab began.
+  Duration length{};
+};
+
+/// One simulated player's machine and link. Times count from when the lab began.
+struct Seat {
+  LinkConditions up{}, down{};
+  double fps = 144;    ///< 1 to 1,000.
+  double drift = 0;    ///< How fast its clock runs: 0.0001 gains 100 microseconds a second. Within +/- 0.5.
+  std::vector<Hitch> hitches{};
+  Duration join_at{};
+  std::optional<Duration> leave_at = std::nullopt;
+
+  /// Half of `ping` each way. `jitter` and `loss` apply to each direction.
+  [[nodiscard]] static Seat with(Duration ping, Duration jitter = {}, double loss = 0);
+};
+
+/// The error starts with the name of the field that is wrong.
+[[nodiscard]] Result<> validate(const Seat& seat);
+
+/// A lab run as a TOML file gives it. docs/lab.md has the format.
+struct Scenario {
+  /// A key that the lab leaves to the game.
+  struct Option {
+    std::string name, value;
+    int line = 0;
+  };
+
+  struct Client {
+    Seat seat;
+    std::vector<Option> options;
+  };
+
+  std::optional<std::uint64_t> seed;
+  std::optional<Duration> duration;
+  std::vector<Option> match;
+  std::vector<Client> clients;
+};
+
+/// `file_name` only goes into messages.
+[[nodiscard]] Result<Scenario> parse_scenario(std::string_view text, std::string_view file_name);
+
+}  // namespace tb

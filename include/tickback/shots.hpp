@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <tickback/hitboxes.hpp>
+#include <vector>
+
+namespace tb {
+
+/// One ray as one end saw it. Take the client's from the frame that it drew, and the server's from its step.
+struct ShotRecord {
+  enum class Side : std::uint8_t { client, server };
+
+  struct Target {
+    std::uint32_t id = 0;
+    Vec3 position;
+  };
+
+  Side side = Side::client;
+  std::uint32_t player = 0;
+  std::uint64_t shot = 0;  ///< With `player`, it pairs the two sides.
+  Ray ray;
+  std::vector<Target> targets;  ///< Everyone who could have been hit.
+  std::optional<std::uint32_t> hit;
+  bool clamped = false;  ///< On the server: `View::clamped`.
+};
+
+struct ShotTotals {
+  /// Where a ray passed its target as drawn, seen along the ray with z up.
+  struct Point {
+    float right = 0, up = 0;
+    bool screen_hit = false;
+    bool agreed = false;
+  };
+
+  std::uint64_t shots = 0;  ///< Fired on both sides.
+  std::uint64_t screen_hits = 0;
+  /// Shots for which the sides name different victims, and rays fired on the server only.
+  std::uint64_t disagreements = 0;
+  std::uint64_t unexplained = 0;  ///< Disagreements that were neither clamped nor corrected.
+  std::uint64_t clamped = 0;
+  std::uint64_t corrected = 0;  ///< The shooter was mispredicted: the rays differ, or only the server fired.
+  std::uint64_t cancelled = 0;  ///< Fired on the client only.
+  float max_view_error = 0;     ///< Between a target as drawn and as tested.
+  std::uint64_t targets_mismatched = 0;  ///< Drawn but not tested, or tested but not drawn.
+  std::vector<Point> points;             ///< The first 2,000 that agreed, and the first 2,000 that did not.
+};
+
+/// Pairs the two sides of each shot, in whichever order they come, and compares them.
+class ShotJudge {
+ public:
+  void add(const ShotRecord& record);
+  /// A shot whose other side has not come counts as fired on one side only.
+  [[nodiscard]] ShotTotals totals() const;
+
+ private:
+  void judge(const ShotRecord& screen, const ShotRecord& server);
+  void compare_targets(const ShotRecord& screen, const ShotRecord& server);
+  void plot(const ShotRecord& screen, const ShotRecord& server);
+
+  std::map<std::pair<std::uint32_t, std::uint64_t>, ShotRecord> unpaired_;
+  ShotTotals totals_;
+  std::size_t agreed_points_ = 0;
+};
+
+}  // namespace tb
