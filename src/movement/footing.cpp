@@ -1,0 +1,65 @@
+#include "movement/footing.hpp"
+
+#include <initializer_list>
+
+#include "movement/slide.hpp"
+
+namespace tb::quake {
+namespace {
+
+/// Anyone who rises faster has left the ground, even if it is still beneath them.
+constexpr float lift_off_speed = 180;
+
+bool is_liquid(Contents contents) { return contents != Contents::empty && contents != Contents::solid; }
+
+}  // namespace
+
+bool find_ground(Body& body, const Collision& world) {
+  const Trace down = world.sweep(body.origin, body.origin - Vec3{0, 0, 1}, body.size);
+  body.on_ground = body.velocity.z <= lift_off_speed && is_floor(down);
+  if (body.on_ground) {
+    body.origin = down.end;
+    body.water_jump_left = 0;
+  }
+  return !down.started_solid;
+}
+
+void nudge(Body& body, const Collision& world) {
+  constexpr float reach = 1.F / 8;
+  for (const float z : {0.F, -reach, reach}) {
+    for (const float x : {0.F, -reach, reach}) {
+      for (const float y : {0.F, -reach, reach}) {
+        const Vec3 spot = body.origin + Vec3{x, y, z};
+        if (!fits(spot, body.size, world)) continue;
+        body.origin = spot;
+        return;
+      }
+    }
+  }
+}
+
+Immersion immersion_of(const Body& body, const Collision& world) {
+  const float feet = body.size.min.z + 1;
+  const float waist = (body.size.min.z + body.size.max.z) / 2;
+  const float eyes = body.size.max.z - 10;
+  Immersion immersion;
+  for (const float height : {feet, waist, eyes}) {
+    const Contents contents = world.contents(body.origin + Vec3{0, 0, height});
+    if (!is_liquid(contents)) break;
+    if (immersion.level++ == 0) immersion.liquid = contents;
+  }
+  return immersion;
+}
+
+bool nears_edge(const Body& body, const Collision& world) {
+  const Vec3 heading = normalize(body.velocity);
+  const Vec3 ahead = body.origin + Vec3{heading.x * 16, heading.y * 16, body.size.min.z};
+  return !world.sweep(ahead, ahead - Vec3{0, 0, 34}, body.size).blocked();
+}
+
+bool faces_bank(const Body& body, Vec3 ahead, const Collision& world) {
+  const Vec3 wall = body.origin + ahead * 24 + Vec3{0, 0, 8};
+  return world.contents(wall) == Contents::solid && world.contents(wall + Vec3{0, 0, 24}) == Contents::empty;
+}
+
+}  // namespace tb::quake
