@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tickback/result.hpp>
+#include <tickback/world.hpp>
+#include <vector>
+
+namespace tb {
+
+struct Spawn {
+  Vec3 origin;  ///< Of the player, one unit above that of the map's entity.
+  float yaw = 0;
+};
+
+struct MapEntity {
+  struct Key {
+    std::string name;  ///< In lower case.
+    std::string value;
+    int line = 0;
+  };
+
+  std::string classname;  ///< In lower case.
+  int line = 0;
+  std::vector<Key> keys;
+  std::vector<Brush> brushes;  ///< In world coordinates, whether or not they are part of the World.
+
+  /// Takes a name in lower case. Of keys that repeat, the last counts. Null if there is none.
+  [[nodiscard]] const Key* find(std::string_view name) const;
+  /// The key as one number, or as three. Nothing if it is missing or holds anything else.
+  [[nodiscard]] std::optional<float> number(std::string_view name) const;
+  [[nodiscard]] std::optional<Vec3> vector(std::string_view name) const;
+};
+
+struct Map {
+  static constexpr std::size_t max_text_size = std::size_t{32} << 20;
+
+  World world;
+  std::vector<Spawn> spawns;
+  std::vector<MapEntity> entities;    ///< In the file's order, `worldspawn` first.
+  std::vector<std::string> warnings;  ///< What was left out or is amiss, each as `file:line: cause`.
+};
+
+/// Reads the text of a Quake `.map`, which need not be trusted. `file_name` only goes into messages.
+[[nodiscard]] Result<Map> parse_map(std::string_view text, std::string_view file_name);
+
+}  // namespace tb

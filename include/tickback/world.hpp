@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <tickback/collision.hpp>
+#include <tickback/result.hpp>
+#include <vector>
+
+namespace tb {
+
+/// The points whose dot product with the outward unit normal (x, y, z) is `distance`.
+struct Plane {
+  double x = 0, y = 0, z = 1, distance = 0;
+};
+
+enum class Material : std::uint8_t {
+  solid,
+  sky,   ///< Solid in all but looks.
+  clip,  ///< Stops boxes, but not rays, and has no contents.
+  water,
+  slime,
+  lava,
+};
+
+/// A convex piece of the world. Get one from `make_brush` or `box_brush`.
+struct Brush {
+  static constexpr std::size_t max_faces = 128;
+  static constexpr float max_coordinate = 65536;
+
+  struct Face {
+    Plane plane;
+    std::vector<Vec3> corners;  ///< Anticlockwise, seen from outside.
+  };
+
+  Material material = Material::solid;
+  Bounds bounds;
+  std::vector<Face> faces;
+  std::vector<Plane> bevels;  ///< Touch its edges, so that a box meets those where it really would.
+};
+
+/// What lies behind all of `planes`. It has no faces if that is nothing, or has no volume. Fails if it is
+/// open or beyond the limits of a Brush.
+[[nodiscard]] Result<Brush> make_brush(std::span<const Plane> planes, Material material = Material::solid);
+/// `box` is within `Brush::max_coordinate`.
+[[nodiscard]] Brush box_brush(const Bounds& box, Material material = Material::solid);
+
+/// Brushes that never change. Queries allocate nothing, may run on many threads at once, and do not depend on
+/// the order of the brushes. Copies share their data.
+///
+/// A trace is blocked only if it would really enter a brush, and then ends 1/32 unit off the surface.
+/// Touching is outside. A trace whose ends are not finite starts solid.
+class World final : public Collision {
+ public:
+  World() : World(std::span<const Brush>{}) {}
+  explicit World(std::span<const Brush> brushes);
+
+  [[nodiscard]] Trace sweep(Vec3 from, Vec3 to, const Bounds& box) const override;
+  [[nodiscard]] Trace ray(Vec3 from, Vec3 to) const override;
+  /// Where brushes overlap, solid beats lava, lava slime, and slime water.
+  [[nodiscard]] Contents contents(Vec3 point) const override;
+
+  /// Around every brush; all zero if there is none.
+  [[nodiscard]] Bounds bounds() const;
+
+ private:
+  struct Geometry;
+  std::shared_ptr<const Geometry> geometry_;
+};
+
+}  // namespace tb

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tb::world {
+
+/// Cuts the text of a `.map` into tokens, which point into that text. At the end they are empty.
+class MapLexer {
+ public:
+  explicit MapLexer(std::string_view text);
+
+  /// A bracket, a bare word, or a string with its quotes. A string that is not closed ends with its line.
+  std::string_view next();
+  /// As `next`, but brackets are letters, as they are in the texture name `{fence`.
+  std::string_view next_name();
+  [[nodiscard]] std::string_view peek() const { return MapLexer(*this).next(); }
+  /// Of the last token.
+  [[nodiscard]] int line() const { return line_; }
+
+ private:
+  void skip_blanks();
+  std::string_view take(std::size_t size);
+  std::string_view take_string();
+
+  std::string_view rest_;
+  int line_ = 1;
+};
+
+/// Nothing unless the whole word is a finite number.
+[[nodiscard]] std::optional<double> to_number(std::string_view word);
+[[nodiscard]] std::string lower_case(std::string_view text);
+/// Untrusted text, made short and printable and put in quotes for a message.
+[[nodiscard]] std::string quoted(std::string_view text);
+[[nodiscard]] std::string located(std::string_view file_name, int line, std::string_view cause);
+
+}  // namespace tb::world
