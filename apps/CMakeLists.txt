@@ -1,1 +1,4 @@
 
+add_subdirectory(files)
+include(arena/navigation.cmake)
+include(cli/world_commands.cmake)

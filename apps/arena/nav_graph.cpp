@@ -1,0 +1,165 @@
+#include "arena/nav_graph.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace arena {
+namespace {
+
+using tb::Vec3;
+
+/// Maps are drawn on multiples of 16, so this keeps a player's box from just touching every other wall.
+constexpr float grid_offset = 8;
+
+int grid_line(float coordinate) {
+  return static_cast<int>(std::floor((coordinate - grid_offset) / NavGraph::spacing + 0.5F));
+}
+float coordinate_of(int line) { return static_cast<float>(line) * NavGraph::spacing + grid_offset; }
+std::uint64_t square_at(int column, int row) {
+  return std::uint64_t{static_cast<std::uint32_t>(column)} << 32 | static_cast<std::uint32_t>(row);
+}
+bool is_on_grid(Vec3 position) { return length(position) < 1e6F; }
+
+}  // namespace
+
+NavGraph::NavGraph(const tb::Collision& world, std::span<const Vec3> spawns) {
+  for (const Vec3 spawn : spawns) seed(world, spawn);
+  // Linking adds nodes at the end, which makes this a breadth-first flood.
+  for (std::size_t id = 0; id < nodes_.size(); ++id) link_neighbours(world, static_cast<NodeId>(id));
+  price_links();
+  find_zones();
+}
+
+NavGraph::NodeId NavGraph::find_or_add(const Footing& footing) {
+  std::vector<NodeId>& square =
+      squares_[square_at(grid_line(footing.position.x), grid_line(footing.position.y))];
+  for (const NodeId id : square) {
+    if (std::abs(nodes_[id].footing.position.z - footing.position.z) < 16) return id;
+  }
+  if (nodes_.size() == max_nodes) return nowhere;
+  square.push_back(static_cast<NodeId>(nodes_.size()));
+  nodes_.emplace_back().footing = footing;
+  return square.back();
+}
+
+void NavGraph::seed(const tb::Collision& world, Vec3 spawn) {
+  const std::optional<Footing> start = is_on_grid(spawn) ? settle(world, spawn) : std::nullopt;
+  if (!start) return;
+  for (const float x : {spawn.x - spacing / 2, spawn.x + spacing / 2}) {
+    for (const float y : {spawn.y - spacing / 2, spawn.y + spacing / 2}) {
+      const auto step = stride(world, *start, coordinate_of(grid_line(x)), coordinate_of(grid_line(y)));
+      if (step) find_or_add(step->end);
+    }
+  }
+}
+
+void NavGraph::link_neighbours(const tb::Collision& world, NodeId id) {
+  const Footing from = nodes_[id].footing;
+  for (const float dx : {-spacing, 0.F, spacing}) {
+    for (const float dy : {-spacing, 0.F, spacing}) {
+      if (dx == 0 && dy == 0) continue;
+      const std::optional<Stride> step = stride(world, from, from.position.x + dx, from.position.y + dy);
+      const NodeId to = step ? find_or_add(step->end) : nowhere;
+      if (to == nowhere) continue;
+      Node& node = nodes_[id];
+      node.link_slots[node.link_count++] = {to, step->needs_jump,
+                                            distance(from.position, step->end.position)};
+    }
+  }
+}
+
+void NavGraph::price_links() {
+  std::vector<bool> in_the_open;
+  in_the_open.reserve(nodes_.size());
+  for (const Node& node : nodes_) {
+    const auto is_easy = [](const Link& link) { return link.to != nowhere && link.cost < 2 * spacing; };
+    in_the_open.push_back(std::all_of(node.link_slots.begin(), node.link_slots.end(), is_easy));
+  }
+  for (Node& node : nodes_) {
+    for (Link& link : std::span(node.link_slots).first(node.link_count)) {
+      // A running bot cuts corners, so its route had better keep off walls and ledges.
+      if (!in_the_open[link.to]) link.cost += spacing;
+      if (node.footing.afloat) link.cost += spacing;
+      // Leaping out of water takes facing the bank, and a bot in a fight faces elsewhere.
+      if (link.needs_jump) link.cost += node.footing.afloat ? 24 * spacing : 6 * spacing;
+    }
+  }
+}
+
+/// The order in which a depth-first search leaves the nodes.
+std::vector<NavGraph::NodeId> NavGraph::finishing_order() const {
+  std::vector<NodeId> order;
+  std::vector<bool> seen(nodes_.size());
+  std::vector<std::pair<NodeId, std::size_t>> trail;  // A node, and how many of its links are followed.
+  const auto enter = [&](NodeId id) {
+    if (!seen[id]) trail.emplace_back(id, 0);
+    seen[id] = true;
+  };
+  for (std::size_t root = 0; root < nodes_.size(); ++root) {
+    enter(static_cast<NodeId>(root));
+    while (!trail.empty()) {
+      auto& [id, followed] = trail.back();
+      if (followed < nodes_[id].link_count) {
+        enter(nodes_[id].link_slots[followed++].to);
+      } else {
+        order.push_back(id);
+        trail.pop_back();
+      }
+    }
+  }
+  return order;
+}
+
+/// Kosaraju's algorithm for strongly connected components.
+void NavGraph::find_zones() {
+  std::vector<std::vector<NodeId>> sources(nodes_.size());
+  for (std::size_t id = 0; id < nodes_.size(); ++id) {
+    for (const Link& link : nodes_[id].links()) sources[link.to].push_back(static_cast<NodeId>(id));
+  }
+  std::vector<bool> placed(nodes_.size());
+  const std::vector<NodeId> order = finishing_order();
+  for (auto root = order.rbegin(); root != order.rend(); ++root) {
+    if (placed[*root]) continue;
+    placed[*root] = true;
+    const auto zone = static_cast<std::uint32_t>(zones_.size());
+    std::vector<NodeId>& members = zones_.emplace_back(1, *root);
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      nodes_[members[i]].zone = zone;
+      for (const NodeId source : sources[members[i]]) {
+        if (!placed[source]) members.push_back(source);
+        placed[source] = true;
+      }
+    }
+    if (members.size() > zones_[main_zone_].size()) main_zone_ = zone;
+  }
+}
+
+NavGraph::NodeId NavGraph::nearest(Vec3 position) const {
+  if (!is_on_grid(position)) return nowhere;
+  NodeId best = nowhere;
+  float best_gap = std::numeric_limits<float>::max();
+  for (int column = grid_line(position.x) - 2; column <= grid_line(position.x) + 2; ++column) {
+    for (int row = grid_line(position.y) - 2; row <= grid_line(position.y) + 2; ++row) {
+      const auto square = squares_.find(square_at(column, row));
+      if (square == squares_.end()) continue;
+      for (const NodeId id : square->second) {
+        Vec3 gap = nodes_[id].footing.position - position;
+        // Dropping to a floor or swimming up is easier than climbing.
+        if (gap.z > 0 && !nodes_[id].footing.afloat) gap.z *= 3;
+        if (dot(gap, gap) >= best_gap) continue;
+        best_gap = dot(gap, gap);
+        best = id;
+      }
+    }
+  }
+  return best;
+}
+
+NavGraph::NodeId NavGraph::random_node(std::uint32_t zone, tb::Random& random) const {
+  const std::vector<NodeId>& members = zones_[zone];
+  return members[random.below(static_cast<std::uint32_t>(members.size()))];
+}
+
+}  // namespace arena

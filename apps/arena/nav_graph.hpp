@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <tickback/collision.hpp>
+#include <tickback/random.hpp>
+#include <unordered_map>
+#include <vector>
+
+#include "arena/nav_probe.hpp"
+
+namespace arena {
+
+/// The places that a player can reach from the spawns, on a square grid, and the moves between them.
+/// It never changes and does not keep the world, so all the bots of a process can share one.
+class NavGraph {
+ public:
+  using NodeId = std::uint16_t;
+
+  static constexpr NodeId nowhere = 0xFFFF;
+  /// On a larger map, the places nearest to the spawns are kept.
+  static constexpr std::size_t max_nodes = 60'000;
+  static constexpr float spacing = 32;
+
+  /// A one-way move to a neighbouring square.
+  struct Link {
+    NodeId to = nowhere;
+    bool needs_jump = false;
+    float cost = 0;  ///< Its length, plus more for being slow or risky.
+  };
+
+  struct Node {
+    Footing footing;
+    std::uint32_t zone = 0;  ///< Nodes share a zone if each can be reached from the other.
+    std::uint32_t link_count = 0;
+    std::array<Link, 8> link_slots;
+
+    [[nodiscard]] std::span<const Link> links() const { return {link_slots.data(), link_count}; }
+  };
+
+  NavGraph(const tb::Collision& world, std::span<const tb::Vec3> spawns);
+
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_[id]; }
+
+  /// The node that a player at `position` is at or would drop to; `nowhere` if none is within two squares.
+  [[nodiscard]] NodeId nearest(tb::Vec3 position) const;
+  /// The zone with the most nodes. Only a graph that has nodes has zones.
+  [[nodiscard]] std::uint32_t main_zone() const { return main_zone_; }
+  [[nodiscard]] NodeId random_node(std::uint32_t zone, tb::Random& random) const;
+
+ private:
+  NodeId find_or_add(const Footing& footing);
+  void seed(const tb::Collision& world, tb::Vec3 spawn);
+  void link_neighbours(const tb::Collision& world, NodeId id);
+  void price_links();
+  [[nodiscard]] std::vector<NodeId> finishing_order() const;
+  void find_zones();
+
+  std::vector<Node> nodes_;
+  std::unordered_map<std::uint64_t, std::vector<NodeId>> squares_;  ///< The nodes above one another.
+  std::vector<std::vector<NodeId>> zones_;
+  std::uint32_t main_zone_ = 0;
+};
+
+}  // namespace arena

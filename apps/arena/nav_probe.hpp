@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <tickback/collision.hpp>
+
+// Asks the world, with box sweeps, where a standing Quake player can get to.
+
+namespace arena {
+
+/// Where a player comes to rest: on a floor, or afloat with the waist at the surface of water.
+struct Footing {
+  tb::Vec3 position;
+  bool afloat = false;
+};
+
+struct Stride {
+  Footing end;
+  bool needs_jump = false;
+};
+
+/// Lets a player fall. Nothing if that ends in lava or slime, on a steep slope or in the void.
+[[nodiscard]] std::optional<Footing> settle(const tb::Collision& world, tb::Vec3 from);
+
+/// Walks, swims or jumps straight to (x, y), which is near, and settles there.
+[[nodiscard]] std::optional<Stride> stride(const tb::Collision& world, const Footing& from, float x, float y);
+
+}  // namespace arena

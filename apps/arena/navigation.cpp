@@ -1,0 +1,115 @@
+#include "arena/navigation.hpp"
+
+#include <cmath>
+#include <tickback/quake.hpp>
+
+namespace arena {
+namespace {
+
+using namespace std::chrono_literals;
+using tb::Vec3;
+
+constexpr float run_speed = tb::quake::Settings{}.top_speed;
+constexpr float step_height = tb::quake::Settings{}.step_height;
+constexpr float waypoint_radius = 20;
+/// Farther than this from its next waypoint, a bot has been knocked or has fallen off its route.
+constexpr float stray_distance = 4 * NavGraph::spacing;
+constexpr tb::Duration patience = 1200ms;
+constexpr tb::Duration detour_time = 250ms;
+constexpr tb::Duration hunt_interval = 750ms;
+
+Vec3 level(Vec3 v) { return {v.x, v.y, 0}; }
+
+bool has_reached(const Footing& waypoint, Vec3 position) {
+  const Vec3 gap = waypoint.position - position;
+  const float highest = waypoint.afloat ? 2 * step_height : step_height;
+  return dot(level(gap), level(gap)) < waypoint_radius * waypoint_radius && gap.z < highest && gap.z > -64;
+}
+
+}  // namespace
+
+Steering Navigator::steer(const NavGraph& graph, Vec3 position, tb::Duration dt, tb::Random& random) {
+  track_motion(position, dt);
+  if (clock_ < detour_until_) return {detour_, jump_pulse()};
+
+  pass_waypoints(graph);
+  if (route_.done() || (target_ && clock_ >= next_hunt_at_)) plan(graph, random);
+  if (route_.done() || clock_ - progress_at_ > patience) {
+    start_detour(random);
+    return {detour_, false};
+  }
+  return follow_route(graph);
+}
+
+void Navigator::track_motion(Vec3 position, tb::Duration dt) {
+  clock_ += dt;
+  if (dt > tb::Duration::zero()) {
+    // Smoothed, because a position that changes once a tick may be read more often than that.
+    constexpr float smoothing = 0.02F;
+    const auto seconds = static_cast<float>(tb::to_seconds(dt));
+    velocity_ = (velocity_ * smoothing + level(position - position_)) / (smoothing + seconds);
+    const bool teleported = !(dot(velocity_, velocity_) < 16 * run_speed * run_speed);
+    if (teleported) velocity_ = {};
+  }
+  position_ = position;
+}
+
+void Navigator::plan(const NavGraph& graph, tb::Random& random) {
+  route_.clear();
+  const NavGraph::NodeId start = graph.nearest(position_);
+  if (start == NavGraph::nowhere) return;
+  if (target_) {
+    goal_ = graph.nearest(*target_);
+    target_.reset();
+    next_hunt_at_ = clock_ + hunt_interval;
+  }
+  if (goal_ == NavGraph::nowhere) {
+    // The main zone may be out of reach, so a bot elsewhere also roams where it is.
+    goal_ = graph.random_node(random.chance(0.5) ? graph.main_zone() : graph[start].zone, random);
+  }
+  route_.plan(graph, start, goal_);
+  // A running bot would turn back for the node that it is already at.
+  if (distance(graph[start].footing.position, position_) < NavGraph::spacing * 0.75F) route_.advance();
+  progress_at_ = clock_;
+}
+
+void Navigator::pass_waypoints(const NavGraph& graph) {
+  while (!route_.done()) {
+    const Footing& waypoint = graph[route_.next().to].footing;
+    if (!has_reached(waypoint, position_)) {
+      const Vec3 gap = waypoint.position - position_;
+      const bool fell = !waypoint.afloat && gap.z > stray_distance;
+      if (fell || dot(level(gap), level(gap)) > stray_distance * stray_distance) route_.clear();
+      return;
+    }
+    route_.advance();
+    progress_at_ = clock_;
+    if (route_.done()) goal_ = NavGraph::nowhere;
+  }
+}
+
+void Navigator::start_detour(tb::Random& random) {
+  route_.clear();
+  goal_ = NavGraph::nowhere;
+  detour_ = tb::forward({0, random.between(-180, 180)});
+  detour_until_ = clock_ + detour_time;
+}
+
+Steering Navigator::follow_route(const NavGraph& graph) const {
+  const NavGraph::Link& link = route_.next();
+  const Footing& waypoint = graph[link.to].footing;
+  const Vec3 gap = waypoint.position - position_;
+  const Vec3 wanted = normalize(level(gap));
+  // Leaning against the sideways drift keeps a bot from being carried wide in a turn.
+  const Vec3 drift = velocity_ - wanted * dot(velocity_, wanted);
+  const Vec3 direction = normalize(wanted - drift * (2 / run_speed));
+
+  const bool has_sunk = waypoint.afloat && gap.z > 8;
+  const bool must_climb = link.needs_jump || (gap.z > step_height && clock_ - progress_at_ > patience / 3);
+  return {direction == Vec3{} ? detour_ : direction, has_sunk || (must_climb && jump_pulse())};
+}
+
+/// Down and up for long enough that even a 20 Hz command sees both.
+bool Navigator::jump_pulse() const { return clock_ % 120ms < 60ms; }
+
+}  // namespace arena
