@@ -23,3 +23,7 @@ function(tickback_test name)
 endfunction()
 
 add_subdirectory(base)
+add_subdirectory(files)
+add_subdirectory(movement)
+add_subdirectory(navigation)
+add_subdirectory(world)

@@ -1,0 +1,197 @@
+#include <gtest/gtest.h>
+
+#include <string>
+#include <tickback/map.hpp>
+#include <tickback/random.hpp>
+
+#include "cli/map_command.hpp"
+#include "support/maps.hpp"
+
+namespace tb {
+namespace {
+
+const std::string standard = "wall 0 0 0 1 1";
+
+/// Eight lines that hold the cube from 0 to 64. `surface` ends each face.
+std::string cube(const std::string& surface = standard) {
+  std::string text = "{\n";
+  for (const char* points : {"( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) ", "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 ) ",
+                             "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 ) ", "( 64 0 0 ) ( 64 0 1 ) ( 64 1 0 ) ",
+                             "( 0 64 0 ) ( 1 64 0 ) ( 0 64 1 ) ", "( 0 0 64 ) ( 0 1 64 ) ( 1 0 64 ) "}) {
+    text += points + surface + "\n";
+  }
+  return text + "}\n";
+}
+
+std::string entity(const std::string& classname, const std::string& body = "") {
+  return "{\n\"classname\" \"" + classname + "\"\n" + body + "}\n";
+}
+
+std::string spawn_at(const std::string& origin) {
+  return entity("info_player_deathmatch", R"("origin" ")" + origin + "\"\n");
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+Map parsed(const std::string& text) { return parse_map(text, "a.map").value(); }
+
+std::string error_of(const std::string& text) {
+  const Result<Map> map = parse_map(text, "a.map");
+  return map ? "no error" : map.error().message;
+}
+
+Map cube_in(const std::string& classname, const std::string& surface) {
+  return parsed(entity("worldspawn") + entity(classname, cube(surface)));
+}
+
+Contents inside(const Map& map) { return map.world.contents({32, 32, 32}); }
+bool blocks(const Map& map) { return !quake::fits({32, 32, 32}, quake::standing_box, map.world); }
+
+TEST(Map, EveryStyleOfFaceGivesTheSameBrush) {
+  for (const char* surface : {"wall 0 0 0 1 1", "+0wall [ 1 0 -1.1e-16 0 ] [ 0 -1 0 0 ] 0 1 1 // note",
+                              "e1u1/wall 0 0 0 0.5 0.5 134217728 0 0",
+                              "{fence [1 0 0 0] [0 1 0 0] 0 1 1 0 0 0", "\"old wall\"\t0 0 0 1 1\r"}) {
+    const Map map = parsed("\xEF\xBB\xBF" + entity("worldspawn", cube(surface)));
+    EXPECT_EQ(map.world.bounds(), (Bounds{{0, 0, 0}, {64, 64, 64}})) << surface;
+    EXPECT_EQ(inside(map), Contents::solid) << surface;
+  }
+}
+
+TEST(Map, TheTextureDecidesWhatABrushIs) {
+  EXPECT_EQ(inside(cube_in("func_group", "*LAVA1 0 0 0 1 1")), Contents::lava);
+  EXPECT_EQ(inside(cube_in("func_detail", "*slime 0 0 0 1 1")), Contents::slime);
+  EXPECT_EQ(inside(cube_in("func_detail_wall", "*teleport 0 0 0 1 1")), Contents::water);
+  EXPECT_EQ(inside(cube_in("func_group", "e1u1/bluwter 0 0 0 1 1 32 0 0")), Contents::water);
+  EXPECT_EQ(inside(cube_in("func_wall", "*water 0 0 0 1 1")), Contents::solid);
+  EXPECT_EQ(inside(cube_in("func_group", "common/clip 0 0 0 1 1")), Contents::empty);
+  for (const std::string name : {"CLIP", "sky1", "skip"})
+    EXPECT_TRUE(blocks(cube_in("func_group", name + " 0 0 0 1 1")));
+  EXPECT_FALSE(blocks(cube_in("func_group", "hint 0 0 0 1 1")));
+}
+
+TEST(Map, OtherEntitiesKeepTheirBrushesOutOfTheWorld) {
+  for (const char* classname : {"func_illusionary", "trigger_once", "func_door", "func_plat"}) {
+    const Map map = cube_in(classname, standard);
+    EXPECT_FALSE(blocks(map)) << classname;
+    EXPECT_EQ(map.entities.at(1).brushes.size(), 1U);
+  }
+}
+
+TEST(Map, SpawnsAndKeysAreRead) {
+  const Map map = parsed(entity("worldspawn", "\"wad\" \"c:\\q\\\"\n\"message\" \"a // \\\"b\\\"\"\n") +
+                         entity("Info_Player_Deathmatch", "\"Origin\" \"1 -2 3.5\"\n\"angle\" \"90\"\n"));
+  ASSERT_EQ(map.spawns.size(), 1U);
+  EXPECT_EQ(map.spawns[0].origin, (Vec3{1, -2, 4.5F}));
+  EXPECT_EQ(map.spawns[0].yaw, 90);
+  EXPECT_EQ(map.entities[0].find("wad")->value, "c:\\q\\");
+  EXPECT_EQ(map.entities[0].find("message")->value, "a // \\\"b\\\"");
+  EXPECT_EQ(map.entities[1].line, 6);
+  EXPECT_TRUE(map.warnings.empty());
+}
+
+TEST(Map, WhatIsLeftOutIsListedOnce) {
+  const Map map = parsed(entity("worldspawn", replaced(cube(), "( 64 0 0 ) ( 64 0 1 ) ( 64 1 0 )",
+                                                       "( 0 0 0 ) ( 0 0 1 ) ( 0 1 0 )")) +
+                         entity("func_door") + entity("light") + entity("func_plat") + entity("func_door") +
+                         entity("info_player_start", "\"origin\" \"0 0 0\"\n"));
+  EXPECT_EQ(map.warnings, (std::vector<std::string>{
+                              "a.map:3: the brush has no volume and is left out",
+                              "a.map:1: no info_player_deathmatch, so players spawn at info_player_start",
+                              "a.map:12: unsupported entities are left out: 'func_door', 'func_plat'"}));
+  EXPECT_EQ(map.spawns.size(), 1U);
+}
+
+TEST(Map, ErrorsNameTheLineAndTheCause) {
+  const std::string good = entity("worldspawn", cube());
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "1: the file holds no entities"},
+      {"PWAD\x01", "1: expected '{' to open an entity, but found 'PWAD?'"},
+      {entity("light"), "1: the first entity must be worldspawn"},
+      {good + "{\n}", "12: the entity has no classname"},
+      {good.substr(0, good.size() - 2), "10: expected a key, a brush or '}' to close the entity of line 1"},
+      {replaced(good, "worldspawn\"", "worldspawn"), "2: the string has no closing quote"},
+      {replaced(good, "\"worldspawn\"", ""), "2: the key 'classname' has no value"},
+      {replaced(good, "64", "nan"), "7: expected a finite number, but found 'nan'"},
+      {replaced(good, "64", "1e30"), "7: a coordinate is beyond"},
+      {replaced(good, "( 0 1 0 )", "( 0 0 2 )"), "4: the three points of the face lie on one line"},
+      {replaced(good, standard, "wall 0 0"), "4: the face ends before all of its numbers"},
+      {replaced(good, "( 64 0 0 )", "//"), "3: the brush is open"},
+      {entity("worldspawn", "{\n}\n"), "3: a brush needs 4 to 128 faces"},
+      {entity("worldspawn", "{\npatchDef2\n"), "4: curved patches ('patchDef2') are not supported"},
+      {entity("worldspawn", "{\nbrushDef\n"), "4: brush primitives ('brushDef') are not supported"},
+      {good + spawn_at("1 2"), "14: origin must be three numbers"},
+      {good + spawn_at("1 2 1e9"), "14: origin must be three numbers"},
+      {entity(std::string(5000, 'a')), "2: more than 4096 characters"},
+      {std::string(Map::max_text_size + 1, ' '), "1: the map is larger than 32 MiB"}};
+  for (const auto& [text, message] : cases)
+    EXPECT_EQ(error_of(text).substr(0, message.size() + 6), "a.map:" + message);
+}
+
+TEST(Map, CountsAreBounded) {
+  const auto repeated = [](const std::string& text, int count) {
+    std::string all;
+    for (int i = 0; i < count; ++i) all += text;
+    return all;
+  };
+  EXPECT_EQ(error_of(repeated("{}", 32'769)), "a.map:1: more than 32768 entities");
+  EXPECT_EQ(error_of("{" + repeated("{}", 65'537)), "a.map:1: more than 65536 brushes");
+  EXPECT_EQ(error_of("{" + repeated(R"("" "")", 262'145)), "a.map:1: more than 262144 keys");
+  EXPECT_EQ(error_of("{{" + repeated("(0 0 0)(0 1 0)(0 0 1) a 0 0 0 1 1", 129)),
+            "a.map:1: more than 128 faces in one brush");
+}
+
+TEST(Map, DamagedTextIsReadOrRefusedWithALine) {
+  const std::string good = entity("worldspawn", cube()) + spawn_at("0 0 99");
+  const std::string letters = "{}()[]\"\\/ \n-.e0169";
+  Random random(3);
+  const auto pick = [&](const std::string& text) {
+    return random.below(static_cast<std::uint32_t>(text.size()));
+  };
+  for (int i = 0; i < 5000; ++i) {
+    std::string text = good;
+    for (int edit = 0; edit <= i % 3; ++edit) text[pick(text)] = letters[pick(letters)];
+    const std::string error = error_of(text);
+    ASSERT_TRUE(error == "no error" || error.starts_with("a.map:")) << error;
+  }
+}
+
+TEST(MapCommand, CountsBlockedSpawnsAndWarnsOfThoseOverTheVoid) {
+  const cli::MapReport report = cli::check_map(parsed(entity("worldspawn", cube()) + spawn_at("32 32 88") +
+                                                      spawn_at("32 32 70") + spawn_at("200 0 88")));
+  EXPECT_EQ(report.spawns, 3U);
+  EXPECT_EQ(report.spawns_blocked, 1U);
+  EXPECT_EQ(report.warnings,
+            (std::vector<std::string>{"a player who spawns at 32 32 71 is stuck in solid",
+                                      "a player who spawns at 200 0 89 has no floor below"}));
+}
+
+TEST(MapCommand, TheRealMapsLoadWholeWithFreeSpawns) {
+  REQUIRE_DATA();
+  const std::vector<std::array<std::size_t, 3>> counts{
+      {7, 150, 68}, {8, 426, 135}, {8, 808, 214}, {8, 1639, 441}};
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    const cli::MapReport report = cli::check_map(test::real_map(test::real_maps.at(i)));
+    EXPECT_EQ((std::array{report.spawns, report.brushes, report.entities}), counts[i]);
+    EXPECT_EQ(report.spawns_blocked, 0U);
+    EXPECT_EQ(report.warnings.size(), 1U);
+  }
+}
+
+TEST(Foundry, HasSixteenFreeSpawnsAndIsClosed) {
+  const Map map = test::foundry();
+  const cli::MapReport report = cli::check_map(map);
+  EXPECT_EQ(report.spawns, 16U);
+  EXPECT_EQ(report.warnings, std::vector<std::string>{});
+  Random random(4);
+  for (const Spawn& spawn : map.spawns) {
+    for (int i = 0; i < 2000; ++i) {
+      const Vec3 direction = forward({random.between(-90, 90), random.between(-180, 180)});
+      ASSERT_TRUE(map.world.ray(spawn.origin, spawn.origin + direction * 8192).blocked());
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tb
