@@ -28,7 +28,7 @@ NavGraph::NavGraph(const tb::Collision& world, std::span<const Vec3> spawns) {
   for (const Vec3 spawn : spawns) seed(world, spawn);
   // Linking adds nodes at the end, which makes this a breadth-first flood.
   for (std::size_t id = 0; id < nodes_.size(); ++id) link_neighbours(world, static_cast<NodeId>(id));
-  price_links();
+  price_links(world);
   find_zones();
 }
 
@@ -70,17 +70,20 @@ void NavGraph::link_neighbours(const tb::Collision& world, NodeId id) {
   }
 }
 
-void NavGraph::price_links() {
-  std::vector<bool> in_the_open;
-  in_the_open.reserve(nodes_.size());
-  for (const Node& node : nodes_) {
-    const auto is_easy = [](const Link& link) { return link.to != nowhere && link.cost < 2 * spacing; };
-    in_the_open.push_back(std::all_of(node.link_slots.begin(), node.link_slots.end(), is_easy));
-  }
+void NavGraph::price_links(const tb::Collision& world) {
+  std::vector<bool> on_a_brink;
+  on_a_brink.reserve(nodes_.size());
+  for (const Node& node : nodes_) on_a_brink.push_back(overhangs(world, node.footing));
+  const auto is_easy = [&](const Link& link) {
+    return link.to != nowhere && link.cost < 2 * spacing && !on_a_brink[link.to];
+  };
+  for (Node& node : nodes_) node.in_the_open = std::all_of(node.link_slots.begin(), node.link_slots.end(), is_easy);
+
   for (Node& node : nodes_) {
     for (Link& link : std::span(node.link_slots).first(node.link_count)) {
       // A running bot cuts corners, so its route had better keep off walls and ledges.
-      if (!in_the_open[link.to]) link.cost += spacing;
+      if (!nodes_[link.to].in_the_open) link.cost += spacing;
+      if (on_a_brink[link.to]) link.cost += 8 * spacing;
       if (node.footing.afloat) link.cost += spacing;
       // Leaping out of water takes facing the bank, and a bot in a fight faces elsewhere.
       if (link.needs_jump) link.cost += node.footing.afloat ? 24 * spacing : 6 * spacing;
@@ -159,7 +162,10 @@ NavGraph::NodeId NavGraph::nearest(Vec3 position) const {
 
 NavGraph::NodeId NavGraph::random_node(std::uint32_t zone, tb::Random& random) const {
   const std::vector<NodeId>& members = zones_[zone];
-  return members[random.below(static_cast<std::uint32_t>(members.size()))];
+  const auto draw = [&] { return members[random.below(static_cast<std::uint32_t>(members.size()))]; };
+  NodeId id = draw();
+  for (int tries = 0; tries < 16 && !nodes_[id].in_the_open; ++tries) id = draw();
+  return id;
 }
 
 }  // namespace arena

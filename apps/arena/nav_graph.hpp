@@ -34,6 +34,7 @@ class NavGraph {
 
   struct Node {
     Footing footing;
+    bool in_the_open = false;  ///< No wall or ledge is within a square.
     std::uint32_t zone = 0;  ///< Nodes share a zone if each can be reached from the other.
     std::uint32_t link_count = 0;
     std::array<Link, 8> link_slots;
@@ -50,13 +51,14 @@ class NavGraph {
   [[nodiscard]] NodeId nearest(tb::Vec3 position) const;
   /// The zone with the most nodes. Only a graph that has nodes has zones.
   [[nodiscard]] std::uint32_t main_zone() const { return main_zone_; }
+  /// Prefers one in the open.
   [[nodiscard]] NodeId random_node(std::uint32_t zone, tb::Random& random) const;
 
  private:
   NodeId find_or_add(const Footing& footing);
   void seed(const tb::Collision& world, tb::Vec3 spawn);
   void link_neighbours(const tb::Collision& world, NodeId id);
-  void price_links();
+  void price_links(const tb::Collision& world);
   [[nodiscard]] std::vector<NodeId> finishing_order() const;
   void find_zones();
 

@@ -71,6 +71,11 @@ std::optional<Footing> settle(const tb::Collision& world, Vec3 from) {
   return Footing{down.end, false};
 }
 
+bool overhangs(const tb::Collision& world, const Footing& footing) {
+  constexpr tb::Bounds post{{-1, -1, box.min.z}, {1, 1, box.max.z}};
+  return !footing.afloat && !world.sweep(footing.position, footing.position - upward(jump_height), post).blocked();
+}
+
 std::optional<Stride> stride(const tb::Collision& world, const Footing& from, float x, float y) {
   std::optional<Vec3> reached = walk(world, from.position, x, y);
   const bool needs_jump = !reached;

@@ -21,6 +21,9 @@ struct Stride {
 /// Lets a player fall. Nothing if that ends in lava or slime, on a steep slope or in the void.
 [[nodiscard]] std::optional<Footing> settle(const tb::Collision& world, tb::Vec3 from);
 
+/// Whether a player stands with most of the box out over a drop.
+[[nodiscard]] bool overhangs(const tb::Collision& world, const Footing& footing);
+
 /// Walks, swims or jumps straight to (x, y), which is near, and settles there.
 [[nodiscard]] std::optional<Stride> stride(const tb::Collision& world, const Footing& from, float x, float y);
 

@@ -33,7 +33,8 @@ NavGraph::NodeId Route::search(const NavGraph& graph, NavGraph::NodeId start, Na
     const NavGraph::NodeId id = frontier_.back().second;
     frontier_.pop_back();
     if (std::exchange(visits_[id].settled, true)) continue;
-    if (left_from(id) < left_from(nearest)) nearest = id;
+    // Stopping short of the goal at a ledge would carry a running bot over it.
+    if (id == goal || (graph[id].in_the_open && left_from(id) < left_from(nearest))) nearest = id;
 
     for (const NavGraph::Link& link : graph[id].links()) {
       Visit& visit = visits_[link.to];

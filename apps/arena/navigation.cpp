@@ -1,7 +1,7 @@
 #include "arena/navigation.hpp"
 
-#include <cmath>
 #include <tickback/quake.hpp>
+#include <utility>
 
 namespace arena {
 namespace {
@@ -17,6 +17,8 @@ constexpr float stray_distance = 4 * NavGraph::spacing;
 constexpr tb::Duration patience = 1200ms;
 constexpr tb::Duration detour_time = 250ms;
 constexpr tb::Duration hunt_interval = 750ms;
+/// Ends the attempts of a bot that keeps falling off the same route.
+constexpr tb::Duration longest_trip = 30s;
 
 Vec3 level(Vec3 v) { return {v.x, v.y, 0}; }
 
@@ -33,7 +35,12 @@ Steering Navigator::steer(const NavGraph& graph, Vec3 position, tb::Duration dt,
   if (clock_ < detour_until_) return {detour_, jump_pulse()};
 
   pass_waypoints(graph);
-  if (route_.done() || (target_ && clock_ >= next_hunt_at_)) plan(graph, random);
+  const bool hunts = target_ && clock_ >= next_hunt_at_;
+  if (hunts) {
+    set_goal(graph.nearest(*std::exchange(target_, std::nullopt)));
+    next_hunt_at_ = clock_ + hunt_interval;
+  }
+  if (route_.done() || hunts) plan(graph, random);
   if (route_.done() || clock_ - progress_at_ > patience) {
     start_detour(random);
     return {detour_, false};
@@ -52,25 +59,34 @@ void Navigator::track_motion(Vec3 position, tb::Duration dt) {
     if (teleported) velocity_ = {};
   }
   position_ = position;
+  if (length(level(position - progress_from_)) > 1.5F * NavGraph::spacing) {
+    progress_from_ = position;
+    progress_at_ = clock_;
+  }
+}
+
+void Navigator::set_goal(NavGraph::NodeId goal) {
+  goal_ = goal;
+  give_up_at_ = clock_ + longest_trip;
 }
 
 void Navigator::plan(const NavGraph& graph, tb::Random& random) {
   route_.clear();
   const NavGraph::NodeId start = graph.nearest(position_);
   if (start == NavGraph::nowhere) return;
-  if (target_) {
-    goal_ = graph.nearest(*target_);
-    target_.reset();
-    next_hunt_at_ = clock_ + hunt_interval;
-  }
-  if (goal_ == NavGraph::nowhere) {
-    // The main zone may be out of reach, so a bot elsewhere also roams where it is.
-    goal_ = graph.random_node(random.chance(0.5) ? graph.main_zone() : graph[start].zone, random);
-  }
+  if (goal_ != NavGraph::nowhere && clock_ < give_up_at_ && plan_from(graph, start)) return;
+  // The main zone may be out of reach, so a bot elsewhere also roams where it is.
+  set_goal(graph.random_node(random.chance(0.5) ? graph.main_zone() : graph[start].zone, random));
+  plan_from(graph, start);
+}
+
+/// Returns whether there is any way left to go.
+bool Navigator::plan_from(const NavGraph& graph, NavGraph::NodeId start) {
   route_.plan(graph, start, goal_);
   // A running bot would turn back for the node that it is already at.
   if (distance(graph[start].footing.position, position_) < NavGraph::spacing * 0.75F) route_.advance();
-  progress_at_ = clock_;
+  pass_waypoints(graph);
+  return !route_.done();
 }
 
 void Navigator::pass_waypoints(const NavGraph& graph) {
@@ -83,7 +99,6 @@ void Navigator::pass_waypoints(const NavGraph& graph) {
       return;
     }
     route_.advance();
-    progress_at_ = clock_;
     if (route_.done()) goal_ = NavGraph::nowhere;
   }
 }
@@ -93,6 +108,7 @@ void Navigator::start_detour(tb::Random& random) {
   goal_ = NavGraph::nowhere;
   detour_ = tb::forward({0, random.between(-180, 180)});
   detour_until_ = clock_ + detour_time;
+  progress_at_ = detour_until_;
 }
 
 Steering Navigator::follow_route(const NavGraph& graph) const {

@@ -27,7 +27,9 @@ class Navigator {
 
  private:
   void track_motion(tb::Vec3 position, tb::Duration dt);
+  void set_goal(NavGraph::NodeId goal);
   void plan(const NavGraph& graph, tb::Random& random);
+  bool plan_from(const NavGraph& graph, NavGraph::NodeId start);
   void pass_waypoints(const NavGraph& graph);
   void start_detour(tb::Random& random);
   [[nodiscard]] Steering follow_route(const NavGraph& graph) const;
@@ -38,7 +40,9 @@ class Navigator {
   NavGraph::NodeId goal_ = NavGraph::nowhere;  ///< Kept when the route is lost, to plan for it again.
   tb::Vec3 position_, velocity_;
   tb::Vec3 detour_{1, 0, 0};
-  tb::Duration clock_{}, next_hunt_at_{}, progress_at_{}, detour_until_{};
+  tb::Duration clock_{}, next_hunt_at_{}, give_up_at_{}, detour_until_{};
+  tb::Vec3 progress_from_;  ///< Where the bot was at `progress_at_`. It is stuck if it stays near.
+  tb::Duration progress_at_{};
 };
 
 }  // namespace arena
