@@ -16,13 +16,13 @@ float exposure(const Bounds& box) {
 
 struct Bvh::Item {
   Bounds box;
-  std::int32_t index;
+  std::uint32_t index;
 };
 
 Bvh::Bvh(std::span<const Bounds> boxes) {
   std::vector<Item> items;
   items.reserve(boxes.size());
-  for (const Bounds& box : boxes) items.push_back({box, static_cast<std::int32_t>(items.size())});
+  for (const Bounds& box : boxes) items.push_back({box, static_cast<std::uint32_t>(items.size())});
   add_node(items, 0);
 }
 
@@ -60,7 +60,7 @@ std::size_t Bvh::split(std::span<Item> items, bool evenly) {
   return best_size;
 }
 
-std::int32_t Bvh::add_node(std::span<Item> items, std::size_t depth) {
+std::uint32_t Bvh::add_node(std::span<Item> items, std::size_t depth) {
   assert(depth < max_depth);
   // Even splits further down bound the depth, however the boxes lie.
   const bool evenly = depth >= max_depth / 2;
@@ -85,11 +85,12 @@ std::int32_t Bvh::add_node(std::span<Item> items, std::size_t depth) {
       node.min[row][lane] = box.min.*axis;
       node.max[row++][lane] = box.max.*axis;
     }
-    node.used[lane] = 1;
-    node.child[lane] = parts[lane].size() == 1 ? ~parts[lane][0].index : add_node(parts[lane], depth + 1);
+    const bool is_box = parts[lane].size() == 1;
+    (is_box ? node.box_lanes : node.node_lanes) |= 1U << lane;
+    node.child[lane] = is_box ? parts[lane][0].index : add_node(parts[lane], depth + 1);
   }
   nodes_[index] = node;
-  return static_cast<std::int32_t>(index);
+  return static_cast<std::uint32_t>(index);
 }
 
 }  // namespace tb::world

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -64,8 +65,8 @@ class Bvh {
 
   struct alignas(64) Node {
     Floats min[3]{}, max[3]{};
-    Mask used{};
-    std::array<std::int32_t, width> child{};  ///< A node's index, or the complement of a box's.
+    std::array<std::uint32_t, width> child{};
+    unsigned node_lanes = 0, box_lanes = 0;  ///< As bits: the children that index a node, and a box.
   };
 
   /// The moving box on one axis, and the share of the move that one unit on that axis takes.
@@ -77,29 +78,34 @@ class Bvh {
 
   static float rate(float delta) { return std::abs(delta) > 1e-20F ? 1 / delta : 1e20F; }
 
+  /// One bit for each lane that is set.
+  static unsigned bits_of(Mask mask) {
+#ifdef __SSE__
+    return static_cast<unsigned>(__builtin_ia32_movmskps(std::bit_cast<Floats>(mask)));
+#else
+    return static_cast<unsigned>((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#endif
+  }
+
   template <class Test, class Visit>
   void descend(Test test, Visit visit) const {
-    std::array<std::int32_t, width * max_depth> pending;
-    pending[0] = 0;
+    std::array<const Node*, width * max_depth> pending;
+    const Node* root = nodes_.data();
+    pending[0] = root;
     for (std::size_t count = 1; count > 0;) {
-      const std::int32_t next = pending[--count];
-      if (next < 0) {
-        visit(static_cast<std::size_t>(~next));
-        continue;
+      const Node& node = *pending[--count];
+      const unsigned wanted = bits_of(test(node));
+      for (unsigned lanes = wanted & node.node_lanes; lanes != 0; lanes &= lanes - 1) {
+        pending[count++] = root + node.child[static_cast<std::size_t>(std::countr_zero(lanes))];
       }
-      const Node& node = nodes_[static_cast<std::size_t>(next)];
-      const Mask wanted = test(node) & node.used;
-      // Every child is written and only the wanted are kept: a branch here would be mispredicted.
-#pragma GCC unroll 4
-      for (std::size_t lane = 0; lane < width; ++lane) {
-        pending[count] = node.child[lane];
-        count += static_cast<std::size_t>(wanted[lane]);
+      for (unsigned lanes = wanted & node.box_lanes; lanes != 0; lanes &= lanes - 1) {
+        visit(node.child[static_cast<std::size_t>(std::countr_zero(lanes))]);
       }
     }
   }
 
   static std::size_t split(std::span<Item> items, bool evenly);
-  std::int32_t add_node(std::span<Item> items, std::size_t depth);
+  std::uint32_t add_node(std::span<Item> items, std::size_t depth);
 
   std::vector<Node> nodes_;
 };
