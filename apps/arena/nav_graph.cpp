@@ -62,7 +62,8 @@ void NavGraph::link_neighbours(const tb::Collision& world, NodeId id) {
       if (dx == 0 && dy == 0) continue;
       const std::optional<Stride> step = stride(world, from, from.position.x + dx, from.position.y + dy);
       const NodeId to = step ? find_or_add(step->end) : nowhere;
-      if (to == nowhere) continue;
+      // Lava and slime get nodes, so that a bot that is knocked in finds the way out, but no way in.
+      if (to == nowhere || (step->end.harmful && !from.harmful)) continue;
       Node& node = nodes_[id];
       node.link_slots[node.link_count++] = {to, step->needs_jump,
                                             distance(from.position, step->end.position)};
@@ -77,7 +78,8 @@ void NavGraph::price_links(const tb::Collision& world) {
   const auto is_easy = [&](const Link& link) {
     return link.to != nowhere && link.cost < 2 * spacing && !on_a_brink[link.to];
   };
-  for (Node& node : nodes_) node.in_the_open = std::all_of(node.link_slots.begin(), node.link_slots.end(), is_easy);
+  for (Node& node : nodes_)
+    node.in_the_open = std::all_of(node.link_slots.begin(), node.link_slots.end(), is_easy);
 
   for (Node& node : nodes_) {
     for (Link& link : std::span(node.link_slots).first(node.link_count)) {
@@ -121,6 +123,9 @@ void NavGraph::find_zones() {
   for (std::size_t id = 0; id < nodes_.size(); ++id) {
     for (const Link& link : nodes_[id].links()) sources[link.to].push_back(static_cast<NodeId>(id));
   }
+  const auto safe_size = [&](const std::vector<NodeId>& zone) {
+    return nodes_[zone[0]].footing.harmful ? 0 : zone.size();
+  };
   std::vector<bool> placed(nodes_.size());
   const std::vector<NodeId> order = finishing_order();
   for (auto root = order.rbegin(); root != order.rend(); ++root) {
@@ -135,7 +140,7 @@ void NavGraph::find_zones() {
         placed[source] = true;
       }
     }
-    if (members.size() > zones_[main_zone_].size()) main_zone_ = zone;
+    if (safe_size(members) > safe_size(zones_[main_zone_])) main_zone_ = zone;
   }
 }
 

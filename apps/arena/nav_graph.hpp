@@ -35,7 +35,7 @@ class NavGraph {
   struct Node {
     Footing footing;
     bool in_the_open = false;  ///< No wall or ledge is within a square.
-    std::uint32_t zone = 0;  ///< Nodes share a zone if each can be reached from the other.
+    std::uint32_t zone = 0;    ///< Nodes share a zone if each can be reached from the other.
     std::uint32_t link_count = 0;
     std::array<Link, 8> link_slots;
 
@@ -49,7 +49,7 @@ class NavGraph {
 
   /// The node that a player at `position` is at or would drop to; `nowhere` if none is within two squares.
   [[nodiscard]] NodeId nearest(tb::Vec3 position) const;
-  /// The zone with the most nodes. Only a graph that has nodes has zones.
+  /// The safe zone with the most nodes. Only a graph that has nodes has zones.
   [[nodiscard]] std::uint32_t main_zone() const { return main_zone_; }
   /// Prefers one in the open.
   [[nodiscard]] NodeId random_node(std::uint32_t zone, tb::Random& random) const;

@@ -22,16 +22,15 @@ constexpr float pace = 16;  // The steepest walkable slope rises less than one s
 constexpr Vec3 upward(float height) { return {0, 0, height}; }
 bool is_floor(const Trace& trace) { return trace.normal.z >= 0.7F; }
 
-Footing float_up(const tb::Collision& world, Vec3 from) {
+Vec3 float_up(const tb::Collision& world, Vec3 from, Contents liquid) {
   const Vec3 ceiling = world.sweep(from, from + upward(longest_fall), box).end;
   Vec3 position = from;
   for (const float rise : {32.F, 4.F}) {
-    while (position.z + rise <= ceiling.z &&
-           world.contents(position + upward(rise) + waist) == Contents::water) {
+    while (position.z + rise <= ceiling.z && world.contents(position + upward(rise) + waist) == liquid) {
       position.z += rise;
     }
   }
-  return {position, true};
+  return position;
 }
 
 /// Rises by `lift`, moves level to (x, y), and comes back down by as much or onto what is there.
@@ -63,17 +62,18 @@ std::optional<Footing> settle(const tb::Collision& world, Vec3 from) {
   if (!down.blocked()) down = world.sweep(from, from - upward(longest_fall), box);
   if (down.started_solid || !down.blocked()) return std::nullopt;
   const Contents underfoot = world.contents(down.end + feet);
-  if (underfoot == Contents::lava || underfoot == Contents::slime) return std::nullopt;
-  if (underfoot == Contents::water && world.contents(down.end + waist) == Contents::water) {
-    return float_up(world, down.end);
+  const bool harmful = underfoot == Contents::lava || underfoot == Contents::slime;
+  if ((harmful || underfoot == Contents::water) && world.contents(down.end + waist) == underfoot) {
+    return Footing{float_up(world, down.end, underfoot), true, harmful};
   }
   if (!is_floor(down)) return std::nullopt;
-  return Footing{down.end, false};
+  return Footing{down.end, false, harmful};
 }
 
 bool overhangs(const tb::Collision& world, const Footing& footing) {
   constexpr tb::Bounds post{{-1, -1, box.min.z}, {1, 1, box.max.z}};
-  return !footing.afloat && !world.sweep(footing.position, footing.position - upward(jump_height), post).blocked();
+  return !footing.afloat &&
+         !world.sweep(footing.position, footing.position - upward(jump_height), post).blocked();
 }
 
 std::optional<Stride> stride(const tb::Collision& world, const Footing& from, float x, float y) {

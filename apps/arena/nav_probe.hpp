@@ -7,10 +7,11 @@
 
 namespace arena {
 
-/// Where a player comes to rest: on a floor, or afloat with the waist at the surface of water.
+/// Where a player comes to rest: on a floor, or afloat with the waist at the surface of a liquid.
 struct Footing {
   tb::Vec3 position;
   bool afloat = false;
+  bool harmful = false;  ///< In lava or slime.
 };
 
 struct Stride {
@@ -18,7 +19,7 @@ struct Stride {
   bool needs_jump = false;
 };
 
-/// Lets a player fall. Nothing if that ends in lava or slime, on a steep slope or in the void.
+/// Lets a player fall. Nothing if that ends on a steep slope or in the void.
 [[nodiscard]] std::optional<Footing> settle(const tb::Collision& world, tb::Vec3 from);
 
 /// Whether a player stands with most of the box out over a drop.

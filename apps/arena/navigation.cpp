@@ -76,7 +76,8 @@ void Navigator::plan(const NavGraph& graph, tb::Random& random) {
   if (start == NavGraph::nowhere) return;
   if (goal_ != NavGraph::nowhere && clock_ < give_up_at_ && plan_from(graph, start)) return;
   // The main zone may be out of reach, so a bot elsewhere also roams where it is.
-  set_goal(graph.random_node(random.chance(0.5) ? graph.main_zone() : graph[start].zone, random));
+  const bool leaves = graph[start].footing.harmful || random.chance(0.5);
+  set_goal(graph.random_node(leaves ? graph.main_zone() : graph[start].zone, random));
   plan_from(graph, start);
 }
 

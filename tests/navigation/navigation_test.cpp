@@ -111,15 +111,28 @@ TEST(Navigation, ABotKeepsOutOfTheVoid) {
   EXPECT_TRUE(bot.reaches(east_end, 8));
 }
 
-TEST(Navigation, ABotGoesRoundLavaAndSlime) {
+TEST(Navigation, ABotGoesRoundLavaAndSlimeAndLeavesThemIfKnockedIn) {
   for (const tb::Material liquid : {tb::Material::lava, tb::Material::slime}) {
     std::vector<tb::Brush> brushes = horseshoe();
     brushes.push_back(box_brush({{-128, -256, -64}, {128, 128, -16}}));
     brushes.push_back(box_brush({{-128, -256, -16}, {128, 128, -4}}, liquid));
     const World world(brushes);
     const NavGraph graph(world, std::vector{west_end});
-    EXPECT_EQ(graph.nearest({0, -128, 8}), NavGraph::nowhere);
-    EXPECT_TRUE(Bot(world, graph, west_end).reaches(east_end, 8));
+    const auto burns = [&](const Bot& bot) {
+      return world.contents(bot.body.origin - Vec3{0, 0, 23}) != tb::Contents::empty;
+    };
+    Bot walker(world, graph, west_end);
+    for (int tick = 0; distance(walker.body.origin, east_end) > 48; ++tick) {
+      walker.navigator.go_to(east_end);
+      walker.step();
+      ASSERT_FALSE(burns(walker));
+      ASSERT_LT(tick, 8 * ticks_a_second);
+    }
+    for (std::uint64_t seed = 0; seed < 8; ++seed) {
+      Bot victim(world, graph, {0, -64, 9}, seed);
+      for (int tick = 0; tick < 2 * ticks_a_second; ++tick) victim.step();
+      EXPECT_FALSE(burns(victim));
+    }
   }
 }
 
