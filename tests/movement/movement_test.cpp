@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
+#include <numbers>
 #include <sstream>
 #include <tickback/quake.hpp>
 #include <tickback/random.hpp>
@@ -107,6 +109,11 @@ TEST(Quake, ThickerLiquidsAreSlowerToSwimUp) {
   }
 }
 
+TEST(Quake, APlayerDeepInSolidStaysThere) {
+  const Vec3 buried{0, 0, 23.75F};
+  EXPECT_EQ(after({buried, {}}, {{}, 320}, open_ground(), 10, 10ms).origin, buried);
+}
+
 TEST(Quake, ACrouchingPlayerEntersATunnelAndCannotStandThere) {
   const World world(std::vector{floor_brush(), box_brush({{64, -64, 40}, {1024, 64, 128}})});
   EXPECT_LT(after(standing(), {{}, 320}, world, 100, 10ms).origin.x, 48);
@@ -166,6 +173,33 @@ TEST(RoundedPlayer, NeverSticksOrLeavesTheRealMaps) {
   for (const char* name : test::real_maps) {
     SCOPED_TRACE(name);
     stumble_from_each_spawn(test::real_map(name), 2min);
+  }
+}
+
+/// All that lies behind a wall through the origin.
+Brush wall_facing(float yaw) {
+  std::vector<Plane> planes;
+  for (const Brush::Face& face : box_brush({{-4096, -4096, 0}, {4096, 4096, 256}}).faces)
+    planes.push_back(face.plane);
+  const double radians = yaw * std::numbers::pi / 180;
+  planes.push_back({std::cos(radians), std::sin(radians), 0, 0});
+  return make_brush(planes).value();
+}
+
+TEST(RoundedPlayer, BacksOutOfAnyNarrowWedge) {
+  Random random(5);
+  for (int i = 0; i < 300; ++i) {
+    const float outward = random.between(-180, 180);
+    const float half_angle = random.between(2, 25);
+    const World world(std::vector{floor_brush(), wall_facing(outward + 90 - half_angle),
+                                  wall_facing(outward - 90 + half_angle)});
+    Body body{forward({0, outward}) * (24 / sin_cos(half_angle).sin) + standing().origin, {}};
+    for (int tick = 0; tick < 1000; ++tick) {
+      test::match_step(body, {{0, outward + random.between(90, 270)}, 320, 0, 0, random.chance(0.02)}, world);
+    }
+    const Vec3 wedged = body.origin;
+    for (int tick = 0; tick < 256; ++tick) test::match_step(body, {{0, outward}, 320}, world);
+    EXPECT_GT(distance(body.origin, wedged), 100) << "facing " << outward << ", half angle " << half_angle;
   }
 }
 

@@ -120,11 +120,13 @@ TEST(World, TheTreeAgreesWithTryingEveryBrushInAnyOrder) {
   }
 }
 
-TEST(World, OfTwoWallsHitAtOnceTheSameOneAlwaysWins) {
-  const Brush east = box_brush({{16, -64, -64}, {64, 64, 64}});
-  const Brush north = box_brush({{-64, 16, -64}, {64, 64, 64}});
-  EXPECT_TRUE(is_same(World(std::vector{east, north}).sweep({}, {8, 8, 0}, player),
-                      World(std::vector{north, east}).sweep({}, {8, 8, 0}, player)));
+TEST(World, OfAFloorAndAWallHitAtOnceTheFloorWins) {
+  const Brush wall = box_brush({{16, -64, -64}, {64, 64, 64}});
+  // Where the floor lies decides which of the two the tree finds first.
+  for (const float shift : {-900.F, 900.F}) {
+    const Brush floor = box_brush({{shift - 1000, shift - 1000, -32}, {shift + 1000, shift + 1000, -24}});
+    EXPECT_EQ(World(std::vector{wall, floor}).sweep({}, {8, 0, -8}, player).normal, (Vec3{0, 0, 1}));
+  }
 }
 
 /// The widest gap between a brush and a box along any axis that could separate them; negative if they
