@@ -1,1 +1,5 @@
 include(cli/floor.cmake)
+
+add_subdirectory(files)
+include(arena/navigation.cmake)
+include(cli/world_commands.cmake)
