@@ -1,5 +1,3 @@
-include(cli/floor.cmake)
-
 add_subdirectory(files)
-include(arena/navigation.cmake)
-include(cli/world_commands.cmake)
+add_subdirectory(arena)
+add_subdirectory(cli)

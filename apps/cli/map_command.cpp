@@ -3,6 +3,9 @@
 #include <sstream>
 #include <tickback/quake.hpp>
 
+#include "cli/commands.hpp"
+#include "cli/match.hpp"
+
 namespace cli {
 namespace {
 
@@ -38,6 +41,17 @@ MapReport check_map(const tb::Map& map) {
     }
   }
   return report;
+}
+
+tb::Result<> map(const std::string& path, Summary& summary) {
+  return MapText::read(path).and_then(&MapText::parse).map([&](const tb::Map& parsed) {
+    const MapReport report = check_map(parsed);
+    summary.add("brushes", report.brushes);
+    summary.add("entities", report.entities);
+    summary.add("spawns", report.spawns);
+    summary.add("spawns_blocked", report.spawns_blocked);
+    summary.add("warnings", report.warnings);
+  });
 }
 
 }  // namespace cli

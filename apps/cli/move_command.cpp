@@ -2,8 +2,10 @@
 
 #include <array>
 #include <charconv>
-#include <ostream>
+#include <iostream>
 
+#include "cli/commands.hpp"
+#include "cli/match.hpp"
 #include "files/table.hpp"
 #include "files/text.hpp"
 
@@ -64,6 +66,20 @@ tb::Result<> run_move(const tb::Map& map, std::optional<Start> start, const tb::
   if (!states.flush())
     return tb::fail("cannot write the states: the output is closed or full", tb::Error::Kind::system);
   return {};
+}
+
+tb::Result<> move(const MoveOptions& options) {
+  std::optional<Start> start;
+  if (const std::vector<float>& given = options.start; !given.empty()) {
+    start = {{given.at(0), given.at(1), given.at(2)}, given.size() > 3 ? given[3] : 0};
+  }
+  MatchSettings settings;
+  return settings.apply(options.match)
+      .and_then([&] { return MapText::read(options.match.map); })
+      .and_then(&MapText::parse)
+      .and_then([&](const tb::Map& map) {
+        return run_move(map, start, settings.rules.physics, std::cin, std::cout);
+      });
 }
 
 }  // namespace cli

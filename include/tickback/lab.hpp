@@ -31,7 +31,7 @@ struct LabResults {
 
   Duration elapsed{};
   ServerStats server;
-  std::vector<ClientStats> clients;  ///< In the order added.
+  std::vector<ClientStats> clients;    ///< In the order added.
   std::vector<FieldCost> field_costs;  ///< Empty without `ServerConfig::measure_fields`.
   std::map<std::string, std::uint64_t, std::less<>> corrections_by_field;
   std::vector<Second> seconds;
@@ -42,7 +42,8 @@ struct LabResults {
 class Lab {
  public:
   /// `game` is the server's instance, and must outlive the lab. All keys come from `seed`.
-  [[nodiscard]] static Result<Lab> create(Game& game, ServerConfig config, Bytes level = {}, std::uint64_t seed = 1);
+  [[nodiscard]] static Result<Lab> create(Game& game, ServerConfig config, Bytes level = {},
+                                          std::uint64_t seed = 1);
 
   Lab(Lab&& other) noexcept;
   Lab& operator=(Lab&& other) noexcept;
@@ -65,7 +66,6 @@ class Lab {
   [[nodiscard]] Time now() const;
   [[nodiscard]] Server& server();
   [[nodiscard]] Client& client(std::size_t number);
-  /// Its field names last as long as the lab.
   [[nodiscard]] LabResults results() const;
 
  private:

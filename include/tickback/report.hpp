@@ -20,10 +20,11 @@ struct LabReport {
   };
 
   std::string title;
-  std::vector<Fact> facts;     ///< How the match was set up.
+  std::vector<Fact> facts;  ///< How the match was set up.
   LabResults results;
   std::vector<Shots> shots;
-  std::vector<Hitbox> target;  ///< A typical target about the origin, drawn as seen along +x behind the shots.
+  std::vector<Hitbox>
+      target;  ///< A typical target about the origin, drawn as seen along +x behind the shots.
 };
 
 /// One self-contained HTML page, with no scripts.

@@ -17,8 +17,8 @@ struct Hitch {
 /// One simulated player's machine and link. Times count from when the lab began.
 struct Seat {
   LinkConditions up{}, down{};
-  double fps = 144;    ///< 1 to 1,000.
-  double drift = 0;    ///< How fast its clock runs: 0.0001 gains 100 microseconds a second. Within +/- 0.5.
+  double fps = 144;  ///< 1 to 1,000.
+  double drift = 0;  ///< How fast its clock runs: 0.0001 gains 100 microseconds a second. Within +/- 0.5.
   std::vector<Hitch> hitches{};
   Duration join_at{};
   std::optional<Duration> leave_at = std::nullopt;

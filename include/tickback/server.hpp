@@ -57,12 +57,12 @@ struct ServerStats {
   std::uint64_t clients_lost = 0;  ///< Of those, the ones that went for any reason but leaving or shut-down.
   Duration client_time{};          ///< Summed over the clients, while connected.
   std::uint64_t values_out_of_range = 0;  ///< Times that a value did not fit its field, and was clamped.
-  std::string_view last_out_of_range;  ///< That field's name.
+  std::string_view last_out_of_range;     ///< That field's name. It lasts as long as the server.
   std::uint64_t state_hash = 0;           ///< Of every entity at every tick so far.
 };
 
 struct FieldCost {
-  std::string_view name;   ///< A field, or an event type.
+  std::string name;        ///< A field, or an event type.
   std::uint64_t bits = 0;  ///< Sent to all clients so far.
 };
 

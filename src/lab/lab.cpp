@@ -20,7 +20,7 @@ struct Station {
   Seat seat;
   Client client;
   Link up, down;
-  Time clock;     ///< Its own, as of `clock_at` on the lab's.
+  Time clock;  ///< Its own, as of `clock_at` on the lab's.
   Time clock_at;
 
   /// When it next runs a frame, if it would otherwise at `wanted`.
@@ -34,7 +34,8 @@ struct Station {
   void run_frame(Time now) {
     clock += now - clock_at + from_seconds(to_seconds(now - clock_at) * seat.drift);
     clock_at = now;
-    while (const Datagram* datagram = down.receive(now)) client.receive(clock, datagram->peer, datagram->bytes());
+    while (const Datagram* datagram = down.receive(now))
+      client.receive(clock, datagram->peer, datagram->bytes());
     if (seat.leave_at && now >= Time{*seat.leave_at}) client.leave();
     pilot->before_frame(client, clock);
     client.update(clock);
@@ -47,7 +48,9 @@ struct Station {
 
 class Lab::Impl {
  public:
-  Impl(Server server, std::uint64_t seed) : server_(std::move(server)), seed_(seed) { results_.seconds.reserve(3600); }
+  Impl(Server server, std::uint64_t seed) : server_(std::move(server)), seed_(seed) {
+    results_.seconds.reserve(3600);
+  }
 
   void run_until(Time end) {
     for (;;) {
@@ -69,7 +72,8 @@ class Lab::Impl {
   template <class Done>
   void run_until_all(Duration patience, Done done) {
     const Time end = now_ + patience;
-    while (now_ < end && !std::ranges::all_of(stations_, [&](const auto& station) { return done(*station); })) {
+    while (now_ < end &&
+           !std::ranges::all_of(stations_, [&](const auto& station) { return done(*station); })) {
       run_until(now_ + 10ms);
     }
   }
@@ -81,7 +85,8 @@ class Lab::Impl {
   void run_tick() {
     const Traffic before = server_.stats().traffic;
     for (const std::unique_ptr<Station>& station : stations_) {
-      while (const Datagram* datagram = station->up.receive(now_)) server_.receive(now_, datagram->peer, datagram->bytes());
+      while (const Datagram* datagram = station->up.receive(now_))
+        server_.receive(now_, datagram->peer, datagram->bytes());
     }
     server_.update(now_);
     for (const Datagram& datagram : server_.drain()) stations_[datagram.peer.port]->down.send(now_, datagram);
@@ -170,9 +175,11 @@ void Lab::stall_server(Duration length) { impl_->stalled_until_ = now() + length
 void Lab::run(Duration length) { impl_->run_until(now() + length); }
 
 bool Lab::run_until_playing() {
-  impl_->run_until_all(60s, [](const Station& station) { return station.client.state() >= Client::State::playing; });
-  return std::ranges::all_of(impl_->stations_,
-                             [](const auto& station) { return station->client.state() == Client::State::playing; });
+  impl_->run_until_all(
+      60s, [](const Station& station) { return station.client.state() >= Client::State::playing; });
+  return std::ranges::all_of(impl_->stations_, [](const auto& station) {
+    return station->client.state() == Client::State::playing;
+  });
 }
 
 void Lab::finish() {
@@ -193,7 +200,8 @@ LabResults Lab::results() const {
   results.elapsed = now().time_since_epoch();
   results.server = impl_->server_.stats();
   results.field_costs = impl_->server_.field_costs();
-  for (const std::unique_ptr<Station>& station : impl_->stations_) results.clients.push_back(station->client.stats());
+  for (const std::unique_ptr<Station>& station : impl_->stations_)
+    results.clients.push_back(station->client.stats());
   return results;
 }
 

@@ -11,7 +11,8 @@ namespace tb {
 [[nodiscard]] std::string escape_html(std::string_view text);
 
 /// Where shots passed the target, with those that the two ends judged differently marked.
-[[nodiscard]] std::string plot_shots(std::span<const ShotTotals::Point> points, std::span<const Hitbox> target);
+[[nodiscard]] std::string plot_shots(std::span<const ShotTotals::Point> points,
+                                     std::span<const Hitbox> target);
 
 struct Series {
   std::string name;

@@ -44,7 +44,8 @@ std::string facts_section(const LabReport& report) {
 std::string shots_section(const LabReport& report) {
   if (report.shots.empty()) return {};
   std::string html =
-      "<h2>Where the misses fell</h2><p>Each dot is a shot, placed on the target as its shooter saw it. Grey: the "
+      "<h2>Where the misses fell</h2><p>Each dot is a shot, placed on the target as its shooter saw it. "
+      "Grey: the "
       R"(server agreed. <span class="robbed">Red: a hit on screen that the server denied.</span> )"
       R"(<span class="gifted">Amber: a miss on screen that the server counted.</span></p><div class="row">)";
   for (const auto& [name, totals] : report.shots) {
@@ -58,9 +59,11 @@ std::string shots_section(const LabReport& report) {
 }
 
 /// The last second is partial, so it is left out.
-Series series_of(const LabResults& results, std::string name, std::uint64_t LabResults::Second::*measure, double scale) {
+Series series_of(const LabResults& results, std::string name, std::uint64_t LabResults::Second::*measure,
+                 double scale) {
   Series series{std::move(name), {}};
-  for (const LabResults::Second& second : results.seconds) series.values.push_back(real(second.*measure) * scale);
+  for (const LabResults::Second& second : results.seconds)
+    series.values.push_back(real(second.*measure) * scale);
   if (!series.values.empty()) series.values.pop_back();
   return series;
 }
@@ -80,7 +83,7 @@ std::string bandwidth_section(const LabResults& results) {
   std::vector<Bar> bars;
   double rest = real(results.server.traffic.bytes_sent);
   for (const FieldCost& cost : results.field_costs) {
-    bars.push_back({std::string(cost.name), real(cost.bits) / 8 / client_seconds});
+    bars.push_back({cost.name, real(cost.bits) / 8 / client_seconds});
     rest -= real(cost.bits) / 8;
   }
   bars.push_back({"headers, repeats, level", rest / client_seconds});
@@ -88,24 +91,26 @@ std::string bandwidth_section(const LabResults& results) {
   const double scale = 1e-3 / std::max(1.0, real(results.clients.size()));
   const std::array series{series_of(results, "down", &LabResults::Second::bytes_down, scale),
                           series_of(results, "up", &LabResults::Second::bytes_up, scale)};
-  return fmt::format("<h2>Bandwidth</h2><p>UDP payload for each client.</p>"
-                     R"(<div class="row"><div>{}</div><div><h3>Down, by field</h3>{}</div></div>)",
-                     plot_over_time(series, "kB a second"), plot_bars(bars, "B/s"));
+  return fmt::format(
+      "<h2>Bandwidth</h2><p>UDP payload for each client.</p>"
+      R"(<div class="row"><div>{}</div><div><h3>Down, by field</h3>{}</div></div>)",
+      plot_over_time(series, "kB a second"), plot_bars(bars, "B/s"));
 }
 
 std::string clients_section(const LabResults& results) {
   std::string html =
       R"(<h2>Clients</h2><p>As each measured its own link at the end.</p><div class="clients"><table><tr><th>Client</th>)"
       "<th>Round trip, ms</th><th>Jitter, ms</th><th>Loss up, %</th><th>Loss down, %</th><th>Commands</th>"
-      "<th>Starved</th><th>Clamped</th><th>Corrections</th><th>Events revised</th><th>Events cancelled</th></tr>";
+      "<th>Starved</th><th>Clamped</th><th>Corrections</th><th>Events revised</th><th>Events "
+      "cancelled</th></tr>";
   for (std::size_t i = 0; i < results.clients.size(); ++i) {
     const ClientStats& client = results.clients[i];
-    html += fmt::format("<tr><td>{}</td><td>{:.0f}</td><td>{:.1f}</td><td>{:.1f}</td><td>{:.1f}</td><td>{}</td>"
-                        "<td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>",
-                        i, to_seconds(client.link.round_trip) * 1e3, to_seconds(client.link.jitter) * 1e3,
-                        client.link.loss_out * 100, client.link.loss_in * 100, client.commands_sent,
-                        client.commands_starved, client.commands_clamped, client.corrections, client.events_revised,
-                        client.events_cancelled);
+    html += fmt::format(
+        "<tr><td>{}</td><td>{:.0f}</td><td>{:.1f}</td><td>{:.1f}</td><td>{:.1f}</td><td>{}</td>"
+        "<td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>",
+        i, to_seconds(client.link.round_trip) * 1e3, to_seconds(client.link.jitter) * 1e3,
+        client.link.loss_out * 100, client.link.loss_in * 100, client.commands_sent, client.commands_starved,
+        client.commands_clamped, client.corrections, client.events_revised, client.events_cancelled);
   }
   return html + "</table></div>";
 }

@@ -26,7 +26,8 @@ class Reader {
  private:
   void read_top(std::string_view key, const toml::node& node, Scenario& scenario) {
     if (key == "version") {
-      if (node.value<std::int64_t>() != format_version) complain(node, "this program reads scenarios of version 1");
+      if (node.value<std::int64_t>() != format_version)
+        complain(node, "this program reads scenarios of version 1");
     } else if (key == "seed") {
       scenario.seed = static_cast<std::uint64_t>(whole(key, node, 0, INT64_MAX));
     } else if (key == "duration_s") {
@@ -36,7 +37,10 @@ class Reader {
     } else if (key == "client") {
       for (const toml::node& client : list(key, node)) read_client(table(key, client), scenario);
     } else {
-      complain(node, fmt::format("unknown key '{}'; the top level takes version, seed, duration_s, [match] and [[client]]", key));
+      complain(node,
+               fmt::format(
+                   "unknown key '{}'; the top level takes version, seed, duration_s, [match] and [[client]]",
+                   key));
     }
   }
 
@@ -138,7 +142,9 @@ class Reader {
     } else if (node.is_number()) {
       option.value = fmt::format("{}", node.value_or(0.0));
     } else {
-      complain(node, fmt::format("'{}' is not a key of the lab's, so it must be a string, a number or a boolean", key));
+      complain(
+          node,
+          fmt::format("'{}' is not a key of the lab's, so it must be a string, a number or a boolean", key));
     }
     return option;
   }
@@ -157,8 +163,12 @@ class Reader {
     return least;
   }
 
-  Duration seconds(std::string_view key, const toml::node& node) { return from_seconds(number(key, node, 0, max_seconds)); }
-  Duration milliseconds(std::string_view key, const toml::node& node) { return from_seconds(number(key, node, 0, 60'000) / 1e3); }
+  Duration seconds(std::string_view key, const toml::node& node) {
+    return from_seconds(number(key, node, 0, max_seconds));
+  }
+  Duration milliseconds(std::string_view key, const toml::node& node) {
+    return from_seconds(number(key, node, 0, 60'000) / 1e3);
+  }
   double percent(std::string_view key, const toml::node& node) { return number(key, node, 0, 100) / 100; }
 
   const toml::table& table(std::string_view key, const toml::node& node) {

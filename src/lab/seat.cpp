@@ -11,7 +11,8 @@ Result<> validate(const Seat& seat) {
   if (!(seat.fps >= 1 && seat.fps <= 1000)) return fail("fps must be from 1 to 1000");
   if (!(seat.drift >= -0.5 && seat.drift <= 0.5)) return fail("drift must be from -0.5 to 0.5");
   for (const Hitch& hitch : seat.hitches) {
-    if (hitch.start < 0s || hitch.length < 0s) return fail("hitches must not have a negative start or length");
+    if (hitch.start < 0s || hitch.length < 0s)
+      return fail("hitches must not have a negative start or length");
   }
   if (seat.join_at < 0s) return fail("join_at must not be negative");
   if (seat.leave_at && *seat.leave_at < seat.join_at) return fail("leave_at must not be before join_at");

@@ -13,14 +13,16 @@ const ShotRecord::Target* find_target(const ShotRecord& record, std::uint32_t id
 
 /// From a target to the nearest point of the ray.
 Vec3 offset_from(const ShotRecord::Target& target, const Ray& ray) {
-  return ray.origin + ray.direction * std::max(0.F, dot(target.position - ray.origin, ray.direction)) - target.position;
+  return ray.origin + ray.direction * std::max(0.F, dot(target.position - ray.origin, ray.direction)) -
+         target.position;
 }
 
 /// Whoever either side hit, or else whoever the ray came nearest.
 const ShotRecord::Target* intended_target(const ShotRecord& screen, const ShotRecord& server) {
   if (screen.hit || server.hit) return find_target(screen, screen.hit ? *screen.hit : *server.hit);
-  const auto nearest = std::ranges::min_element(
-      screen.targets, {}, [&](const ShotRecord::Target& target) { return length(offset_from(target, screen.ray)); });
+  const auto nearest = std::ranges::min_element(screen.targets, {}, [&](const ShotRecord::Target& target) {
+    return length(offset_from(target, screen.ray));
+  });
   return nearest != screen.targets.end() ? &*nearest : nullptr;
 }
 

@@ -15,7 +15,7 @@ void FieldMeter::add(const Layout& layout, Codes base, Codes codes, std::uint64_
   // Both layouts list their fields in the order of `costs_`.
   auto cost = costs_.begin();
   for (const FieldLayout& field : layout.fields) {
-    cost = std::ranges::find(cost, costs_.end(), std::string_view(field.name), &FieldCost::name);
+    cost = std::ranges::find(cost, costs_.end(), field.name, &FieldCost::name);
     cost->bits += copies * delta_bits(layout, field, base, codes);
   }
 }

@@ -1,1 +1,1 @@
-tickback_test(floor SOURCES floor_test.cpp LINK cli_floor)
+tickback_test(floor SOURCES floor_test.cpp LINK cli_commands)

@@ -1,2 +1,2 @@
 find_package(nlohmann_json REQUIRED)
-tickback_test(movement SOURCES movement_test.cpp LINK cli_world nlohmann_json::nlohmann_json)
+tickback_test(movement SOURCES movement_test.cpp LINK cli_commands nlohmann_json::nlohmann_json)

@@ -1,0 +1,19 @@
+find_package(fmt REQUIRED)
+find_package(zstd REQUIRED)
+
+add_library(arena_navigation STATIC nav_graph.cpp nav_probe.cpp nav_route.cpp navigation.cpp)
+tickback_strict(arena_navigation)
+target_include_directories(arena_navigation PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+target_link_libraries(arena_navigation PUBLIC tickback::movement)
+
+file(READ maps/foundry.map builtin_map_text)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS maps/foundry.map)
+configure_file(builtin_map.cpp.in builtin_map.cpp @ONLY)
+
+add_library(arena STATIC
+  bot.cpp level.cpp recorded_targets.cpp referee.cpp remote_error.cpp screen.cpp shot_records.cpp state.cpp
+  step.cpp trial.cpp weapons.cpp ${CMAKE_CURRENT_BINARY_DIR}/builtin_map.cpp)
+tickback_strict(arena)
+target_link_libraries(arena
+  PUBLIC arena_navigation tickback_files tickback::console tickback::lab tickback::world
+  PRIVATE fmt::fmt zstd::libzstd_shared)

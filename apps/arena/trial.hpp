@@ -1,0 +1,44 @@
+#pragma once
+
+#include <tickback/lab.hpp>
+#include <tickback/shots.hpp>
+
+#include "arena/recorded_targets.hpp"
+#include "arena/remote_error.hpp"
+#include "arena/shot_records.hpp"
+
+namespace arena {
+
+/// A match of bots to play in the lab.
+struct Trial {
+  struct Entrant {
+    tb::Seat seat;
+    Weapon weapon = Weapon::machinegun;
+  };
+
+  std::vector<std::uint8_t> level;
+  std::optional<RecordedTargets> targets = std::nullopt;
+  tb::ServerConfig server = {};
+  std::vector<Entrant> entrants = {};
+  tb::Duration duration{};
+  std::uint64_t seed = 1;
+  ShotSink shots = {};  ///< Takes both sides.
+  /// Called with each second of the match that has been played. Returning false ends it early.
+  std::function<bool(tb::Duration)> progress = {};
+};
+
+struct TrialResults {
+  tb::LabResults lab;
+  tb::ShotTotals shots;
+  RemoteError remote_error;
+  std::uint64_t deaths = 0;
+};
+
+/// The weapon of a bot that was given none: each in turn.
+[[nodiscard]] constexpr Weapon weapon_for(std::size_t bot) {
+  return static_cast<Weapon>(bot % (static_cast<std::size_t>(Weapon::rail) + 1));
+}
+
+[[nodiscard]] tb::Result<TrialResults> run_trial(Trial trial);
+
+}  // namespace arena

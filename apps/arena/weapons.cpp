@@ -1,0 +1,63 @@
+#include "arena/weapons.hpp"
+
+#include <algorithm>
+#include <tickback/random.hpp>
+
+namespace arena {
+
+using namespace std::chrono_literals;
+
+const WeaponSpec& spec_of(Weapon weapon) {
+  static constexpr std::array<WeaponSpec, 4> specs{{
+      {.reload = 100ms,
+       .pellets = 1,
+       .damage = 7,
+       .head_damage = 12,
+       .spread = 0.015F,
+       .range = 8192,
+       .kick = 0.4F,
+       .automatic = true},
+      {.reload = 800ms,
+       .pellets = max_pellets,
+       .damage = 9,
+       .head_damage = 12,
+       .spread = 0.05F,
+       .range = 2048,
+       .kick = 2,
+       .automatic = false},
+      {.reload = 50ms,
+       .pellets = 1,
+       .damage = 6,
+       .head_damage = 6,
+       .spread = 0,
+       .range = 768,
+       .kick = 0,
+       .automatic = true},
+      {.reload = 1200ms,
+       .pellets = 1,
+       .damage = 80,
+       .head_damage = 120,
+       .spread = 0,
+       .range = 8192,
+       .kick = 3,
+       .automatic = false},
+  }};
+  return specs.at(static_cast<std::size_t>(weapon));
+}
+
+tb::Ray pellet_ray(Weapon weapon, const Muzzle& muzzle, std::size_t pellet) {
+  const WeaponSpec& spec = spec_of(weapon);
+  tb::Random random(static_cast<std::uint64_t>(muzzle.tick.number),
+                    muzzle.shooter.seat * max_pellets + pellet);
+  const tb::SinCos around = tb::sin_cos(random.between(-180, 180));
+  const float stray = random.between(0, spec.spread);
+  const tb::Vec3 sideways = tb::right(muzzle.aim) * around.cos + tb::up(muzzle.aim) * around.sin;
+  return {muzzle.eye, tb::normalize(tb::forward(muzzle.aim) + sideways * stray), spec.range};
+}
+
+void ViewKick::recover(tb::Duration elapsed) {
+  constexpr float degrees_a_second = 8;
+  lift_ = std::max(0.F, lift_ - degrees_a_second * static_cast<float>(tb::to_seconds(elapsed)));
+}
+
+}  // namespace arena

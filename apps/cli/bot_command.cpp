@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+
+#include "arena/trial.hpp"
+#include "cli/commands.hpp"
+#include "cli/crowd.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/shot_log.hpp"
+
+namespace cli {
+namespace {
+
+using Reason = tb::Disconnect::Reason;
+
+tb::Result<tb::ClientConfig> client_config(const BotOptions& options) {
+  const tb::Result<tb::Address> server = tb::resolve(options.server);
+  if (!server) return tb::fail(server.error());
+  if (server->port == 0) return tb::fail(options.server + ": no server listens on port 0");
+  tb::ClientConfig config{.server = *server};
+  if (options.server_key.empty()) return config;
+  const tb::Result<tb::PublicKey> key = tb::PublicKey::parse(options.server_key);
+  if (!key) return tb::fail("--server-key: " + key.error().message);
+  config.server_key = *key;
+  return config;
+}
+
+void summarise(const std::vector<Crowd::Outcome>& outcomes, const ShotLog::Counts& shots, Summary& summary) {
+  std::vector<tb::ClientStats> clients;
+  tb::ClientStats total;
+  tb::Duration connected{};
+  std::uint64_t players = 0;
+  std::uint64_t lost = 0;
+  for (const auto& [played, time, disconnect, stats] : outcomes) {
+    clients.push_back(stats);
+    players += played ? 1 : 0;
+    lost += played && disconnect.reason != Reason::left ? 1 : 0;
+    connected += time;
+    total.commands_run += stats.commands_run;
+    total.commands_starved += stats.commands_starved;
+    total.link.round_trip += stats.link.round_trip;
+    total.traffic.bytes_received += stats.traffic.bytes_received;
+    total.traffic.bytes_sent += stats.traffic.bytes_sent;
+    total.traffic.largest_sent =
+        std::max({total.traffic.largest_sent, stats.traffic.largest_sent, stats.traffic.largest_received});
+  }
+  summary.add("players", players);
+  summary.add("shots", shots.rays);
+  summary.add("screen_hits", shots.hits);
+  summary.add_clients(clients);
+  summary.add("commands_run", total.commands_run);
+  summary.add("commands_starved", total.commands_starved);
+  summary.add("ping_ms", tb::to_seconds(total.link.round_trip) * 1e3 / static_cast<double>(outcomes.size()));
+  summary.add_traffic(total.traffic.bytes_received, total.traffic.bytes_sent, total.traffic.largest_sent,
+                      connected);
+  summary.add("disconnects", lost);
+}
+
+tb::Result<> first_failure(const std::vector<Crowd::Outcome>& outcomes, std::string_view server) {
+  for (const auto& [played, time, why, stats] : outcomes) {
+    if (played && (why.reason == Reason::left || why.reason == Reason::shut_down)) continue;
+    if (why.reason == Reason::left && interrupted()) continue;
+    const std::string_view reason =
+        why.reason == Reason::left ? "the run ended first" : to_string(why.reason);
+    return tb::fail(
+        fmt::format("{}: a bot {}: {}{}{}", server, played ? "was disconnected" : "could not join", reason,
+                    why.detail.empty() ? "" : ": ", why.detail),
+        tb::Error::Kind::system);
+  }
+  return {};
+}
+
+}  // namespace
+
+tb::Result<> bot(const BotOptions& options, Summary& summary) {
+  BotSettings settings;
+  const tb::Result<tb::ClientConfig> config =
+      settings.apply(options.client).and_then([&] { return client_config(options); });
+  if (!config) return tb::fail(config.error());
+  tb::Result<ShotLog> shots = ShotLog::create(options.run.shot_log);
+  if (!shots) return tb::fail(shots.error());
+
+  Crowd crowd(*config, options.run.seed.value_or(1), shots->sink());
+  for (int i = 0; i < options.count; ++i) {
+    if (options.client.weapon.empty()) settings.weapon = arena::weapon_for(static_cast<std::size_t>(i));
+    if (tb::Result<> added = crowd.add(settings); !added) return added;
+  }
+  catch_interrupts();
+  const std::optional<double> duration = options.run.duration;
+  crowd.run(settings.seat.fps,
+            duration ? tb::monotonic_now() + tb::from_seconds(*duration) : tb::Time::max());
+
+  const std::vector<Crowd::Outcome> outcomes = crowd.outcomes();
+  summarise(outcomes, shots->counts(), summary);
+  return shots->close().and_then([&] { return first_failure(outcomes, options.server); });
+}
+
+}  // namespace cli

@@ -1,0 +1,79 @@
+#include "cli/crowd.hpp"
+
+#include "cli/interrupt.hpp"
+
+namespace cli {
+
+struct Crowd::Member {
+  Member(arena::Bot pilot, tb::UdpSocket opened) : bot(std::move(pilot)), socket(std::move(opened)) {}
+
+  [[nodiscard]] bool is_gone() const { return client->state() == tb::Client::State::disconnected; }
+
+  void run_frame(tb::Time now) {
+    socket.receive(now, *link);
+    link->advance(now);
+    bot.before_frame(*client, now);
+    client->update(now);
+    link->advance(now);
+    socket.send(link->drain());
+    bot.after_frame(*client, now);
+    played = played || client->state() == tb::Client::State::playing;
+    if (!is_gone()) last_frame_at = now;
+  }
+
+  arena::Bot bot;
+  tb::UdpSocket socket;
+  std::optional<tb::Client> client;
+  std::optional<tb::ImpairedEndpoint> link;
+  tb::Time began = tb::monotonic_now();
+  tb::Time last_frame_at = began;
+  bool played = false;
+};
+
+Crowd::Crowd(tb::ClientConfig config, std::uint64_t seed, arena::ShotSink shots)
+    : config_(std::move(config)), seeds_(seed), shots_(std::move(shots)) {}
+
+Crowd::~Crowd() = default;
+
+tb::Result<> Crowd::add(const BotSettings& settings) {
+  tb::Result<tb::UdpSocket> socket = tb::UdpSocket::bind_to_reach(config_.server);
+  if (!socket) return tb::fail(socket.error());
+  auto member = std::make_unique<Member>(
+      arena::Bot(levels_, {settings.weapon, shots_}, tb::Random(seeds_.next())), std::move(*socket));
+  tb::Result<tb::Client> client = tb::Client::connect(member->bot.game(), config_, member->began);
+  if (!client) return tb::fail(client.error());
+
+  member->client = std::move(*client);
+  tb::Link down(settings.seat.down, tb::Random(seeds_.next()), member->began);
+  tb::Link up(settings.seat.up, tb::Random(seeds_.next()), member->began);
+  member->link.emplace(*member->client, std::move(down), std::move(up));
+  members_.push_back(std::move(member));
+  return {};
+}
+
+void Crowd::run(double fps, tb::Time end) {
+  for (tb::Time frame_at = tb::monotonic_now();;) {
+    const bool leaving = frame_at >= end || interrupted();
+    bool busy = false;
+    for (const std::unique_ptr<Member>& member : members_) {
+      if (leaving) member->client->leave();
+      member->run_frame(tb::monotonic_now());
+      // A goodbye must still cross the simulated link.
+      busy = busy || !member->is_gone() || member->link->outward().next_arrival();
+    }
+    if (!busy) return;
+    frame_at = std::max(frame_at + tb::from_seconds(1 / fps), tb::monotonic_now());
+    tb::sleep_until(frame_at);
+  }
+}
+
+std::vector<Crowd::Outcome> Crowd::outcomes() const {
+  std::vector<Outcome> outcomes;
+  for (const std::unique_ptr<Member>& member : members_) {
+    outcomes.push_back({member->played, member->last_frame_at - member->began, *member->client->disconnect(),
+                        member->client->stats()});
+  }
+  return outcomes;
+}
+
+}  // namespace cli

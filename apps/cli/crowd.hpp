@@ -1,0 +1,42 @@
+#pragma once
+
+#include <tickback/udp.hpp>
+
+#include "arena/bot.hpp"
+#include "cli/match.hpp"
+
+namespace cli {
+
+/// Bots that play over real sockets, one each, behind simulated links. They share one level and one frame
+/// clock.
+class Crowd {
+ public:
+  /// `seed` moves the bots and their links, and never their keys.
+  Crowd(tb::ClientConfig config, std::uint64_t seed, arena::ShotSink shots);
+  ~Crowd();
+
+  [[nodiscard]] tb::Result<> add(const BotSettings& settings);
+  /// Runs frames until all have gone. They leave at `end`, or when the process is interrupted.
+  void run(double fps, tb::Time end);
+
+  struct Outcome {
+    bool played = false;
+    tb::Duration connected{};
+    tb::Disconnect disconnect;
+    tb::ClientStats stats;
+  };
+
+  /// After `run`.
+  [[nodiscard]] std::vector<Outcome> outcomes() const;
+
+ private:
+  struct Member;
+
+  tb::ClientConfig config_;
+  tb::Random seeds_;
+  arena::ShotSink shots_;
+  arena::LevelCache levels_{arena::LevelCache::Navigation::with};
+  std::vector<std::unique_ptr<Member>> members_;
+};
+
+}  // namespace cli

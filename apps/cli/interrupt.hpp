@@ -1,0 +1,9 @@
+#pragma once
+
+namespace cli {
+
+/// From now on SIGINT and SIGTERM only ask the run to end. A second one ends the process.
+void catch_interrupts();
+[[nodiscard]] bool interrupted();
+
+}  // namespace cli

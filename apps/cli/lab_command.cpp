@@ -1,0 +1,102 @@
+#include <fmt/format.h>
+
+#include <tickback/udp.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/lab_plan.hpp"
+#include "cli/shot_log.hpp"
+
+namespace cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr tb::Duration progress_interval = 2s;
+
+/// Says how far a run has come whenever it has been quiet for a while, and stops it when interrupted.
+std::function<bool(tb::Duration)> progress_of(std::string_view what, tb::Duration total) {
+  return [what, total, said_at = tb::monotonic_now()](tb::Duration played) mutable {
+    if (tb::monotonic_now() - said_at >= progress_interval) {
+      said_at = tb::monotonic_now();
+      log(fmt::format("{}: {:.0f} of {:.0f} s played", what, tb::to_seconds(played), tb::to_seconds(total)));
+    }
+    return !interrupted();
+  };
+}
+
+void summarise(const arena::TrialResults& results, Summary& summary) {
+  const tb::ShotTotals& shots = results.shots;
+  summary.add("players", results.lab.server.clients_joined);
+  summary.add("shots", shots.shots);
+  summary.add("screen_hits", shots.screen_hits);
+  summary.add("disagreements", shots.disagreements);
+  summary.add("disagreements_unexplained", shots.unexplained);
+  summary.add("max_view_error", static_cast<double>(shots.max_view_error));
+  summary.add("targets_mismatched", shots.targets_mismatched);
+  summary.add("shots_clamped", shots.clamped);
+  summary.add("shots_corrected", shots.corrected);
+  summary.add("shots_cancelled", shots.cancelled);
+  summary.add("deaths", results.deaths);
+  summary.add("remote_error_mean", results.remote_error.mean);
+  summary.add("remote_error_p95", results.remote_error.p95);
+  summary.add_clients(results.lab.clients);
+  summary.add_server(results.lab.server);
+}
+
+/// Plays the match again under each other kind of rewinding, to set the three side by side.
+tb::Result<std::string> make_page(const LabPlan& plan, const arena::TrialResults& results) {
+  tb::LabReport report{"Tickback lab report", plan.facts, results.lab, {}, {}};
+  tb::Hitboxes target;
+  arena::hitboxes_of({}, target);
+  report.target.assign(target.shapes().begin(), target.shapes().end());
+
+  for (const auto& [rewind, name] :
+       {std::pair{tb::Rewind::exact, "exact"}, {tb::Rewind::classic, "classic"}, {tb::Rewind::off, "off"}}) {
+    if (rewind == plan.trial.server.rewind) {
+      report.shots.push_back({name, results.shots});
+      continue;
+    }
+    if (interrupted()) continue;
+    arena::Trial again = plan.trial;
+    again.server.rewind = rewind;
+    again.progress = progress_of(name, again.duration);
+    const tb::Result<arena::TrialResults> compared = arena::run_trial(again);
+    if (!compared) return tb::fail(compared.error());
+    report.shots.push_back({name, compared->shots});
+  }
+  return to_html(report);
+}
+
+}  // namespace
+
+tb::Result<> lab(const LabOptions& options, Summary& summary) {
+  const tb::Result<LabPlan> plan = LabPlan::make(options);
+  if (!plan) return tb::fail(plan.error());
+  tb::Result<ShotLog> shots = ShotLog::create(options.run.shot_log);
+  if (!shots) return tb::fail(shots.error());
+  tb::Result<OutputFile> page = OutputFile::create(options.html);
+  if (!page) return tb::fail(page.error());
+
+  arena::Trial trial = plan->trial;
+  trial.server.measure_fields = page->is_open();
+  trial.shots = shots->sink();
+  trial.progress = progress_of("lab", trial.duration);
+  catch_interrupts();
+  const tb::Time began = tb::monotonic_now();
+  const tb::Result<arena::TrialResults> results = arena::run_trial(trial);
+  if (!results) return tb::fail(results.error());
+  const double played = tb::to_seconds(results->lab.elapsed);
+  log(fmt::format("played {:.0f} s at {:.1f} times real time", played,
+                  played / tb::to_seconds(tb::monotonic_now() - began)));
+  summarise(*results, summary);
+
+  if (page->is_open()) {
+    const tb::Result<std::string> html = make_page(*plan, *results);
+    if (!html) return tb::fail(html.error());
+    page->write(*html);
+  }
+  return page->close().and_then([&] { return shots->close(); });
+}
+
+}  // namespace cli

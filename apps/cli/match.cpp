@@ -1,0 +1,98 @@
+#include "cli/match.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "files/text.hpp"
+
+namespace cli {
+
+tb::Result<> from(std::string_view where, tb::Result<> result) {
+  if (!result) result.error().message = fmt::format("{}: {}", where, result.error().message);
+  return result;
+}
+
+tb::Settings MatchSettings::table() {
+  tb::Settings table;
+  table.add("max_players", max_players, 1, 2048, "Seats on the server");
+  table.add("tick_rate", tick_rate, 20, 256, "Ticks a second");
+  table.add("snapshot_rate", snapshot_rate, 0, 256,
+            "Snapshots a second, from 10 to the tick rate; 0 is every tick");
+  table.add("rewind", rewind,
+            {{"exact", tb::Rewind::exact}, {"classic", tb::Rewind::classic}, {"off", tb::Rewind::off}},
+            "What shots are tested against");
+  table.add("max_rewind_ms", max_rewind_ms, 0, 1000, "The longest ping that shots are rewound for");
+  table.add("timeout_s", timeout_s, 1, 60, "Of silence, before a client is dropped");
+  rules.add_to(table);
+  return table;
+}
+
+tb::Result<> MatchSettings::apply(const MatchOptions& options) {
+  tb::Settings settings = table();
+  for (const auto& [flag, assignment] : options.settings) {
+    if (tb::Result<> set = from(flag, settings.assign(assignment)); !set) return set;
+  }
+  return {};
+}
+
+tb::ServerConfig MatchSettings::server_config() const {
+  return {.max_clients = max_players,
+          .tick_rate = tick_rate,
+          .snapshot_rate = snapshot_rate,
+          .rewind = rewind,
+          .max_rewind = std::chrono::milliseconds(max_rewind_ms),
+          .timeout = std::chrono::seconds(timeout_s)};
+}
+
+std::string settings_help() {
+  MatchSettings defaults;
+  std::string text;
+  for (const auto& [name, value, range, help] : defaults.table().list()) {
+    text += fmt::format("{:<20}{:<12}{} ({})\n", name, value, help, range);
+  }
+  return text;
+}
+
+tb::Result<MapText> MapText::read(const std::string& path) {
+  if (path.empty()) return MapText{"foundry", std::string(arena::builtin_map())};
+  return tb::files::read_text(path).map([&](std::string&& text) { return MapText{path, std::move(text)}; });
+}
+
+tb::Result<Match> Match::prepare(const MatchOptions& options, MatchSettings settings) {
+  return settings.apply(options)
+      .and_then([&] { return MapText::read(options.map); })
+      .and_then([&](const MapText& map) { return arena::pack_level(settings.rules, map.text, map.name); })
+      .map([&](std::vector<std::uint8_t>&& level) {
+        return Match{settings, std::move(level)};
+      });
+}
+
+tb::Result<> BotSettings::set(std::string_view name, std::string_view value) {
+  using arena::Weapon;
+  enum class Remote : std::uint8_t { interpolate } remote{};
+  tb::Settings table;
+  table.add("remote", remote, {{"interpolate", Remote::interpolate}}, "How other players are drawn");
+  table.add("weapon", weapon,
+            {{"rail", Weapon::rail},
+             {"machinegun", Weapon::machinegun},
+             {"shotgun", Weapon::shotgun},
+             {"lightning", Weapon::lightning}},
+            "What the bot fires");
+  return table.set(name, value);
+}
+
+tb::Result<> BotSettings::apply(const ClientOptions& options) {
+  seat.fps = options.fps.value_or(seat.fps);
+  for (tb::LinkConditions* link : {&seat.up, &seat.down}) {
+    if (options.ping) link->delay = tb::from_seconds(*options.ping / 2000);
+    if (options.jitter) link->jitter = tb::from_seconds(*options.jitter / 1000);
+    if (options.loss) link->loss = *options.loss / 100;
+  }
+  return (options.remote.empty() ? tb::Result<>{} : from("--remote", set("remote", options.remote)))
+      .and_then([&] {
+        return options.weapon.empty() ? tb::Result<>{} : from("--weapon", set("weapon", options.weapon));
+      })
+      .and_then([&] { return validate(seat); });
+}
+
+}  // namespace cli

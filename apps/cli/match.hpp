@@ -1,0 +1,56 @@
+#pragma once
+
+#include <tickback/scenario.hpp>
+#include <tickback/server.hpp>
+
+#include "arena/level.hpp"
+#include "arena/state.hpp"
+#include "cli/options.hpp"
+
+namespace cli {
+
+/// Everything that `--set` can set.
+struct MatchSettings {
+  arena::Rules rules;
+  int max_players = 64;
+  int tick_rate = 128;
+  int snapshot_rate = 0;
+  tb::Rewind rewind = tb::Rewind::exact;
+  int max_rewind_ms = 500;
+  int timeout_s = 10;
+
+  /// It points into these settings.
+  [[nodiscard]] tb::Settings table();
+  [[nodiscard]] tb::Result<> apply(const MatchOptions& options);
+  [[nodiscard]] tb::ServerConfig server_config() const;
+};
+
+/// The text of a map and what to call it. An empty path gives the built-in one.
+struct MapText {
+  std::string name, text;
+
+  [[nodiscard]] static tb::Result<MapText> read(const std::string& path);
+  [[nodiscard]] tb::Result<tb::Map> parse() const { return tb::parse_map(text, name); }
+};
+
+/// A match that is ready to serve.
+struct Match {
+  MatchSettings settings;
+  std::vector<std::uint8_t> level;
+
+  [[nodiscard]] static tb::Result<Match> prepare(const MatchOptions& options, MatchSettings settings = {});
+};
+
+/// How one bot plays, and the link that it plays over.
+struct BotSettings {
+  tb::Seat seat;
+  arena::Weapon weapon = arena::Weapon::machinegun;
+
+  [[nodiscard]] tb::Result<> set(std::string_view name, std::string_view value);
+  [[nodiscard]] tb::Result<> apply(const ClientOptions& options);
+};
+
+/// Puts `where` before a failure's message.
+[[nodiscard]] tb::Result<> from(std::string_view where, tb::Result<> result);
+
+}  // namespace cli

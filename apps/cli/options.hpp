@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// The command line, parsed. What was not given is empty, so that a scenario file can supply it.
+
+namespace cli {
+
+struct MatchOptions {
+  std::string map;
+  /// NAME=VALUE for the table of settings, each with the flag that gave it. Later ones win.
+  std::vector<std::pair<std::string, std::string>> settings;
+};
+
+struct RunOptions {
+  std::optional<double> duration;  ///< Seconds.
+  std::optional<std::uint64_t> seed;
+  std::string shot_log;
+};
+
+struct ClientOptions {
+  std::string remote, weapon;
+  std::optional<double> fps;
+  std::optional<double> ping, jitter;  ///< Milliseconds.
+  std::optional<double> loss;          ///< Percent.
+};
+
+struct ServeOptions {
+  MatchOptions match;
+  RunOptions run;
+  std::string bind = "127.0.0.1";
+  std::uint16_t port = 27960;
+  int bots = 0;
+};
+
+struct BotOptions {
+  RunOptions run;
+  ClientOptions client;
+  std::string server, server_key;
+  int count = 1;
+};
+
+struct LabOptions {
+  MatchOptions match;
+  RunOptions run;
+  ClientOptions client;
+  std::string scenario, motion, html;
+  std::optional<int> players;
+};
+
+struct BenchOptions {
+  MatchOptions match;
+  int players = 64;
+  double duration = 5;
+};
+
+struct MoveOptions {
+  MatchOptions match;
+  std::vector<float> start;
+};
+
+}  // namespace cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "arena/shot_records.hpp"
+#include "cli/output_file.hpp"
+
+namespace cli {
+
+/// Counts rays and, given a file, writes each as a line of JSON.
+class ShotLog {
+ public:
+  struct Counts {
+    std::uint64_t rays = 0, hits = 0, clamped = 0;
+  };
+
+  /// With an empty path it only counts.
+  [[nodiscard]] static tb::Result<ShotLog> create(const std::string& path);
+
+  /// The log must stay where it is while the sink is in use.
+  [[nodiscard]] arena::ShotSink sink() {
+    return [this](const tb::ShotRecord& record) { add(record); };
+  }
+  [[nodiscard]] const Counts& counts() const { return counts_; }
+  [[nodiscard]] tb::Result<> close() { return file_.close(); }
+
+ private:
+  explicit ShotLog(OutputFile file) : file_(std::move(file)) {}
+  void add(const tb::ShotRecord& record);
+
+  OutputFile file_;
+  Counts counts_;
+  std::string line_;
+};
+
+}  // namespace cli
