@@ -1,8 +1,6 @@
 #include <gtest/gtest.h>
 
-#include <cmath>
 #include <nlohmann/json.hpp>
-#include <numbers>
 #include <sstream>
 #include <tickback/quake.hpp>
 #include <tickback/random.hpp>
@@ -11,6 +9,7 @@
 #include "cli/move_command.hpp"
 #include "files/table.hpp"
 #include "support/maps.hpp"
+#include "world/exact.hpp"
 
 namespace tb::quake {
 namespace {
@@ -177,13 +176,28 @@ TEST(RoundedPlayer, NeverSticksOrLeavesTheRealMaps) {
 }
 
 /// All that lies behind a wall through the origin.
-Brush wall_facing(float yaw) {
+Brush wall_facing(Angles facing) {
   std::vector<Plane> planes;
-  for (const Brush::Face& face : box_brush({{-4096, -4096, 0}, {4096, 4096, 256}}).faces)
+  for (const Brush::Face& face : box_brush({{-4096, -4096, -4096}, {4096, 4096, 4096}}).faces)
     planes.push_back(face.plane);
-  const double radians = yaw * std::numbers::pi / 180;
-  planes.push_back({std::cos(radians), std::sin(radians), 0, 0});
+  const Vec3 normal = forward(facing);
+  planes.push_back(world::plane_through({}, {normal.x, normal.y, normal.z}));
   return make_brush(planes).value();
+}
+
+TEST(RoundedPlayer, IsNeverLodgedInTheTipOfAFunnel) {
+  Random random(6);
+  for (int i = 0; i < 200; ++i) {
+    const float yaw = random.between(-180, 180);
+    std::vector<Brush> walls;
+    for (const float turn : {0.F, 120.F, 240.F})
+      walls.push_back(wall_facing({random.between(-30, -3), yaw + turn}));
+    const World world(walls);
+    Body body{{0, 0, 600}, {}};
+    for (int tick = 0; tick < 1000; ++tick)
+      test::match_step(body, {{0, random.between(-180, 180)}, 320}, world);
+    EXPECT_TRUE(fits(after(body, {}, world, 1, 0ms).origin, body.size, world)) << i;
+  }
 }
 
 TEST(RoundedPlayer, BacksOutOfAnyNarrowWedge) {
@@ -191,8 +205,8 @@ TEST(RoundedPlayer, BacksOutOfAnyNarrowWedge) {
   for (int i = 0; i < 300; ++i) {
     const float outward = random.between(-180, 180);
     const float half_angle = random.between(2, 25);
-    const World world(std::vector{floor_brush(), wall_facing(outward + 90 - half_angle),
-                                  wall_facing(outward - 90 + half_angle)});
+    const World world(std::vector{floor_brush(), wall_facing({0, outward + 90 - half_angle}),
+                                  wall_facing({0, outward - 90 + half_angle})});
     Body body{forward({0, outward}) * (24 / sin_cos(half_angle).sin) + standing().origin, {}};
     for (int tick = 0; tick < 1000; ++tick) {
       test::match_step(body, {{0, outward + random.between(90, 270)}, 320, 0, 0, random.chance(0.02)}, world);
