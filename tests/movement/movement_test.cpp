@@ -189,11 +189,13 @@ TEST(RoundedPlayer, IsNeverLodgedInTheTipOfAFunnel) {
   Random random(6);
   for (int i = 0; i < 200; ++i) {
     const float yaw = random.between(-180, 180);
+    const Quat tilt = rotation(right({0, random.between(-180, 180)}), random.between(10, 40));
     std::vector<Brush> walls;
-    for (const float turn : {0.F, 120.F, 240.F})
-      walls.push_back(wall_facing({random.between(-30, -3), yaw + turn}));
+    for (const float turn : {0.F, 120.F, 240.F}) {
+      walls.push_back(wall_facing(angles_of(rotate(tilt, forward({random.between(-12, -3), yaw + turn})))));
+    }
     const World world(walls);
-    Body body{{0, 0, 600}, {}};
+    Body body{rotate(tilt, {0, 0, 900}), {}};
     for (int tick = 0; tick < 1000; ++tick)
       test::match_step(body, {{0, random.between(-180, 180)}, 320}, world);
     EXPECT_TRUE(fits(after(body, {}, world, 1, 0ms).origin, body.size, world)) << i;
