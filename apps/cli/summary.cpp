@@ -23,6 +23,13 @@ std::string show(const std::vector<std::string>& lines) {
 
 }  // namespace
 
+void Summary::add(std::string_view key, std::uint64_t count) { entries_.emplace_back(key, count); }
+void Summary::add(std::string_view key, double number) { entries_.emplace_back(key, number); }
+void Summary::add(std::string_view key, const std::string& text) { entries_.emplace_back(key, text); }
+void Summary::add(std::string_view key, const std::vector<std::string>& lines) {
+  entries_.emplace_back(key, lines);
+}
+
 void Summary::add_server(const tb::ServerStats& stats) {
   const tb::Traffic& traffic = stats.traffic;
   add("commands_run", stats.commands.run);

@@ -17,9 +17,10 @@ namespace cli {
 /// What a command prints at its end, as aligned lines or as one JSON object.
 class Summary {
  public:
-  using Value = std::variant<std::uint64_t, double, std::string, std::vector<std::string>>;
-
-  void add(std::string key, Value value) { entries_.emplace_back(std::move(key), std::move(value)); }
+  void add(std::string_view key, std::uint64_t count);
+  void add(std::string_view key, double number);
+  void add(std::string_view key, const std::string& text);
+  void add(std::string_view key, const std::vector<std::string>& lines);
   void add_server(const tb::ServerStats& stats);
   /// What only clients know.
   void add_clients(std::span<const tb::ClientStats> clients);
@@ -32,6 +33,8 @@ class Summary {
   [[nodiscard]] std::string json() const;
 
  private:
+  using Value = std::variant<std::uint64_t, double, std::string, std::vector<std::string>>;
+
   std::vector<std::pair<std::string, Value>> entries_;
 };
 
