@@ -4,9 +4,9 @@ include(CMakePackageConfigHelpers)
 get_property(libraries GLOBAL PROPERTY TICKBACK_LIBRARIES)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tickback)
 
-set(package_needs_toml FALSE)
+set(package_has_lab FALSE)
 if(TARGET tickback_lab)
-  set(package_needs_toml TRUE)
+  set(package_has_lab TRUE)
 endif()
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/tickback-config.cmake.in tickback-config.cmake
                               INSTALL_DESTINATION ${package_dir})

@@ -19,7 +19,7 @@ struct Traffic {
   std::uint64_t bytes_sent = 0;
   std::uint64_t bytes_received = 0;
   std::uint64_t largest_sent = 0;
-  std::uint64_t largest_received = 0;
+  std::uint64_t largest_received = 0;  ///< Of those that were not dropped.
 
   std::uint64_t dropped_malformed = 0;  ///< Of no known shape.
   std::uint64_t dropped_forged = 0;     ///< Failed authentication, or bore a bad cookie.

@@ -40,7 +40,8 @@ class Port {
 
   void count_received(Bytes datagram, Fate fate) {
     traffic_.bytes_received += datagram.size();
-    traffic_.largest_received = std::max<std::uint64_t>(traffic_.largest_received, datagram.size());
+    if (fate == Fate::taken)
+      traffic_.largest_received = std::max<std::uint64_t>(traffic_.largest_received, datagram.size());
     count(fate);
   }
 

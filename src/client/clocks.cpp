@@ -12,7 +12,8 @@ constexpr std::int64_t gentle_per_mille = 15;
 constexpr std::int64_t hurried_gain_per_mille = 200;
 constexpr std::int64_t hurried_shed_per_mille = 350;
 constexpr Duration hurry_from = 30ms;
-constexpr Duration hurry_until = 2ms;
+/// A target comes down in steps as bad samples age, so a hurry outlasts the error that began it.
+constexpr Duration hurry_length = 500ms;
 constexpr Duration jump_from = 1s;
 
 /// Commands may arrive up to this early without the clock being moved.
@@ -54,9 +55,10 @@ Duration RecentSamples::high() const {
 void SteeredDelay::steer(Duration target, Duration elapsed) {
   const Duration error = target - value_;
   const Duration size = std::chrono::abs(error);
-  hurrying_ = size > (hurrying_ ? hurry_until : hurry_from);
-  const Duration gain = elapsed * (hurrying_ ? hurried_gain_per_mille : gentle_per_mille) / 1000;
-  const Duration shed = elapsed * (hurrying_ ? hurried_shed_per_mille : gentle_per_mille) / 1000;
+  hurry_left_ = size > hurry_from ? hurry_length : std::max(Duration{}, hurry_left_ - elapsed);
+  const bool hurrying = hurry_left_ > 0s;
+  const Duration gain = elapsed * (hurrying ? hurried_gain_per_mille : gentle_per_mille) / 1000;
+  const Duration shed = elapsed * (hurrying ? hurried_shed_per_mille : gentle_per_mille) / 1000;
   value_ += size > jump_from ? error : std::clamp(error, -shed, gain);
 }
 

@@ -38,7 +38,7 @@ class SteeredDelay {
 
  private:
   Duration value_;
-  bool hurrying_ = false;
+  Duration hurry_left_{};
 };
 
 /// A client's two readings of the server's clock. Commands run ahead of it by just enough to arrive in time,

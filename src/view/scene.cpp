@@ -45,10 +45,15 @@ bool Scene::add_source(const Layer* layer) {
 void Scene::name_layers(const LayerLog& log, Stamp& stamp) {
   const Layer* reached =
       log.find_newest([&](const Layer& layer) { return layer.tick <= stamp.others.tick(); });
-  const LayerId last =
-      std::min(log.newest(), (reached != nullptr ? reached->id : log.newest()) + Stamp::span / 2);
+  const LayerId middle = reached != nullptr ? reached->id : log.newest();
+  // Nothing beyond a layer of every slot can be needed, and most layers are such.
+  const auto adds_whole = [&](LayerId id) {
+    return add_source(log.find(id)) && sources_.back().layer.slots.size() == before_.size();
+  };
   sources_.clear();
-  for (LayerId id = last - Stamp::span + 1; id <= last; ++id) add_source(log.find(id));
+  for (LayerId id = middle; id > middle - Stamp::span / 2 && !adds_whole(id);) --id;
+  std::ranges::reverse(sources_);
+  for (LayerId id = middle + 1; id <= middle + Stamp::span / 2 && !adds_whole(id);) ++id;
   choose_sources(stamp.others);
 
   stamp.layers.reset();

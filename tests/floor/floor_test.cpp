@@ -1,4 +1,4 @@
-#include "floor.hpp"
+#include "cli/floor.hpp"
 
 #include <gtest/gtest.h>
 #include <poll.h>
@@ -8,7 +8,7 @@
 #include <csignal>
 #include <stdexcept>
 
-#include "child_process.hpp"
+#include "cli/child_process.hpp"
 
 namespace cli {
 namespace {

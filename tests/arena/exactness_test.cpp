@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <iostream>
+
+#include "arena/trials.hpp"
+
+// The promise, held against recorded people and real maps. TICKBACK_LONG=1 plays over a million shots.
+
+namespace arena::test {
+namespace {
+
+const std::array<std::string, 7> places{"motion/duel_a.csv", "motion/duel_arena.csv", "motion/team_4on4.csv",
+                                        "maps/lqdm1.map",    "maps/lqdm9.map",        "maps/lqdm11.map",
+                                        "maps/lqdm14_a1.map"};
+
+bool is_long_run() { return std::getenv("TICKBACK_LONG") != nullptr; }
+
+tb::Seat seat_of(tb::Duration ping, tb::Duration jitter, double loss, double fps) {
+  tb::Seat seat = tb::Seat::with(ping, jitter, loss);
+  seat.fps = fps;
+  return seat;
+}
+
+/// The corners of the range of links and frame rates, and then points within it.
+void add_range_of_bots(Trial& trial, std::size_t count) {
+  const std::array corners{seat_of(400ms, 30ms, 0.2, 30), seat_of(400ms, 30ms, 0.2, 240),
+                           seat_of(400ms, 0ms, 0.2, 30), seat_of(0ms, 30ms, 0.2, 30),
+                           seat_of(0ms, 0ms, 0, 240)};
+  tb::Random random(trial.seed);
+  for (std::size_t i = 0; i < count; ++i) {
+    const tb::Seat within = seat_of(random.below(401) * 1ms, random.below(31) * 1ms, random.unit() * 0.2,
+                                    30 + random.unit() * 210);
+    trial.entrants.push_back({i < corners.size() ? corners.at(i) : within, weapon_for(i + trial.seed)});
+  }
+}
+
+void expect_exact(const TrialResults& results) {
+  const tb::ShotTotals& shots = results.shots;
+  EXPECT_GE(shots.screen_hits * 100, shots.shots * 20);
+  EXPECT_LE(shots.screen_hits * 100, shots.shots * 80);
+  EXPECT_EQ(shots.disagreements, 0U);
+  EXPECT_EQ(shots.max_view_error, 0);
+  EXPECT_EQ(shots.targets_mismatched + shots.corrected + shots.cancelled, 0U);
+  EXPECT_EQ(shots.clamped, 0U);
+
+  std::uint64_t sent = 0;
+  for (const tb::ClientStats& client : results.lab.clients) {
+    EXPECT_EQ(client.corrections, 0U);
+    sent += client.commands_sent;
+  }
+  const tb::ServerStats& server = results.lab.server;
+  EXPECT_EQ(server.commands.run, sent);
+  EXPECT_EQ(server.commands.starved + server.clients_lost + server.values_out_of_range, 0U);
+  EXPECT_EQ(server.clients_joined, results.lab.clients.size());
+}
+
+struct Exactness : testing::TestWithParam<std::size_t> {};
+
+TEST_P(Exactness, WhatYouSawIsWhatYouHitOnEveryPlayableLink) {
+  REQUIRE_DATA();
+  // Pairs of tick and snapshot rates. A short run takes one for each place, and a long run all.
+  const std::array<std::pair<int, int>, 7> rates{
+      {{128, 20}, {128, 128}, {64, 32}, {20, 20}, {128, 64}, {60, 20}, {256, 128}}};
+  std::uint64_t shots = 0;
+  std::uint64_t hits = 0;
+  for (std::size_t i = 0; i < rates.size(); ++i) {
+    if (!is_long_run() && i != GetParam()) continue;
+    Trial trial = trial_in(places.at(GetParam()), Mode::practice);
+    std::tie(trial.server.tick_rate, trial.server.snapshot_rate) = rates.at(i);
+    trial.seed = GetParam() * rates.size() + i;
+    trial.duration = is_long_run() ? 200s : 20s;
+    add_range_of_bots(trial, is_long_run() ? 16 : 8);
+
+    SCOPED_TRACE(testing::Message() << rates.at(i).first << " ticks and " << rates.at(i).second
+                                    << " snapshots a second");
+    const TrialResults results = run_trial(trial).value();
+    expect_exact(results);
+    shots += results.shots.shots;
+    hits += results.shots.screen_hits;
+  }
+  std::cout << places.at(GetParam()) << ": " << shots << " shots, " << hits << " hits on screen\n";
+  EXPECT_GT(shots, is_long_run() ? 1'000'000 / places.size() : 200);
+}
+
+INSTANTIATE_TEST_SUITE_P(Places, Exactness, testing::Range<std::size_t>(0, places.size()));
+
+TEST(Comparison, TheSameMeasureFindsClassicAndNoRewindingWanting) {
+  REQUIRE_DATA();
+  Trial trial = trial_in("motion/duel_arena.csv", Mode::practice);
+  add_bots(trial, 8, tb::Seat::with(100ms, 10ms, 0.2));
+  trial.duration = 20s;
+  trial.server.snapshot_rate = 20;
+
+  trial.server.rewind = tb::Rewind::classic;
+  const tb::ShotTotals classic = run_trial(trial)->shots;
+  EXPECT_GT(classic.disagreements, 0U);
+  EXPECT_GT(classic.max_view_error, 1);
+  trial.server.rewind = tb::Rewind::off;
+  EXPECT_GT(run_trial(trial)->shots.disagreements, 5 * classic.disagreements);
+}
+
+TEST(Deathmatch, EveryDisagreementIsACorrectedOrClampedShot) {
+  Trial trial = trial_in("", Mode::deathmatch);
+  trial.server.snapshot_rate = 32;
+  trial.duration = is_long_run() ? 600s : 30s;
+  add_range_of_bots(trial, 8);
+  const TrialResults results = run_trial(trial).value();
+
+  EXPECT_GT(results.deaths, 5U);
+  EXPECT_GT(results.shots.disagreements, 0U);
+  EXPECT_EQ(results.shots.unexplained, 0U);
+  EXPECT_EQ(results.shots.max_view_error, 0);
+}
+
+TEST(Determinism, OneSeedGivesOneHashAndAnotherSeedAnother) {
+  Trial trial = trial_in("", Mode::deathmatch);
+  trial.duration = 5s;
+  add_range_of_bots(trial, 6);
+  const std::uint64_t hash = run_trial(trial)->lab.server.state_hash;
+  EXPECT_EQ(run_trial(trial)->lab.server.state_hash, hash);
+  ++trial.seed;
+  EXPECT_NE(run_trial(trial)->lab.server.state_hash, hash);
+}
+
+}  // namespace
+}  // namespace arena::test

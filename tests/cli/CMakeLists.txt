@@ -1,0 +1,9 @@
+# Debian's own Python comes first, since that is the one that has its python3-dissononce.
+find_program(TICKBACK_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+foreach(name bad_input commands interop udp_match)
+  add_test(NAME Cli.${name} COMMAND ${TICKBACK_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+  set_tests_properties(Cli.${name} PROPERTIES ENVIRONMENT TICKBACK=$<TARGET_FILE:tickback> TIMEOUT 300 SKIP_RETURN_CODE 77)
+endforeach()
+# These keep real time, so nothing else may compete for the processor.
+set_tests_properties(Cli.commands Cli.udp_match PROPERTIES RUN_SERIAL TRUE)

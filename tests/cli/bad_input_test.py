@@ -1,0 +1,55 @@
+"""Bad input gets exit status 2, and a message that names the place and the cause."""
+
+import unittest
+
+from support import Case, run
+
+
+class BadInput(Case):
+    def refused(self, *arguments, saying, stdin=""):
+        result = run(*arguments, stdin=stdin)
+        self.assertEqual((result.returncode, result.stdout), (2, ""), result.stderr)
+        self.assertRegex(result.stderr, saying)
+
+    def test_flags(self):
+        self.refused(saying="Usage")
+        self.refused("lab", "--pong", 5, saying="--pong")
+        self.refused("lab", "--loss", 101, saying="--loss.*0 to 100")
+        self.refused("lab", "--ping", "nan", saying="--ping.*nan")
+        self.refused("lab", "--players", 0, saying="--players")
+        self.refused("lab", "--seed", -1, saying="--seed")
+        self.refused("lab", "--tick-rate", 5, saying="--tick-rate.*20 to 256")
+        self.refused("lab", "--tick-rate", 64, "--snapshot-rate", 128, saying="snapshot_rate is 128")
+        self.refused("lab", "--rewind", "magic", saying="--rewind.*exact")
+        self.refused("lab", "--weapon", "sword", saying="--weapon.*rail")
+        self.refused("lab", "--set", "gravety=1", saying="--set.*gravity")
+        self.refused("lab", "--shot-log", self.folder / "no/such", saying="no/such: cannot write")
+        self.refused("serve", "--port", 70000, saying="--port")
+        self.refused("serve", "--bots", 3, "--max-players", 2, saying="--bots")
+        self.refused("bot", "127.0.0.1", saying="127.0.0.1")
+        self.refused("move", "--start=1,2", saying="--start")
+
+    def test_maps(self):
+        path = self.write("bad.map", '{\n"classname" "worldspawn"\n{\n( 0 0 0 ) ( 1 0 zero )\n')
+        for command in ["map"], ["lab", "--map"], ["serve", "--port", 0, "--map"], ["move", "--map"]:
+            self.refused(*command, path, saying=r"bad\.map:4: .*zero")
+        self.refused("map", self.folder / "missing.map", saying=r"missing\.map")
+        self.refused("lab", "--map", self.write("bare.map", '{\n"classname" "worldspawn"\n}\n'), saying=r"bare\.map:1: .*spawn")
+
+    def test_csv_files(self):
+        path = self.write("m.csv", "time_ms,player,x,y,z,pitch,yaw,alive\n0,0,1,2,3,0,0,1\n10,0,1,oops,3,0,0,1\n")
+        self.refused("lab", "--motion", path, saying=r"m\.csv:3: .*oops")
+        self.refused("move", stdin="msec,pitch,yaw,forward,side,up,buttons\n8,0,0,fast,0,0,0\n", saying=r":2: .*fast")
+
+    def test_scenarios(self):
+        for text, cause in [
+            ("[[client]]\nping_ms = -4\n", "ping_ms"),
+            ("[[client]]\npnig_ms = 4\n", "pnig_ms"),
+            ("[match]\ntick_rate = 3\n", "tick_rate"),
+            ('[[client]]\nweapon = "\\u001b[31m"\n', r"\\x1b"),
+        ]:
+            self.refused("lab", self.write("s.toml", text), saying=r"s\.toml:2: .*" + cause)
+
+
+if __name__ == "__main__":
+    unittest.main()

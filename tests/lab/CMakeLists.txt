@@ -1,0 +1,1 @@
+tickback_test(lab SOURCES lab_test.cpp LINK tickback::lab)

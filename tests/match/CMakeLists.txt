@@ -1,0 +1,4 @@
+tickback_test(match
+  SOURCES connection_test.cpp events_test.cpp prediction_test.cpp replication_test.cpp rewind_test.cpp
+          ../support/duel.cpp
+  LINK tickback::lab)

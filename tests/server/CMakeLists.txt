@@ -1,0 +1,1 @@
+tickback_test(server SOURCES limits_test.cpp LINK tickback::core)

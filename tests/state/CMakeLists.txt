@@ -1,0 +1,1 @@
+tickback_test(state SOURCES schema_test.cpp LINK tickback::core)

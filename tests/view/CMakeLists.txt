@@ -1,0 +1,1 @@
+tickback_test(view SOURCES hitboxes_test.cpp LINK tickback::core)
