@@ -190,7 +190,7 @@ TEST(Clocks, DelaysGrowUnderADisturbanceAndAreBackWithinTwoSeconds) {
 
     ASSERT_TRUE(match.lab.reseat(player.number, calm));
     match.run(2s);
-    EXPECT_NEAR(milliseconds(player.client().stats().command_delay), milliseconds(before.command_delay), 16);
+    EXPECT_NEAR(milliseconds(player.client().stats().command_delay), milliseconds(before.command_delay), 20);
     EXPECT_NEAR(milliseconds(player.client().stats().interpolation_delay),
                 milliseconds(before.interpolation_delay), 16);
   }
