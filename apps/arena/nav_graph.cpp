@@ -127,12 +127,13 @@ void NavGraph::find_zones() {
     return nodes_[zone[0]].footing.harmful ? 0 : zone.size();
   };
   std::vector<bool> placed(nodes_.size());
-  const std::vector<NodeId> order = finishing_order();
-  for (auto root = order.rbegin(); root != order.rend(); ++root) {
-    if (placed[*root]) continue;
-    placed[*root] = true;
+  std::vector<NodeId> order = finishing_order();
+  std::reverse(order.begin(), order.end());
+  for (const NodeId root : order) {
+    if (placed[root]) continue;
+    placed[root] = true;
     const auto zone = static_cast<std::uint32_t>(zones_.size());
-    std::vector<NodeId>& members = zones_.emplace_back(1, *root);
+    std::vector<NodeId>& members = zones_.emplace_back(1, root);
     for (std::size_t i = 0; i < members.size(); ++i) {
       nodes_[members[i]].zone = zone;
       for (const NodeId source : sources[members[i]]) {

@@ -13,7 +13,6 @@ using tb::Vec3;
 constexpr tb::Bounds box = tb::quake::standing_box;
 constexpr Vec3 feet{0, 0, box.min.z + 1};
 constexpr Vec3 waist{0, 0, (box.min.z + box.max.z) / 2};
-constexpr float step_height = tb::quake::Settings{}.step_height;
 constexpr float jump_height = 42;  // A jump peaks at 45.
 constexpr float bank_height = 50;  // Above a swimmer's feet; a leap out of water peaks at 60.
 constexpr float longest_fall = 1024;

@@ -2,10 +2,13 @@
 
 #include <optional>
 #include <tickback/collision.hpp>
+#include <tickback/quake.hpp>
 
 // Asks the world, with box sweeps, where a standing Quake player can get to.
 
 namespace arena {
+
+inline constexpr float step_height = tb::quake::Settings{}.step_height;
 
 /// Where a player comes to rest: on a floor, or afloat with the waist at the surface of a liquid.
 struct Footing {

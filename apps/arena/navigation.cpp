@@ -10,7 +10,6 @@ using namespace std::chrono_literals;
 using tb::Vec3;
 
 constexpr float run_speed = tb::quake::Settings{}.top_speed;
-constexpr float step_height = tb::quake::Settings{}.step_height;
 constexpr float waypoint_radius = 20;
 /// Farther than this from its next waypoint, a bot has been knocked or has fallen off its route.
 constexpr float stray_distance = 4 * NavGraph::spacing;

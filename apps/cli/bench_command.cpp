@@ -14,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr tb::Duration longest_join = 60s;
-constexpr tb::Duration warm_up = 2s;
+constexpr tb::Duration settling_time = 2s;
 
 /// Pings from 20 to 140 ms with 1% loss, and a frame and a packet for each tick, as the floor has.
 int play_clients(const tb::Address& server, int players, int tick_rate) {
@@ -58,7 +58,7 @@ tb::Result<Measurement> measure_server(const Match& match, int players, tb::Dura
          !interrupted()) {
     serve_for(100ms, *server, *socket);
   }
-  serve_for(warm_up, *server, *socket);
+  serve_for(settling_time, *server, *socket);
 
   measured.rays = 0;
   measured.before = server->stats();

@@ -9,13 +9,11 @@
 #include <cstdio>
 #include <optional>
 #include <string>
-#include <system_error>
+#include <tb::Error::Kind::system>
 #include <utility>
 
 namespace cli {
 namespace {
-
-constexpr auto system_error = tb::Error::Kind::system;
 
 [[noreturn]] void run_child(pid_t parent, const std::function<int()>& body) {
   // The parent may have died before the request took effect.
@@ -45,7 +43,7 @@ tb::Result<ChildProcess> ChildProcess::start(const std::function<int()>& body) {
   if (pid == 0) run_child(parent, body);
   if (pid > 0) return ChildProcess(pid);
   const std::string cause = std::generic_category().message(errno);
-  return tb::fail("cannot start a process: " + cause, system_error);
+  return tb::fail("cannot start a process: " + cause, tb::Error::Kind::system);
 }
 
 ChildProcess::ChildProcess(ChildProcess&& other) noexcept : pid_(std::exchange(other.pid_, none)) {}
@@ -58,9 +56,10 @@ ChildProcess& ChildProcess::operator=(ChildProcess&& other) noexcept {
 
 tb::Result<int> ChildProcess::wait() {
   const std::optional<int> status = pid_ == none ? std::nullopt : reap(std::exchange(pid_, none));
-  if (!status) return tb::fail("there is no child process to wait for", system_error);
+  if (!status) return tb::fail("there is no child process to wait for", tb::Error::Kind::system);
   if (WIFEXITED(*status)) return WEXITSTATUS(*status);
-  return tb::fail("the child process died of signal " + std::to_string(WTERMSIG(*status)), system_error);
+  return tb::fail("the child process died of signal " + std::to_string(WTERMSIG(*status)),
+                  tb::Error::Kind::system);
 }
 
 void ChildProcess::stop() {

@@ -12,14 +12,14 @@ namespace {
 
 enum Place : std::size_t { time_ms, player, x, y, z, pitch, yaw, alive };
 
-constexpr std::array<Column, 8> columns{{{"time_ms", Column::Kind::whole, 0, 1e9},
-                                         {"player", Column::Kind::whole, 0, 1023},
-                                         {"x", Column::Kind::real, -32768, 32768},
-                                         {"y", Column::Kind::real, -32768, 32768},
-                                         {"z", Column::Kind::real, -32768, 32768},
-                                         {"pitch", Column::Kind::real, -360, 360},
-                                         {"yaw", Column::Kind::real, -360, 360},
-                                         {"alive", Column::Kind::flag}}};
+constexpr std::array<Column, 8> motion_columns{{{"time_ms", Column::Kind::whole, 0, 1e9},
+                                                {"player", Column::Kind::whole, 0, 1023},
+                                                {"x", Column::Kind::real, -32768, 32768},
+                                                {"y", Column::Kind::real, -32768, 32768},
+                                                {"z", Column::Kind::real, -32768, 32768},
+                                                {"pitch", Column::Kind::real, -360, 360},
+                                                {"yaw", Column::Kind::real, -360, 360},
+                                                {"alive", Column::Kind::flag}}};
 
 /// One player's rows, by time.
 using Track = std::vector<const Row*>;
@@ -79,7 +79,7 @@ Result<> check_has_frames_of(const Track& track, const Track& other, std::string
 }  // namespace
 
 Result<Motion> parse_motion(std::string_view text, std::string_view file_name) {
-  const Result<std::vector<Row>> rows = parse_table(text, file_name, columns);
+  const Result<std::vector<Row>> rows = parse_table(text, file_name, motion_columns);
   if (!rows) return fail(rows.error());
   std::map<double, Track> tracks;
   for (const Row& row : *rows) tracks[row.values[player]].push_back(&row);

@@ -85,7 +85,7 @@ void SentPackets::add_sample(Duration round_trip) {
 
 Duration SentPackets::patience() const {
   // The slack covers the other end's wait for its next packet, which the round trip leaves out.
-  return samples_ == 0 ? 200ms : round_trip_ + 3 * jitter_ + 50ms;
+  return samples_ == 0 ? 200ms : round_trip_ + 3 * jitter_ + 70ms;
 }
 
 }  // namespace tb

@@ -5,8 +5,9 @@ namespace {
 
 constexpr std::size_t header_size = 1 + sizeof(ConnectionId) + 2;
 constexpr Duration keep_alive_interval = 100ms;
-/// Longer than the gap between a client's command packets, so that those carry its acks.
-constexpr Duration ack_delay = 25ms;
+/// Acks ride on other packets unless those are further apart than this, in time or in packets received.
+constexpr Duration ack_delay = 60ms;
+constexpr int most_unacknowledged = Acks::span / 4;
 constexpr int packets_per_flush = 4;
 constexpr int goodbye_copies = 6;
 constexpr std::size_t max_detail_size = 512;
@@ -61,7 +62,7 @@ Acks Connection::accept(Time now, const Packet& packet, MessageSink& sink) {
   heard_at_ = now;
   received_.add(now, packet.sequence);
   // Bare acks go unanswered, or two idle ends would chatter.
-  owes_ack_ = owes_ack_ || !packet.payload.empty() || packet.has_messages();
+  if (!packet.payload.empty() || packet.has_messages()) ++acks_owed_;
   const Acks fresh = sent_.acknowledge(now, packet.acks);
   sender_.acknowledge(fresh);
   receiver_.deliver(packet.messages, sink);
@@ -72,7 +73,8 @@ Sequence Connection::send(Time now, Bytes payload, Port& port) { return seal(now
 
 void Connection::flush(Time now, Port& port) {
   for (int i = 0; i < packets_per_flush && sender_.has_due(now); ++i) send(now, {}, port);
-  if (now - spoke_at_ >= (owes_ack_ ? ack_delay : keep_alive_interval)) send(now, {}, port);
+  const Duration quiet_for = acks_owed_ > 0 ? ack_delay : keep_alive_interval;
+  if (now - spoke_at_ >= quiet_for || acks_owed_ >= most_unacknowledged) send(now, {}, port);
 }
 
 void Connection::close(Time now, const Disconnect& why, Port& port) {
@@ -99,7 +101,7 @@ Sequence Connection::seal(Time now, Bytes payload, const Disconnect* goodbye, Po
                      &datagram[header_size]);
   port.commit(header_size + out.size() + Cipher::tag_size);
   spoke_at_ = now;
-  owes_ack_ = false;
+  acks_owed_ = 0;
   return sequence;
 }
 

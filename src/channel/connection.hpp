@@ -66,7 +66,7 @@ class Connection {
   ReliableSender sender_;
   ReliableReceiver receiver_;
   Time heard_at_, spoke_at_;
-  bool owes_ack_ = false;
+  int acks_owed_ = 0;
 };
 
 }  // namespace tb

@@ -14,8 +14,10 @@ Entropy seeded_entropy(Random random) {
 /// A client's number is its port. The address is the same at both ends, since the core only compares it.
 Address address_of(std::size_t client) { return {.port = static_cast<std::uint16_t>(client)}; }
 
+}  // namespace
+
 /// One simulated machine.
-struct Station {
+struct LabStation {
   Pilot* pilot;
   Seat seat;
   Client client;
@@ -43,8 +45,6 @@ struct Station {
     pilot->after_frame(client, clock);
   }
 };
-
-}  // namespace
 
 class Lab::Impl {
  public:
@@ -84,7 +84,7 @@ class Lab::Impl {
 
   void run_tick() {
     const Traffic before = server_.stats().traffic;
-    for (const std::unique_ptr<Station>& station : stations_) {
+    for (const std::unique_ptr<LabStation>& station : stations_) {
       while (const Datagram* datagram = station->up.receive(now_))
         server_.receive(now_, datagram->peer, datagram->bytes());
     }
@@ -99,7 +99,7 @@ class Lab::Impl {
   void run_frame() {
     const std::size_t number = frames_.top().second;
     frames_.pop();
-    Station& station = *stations_[number];
+    LabStation& station = *stations_[number];
     station.run_frame(now_);
     count_corrections(station.client.corrections());
     if (station.client.state() == Client::State::disconnected) return;
@@ -124,7 +124,7 @@ class Lab::Impl {
   Server server_;
   std::uint64_t seed_;
   Time now_, stalled_until_;
-  std::vector<std::unique_ptr<Station>> stations_;
+  std::vector<std::unique_ptr<LabStation>> stations_;
   std::priority_queue<Frame, std::vector<Frame>, std::greater<>> frames_;
   LabResults results_;
 };
@@ -154,16 +154,16 @@ Result<std::size_t> Lab::add(Pilot& pilot, const Seat& seat, ClientConfig config
   const Time start = std::max(now(), Time{seat.join_at}) + from_seconds(random.unit() / seat.fps);
   Result<Client> client = Client::connect(pilot.game(), config, clock);
   if (!client) return fail(client.error());
-  impl_->stations_.push_back(std::make_unique<Station>(
-      Station{&pilot, seat, std::move(*client), Link(seat.up, Random(random.next()), Time{}),
-              Link(seat.down, Random(random.next()), Time{}), clock, start}));
+  impl_->stations_.push_back(std::make_unique<LabStation>(
+      LabStation{&pilot, seat, std::move(*client), Link(seat.up, Random(random.next()), Time{}),
+                 Link(seat.down, Random(random.next()), Time{}), clock, start}));
   impl_->frames_.emplace(start, number);
   return number;
 }
 
 Result<> Lab::reseat(std::size_t client, const Seat& seat) {
   return validate(seat).map([&] {
-    Station& station = *impl_->stations_.at(client);
+    LabStation& station = *impl_->stations_.at(client);
     station.seat = seat;
     station.up.set_conditions(seat.up);
     station.down.set_conditions(seat.down);
@@ -176,15 +176,15 @@ void Lab::run(Duration length) { impl_->run_until(now() + length); }
 
 bool Lab::run_until_playing() {
   impl_->run_until_all(
-      60s, [](const Station& station) { return station.client.state() >= Client::State::playing; });
+      60s, [](const LabStation& station) { return station.client.state() >= Client::State::playing; });
   return std::ranges::all_of(impl_->stations_, [](const auto& station) {
     return station->client.state() == Client::State::playing;
   });
 }
 
 void Lab::finish() {
-  for (const std::unique_ptr<Station>& station : impl_->stations_) station->client.leave();
-  impl_->run_until_all(5s, [](const Station& station) {
+  for (const std::unique_ptr<LabStation>& station : impl_->stations_) station->client.leave();
+  impl_->run_until_all(5s, [](const LabStation& station) {
     return station.client.state() == Client::State::disconnected && !station.up.next_arrival();
   });
 }
@@ -200,7 +200,7 @@ LabResults Lab::results() const {
   results.elapsed = now().time_since_epoch();
   results.server = impl_->server_.stats();
   results.field_costs = impl_->server_.field_costs();
-  for (const std::unique_ptr<Station>& station : impl_->stations_)
+  for (const std::unique_ptr<LabStation>& station : impl_->stations_)
     results.clients.push_back(station->client.stats());
   return results;
 }

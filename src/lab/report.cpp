@@ -28,7 +28,7 @@ table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-nu
 th, td { padding: .15rem .4rem; text-align: right; white-space: nowrap }
 .bars th { text-align: left; font-weight: normal } .bars td:nth-child(2) { width: 100% }
 .bars div { height: .7rem; background: var(--blue); border-radius: 2px }
-.clients { overflow-x: auto } .clients tr { border-bottom: 1px solid var(--line) }
+.clients { overflow-x: auto } .clients th { white-space: normal } .clients tr { border-bottom: 1px solid var(--line) }
 )";
 
 double real(std::uint64_t count) { return static_cast<double>(count); }
@@ -50,8 +50,8 @@ std::string shots_section(const LabReport& report) {
       R"(<span class="gifted">Amber: a miss on screen that the server counted.</span></p><div class="row">)";
   for (const auto& [name, totals] : report.shots) {
     html += fmt::format(
-        "<div><h3>{}</h3><p>{} disagreements in {} shots ({:.2f}%)<br>Largest view error: {:.3g}</p>{}</div>",
-        escape_html(name), totals.disagreements, totals.shots,
+        "<div><h3>{}</h3><p>{} shots<br>{} disagreements ({:.2f}%)<br>Largest view error: {:.3g}</p>{}</div>",
+        escape_html(name), totals.shots, totals.disagreements,
         100 * real(totals.disagreements) / std::max(1.0, real(totals.shots)), totals.max_view_error,
         plot_shots(totals.points, report.target));
   }

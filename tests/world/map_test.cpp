@@ -13,7 +13,7 @@ namespace {
 const std::string standard = "wall 0 0 0 1 1";
 
 /// Eight lines that hold the cube from 0 to 64. `surface` ends each face.
-std::string cube(const std::string& surface = standard) {
+std::string cube_text(const std::string& surface = standard) {
   std::string text = "{\n";
   for (const char* points : {"( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) ", "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 ) ",
                              "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 ) ", "( 64 0 0 ) ( 64 0 1 ) ( 64 1 0 ) ",
@@ -43,7 +43,7 @@ std::string error_of(const std::string& text) {
 }
 
 Map cube_in(const std::string& classname, const std::string& surface) {
-  return parsed(entity("worldspawn") + entity(classname, cube(surface)));
+  return parsed(entity("worldspawn") + entity(classname, cube_text(surface)));
 }
 
 Contents inside(const Map& map) { return map.world.contents({32, 32, 32}); }
@@ -53,7 +53,7 @@ TEST(Map, EveryStyleOfFaceGivesTheSameBrush) {
   for (const char* surface : {"wall 0 0 0 1 1", "+0wall [ 1 0 -1.1e-16 0 ] [ 0 -1 0 0 ] 0 1 1 // note",
                               "e1u1/wall 0 0 0 0.5 0.5 134217728 0 0",
                               "{fence [1 0 0 0] [0 1 0 0] 0 1 1 0 0 0", "\"old wall\"\t0 0 0 1 1\r"}) {
-    const Map map = parsed("\xEF\xBB\xBF" + entity("worldspawn", cube(surface)));
+    const Map map = parsed("\xEF\xBB\xBF" + entity("worldspawn", cube_text(surface)));
     EXPECT_EQ(map.world.bounds(), (Bounds{{0, 0, 0}, {64, 64, 64}})) << surface;
     EXPECT_EQ(inside(map), Contents::solid) << surface;
   }
@@ -92,7 +92,7 @@ TEST(Map, SpawnsAndKeysAreRead) {
 }
 
 TEST(Map, WhatIsLeftOutIsListedOnce) {
-  const Map map = parsed(entity("worldspawn", replaced(cube(), "( 64 0 0 ) ( 64 0 1 ) ( 64 1 0 )",
+  const Map map = parsed(entity("worldspawn", replaced(cube_text(), "( 64 0 0 ) ( 64 0 1 ) ( 64 1 0 )",
                                                        "( 0 0 0 ) ( 0 0 1 ) ( 0 1 0 )")) +
                          entity("func_door") + entity("light") + entity("func_plat") + entity("func_door") +
                          entity("info_player_start", "\"origin\" \"0 0 0\"\n"));
@@ -104,7 +104,7 @@ TEST(Map, WhatIsLeftOutIsListedOnce) {
 }
 
 TEST(Map, ErrorsNameTheLineAndTheCause) {
-  const std::string good = entity("worldspawn", cube());
+  const std::string good = entity("worldspawn", cube_text());
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "1: the file holds no entities"},
       {"PWAD\x01", "1: expected '{' to open an entity, but found 'PWAD?'"},
@@ -143,7 +143,7 @@ TEST(Map, CountsAreBounded) {
 }
 
 TEST(Map, DamagedTextIsReadOrRefusedWithALine) {
-  const std::string good = entity("worldspawn", cube()) + spawn_at("0 0 99");
+  const std::string good = entity("worldspawn", cube_text()) + spawn_at("0 0 99");
   const std::string letters = "{}()[]\"\\/ \n-.e0169";
   Random random(3);
   const auto pick = [&](const std::string& text) {
@@ -158,8 +158,9 @@ TEST(Map, DamagedTextIsReadOrRefusedWithALine) {
 }
 
 TEST(MapCommand, CountsBlockedSpawnsAndWarnsOfThoseOverTheVoid) {
-  const cli::MapReport report = cli::check_map(parsed(entity("worldspawn", cube()) + spawn_at("32 32 88") +
-                                                      spawn_at("32 32 70") + spawn_at("200 0 88")));
+  const cli::MapReport report =
+      cli::check_map(parsed(entity("worldspawn", cube_text()) + spawn_at("32 32 88") + spawn_at("32 32 70") +
+                            spawn_at("200 0 88")));
   EXPECT_EQ(report.spawns, 3U);
   EXPECT_EQ(report.spawns_blocked, 1U);
   EXPECT_EQ(report.warnings,
