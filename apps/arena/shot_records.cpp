@@ -17,7 +17,7 @@ void list_targets(const tb::View& view, tb::ClientId shooter, std::vector<tb::Sh
 
 void name_ray(const Muzzle& muzzle, std::size_t pellet, const tb::Ray& ray, tb::ShotRecord& record) {
   record.player = muzzle.shooter.seat;
-  record.shot = static_cast<std::uint64_t>(muzzle.tick.number) * max_pellets + pellet;
+  record.shot = shot_number(muzzle.tick, pellet);
   record.ray = ray;
 }
 

@@ -17,6 +17,10 @@ using ShotSink = std::function<void(const tb::ShotRecord&)>;
 /// Lists every other living player that a view shows.
 void list_targets(const tb::View& view, tb::ClientId shooter, std::vector<tb::ShotRecord::Target>& targets);
 
+[[nodiscard]] constexpr std::uint64_t shot_number(tb::Tick tick, std::size_t pellet) {
+  return static_cast<std::uint64_t>(tick.number) * max_pellets + pellet;
+}
+
 /// Fills in what identifies a ray.
 void name_ray(const Muzzle& muzzle, std::size_t pellet, const tb::Ray& ray, tb::ShotRecord& record);
 

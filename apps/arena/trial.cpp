@@ -12,20 +12,36 @@ using namespace std::chrono_literals;
 /// A bot whose frames are also held against the server's truth.
 class WatchedBot final : public tb::Pilot {
  public:
-  WatchedBot(Bot bot, tb::Lab& lab, RemoteErrorMeter& meter)
-      : bot_(std::move(bot)), lab_(lab), meter_(meter) {}
+  WatchedBot(Bot bot, tb::Lab& lab, RemoteErrorMeter& meter, tb::ShotJudge& judge)
+      : bot_(std::move(bot)), lab_(lab), meter_(meter), judge_(judge) {}
 
   tb::Game& game() override { return bot_.game(); }
   void before_frame(tb::Client& client, tb::Time now) override { bot_.before_frame(client, now); }
   void after_frame(tb::Client& client, tb::Time now) override {
     bot_.after_frame(client, now);
     meter_.add_frame(client, lab_.server(), lab_.now());
+    const tb::EntityId life = client.view().own<Player>().first_key();
+    const bool respawned = life != life_ && life_;
+    life_ = life;
+    if (respawned || !client.corrections().empty()) excuse_recent_shots(client);
   }
 
  private:
+  /// From the oldest command that a snapshot could just have refuted, to the end of the fade.
+  void excuse_recent_shots(const tb::Client& client) {
+    const tb::ClientStats stats = client.stats();
+    const tb::Tick first =
+        client.tick() - client.rate().ticks_in(stats.command_delay + stats.update_age + 300ms);
+    const tb::Tick last = client.tick() + client.rate().ticks_in(tb::ClientConfig{}.fade) + 2;
+    judge_.excuse(client.id().seat, shot_number(std::max(first, tb::Tick{}), 0),
+                  shot_number(last, max_pellets));
+  }
+
   Bot bot_;
   tb::Lab& lab_;
   RemoteErrorMeter& meter_;
+  tb::ShotJudge& judge_;
+  tb::EntityId life_;
 };
 
 }  // namespace
@@ -45,7 +61,7 @@ tb::Result<TrialResults> run_trial(Trial trial) {
 
   tb::Random seeds(trial.seed, UINT64_MAX);
   for (const Trial::Entrant& entrant : trial.entrants) {
-    bots.emplace_back(Bot(levels, {entrant.weapon, sink}, tb::Random(seeds.next())), *lab, meter);
+    bots.emplace_back(Bot(levels, {entrant.weapon, sink}, tb::Random(seeds.next())), *lab, meter, judge);
     if (const tb::Result<std::size_t> added = lab->add(bots.back(), entrant.seat); !added)
       return tb::fail(added.error());
   }

@@ -84,6 +84,7 @@ class Game {
   virtual void step(Step& step) const = 0;
 
   // On the server only. A tick runs `join`, `tick_world`, each client's steps, `resolve` and `leave`.
+  // A Server can be moved, so keep no reference to it between calls.
 
   /// A level has begun, with no entities in it.
   virtual void begin(Server& /*server*/) {}

@@ -45,7 +45,7 @@ struct ClientInfo {
   LinkStats link;
   CommandCounts commands;
   Duration command_age{};  ///< About how long before it ran the client gave its last command.
-  Duration view_age{};     ///< How far that command's view was behind its tick.
+  Duration view_age{};     ///< How old that command's view was when it ran.
 };
 
 struct ServerStats {

@@ -40,7 +40,7 @@ struct ShotTotals {
   std::uint64_t disagreements = 0;
   std::uint64_t unexplained = 0;  ///< Disagreements that were neither clamped nor corrected.
   std::uint64_t clamped = 0;
-  std::uint64_t corrected = 0;  ///< The shooter was mispredicted: the rays differ, or only the server fired.
+  std::uint64_t corrected = 0;  ///< The rays differ, or only the server fired, and `excuse` says why.
   std::uint64_t cancelled = 0;  ///< Fired on the client only.
   float max_view_error = 0;     ///< Between a target as drawn and as tested.
   std::uint64_t targets_mismatched = 0;  ///< Drawn but not tested, or tested but not drawn.
@@ -51,15 +51,29 @@ struct ShotTotals {
 class ShotJudge {
  public:
   void add(const ShotRecord& record);
+  /// Says that a player's client found itself mispredicted around these shot numbers. Only there does a
+  /// difference between the two sides' rays count as corrected.
+  void excuse(std::uint32_t player, std::uint64_t first_shot, std::uint64_t last_shot);
   /// A shot whose other side has not come counts as fired on one side only.
   [[nodiscard]] ShotTotals totals() const;
 
  private:
+  using Key = std::pair<std::uint32_t, std::uint64_t>;
+
+  /// A shot that the server fired otherwise than the client.
+  struct Difference {
+    Key key;
+    bool needs_excuse;
+  };
+
   void judge(const ShotRecord& screen, const ShotRecord& server);
   void compare_targets(const ShotRecord& screen, const ShotRecord& server);
   void plot(const ShotRecord& screen, const ShotRecord& server);
+  void count(const Difference& difference, ShotTotals& totals) const;
 
-  std::map<std::pair<std::uint32_t, std::uint64_t>, ShotRecord> unpaired_;
+  std::map<Key, ShotRecord> unpaired_;
+  std::vector<Difference> differences_;
+  std::map<Key, std::uint64_t> excuses_;  ///< From each first shot to its last. They do not overlap.
   ShotTotals totals_;
   std::size_t agreed_points_ = 0;
 };

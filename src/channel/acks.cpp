@@ -34,6 +34,11 @@ bool ReceivedPackets::is_fresh(Sequence sequence) const {
 }
 
 void ReceivedPackets::add(Time now, Sequence sequence) {
+  // A longer gap would teach the meter nothing more, and would let a peer choose how long this takes.
+  if (sequence - newest_ > 2 * window) {
+    newest_ = sequence - 2 * window;
+    seen_ = 0;
+  }
   for (; newest_ < sequence; ++newest_) {
     // A packet is lost once it is too old to be acknowledged.
     if (newest_ >= Acks::span - 1) loss_.add((seen_ >> (Acks::span - 1) & 1) == 0);

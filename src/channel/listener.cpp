@@ -10,6 +10,8 @@ namespace {
 /// A cookie is good for the rest of its period and all of the next.
 constexpr Duration cookie_period = 15s;
 constexpr Duration pending_lifetime = 15s;
+/// Each bad last message costs a key exchange.
+constexpr int most_failures = 4;
 /// 500 key exchanges a second, in bursts of 32: a few milliseconds of any one tick.
 constexpr Duration exchange_cost = 2ms;
 constexpr Duration exchange_burst = 32 * exchange_cost;
@@ -91,9 +93,14 @@ Fate Listener::take_finish(Time now, const Address& from, Bytes datagram, std::o
   const auto pending =
       std::ranges::find_if(pending_, [&](const Pending& one) { return one.id == id && one.address == from; });
   if (pending == pending_.end()) return Fate::stranger;
+  const Bytes message = in.read_rest();
+  if (message.size() < NoiseHandshake::overhead[2]) return Fate::malformed;
   if (!may_exchange_keys(now)) return Fate::busy;
-  std::optional<Buffer> greeting = pending->noise.read(in.read_rest());
-  if (!greeting) return Fate::forged;
+  std::optional<Buffer> greeting = pending->noise.read(message);
+  if (!greeting) {
+    if (++pending->failures == most_failures) pending_.erase(pending);
+    return Fate::forged;
+  }
 
   arrival.emplace(Arrival{from, id, pending->noise.split(), pending->noise.remote_identity(),
                           std::move(*greeting), pending->began});

@@ -38,6 +38,7 @@ class Listener {
     Time began;
     NoiseHandshake noise;
     Buffer answer;
+    int failures = 0;
   };
 
   [[nodiscard]] Fate take_hello(Time now, const Address& from, Bytes datagram, Port& port) const;

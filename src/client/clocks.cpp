@@ -24,6 +24,8 @@ constexpr Duration longest_command_buffer = 120ms;
 constexpr Duration allowance_margin = 30ms;
 constexpr Duration steering_room = 15ms;
 
+Duration guessed_lead(const LinkStats& link) { return link.round_trip + 2 * link.jitter + 20ms; }
+
 }  // namespace
 
 void RecentSamples::add(Time now, Duration sample) {
@@ -66,7 +68,7 @@ Clocks::Clocks(const Terms& terms, Time now, Tick snapshot, const LinkStats& lin
     : terms_(terms),
       zero_(now - terms.rate.time_of(snapshot)),
       now_(now),
-      lead_(link.round_trip + 2 * link.jitter + 20ms),
+      lead_(guessed_lead(link)),
       trail_(terms.snapshot_interval() + 2 * link.jitter + 10ms) {
   on_snapshot(now, snapshot);
 }
@@ -90,13 +92,21 @@ Duration Clocks::wanted_trail(const LinkStats& link) const {
   return lateness_.high() + interval + from_seconds(to_seconds(interval) * static_cast<double>(losses)) + 2ms;
 }
 
+void Clocks::steer_lead(const LinkStats& link, Duration elapsed) {
+  // A clock that is behind the snapshots, as after a pause, makes no command that could be reported on.
+  if (lead() < -lateness_.low()) {
+    lead_ = SteeredDelay(guessed_lead(link) - lateness_.low());
+    needed_lead_ = {};
+  }
+  if (needed_lead_.empty()) return;
+  lead_.steer(std::min(needed_lead_.high(), needed_lead_.low() + longest_command_buffer), elapsed);
+}
+
 void Clocks::advance(Time now, const LinkStats& link, Duration allowance) {
   const Duration elapsed = now - now_;
   now_ = now;
   frames_.add(now, std::min(elapsed, longest_frame));
-  if (!needed_lead_.empty()) {
-    lead_.steer(std::min(needed_lead_.high(), needed_lead_.low() + longest_command_buffer), elapsed);
-  }
+  steer_lead(link, elapsed);
 
   // A view that the server would clamp is worse than one that sometimes runs out of snapshots. Past the limit
   // of rewinding it is clamped whatever the client does.

@@ -68,6 +68,7 @@ class Clocks {
   /// The local clock, set so that the first snapshot arrived at its own tick.
   [[nodiscard]] Duration local(Time time) const { return time - zero_; }
   [[nodiscard]] Duration wanted_trail(const LinkStats& link) const;
+  void steer_lead(const LinkStats& link, Duration elapsed);
 
   Terms terms_;
   Time zero_, now_;

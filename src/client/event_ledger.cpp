@@ -73,8 +73,7 @@ void EventLedger::begin_level(ClientId self, TickRate rate) {
 }
 
 void EventLedger::end_level() {
-  deliver(Moment{});
-  arrived_.truncate(0);
+  deliver(Moment{INT64_MAX});
   settle(Tick{INT64_MAX});
 }
 
@@ -130,6 +129,7 @@ void EventLedger::confirm(const Entry& verdict, Codes codes) {
   if (!std::ranges::equal(own_.codes(*entry), codes)) ++revised_;
   ++confirmed_;
   entry->event.tick = verdict.event.tick;
+  entry->claimed = true;
   report(*entry, Event::Status::confirmed, codes);
 }
 

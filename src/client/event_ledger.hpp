@@ -20,7 +20,7 @@ class EventLedger {
   [[nodiscard]] bool receive(Tick near, BitReader in);
 
   void begin_level(ClientId self, TickRate rate);
-  /// Cancels what is still unconfirmed.
+  /// Reports all that has arrived, and cancels what is still unconfirmed.
   void end_level();
   void begin_frame() { reports_.clear(); }
 

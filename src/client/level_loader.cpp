@@ -11,13 +11,19 @@ void tell(MessageKind kind, Epoch epoch, Connection& connection) {
 
 }  // namespace
 
-void LevelLoader::on_offer(Time now, const LevelOffer& offer, Connection& connection) {
+void LevelLoader::on_offer(Time now, const LevelOffer& offer) {
   offer_ = offer;
   offered_at_ = now;
   download_.reset();
-  if (loaded_ == offer.hash) return;
-  download_.emplace(offer.size);
-  if (!download_->complete()) tell(MessageKind::want_level, offer.epoch, connection);
+}
+
+bool LevelLoader::fetch(Connection& connection) {
+  if (!offer_) return false;
+  if (!download_ && loaded_ != offer_->hash) {
+    download_.emplace(offer_->size);
+    if (!download_->complete()) tell(MessageKind::want_level, offer_->epoch, connection);
+  }
+  return !download_ || download_->complete();
 }
 
 Fate LevelLoader::on_block(Epoch epoch, BitReader& in) {

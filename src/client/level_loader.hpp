@@ -12,16 +12,18 @@ namespace tb {
 class LevelLoader {
  public:
   /// Drops any download in progress.
-  void on_offer(Time now, const LevelOffer& offer, Connection& connection);
+  void on_offer(Time now, const LevelOffer& offer);
   /// A block of an earlier level is ignored.
   [[nodiscard]] Fate on_block(Epoch epoch, BitReader& in);
 
-  /// True when there is a level for `load` to take.
-  [[nodiscard]] bool is_due() const { return offer_ && (!download_ || download_->complete()); }
+  /// Once a frame: asks for the level if it must. True when there is one for `load` to take.
+  [[nodiscard]] bool fetch(Connection& connection);
   /// Returns the offer, with its tick brought up to date.
   [[nodiscard]] Result<LevelOffer> load(Time now, TickRate rate, Game& game, Connection& connection);
 
-  [[nodiscard]] float progress() const { return download_ ? download_->progress() : loaded_ ? 1 : 0; }
+  [[nodiscard]] float progress() const {
+    return download_ ? download_->progress() : loaded_ && !offer_ ? 1 : 0;
+  }
 
  private:
   std::optional<LevelOffer> offer_;

@@ -51,6 +51,8 @@ void Play::update(Time now, std::uint64_t frame, bool commanding, std::vector<Co
   if (report_tick_.number < 0) return;
   if (!clocks_) begin(now, report_tick_);
   clocks_->advance(now, context_.connection.stats(), report_.allowance);
+  // Verdicts first, so that a replay knows which events are settled.
+  context_.events.deliver(stamp_.others);
   // The server's neutral steps after a client's last command are no correction of it.
   if (std::exchange(report_is_new_, false) && (commanding || report_.last_run <= predictor_.newest())) {
     reconcile(corrections);
@@ -62,8 +64,10 @@ void Play::update(Time now, std::uint64_t frame, bool commanding, std::vector<Co
   }
   draw(now, frame);
   settle_events();
-  uplink_.send(now, epoch_, predictor_.commands(), {predictor_.base() + 1, predictor_.newest()},
-               context_.connection, context_.port);
+  const Tick unconfirmed = predictor_.base() + 1;
+  uplink_.send(now, epoch_, predictor_.commands(),
+               {unconfirmed, predictor_.newest(), unconfirmed == first_command_}, context_.connection,
+               context_.port);
 }
 
 void Play::begin(Time now, Tick tick) {

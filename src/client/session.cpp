@@ -63,7 +63,7 @@ bool Client::Impl::take_message(BitReader& in) {
   if (kind == MessageKind::level) {
     const std::optional<LevelOffer> offer = LevelOffer::read(in);
     if (!offer) return false;
-    loader_.on_offer(now_, *offer, *connection_);
+    loader_.on_offer(now_, *offer);
     play_is_over_ = true;
     if (state_ == State::playing) state_ = State::loading;
     return true;
@@ -131,7 +131,7 @@ void Client::Impl::keep_connected() {
 }
 
 void Client::Impl::follow_level() {
-  if (state_ == State::loading && loader_.is_due()) {
+  if (state_ == State::loading && loader_.fetch(*connection_)) {
     end_play();
     const Result<LevelOffer> level = loader_.load(now_, welcome_->terms.rate, game_, *connection_);
     if (!level) return disconnect({Disconnect::Reason::bad_level, level.error().message}, true);

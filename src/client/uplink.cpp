@@ -8,6 +8,18 @@ constexpr float clean_loss = 0.02F;
 constexpr Duration wary_time = 3s;
 constexpr int max_packets_per_frame = 4;
 
+/// Writes as much of `run` as fits, oldest first, and leaves the rest in it.
+Bytes write_some(Epoch epoch, const CommandLog& log, CommandLog::Run& run, std::span<std::uint8_t> buffer) {
+  for (CommandLog::Run some = run;; some.last = some.first + (some.last - some.first) * 3 / 4) {
+    BitWriter out(buffer);
+    PayloadHeading{PayloadKind::commands, epoch}.write(out);
+    log.write(some, out);
+    if (out.overflowed()) continue;
+    run = {some.last + 1, run.last};
+    return out.bytes();
+  }
+}
+
 }  // namespace
 
 Uplink::Uplink(Time now, const Terms& terms, int packet_rate)
@@ -23,8 +35,11 @@ void Uplink::send(Time now, Epoch epoch, const CommandLog& log, CommandLog::Run 
     Tick first = std::max({kept.first, received_ + 1, kept.last - terms_.ticks_in(longest_lead)});
     if (clean) first = std::max(first, newest_sent_.back() + 1);
 
-    std::array<std::uint8_t, Connection::max_payload_size> buffer;
-    connection.send(now, write(epoch, log, {std::min(first, kept.last), kept.last}, buffer), port);
+    CommandLog::Run run{std::min(first, kept.last), kept.last, kept.opens && first == kept.first};
+    while (run.first <= run.last) {
+      std::array<std::uint8_t, Connection::max_payload_size> buffer;
+      connection.send(now, write_some(epoch, log, run, buffer), port);
+    }
     std::shift_right(newest_sent_.begin(), newest_sent_.end(), 1);
     newest_sent_[0] = kept.last;
   }
@@ -37,15 +52,6 @@ bool Uplink::link_is_clean(Time now, Tick newest, const Connection& connection) 
   if (server_waits || server_is_silent || connection.sent().loss() > clean_loss)
     wary_until_ = now + wary_time;
   return now >= wary_until_;
-}
-
-Bytes Uplink::write(Epoch epoch, const CommandLog& log, CommandLog::Run run, std::span<std::uint8_t> buffer) {
-  for (;; run.first = run.first + (run.last - run.first) / 4 + 1) {
-    BitWriter out(buffer);
-    PayloadHeading{PayloadKind::commands, epoch}.write(out);
-    log.write(run, out);
-    if (!out.overflowed()) return out.bytes();
-  }
 }
 
 }  // namespace tb

@@ -20,8 +20,6 @@ class Uplink {
 
  private:
   [[nodiscard]] bool link_is_clean(Time now, Tick newest, const Connection& connection);
-  [[nodiscard]] static Bytes write(Epoch epoch, const CommandLog& log, CommandLog::Run run,
-                                   std::span<std::uint8_t> buffer);
 
   Terms terms_;
   Duration interval_;

@@ -18,7 +18,7 @@ CommandQueue::CommandQueue(const Layout& layout, const Terms& terms, Tick joined
 
 void CommandQueue::add(Tick next, const CommandLog& incoming, CommandLog::Run run) {
   const Tick furthest = next + terms_.ticks_in(longest_lead);
-  if (!last_run_ && run.first <= furthest) {
+  if (!last_run_ && run.opens && run.first <= furthest) {
     last_run_ = std::max({run.first, next - terms_.ticks_in(lateness_budget), Tick{1}}) - 1;
   }
 
@@ -54,7 +54,7 @@ std::optional<CommandQueue::Command> CommandQueue::pop(Tick tick, bool first_of_
   last_run_ = due;
   std::ranges::copy(log_.input(due), last_input_.begin());
   const Arrival& arrival = arrivals_[log_.index(due)];
-  return Command{due, last_input_, &log_.stamp(due), arrival.place_in_batch, tick - arrival.at};
+  return Command{due, last_input_, &log_.stamp(due), arrival.place_in_batch, tick - arrival.at, tick - due};
 }
 
 bool CommandQueue::has_waited_enough(Tick tick) const {

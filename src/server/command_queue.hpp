@@ -16,7 +16,8 @@ class CommandQueue {
     const Stamp* stamp = nullptr;  ///< Null for a neutral command.
     /// How many new commands came before it in one datagram: those of a long frame come together.
     std::int64_t place_in_batch = 0;
-    std::int64_t waited_ticks = 0;
+    std::int64_t waited_ticks = 0;  ///< Between arriving and running.
+    std::int64_t late_ticks = 0;
   };
 
   /// The span of ticks that a log must hold.

@@ -32,6 +32,10 @@ Result<> Server::Impl::change_level(Server& server, Bytes level) {
   }
   if (Result<> loaded = game_.load(level); !loaded) return loaded;
 
+  // The events of the tick that ended the level, such as its last kill, still happened.
+  for (Peer* peer : roster_.peers()) {
+    if (peer->player() != nullptr) send_events(*peer);
+  }
   const auto epoch = static_cast<Epoch>(static_cast<std::uint8_t>(level_.offer.epoch) + 1);
   level_ = {{epoch, simulation_.tick(), level.size(), sha256(level)}, {level.begin(), level.end()}};
   simulation_.clear();

@@ -28,6 +28,7 @@ class Server::Impl final : MessageSink {
   void run_tick(Server& server, Tick tick);
   void join(Server& server, Peer& peer);
   void send_snapshots();
+  void send_events(Peer& peer);
   void send_snapshot(const SnapshotFeed::Source& source, Peer& peer, Player& player);
 
   Game& game_;

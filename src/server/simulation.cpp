@@ -33,7 +33,7 @@ void Simulation::run(Player& player, const CommandQueue::Command& command) {
     ++player.counts.run;
     player.counts.starved += player.commands.take_neutral_count();
     player.waited_ticks = command.waited_ticks;
-    player.view_age = terms_.rate.time_of(due_) - terms_.rate.time_of(ruling_.stamp.others);
+    player.view_age = terms_.rate.time_of(tick_) - terms_.rate.time_of(ruling_.shows);
   }
 
   // Whatever the server did since the command before counts as that command's outcome, as the client learns

@@ -7,6 +7,11 @@ namespace {
 constexpr Duration lag_slack = 50ms;
 /// A view must advance by at least half a tick for each command.
 constexpr std::int64_t lag_creep = Moment::per_tick / 2;
+/// A held snapshot and a late command both make a view older than its stamp says. A bad link does that now
+/// and then, so it is allowed on average up to the first of these, and in a burst up to the second for a
+/// whole second.
+constexpr Duration usual_staleness = 50ms;
+constexpr Duration staleness_burst = 300ms;
 
 }  // namespace
 
@@ -22,7 +27,7 @@ StampGuard::Ruling StampGuard::rule(const CommandQueue::Command& command, const 
   const Moment newest_own = Moment::at(command.due - 1);
   if (command.stamp == nullptr) {
     if (usual_lag_) *usual_lag_ += lag_creep;
-    return {{.others = newest_own, .own = newest_own, .layers = {}}, true};
+    return {{.others = newest_own, .own = newest_own, .layers = {}}, true, newest_own};
   }
   const Stamp& claimed = *command.stamp;
   if (!usual_lag_) own_ = std::max(own_, newest_own);
@@ -36,11 +41,25 @@ StampGuard::Ruling StampGuard::rule(const CommandQueue::Command& command, const 
   const Moment oldest_own{due.units - std::min(slack, terms_.own_reach() * Moment::per_tick)};
   own_ = std::clamp(claimed.own, std::max(own_, oldest_own), newest_own);
 
-  Ruling ruling{claimed};
-  ruling.stamp.others = {others_.units + terms_.rate.moment_at(excess_).units};
+  const bool layers_fair = layers_are_fair(claimed, sent);
+  const Duration held =
+      terms_.rate.time_of(others_) - terms_.rate.time_of(reached_) - 2 * terms_.snapshot_interval();
+  const Duration late = terms_.rate.time_of(Tick{command.late_ticks});
+  const bool affordable = can_afford(std::clamp(held, Duration{}, longest_hold) + late);
+
+  Ruling ruling{claimed, false, {}};
+  ruling.stamp.others = {others_.units + terms_.rate.moment_at(excess_ + (affordable ? 0s : late)).units};
   ruling.stamp.own = own_;
-  ruling.clamped = !layers_are_fair(claimed, sent) || ruling.stamp != claimed;
+  ruling.clamped = !layers_fair || !affordable || ruling.stamp != claimed;
+  ruling.shows = ruling.stamp.others;
+  if (!ruling.clamped && held > 0s) ruling.shows = Moment::at(reached_);
   return ruling;
+}
+
+bool StampGuard::can_afford(Duration staleness) {
+  const Duration most = staleness_burst * terms_.rate.hz;
+  stale_debt_ = std::clamp(stale_debt_ + staleness - usual_staleness, Duration{}, most);
+  return stale_debt_ < most;
 }
 
 bool StampGuard::layers_are_fair(const Stamp& stamp, const LayerLog& sent) {

@@ -13,6 +13,7 @@ class StampGuard {
   struct Ruling {
     Stamp stamp;
     bool clamped = false;  ///< If so, the stamp's layers are not to be used.
+    Moment shows;          ///< How old the view really is: a held snapshot is older than the stamp's time.
   };
 
   explicit StampGuard(const Terms& terms) : terms_(terms) {}
@@ -26,6 +27,7 @@ class StampGuard {
 
  private:
   [[nodiscard]] bool layers_are_fair(const Stamp& stamp, const LayerLog& sent);
+  [[nodiscard]] bool can_afford(Duration staleness);
 
   Terms terms_;
   Duration allowance_{};
@@ -35,6 +37,7 @@ class StampGuard {
   /// The least that views have lately been behind their commands. It creeps up, so that a view can slow down
   /// but not stop.
   std::optional<std::int64_t> usual_lag_;
+  Duration stale_debt_{};  ///< Summed over recent commands.
 };
 
 }  // namespace tb

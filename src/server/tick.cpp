@@ -92,10 +92,16 @@ void Server::Impl::send_snapshots() {
   if (meter != nullptr) cache_.for_each([&](const auto&... record) { meter->add(record...); });
 }
 
-void Server::Impl::send_snapshot(const SnapshotFeed::Source& source, Peer& peer, Player& player) {
-  if (!simulation_.event_feed().send(source.epoch, peer.id(), peer.connection(), source.meter)) {
-    return peer.end({Disconnect::Reason::overflow, {}});
+void Server::Impl::send_events(Peer& peer) {
+  if (!simulation_.event_feed().send(level_.offer.epoch, peer.id(), peer.connection(),
+                                     meter_ ? &*meter_ : nullptr)) {
+    peer.end({Disconnect::Reason::overflow, {}});
   }
+}
+
+void Server::Impl::send_snapshot(const SnapshotFeed::Source& source, Peer& peer, Player& player) {
+  send_events(peer);
+  if (peer.ending()) return;
   Report report;
   player.commands.report(report);
   report.allowance = player.guard.allowance();

@@ -70,6 +70,7 @@ void CommandLog::write(Run run, BitWriter& out) const {
   Codes base = layout_->defaults;
   out.write_low(run.first.number, tick_bits);
   out.write_varying(static_cast<std::uint32_t>(run.last - run.first), 3);
+  out.write_flag(run.opens);
   out.write_low(before.newest, layer_bits);
   for (Tick tick = run.first; tick <= run.last; ++tick) {
     write_delta(*layout_, base, input(tick), out);
@@ -81,7 +82,7 @@ void CommandLog::write(Run run, BitWriter& out) const {
 
 std::optional<CommandLog::Run> CommandLog::read(Tick near_tick, LayerId near_layer, BitReader& in) {
   const Tick first{in.read_near(near_tick.number, tick_bits)};
-  const Run run{first, first + in.read_varying(3)};
+  const Run run{first, first + in.read_varying(3), in.read_flag()};
   if (first.number < 0 || run.last - first >= std::ssize(stamps_)) return std::nullopt;
 
   Stamp stamp = stamp_before(first, in.read_near(near_layer, layer_bits));

@@ -28,6 +28,7 @@ class CommandLog {
   /// A run of consecutive commands.
   struct Run {
     Tick first, last;
+    bool opens = false;  ///< It begins with the client's first command.
   };
 
   /// Writes a run that the log holds, each command as its difference from the one before.

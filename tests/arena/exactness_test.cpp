@@ -111,6 +111,16 @@ TEST(Deathmatch, EveryDisagreementIsACorrectedOrClampedShot) {
   EXPECT_EQ(results.shots.max_view_error, 0);
 }
 
+TEST(Deathmatch, RapidFireStaysPredictedThroughCorrectionsAtNoPing) {
+  Trial trial = trial_in("", Mode::deathmatch);
+  trial.server.tick_rate = 30;
+  trial.duration = 30s;
+  trial.entrants.assign(6, {{}, Weapon::lightning});
+  const tb::ShotTotals shots = run_trial(trial)->shots;
+  EXPECT_LT(shots.disagreements * 20, shots.shots);
+  EXPECT_EQ(shots.unexplained, 0U);
+}
+
 TEST(Determinism, OneSeedGivesOneHashAndAnotherSeedAnother) {
   Trial trial = trial_in("", Mode::deathmatch);
   trial.duration = 5s;

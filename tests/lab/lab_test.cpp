@@ -83,6 +83,10 @@ TEST(ShotJudge, CountsEachWayThatTwoSidesCanDiffer) {
     judge.add(record);
   }
 
+  EXPECT_EQ(judge.totals().unexplained, 3U);
+  judge.excuse(1, 4, 5);
+  judge.excuse(1, 3, 4);
+  judge.excuse(2, 0, 9);
   const ShotTotals totals = judge.totals();
   EXPECT_EQ(std::tie(totals.shots, totals.screen_hits), std::tuple(4U, 4U));
   EXPECT_EQ(totals.disagreements, 4U);  // 2, 3, 5 and 6.

@@ -28,12 +28,12 @@ struct Listen {
       const std::vector<Datagram> datagrams(drained.begin(), drained.end());
       for (const Datagram& datagram : datagrams) {
         if (tap) tap(to, datagram);
-        deliver_local(now, {&datagram, 1}, to);
+        deliver_local(&to == &server ? now : now - client_lag, {&datagram, 1}, to);
       }
     };
     for (const Time end = now + length; now < end; now += 4ms) {
       client->input(Input{.aim = {}, .run = 100});
-      client->update(now);
+      client->update(now - client_lag);
       carry(*client, server);
       server.update(now);
       carry(server, *client);
@@ -45,6 +45,7 @@ struct Listen {
     for (std::uint8_t& byte : out) byte = static_cast<std::uint8_t>(random.next());
   };
   Time now;
+  Duration client_lag{};  ///< Of its clock.
   Duel server_game, client_game;
   Server server = Server::create(server_game, {.entropy = entropy}, now).value();
   std::optional<Client> client;
@@ -79,6 +80,20 @@ TEST(Connection, AServerRunsInTheClientsOwnProcess) {
   listen.run(1s);
   EXPECT_EQ(listen.client->state(), State::playing);
   EXPECT_NEAR(listen.server.all<Pawn>().first()->position.y, 95, 5);
+}
+
+TEST(Connection, AClientWhoseClockPausedPlaysOn) {
+  for (const Duration pause : {400ms, 3000ms}) {
+    Listen listen;
+    listen.run(1s);
+    listen.client_lag = pause;
+    for (const Time end = listen.now + pause; listen.now < end; listen.now += 4ms)
+      listen.server.update(listen.now);
+    listen.run(2s);
+    const std::uint64_t before = listen.server.stats().commands.run;
+    listen.run(1s);
+    EXPECT_NEAR(static_cast<double>(listen.server.stats().commands.run - before), 128, 2);
+  }
 }
 
 TEST(Connection, TwoLevelChangesDuringALoadEndOnTheLastLevel) {

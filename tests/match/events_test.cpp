@@ -124,6 +124,19 @@ TEST(Events, ALevelChangeCancelsWhatWasInFlight) {
   EXPECT_TRUE(match.judge.shots.empty());
 }
 
+TEST(Events, TheShotThatEndsALevelIsConfirmedAndHeard) {
+  Match match;
+  Puppet& shooter = match.join(Seat::with(200ms, 10ms, 0.1));
+  Puppet& watcher = match.join(Seat::with(50ms));
+  match.judge.each_tick = [](Server& server) {
+    if (!server.events<Shot>().empty()) static_cast<void>(server.change_level({}));
+  };
+  shooter.tap = true;
+  match.run(2s);
+  EXPECT_EQ(shooter.count(Status::confirmed), 1U);
+  EXPECT_EQ(watcher.other_events.size(), 2U);
+}
+
 TEST(Messages, ArriveOnceAndInOrderBothWaysOverABadLink) {
   Seat seat = Seat::with(150ms, 40ms, 0.25);
   seat.up.duplicate = seat.down.duplicate = 0.2;

@@ -149,6 +149,38 @@ TEST(Prediction, BadNumbersInAnInputSpoilNothingElse) {
   }
 }
 
+struct Wordy {
+  Array<float, 20> numbers;
+
+  void describe(Schema& s) const { s.field("numbers", numbers, Raw{}); }
+};
+
+struct Chatterbox : Game, Pilot {
+  void describe(Types& types) const override { types.command<Wordy>("wordy"); }
+  void step(Step& /*step*/) const override {}
+  Game& game() override { return *this; }
+  void before_frame(Client& client, Time /*now*/) override {
+    Wordy input;
+    while (input.numbers.push_back(random.between(-1e6F, 1e6F))) continue;
+    client.input(input);
+  }
+
+  Random random{1};
+};
+
+TEST(Prediction, CommandsTooLargeForOnePacketAllRunOverABadLink) {
+  Seat seat = Seat::with(400ms, 20ms, 0.2);
+  seat.up.outages = {{6s, 120ms}};
+  Chatterbox judge;
+  Chatterbox pilot;
+  Lab lab = Lab::create(judge, {}).value();
+  lab.add(pilot, seat).value();
+  lab.run(9s);
+  lab.finish();
+  EXPECT_GT(lab.server().stats().commands.run, 600U);
+  EXPECT_EQ(lab.server().stats().commands.run, lab.client(0).stats().commands_sent);
+}
+
 TEST(Clocks, SteadyMotionIsDrawnAtItsTrueSpeedOnEveryFrame) {
   for (const int tick_rate : {30, 64}) {
     for (const double fps : {60, 144, 165}) {

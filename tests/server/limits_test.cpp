@@ -22,7 +22,7 @@ struct Input {
 struct Queue : testing::Test {
   void send(Tick first, Tick last) {
     for (Tick tick = first; tick <= last; ++tick) incoming.put(tick, std::array<Code, 2>{77, 1}, {});
-    queue.add(now + 1, incoming, {first, last});
+    queue.add(now + 1, incoming, {first, last, true});
   }
 
   /// Returns the commands of the next tick.
@@ -144,6 +144,13 @@ TEST_F(Guard, AStampMustNameLayersThatWereSentAndMayNotGoBackAmongThem) {
   EXPECT_TRUE(claim(5, 0, 0).clamped);
   EXPECT_TRUE(claim(5, 0, 30).clamped);
   EXPECT_TRUE(claim(-50).clamped);
+}
+
+TEST_F(Guard, NamingOldSnapshotsAllTheTimeIsClampedWithinASecondOrTwo) {
+  for (std::int64_t held = 1; held <= 45; ++held) claim(5, 0, 5 + held);
+  for (int i = 0; i < 100; ++i) claim(5, 0, 50);
+  for (int i = 0; i < 500; ++i) ASSERT_TRUE(claim(5, 0, 50).clamped);
+  EXPECT_FALSE(claim(5).clamped);
 }
 
 TEST_F(Guard, OneSnapshotMayBeShownForHalfASecond) {
