@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tickback/movers.hpp>
 #include <tickback/result.hpp>
 #include <tickback/world.hpp>
 #include <vector>
@@ -37,7 +38,9 @@ struct MapEntity {
 struct Map {
   static constexpr std::size_t max_text_size = std::size_t{32} << 20;
 
-  World world;
+  World world;  ///< All that stands still.
+  std::vector<Mover> movers;
+  std::vector<Trigger> triggers;
   std::vector<Spawn> spawns;
   std::vector<MapEntity> entities;    ///< In the file's order, `worldspawn` first.
   std::vector<std::string> warnings;  ///< What was left out or is amiss, each as `file:line: cause`.

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <tickback/world.hpp>
+#include <vector>
+
+// The parts of a map that move, and what sets them off. Distances are map units and times are seconds.
+
+namespace tb {
+
+/// An index into a map's movers.
+using MoverId = std::uint16_t;
+
+struct Mover {
+  static constexpr std::size_t max_count = 1024;
+
+  enum class Kind : std::uint8_t {
+    shuttle,    ///< A door, lift or button: it rests until started, travels, waits and returns.
+    train,      ///< Runs round its path for ever.
+    turntable,  ///< Turns about the vertical through its pivot for ever.
+  };
+
+  struct Stop {
+    Vec3 offset;
+    float wait = 0;
+  };
+
+  Kind kind = Kind::shuttle;
+  std::vector<Brush> brushes;  ///< At rest, in world coordinates.
+  float speed = 100;           ///< Units a second; of a turntable, degrees a second anticlockwise.
+
+  Vec3 travel;         ///< A shuttle's offset at its far end.
+  float wait = 3;      ///< How long it is there.
+  bool stays = false;  ///< It never returns.
+
+  std::vector<Stop> path;  ///< Of a train. The last stop leads back to the first.
+  Vec3 pivot;              ///< Of a turntable.
+};
+
+struct Trigger {
+  static constexpr std::size_t max_count = 4096;
+  static constexpr float use_reach = 64;
+
+  enum class Cause : std::uint8_t {
+    touch,  ///< The player's box meets `volume`.
+    cross,  ///< The player's origin crosses `line`, at any height.
+    use,    ///< The player presses use in front of `line`, which is straight ahead within `use_reach`.
+  };
+  enum class Effect : std::uint8_t { start, teleport, push, hurt };
+
+  /// Seen from above; z is ignored. Its front is on the right of the way from `from` to `to`.
+  struct Line {
+    Vec3 from, to;
+  };
+
+  struct Teleport {
+    Vec3 origin;  ///< Of the Quake player's box, so 24 above the feet.
+    float yaw = 0;
+    float speed = 0;   ///< Along `yaw`, on arrival.
+    float freeze = 0;  ///< How long the player then has no control.
+  };
+
+  Cause cause = Cause::touch;
+  Bounds volume;
+  Line line;
+  bool front_only = false;  ///< Crossing from the back does nothing.
+  bool once = false;        ///< For all players together.
+
+  Effect effect = Effect::start;
+  std::vector<MoverId> movers;  ///< The shuttles to start. One on its way back turns round.
+  bool holds = false;           ///< Those at their far end also begin their wait anew.
+  Teleport teleport;
+  Vec3 push;         ///< Replaces the player's velocity.
+  float damage = 0;  ///< A second.
+};
+
+/// Where a mover is: turned by `yaw` degrees about its pivot, or shifted by `offset`.
+struct MoverPose {
+  Vec3 offset;
+  float yaw = 0;
+
+  friend constexpr bool operator==(const MoverPose&, const MoverPose&) = default;
+};
+
+}  // namespace tb
