@@ -16,9 +16,6 @@ struct Immersion {
 /// Sets `on_ground`, and snaps the body to a floor within one unit. Returns false if the body is in solid.
 bool find_ground(Body& body, const Collision& world);
 
-/// Shifts a body that is slightly in solid to a free spot beside it, if there is one.
-void nudge(Body& body, const Collision& world);
-
 [[nodiscard]] Immersion immersion_of(const Body& body, const Collision& world);
 
 /// Whether the floor falls away just ahead of a moving body.

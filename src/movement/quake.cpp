@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <cassert>
+#include <tickback/moves.hpp>
 #include <tickback/quake.hpp>
 
 #include "movement/footing.hpp"
-#include "movement/slide.hpp"
-#include "movement/speed.hpp"
 
 namespace tb::quake {
 namespace {
@@ -28,7 +27,7 @@ class Move {
 
   void run() {
     if (!find_ground(body_, world_)) {
-      nudge(body_, world_);
+      nudge(body_.origin, body_.size, world_);
       find_ground(body_, world_);
     }
     immersion_ = immersion_of(body_, world_);
@@ -91,6 +90,12 @@ class Move {
     if (!leaping()) body_.velocity = accelerate(body_.velocity, normalize(wish), acceleration * dt_, cap);
   }
 
+  void glide() {
+    const Vec3 intended = body_.velocity;
+    // A leap out of water keeps pushing at the bank until it clears the top.
+    if (slide(body_.origin, body_.velocity, body_.size, world_, dt_) && leaping()) body_.velocity = intended;
+  }
+
   void swim() {
     const bool idle = command_.forward == 0 && command_.side == 0 && command_.up == 0;
     const Vec3 wish = forward(command_.aim) * command_.forward + right_ * command_.side +
@@ -102,7 +107,7 @@ class Move {
     const Vec3 goal = body_.origin + body_.velocity * dt_;
     const Trace down = world_.sweep(goal + Vec3{0, 0, settings_.step_height + 1}, goal, body_.size);
     if (down.started_solid) {
-      slide(body_, world_, dt_);
+      glide();
     } else {
       body_.origin = down.end;
     }
@@ -117,7 +122,7 @@ class Move {
 
     const Trace direct = world_.sweep(body_.origin, body_.origin + body_.velocity * dt_, body_.size);
     if (direct.blocked()) {
-      step_up(body_, world_, dt_, settings_.step_height);
+      step_up(body_.origin, body_.velocity, body_.size, world_, dt_, settings_.step_height);
     } else {
       body_.origin = direct.end;
     }
@@ -128,7 +133,7 @@ class Move {
     const float speed = speed_of(wish);
     push(wish, settings_.acceleration * speed, std::min(speed, settings_.air_speed));
     body_.velocity.z -= settings_.gravity * dt_;
-    slide(body_, world_, dt_);
+    glide();
   }
 
   Body& body_;

@@ -1,12 +1,11 @@
-#include "movement/slide.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <tickback/moves.hpp>
 
-namespace tb::quake {
+namespace tb {
 namespace {
 
 constexpr std::size_t max_bumps = 4;
@@ -38,48 +37,46 @@ float flat_distance_squared(Vec3 a, Vec3 b) {
 
 }  // namespace
 
-void slide(Body& body, const Collision& world, float dt) {
-  const Vec3 intended = body.velocity;
+bool slide(Vec3& origin, Vec3& velocity, const Bounds& box, const Collision& world, float dt) {
+  const Vec3 intended = velocity;
   std::array<Vec3, max_bumps> normals;
   std::size_t touched = 0;
   for (std::size_t bump = 0; bump < max_bumps; ++bump) {
-    const Trace trace = world.sweep(body.origin, body.origin + body.velocity * dt, body.size);
+    const Trace trace = world.sweep(origin, origin + velocity * dt, box);
     if (trace.started_solid) {
-      body.velocity = {};
-      return;
+      velocity = {};
+      return false;
     }
     if (trace.fraction > 0) {
-      body.origin = trace.end;
+      origin = trace.end;
       touched = 0;
     }
     if (!trace.blocked()) break;
     dt -= dt * trace.fraction;
     normals[touched++] = trace.normal;
-    body.velocity = deflect(intended, {normals.data(), touched});
-    if (dot(body.velocity, intended) <= 0) {
-      body.velocity = {};
+    velocity = deflect(intended, {normals.data(), touched});
+    if (dot(velocity, intended) <= 0) {
+      velocity = {};
       break;
     }
   }
-  // A leap out of water keeps pushing at the bank until it clears the top.
-  if (body.water_jump_left > 0) body.velocity = intended;
+  return true;
 }
 
-void step_up(Body& body, const Collision& world, float dt, float step_height) {
+void step_up(Vec3& origin, Vec3& velocity, const Bounds& box, const Collision& world, float dt,
+             float step_height) {
+  const Vec3 start = origin;
   const Vec3 step{0, 0, step_height};
-  Body low = body;
-  slide(low, world, dt);
+  Vec3 high = world.sweep(start, start + step, box).end;
+  Vec3 high_velocity = velocity;
+  slide(high, high_velocity, box, world, dt);
+  const Trace down = world.sweep(high, high - step, box);
 
-  Body high = body;
-  high.origin = world.sweep(high.origin, high.origin + step, high.size).end;
-  slide(high, world, dt);
-  const Trace down = world.sweep(high.origin, high.origin - step, high.size);
-  high.origin = down.end;
-  high.velocity.z = low.velocity.z;
-
-  const bool low_is_farther =
-      flat_distance_squared(low.origin, body.origin) > flat_distance_squared(high.origin, body.origin);
-  body = !is_floor(down) || low_is_farther ? low : high;
+  slide(origin, velocity, box, world, dt);
+  const bool low_is_farther = flat_distance_squared(origin, start) > flat_distance_squared(down.end, start);
+  if (!is_floor(down) || low_is_farther) return;
+  origin = down.end;
+  velocity = {high_velocity.x, high_velocity.y, velocity.z};
 }
 
-}  // namespace tb::quake
+}  // namespace tb

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <tickback/collision.hpp>
+#include <tickback/quake.hpp>
+#include <tickback/time.hpp>
+
+// A simple walker with no momentum, which runs on elapsed time alone. Copy it to start a model of your own.
+
+namespace tb::blitz {
+
+inline constexpr Duration jump_rise = Duration{5s} / 60;
+/// From the start of one jump to the earliest start of the next.
+inline constexpr Duration jump_recovery = Duration{40s} / 60;
+
+/// All that lasts from one command to the next. Each member names a field that holds it well enough.
+struct Body {
+  Vec3 origin;    ///< `Grid{1.F / 256, ...}`
+  float yaw = 0;  ///< `Grid{1.F / 256, 180}`. For mouse look, set it before each move.
+  /// Motion too small for those grids, saved up for later moves. `Grid{1.F / (1 << 24), 1.F / 256}`
+  Vec3 spare;
+  float spare_yaw = 0;
+  std::int32_t recovery_left = 0;  ///< Nanoseconds. `Range{0, jump_recovery.count()}`
+
+  Bounds size = quake::standing_box;
+  Vec3 velocity;           ///< A result only, in map units a second.
+  bool on_ground = false;  ///< A result only.
+
+  friend constexpr bool operator==(const Body&, const Body&) = default;
+};
+
+struct Command {
+  float forward = 0, side = 0;  ///< From -1 to 1, with `side` to the right. A diagonal is no faster.
+  float turn = 0;               ///< From -1 to 1, anticlockwise.
+  bool jump = false;
+};
+
+/// Speeds are in Blitz units a second.
+struct Settings {
+  float scale = 32;  ///< Map units in one Blitz unit.
+  float walk_speed = 7;
+  float fall_speed = 6;
+  float rise_speed = 30;   ///< Net of the fall.
+  float turn_speed = 70;   ///< Degrees a second.
+  float step_height = 18;  ///< Map units.
+};
+
+/// Runs one command that lasts `dt`, which is not negative. How time is cut into commands makes no difference
+/// on open ground.
+void move(Body& body, const Command& command, const Collision& world, Duration dt,
+          const Settings& settings = {});
+
+}  // namespace tb::blitz
