@@ -1,10 +1,10 @@
 find_package(fmt REQUIRED)
 find_package(zstd REQUIRED)
 
-add_library(arena_navigation STATIC nav_graph.cpp nav_probe.cpp nav_route.cpp navigation.cpp)
+add_library(arena_navigation STATIC nav_graph.cpp nav_probe.cpp nav_route.cpp nav_world.cpp navigation.cpp)
 tickback_strict(arena_navigation)
 target_include_directories(arena_navigation PUBLIC ${PROJECT_SOURCE_DIR}/apps)
-target_link_libraries(arena_navigation PUBLIC tickback::movement)
+target_link_libraries(arena_navigation PUBLIC tickback::world)
 
 file(READ maps/foundry.map builtin_map_text)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS maps/foundry.map)

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "arena/nav_world.hpp"
+
 namespace arena {
 namespace {
 
@@ -25,9 +27,23 @@ bool is_on_grid(Vec3 position) { return length(position) < 1e6F; }
 }  // namespace
 
 NavGraph::NavGraph(const tb::Collision& world, std::span<const Vec3> spawns) {
+  build(world, nullptr, spawns);
+}
+
+NavGraph::NavGraph(const tb::Map& map) {
+  std::vector<Vec3> spawns;
+  for (const tb::Spawn& spawn : map.spawns) spawns.push_back(spawn.origin);
+  const NavWorld machinery(map);
+  build(machinery.collision(), &machinery, spawns);
+}
+
+void NavGraph::build(const tb::Collision& world, const NavWorld* machinery, std::span<const Vec3> spawns) {
   for (const Vec3 spawn : spawns) seed(world, spawn);
   // Linking adds nodes at the end, which makes this a breadth-first flood.
-  for (std::size_t id = 0; id < nodes_.size(); ++id) link_neighbours(world, static_cast<NodeId>(id));
+  for (std::size_t id = 0; id < nodes_.size(); ++id) {
+    link_neighbours(world, machinery, static_cast<NodeId>(id));
+    if (machinery != nullptr) link_lift(world, *machinery, static_cast<NodeId>(id));
+  }
   price_links(world);
   find_zones();
 }
@@ -44,29 +60,65 @@ NavGraph::NodeId NavGraph::find_or_add(const Footing& footing) {
   return square.back();
 }
 
-void NavGraph::seed(const tb::Collision& world, Vec3 spawn) {
-  const std::optional<Footing> start = is_on_grid(spawn) ? settle(world, spawn) : std::nullopt;
-  if (!start) return;
-  for (const float x : {spawn.x - spacing / 2, spawn.x + spacing / 2}) {
-    for (const float y : {spawn.y - spacing / 2, spawn.y + spacing / 2}) {
+NavGraph::NodeId NavGraph::seed(const tb::Collision& world, Vec3 point) {
+  const std::optional<Footing> start = is_on_grid(point) ? settle(world, point) : std::nullopt;
+  if (!start) return nowhere;
+  NodeId level_with_it = nowhere;
+  for (const float x : {point.x - spacing / 2, point.x + spacing / 2}) {
+    for (const float y : {point.y - spacing / 2, point.y + spacing / 2}) {
       const auto step = stride(world, *start, coordinate_of(grid_line(x)), coordinate_of(grid_line(y)));
-      if (step) find_or_add(step->end);
+      const NodeId id = step ? find_or_add(step->end) : nowhere;
+      if (step && std::abs(step->end.position.z - start->position.z) < spacing) level_with_it = id;
+    }
+  }
+  return level_with_it;
+}
+
+void NavGraph::add_link(NodeId from, const Link& link) {
+  if (link.to == nowhere) return;
+  nodes_[from].link_slots[nodes_[from].link_count++] = link;
+  if (link.way == Way::teleporter) teleports_.push_back(link);
+}
+
+void NavGraph::link_neighbours(const tb::Collision& world, const NavWorld* machinery, NodeId id) {
+  const Footing from = nodes_[id].footing;
+  const auto link = [&](Stride step) {
+    const Vec3 end = step.end.position;
+    const auto met = machinery != nullptr ? machinery->encounter(from.position, end) : NavWorld::Encounter{};
+    if (met.teleports || met.launches) {
+      const Way way = met.teleports ? Way::teleporter : Way::jump_pad;
+      if (met.landing) add_link(id, {seed(world, met.landing->position), step.needs_jump, way, spacing, end});
+      return;
+    }
+    step.end.harmful = step.end.harmful || (met.is_deadly && machinery->encounter(end, end).is_deadly);
+    const NodeId to = find_or_add(step.end);
+    // Lava and slime get nodes, so that a bot that is knocked in finds the way out, but no way in.
+    if (!step.end.harmful || from.harmful)
+      add_link(id, {to, step.needs_jump, Way::foot, distance(from.position, end), end});
+  };
+  for (const float dx : {-spacing, 0.F, spacing}) {
+    for (const float dy : {-spacing, 0.F, spacing}) {
+      if (dx == 0 && dy == 0) continue;
+      if (const auto step = stride(world, from, from.position.x + dx, from.position.y + dy)) link(*step);
     }
   }
 }
 
-void NavGraph::link_neighbours(const tb::Collision& world, NodeId id) {
-  const Footing from = nodes_[id].footing;
-  for (const float dx : {-spacing, 0.F, spacing}) {
-    for (const float dy : {-spacing, 0.F, spacing}) {
-      if (dx == 0 && dy == 0) continue;
-      const std::optional<Stride> step = stride(world, from, from.position.x + dx, from.position.y + dy);
-      const NodeId to = step ? find_or_add(step->end) : nowhere;
-      // Lava and slime get nodes, so that a bot that is knocked in finds the way out, but no way in.
-      if (to == nowhere || (step->end.harmful && !from.harmful)) continue;
-      Node& node = nodes_[id];
-      node.link_slots[node.link_count++] = {to, step->needs_jump,
-                                            distance(from.position, step->end.position)};
+/// From well within a lift to the nearest floor beside its top.
+void NavGraph::link_lift(const tb::Collision& world, const NavWorld& machinery, NodeId id) {
+  constexpr std::array<Vec3, 4> sides{{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}}};
+  const Vec3 bottom = nodes_[id].footing.position;
+  const float rise = machinery.rise_at(bottom);
+  nodes_[id].on_a_lift = rise > 0;
+  const auto has_lift_towards = [&](Vec3 side) { return machinery.rise_at(bottom + side * 28) == rise; };
+  if (rise == 0 || !std::all_of(sides.begin(), sides.end(), has_lift_towards)) return;
+
+  const Footing top{bottom + Vec3{0, 0, rise}};
+  for (const float reach : {spacing, 2 * spacing, 3 * spacing}) {
+    for (const Vec3 side : sides) {
+      const auto step = stride(world, top, bottom.x + side.x * reach, bottom.y + side.y * reach);
+      if (!step || step->needs_jump || step->end.position.z < top.position.z - spacing) continue;
+      return add_link(id, {find_or_add(step->end), false, Way::lift, reach, bottom});
     }
   }
 }
@@ -76,15 +128,18 @@ void NavGraph::price_links(const tb::Collision& world) {
   on_a_brink.reserve(nodes_.size());
   for (const Node& node : nodes_) on_a_brink.push_back(overhangs(world, node.footing));
   const auto is_easy = [&](const Link& link) {
-    return link.to != nowhere && link.cost < 2 * spacing && !on_a_brink[link.to];
+    return link.way == Way::foot && link.cost < 2 * spacing && !on_a_brink[link.to];
   };
   for (Node& node : nodes_)
-    node.in_the_open = std::all_of(node.link_slots.begin(), node.link_slots.end(), is_easy);
+    node.in_the_open =
+        !node.on_a_lift && std::count_if(node.links().begin(), node.links().end(), is_easy) == 8;
 
   for (Node& node : nodes_) {
     for (Link& link : std::span(node.link_slots).first(node.link_count)) {
       // A running bot cuts corners, so its route had better keep off walls and ledges.
       if (!nodes_[link.to].in_the_open) link.cost += spacing;
+      // A lift takes whoever crosses it, wanted or not.
+      if (nodes_[link.to].on_a_lift && !node.on_a_lift) link.cost += 2 * spacing;
       if (on_a_brink[link.to]) link.cost += 8 * spacing;
       if (node.footing.afloat) link.cost += spacing;
       // Leaping out of water takes facing the bank, and a bot in a fight faces elsewhere.

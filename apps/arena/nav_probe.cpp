@@ -1,6 +1,7 @@
 #include "arena/nav_probe.hpp"
 
 #include <cmath>
+#include <tickback/moves.hpp>
 #include <tickback/quake.hpp>
 
 namespace arena {
@@ -20,7 +21,6 @@ constexpr float longest_fall = 1024;
 constexpr float pace = 16;  // The steepest walkable slope rises less than one step in this distance.
 
 constexpr Vec3 upward(float height) { return {0, 0, height}; }
-bool is_floor(const Trace& trace) { return trace.normal.z >= 0.7F; }
 
 Vec3 float_up(const tb::Collision& world, Vec3 from, Contents liquid) {
   const Vec3 ceiling = world.sweep(from, from + upward(longest_fall), box).end;

@@ -25,7 +25,7 @@ class Route {
   struct Visit {
     float cost = -1;  ///< Of the best way here so far; negative if there is none.
     NavGraph::NodeId from = NavGraph::nowhere;
-    bool by_jump = false;
+    std::uint8_t slot = 0;  ///< Of the link from there.
     bool settled = false;
   };
 

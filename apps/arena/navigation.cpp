@@ -8,6 +8,7 @@ namespace {
 
 using namespace std::chrono_literals;
 using tb::Vec3;
+using Way = NavGraph::Way;
 
 constexpr float run_speed = tb::quake::Settings{}.top_speed;
 constexpr float step_height = tb::quake::Settings{}.step_height;
@@ -15,6 +16,7 @@ constexpr float waypoint_radius = 20;
 /// Farther than this from its next waypoint, a bot has been knocked or has fallen off its route.
 constexpr float stray_distance = 4 * NavGraph::spacing;
 constexpr tb::Duration patience = 1200ms;
+constexpr tb::Duration lift_patience = 4s;
 constexpr tb::Duration detour_time = 250ms;
 constexpr tb::Duration hunt_interval = 750ms;
 /// Ends the attempts of a bot that keeps falling off the same route.
@@ -28,6 +30,14 @@ bool has_reached(const Footing& waypoint, Vec3 position) {
   return dot(level(gap), level(gap)) < waypoint_radius * waypoint_radius && gap.z < highest && gap.z > -64;
 }
 
+/// Whether a bot has yet to be taken along a link, and so must head for its `via`.
+bool awaits(const NavGraph::Link& link, const Footing& end, Vec3 position) {
+  if (link.way == Way::lift) return position.z < end.position.z - step_height;
+  if (link.way == Way::jump_pad)
+    return distance(position, link.via) < 2 * NavGraph::spacing && position.z < link.via.z + 24;
+  return link.way == Way::teleporter;
+}
+
 }  // namespace
 
 Steering Navigator::steer(const NavGraph& graph, Vec3 position, tb::Duration dt, tb::Random& random) {
@@ -35,13 +45,13 @@ Steering Navigator::steer(const NavGraph& graph, Vec3 position, tb::Duration dt,
   if (clock_ < detour_until_) return {detour_, jump_pulse()};
 
   pass_waypoints(graph);
-  const bool hunts = target_ && clock_ >= next_hunt_at_;
+  const bool hunts = target_ && clock_ >= next_hunt_at_ && way() == Way::foot;
   if (hunts) {
     set_goal(graph.nearest(*std::exchange(target_, std::nullopt)));
     next_hunt_at_ = clock_ + hunt_interval;
   }
   if (route_.done() || hunts) plan(graph, random);
-  if (route_.done() || clock_ - progress_at_ > patience) {
+  if (route_.done() || clock_ - progress_at_ > (way() == Way::lift ? lift_patience : patience)) {
     start_detour(random);
     return {detour_, false};
   }
@@ -94,7 +104,9 @@ void Navigator::pass_waypoints(const NavGraph& graph) {
   while (!route_.done()) {
     const Footing& waypoint = graph[route_.next().to].footing;
     if (!has_reached(waypoint, position_)) {
-      const Vec3 gap = waypoint.position - position_;
+      if (way() == Way::jump_pad) return;
+      // A teleport counts as straying, so the route is planned anew from the exit.
+      const Vec3 gap = (way() == Way::foot ? waypoint.position : route_.next().via) - position_;
       const bool fell = !waypoint.afloat && gap.z > stray_distance;
       if (fell || dot(level(gap), level(gap)) > stray_distance * stray_distance) route_.clear();
       return;
@@ -115,7 +127,7 @@ void Navigator::start_detour(tb::Random& random) {
 Steering Navigator::follow_route(const NavGraph& graph) const {
   const NavGraph::Link& link = route_.next();
   const Footing& waypoint = graph[link.to].footing;
-  const Vec3 gap = waypoint.position - position_;
+  const Vec3 gap = (awaits(link, waypoint, position_) ? link.via : waypoint.position) - position_;
   const Vec3 wanted = normalize(level(gap));
   // Leaning against the sideways drift keeps a bot from being carried wide in a turn.
   const Vec3 drift = velocity_ - wanted * dot(velocity_, wanted);

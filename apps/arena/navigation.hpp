@@ -27,6 +27,7 @@ class Navigator {
 
  private:
   void track_motion(tb::Vec3 position, tb::Duration dt);
+  [[nodiscard]] NavGraph::Way way() const { return route_.done() ? NavGraph::Way::foot : route_.next().way; }
   void set_goal(NavGraph::NodeId goal);
   void plan(const NavGraph& graph, tb::Random& random);
   bool plan_from(const NavGraph& graph, NavGraph::NodeId start);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <tickback/world.hpp>
@@ -14,6 +15,8 @@ using MoverId = std::uint16_t;
 
 struct Mover {
   static constexpr std::size_t max_count = 1024;
+  static constexpr float max_seconds =
+      3600;  ///< Of a journey, a wait or a turn. Longer ones are cut to this.
 
   enum class Kind : std::uint8_t {
     shuttle,    ///< A door, lift or button: it rests until started, travels, waits and returns.
@@ -46,6 +49,7 @@ struct Trigger {
     touch,  ///< The player's box meets `volume`.
     cross,  ///< The player's origin crosses `line`, at any height.
     use,    ///< The player presses use in front of `line`, which is straight ahead within `use_reach`.
+    ride,   ///< As `touch`, while the player stands on one of `movers`.
   };
   enum class Effect : std::uint8_t { start, teleport, push, hurt };
 
@@ -69,7 +73,7 @@ struct Trigger {
 
   Effect effect = Effect::start;
   std::vector<MoverId> movers;  ///< The shuttles to start. One on its way back turns round.
-  bool holds = false;           ///< Those at their far end also begin their wait anew.
+  bool holds = false;           ///< Those at their far end also do not leave.
   Teleport teleport;
   Vec3 push;         ///< Replaces the player's velocity.
   float damage = 0;  ///< A second.
@@ -81,6 +85,28 @@ struct MoverPose {
   float yaw = 0;
 
   friend constexpr bool operator==(const MoverPose&, const MoverPose&) = default;
+};
+
+/// Which shuttles are under way, and what has happened for good. Each player's replicated state holds a copy.
+/// It starts as all zero, and equal states have equal words. It belongs to one map and one tick rate.
+struct MoverState {
+  /// No further shuttle starts until the oldest of this many has been at rest for a second.
+  static constexpr std::size_t max_runs = 12;
+  /// Past this many, shuttles that stay are at their far end from the start, and once-only triggers repeat.
+  static constexpr std::size_t max_latches = 192;
+
+  std::array<std::uint32_t, 32> words{};
+
+  friend constexpr bool operator==(const MoverState&, const MoverState&) = default;
+};
+
+/// All that either knows; of two changes to one shuttle, the later. Order, grouping and repeats do not
+/// matter, and merging a state with an earlier copy of itself leaves it as it is.
+[[nodiscard]] MoverState merge(const MoverState& a, const MoverState& b);
+
+enum class MoverMode : std::uint8_t {
+  triggered,
+  cycling,  ///< Shuttles go to and fro by the clock, and the state is neither read nor changed.
 };
 
 }  // namespace tb

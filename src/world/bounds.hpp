@@ -15,4 +15,13 @@ inline constexpr Bounds no_bounds{{infinity, infinity, infinity}, {-infinity, -i
           {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y), std::max(a.max.z, b.max.z)}};
 }
 
+[[nodiscard]] inline Bounds shifted(const Bounds& box, Vec3 by) { return {box.min + by, box.max + by}; }
+[[nodiscard]] inline Bounds grown(const Bounds& box, Vec3 by) { return {box.min - by, box.max + by}; }
+
+/// Touching counts.
+[[nodiscard]] inline bool overlap(const Bounds& a, const Bounds& b) {
+  return a.min.x <= b.max.x && a.max.x >= b.min.x && a.min.y <= b.max.y && a.max.y >= b.min.y &&
+         a.min.z <= b.max.z && a.max.z >= b.min.z;
+}
+
 }  // namespace tb::world

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 #include <tickback/world.hpp>
+#include <tuple>
 
 // Exact tests against one brush.
 
@@ -93,5 +94,13 @@ class Crossing {
   Vec3 normal_;
   bool on_a_face_ = false;
 };
+
+/// The trace that gets less far. Ties are settled by the normal, so the order of the two cannot matter.
+[[nodiscard]] inline Trace shorter(const Trace& a, const Trace& b) {
+  const auto rank = [](const Trace& t) {
+    return std::tuple(!t.started_solid, t.fraction, -t.normal.z, t.normal.x, t.normal.y);
+  };
+  return rank(b) < rank(a) ? b : a;
+}
 
 }  // namespace tb::world

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "world/map_lexer.hpp"
+#include "world/map_movers.hpp"
 #include "world/map_syntax.hpp"
 
 namespace tb {
@@ -85,6 +86,8 @@ class MapBuilder {
       if (Result<> added = add_entity(std::move(source)); !added) return fail(added.error());
     }
     if (Result<> found = find_spawns(); !found) return fail(found.error());
+    const world::Warn warner = [this](int line, std::string_view cause) { warn(line, cause); };
+    if (Result<> added = world::add_movers(map_, file_name_, warner); !added) return fail(added.error());
     warn_of_unsupported_classes();
     std::vector<Brush> brushes;
     for (const MapEntity& entity : map_.entities) {
@@ -169,7 +172,8 @@ class MapBuilder {
     int first_line = 0;
     for (const MapEntity& entity : map_.entities) {
       const std::string_view name = entity.classname;
-      if (joins_world(name) || is_passive(name) || std::count(seen.begin(), seen.end(), name) > 0) continue;
+      const bool is_known = joins_world(name) || is_passive(name) || world::is_machinery(name);
+      if (is_known || std::count(seen.begin(), seen.end(), name) > 0) continue;
       if (seen.size() == max_warnings) {
         names += " and more";
         break;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/maps.hpp"
+#include "support/riders.hpp"
 
 namespace arena {
 namespace {
@@ -93,6 +94,71 @@ TEST(Navigation, BotsRoamTheRealMaps) {
   for (const char* name : tb::test::real_maps) {
     SCOPED_TRACE(name);
     expect_bots_roam(tb::test::real_map(name));
+  }
+}
+
+/// How often bots that roam for a minute from each spawn meet a map's machinery.
+struct Tally {
+  int teleports = 0, launches = 0, burns = 0;
+  std::set<tb::MoverId> moved, ridden_to_the_top;
+};
+
+void roam_among_movers(const tb::Map& map, const NavGraph& graph, tb::MoverMode mode, std::size_t spawn,
+                       Tally& tally) {
+  tb::test::Rider bot(map, map.spawns[spawn].origin, ticks_a_second, mode);
+  const tb::quake::Body& body = bot.body;
+  tb::Random random(spawn);
+  Navigator navigator;
+  Vec3 anchor;
+  tb::Tick anchored_at;
+  for (tb::Tick tick; tick.number < 60 * ticks_a_second; ++tick) {
+    const Steering steering = navigator.steer(graph, body.origin, tb::test::match_tick, random);
+    const bool was_pushed = bot.touched.push.has_value();
+    bot.step({angles_of(steering.direction), 320, 0, 0, steering.jump});
+    tally.teleports += bot.touched.teleport ? 1 : 0;
+    tally.launches += bot.touched.push && !was_pushed ? 1 : 0;
+    tally.burns += bot.touched.damage > 0 ? 1 : 0;
+    const tb::MovingWorld world = bot.world();
+    for (std::size_t id = 0; id < map.movers.size(); ++id) {
+      const auto mover = static_cast<tb::MoverId>(id);
+      if (world.pose(mover) != tb::MoverPose{}) tally.moved.insert(mover);
+    }
+    if (const auto under = world.mover_under(body.origin, body.size);
+        under && world.pose(*under).offset.z > 128)
+      tally.ridden_to_the_top.insert(*under);
+
+    if (distance(body.origin, anchor) > 64) std::tie(anchor, anchored_at) = std::tuple(body.origin, tick);
+    ASSERT_LT(tick - anchored_at, 10 * ticks_a_second) << anchor.x << ' ' << anchor.y << ' ' << anchor.z;
+    ASSERT_TRUE(tb::test::contains(map.world.bounds(), body.origin));
+  }
+}
+
+Tally roam_among_movers(const tb::Map& map, tb::MoverMode mode) {
+  const NavGraph graph(map);
+  Tally tally;
+  for (std::size_t spawn = 0; spawn < map.spawns.size(); ++spawn)
+    roam_among_movers(map, graph, mode, spawn, tally);
+  return tally;
+}
+
+TEST(Navigation, BotsUseAllTheMachineryOfTheBuiltInMap) {
+  const tb::Map map = tb::test::foundry();
+  for (const tb::MoverMode mode : {tb::MoverMode::triggered, tb::MoverMode::cycling}) {
+    const Tally tally = roam_among_movers(map, mode);
+    EXPECT_GE(tally.teleports, 8);
+    EXPECT_GE(tally.launches, 8);
+    EXPECT_GT(tally.burns, 0);
+    EXPECT_EQ(tally.moved.size(), map.movers.size());
+    EXPECT_EQ(tally.ridden_to_the_top.size(), 1U);
+  }
+}
+
+TEST(Navigation, BotsRoamAmongTheMoversOfTheRealMaps) {
+  REQUIRE_DATA();
+  for (const char* name : tb::test::real_maps) {
+    SCOPED_TRACE(name);
+    for (const tb::MoverMode mode : {tb::MoverMode::triggered, tb::MoverMode::cycling})
+      roam_among_movers(tb::test::real_map(name), mode);
   }
 }
 

@@ -1,1 +1,2 @@
 tickback_test(world SOURCES map_test.cpp world_test.cpp LINK cli_commands)
+tickback_test(movers SOURCES movers_test.cpp LINK tickback::world)

@@ -94,12 +94,12 @@ TEST(Map, SpawnsAndKeysAreRead) {
 TEST(Map, WhatIsLeftOutIsListedOnce) {
   const Map map = parsed(entity("worldspawn", replaced(cube(), "( 64 0 0 ) ( 64 0 1 ) ( 64 1 0 )",
                                                        "( 0 0 0 ) ( 0 0 1 ) ( 0 1 0 )")) +
-                         entity("func_door") + entity("light") + entity("func_plat") + entity("func_door") +
+                         entity("trap") + entity("light") + entity("monster") + entity("trap") +
                          entity("info_player_start", "\"origin\" \"0 0 0\"\n"));
   EXPECT_EQ(map.warnings, (std::vector<std::string>{
                               "a.map:3: the brush has no volume and is left out",
                               "a.map:1: no info_player_deathmatch, so players spawn at info_player_start",
-                              "a.map:12: unsupported entities are left out: 'func_door', 'func_plat'"}));
+                              "a.map:12: unsupported entities are left out: 'trap', 'monster'"}));
   EXPECT_EQ(map.spawns.size(), 1U);
 }
 
@@ -175,7 +175,7 @@ TEST(MapCommand, TheRealMapsLoadWholeWithFreeSpawns) {
     const cli::MapReport report = cli::check_map(test::real_map(test::real_maps.at(i)));
     EXPECT_EQ((std::array{report.spawns, report.brushes, report.entities}), counts[i]);
     EXPECT_EQ(report.spawns_blocked, 0U);
-    EXPECT_EQ(report.warnings.size(), 1U);
+    EXPECT_EQ(report.warnings, std::vector<std::string>{});
   }
 }
 

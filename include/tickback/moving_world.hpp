@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <tickback/collision.hpp>
+#include <tickback/movers.hpp>
+#include <tickback/time.hpp>
+
+namespace tb {
+
+struct Map;
+
+namespace world {
+struct Machinery;
+}
+
+/// A map's world, movers and triggers, prepared for queries. Make one when the map loads. It never changes
+/// and does not keep the Map. Copies share their data.
+class MovingMap {
+ public:
+  MovingMap();
+  /// The map's numbers are finite and its counts within their limits, as those of a loaded map are.
+  explicit MovingMap(const Map& map);
+
+ private:
+  friend class MovingWorld;
+
+  std::shared_ptr<const world::Machinery> machinery_;
+};
+
+/// What movers did to a player in one tick.
+struct Carried {
+  /// From the mildest to the worst.
+  enum class Fate : std::uint8_t {
+    free,
+    freed,    ///< Was already in a mover, as after a spawn or a merge, and is now at the nearest free spot.
+    crushed,  ///< Was squeezed by a mover that cannot turn back, and is now at the nearest free spot.
+    trapped,  ///< Had no free spot within 256 units, and is now at the nearest free spawn, if there is one.
+  };
+
+  Vec3 origin;
+  float turn = 0;  ///< Degrees to add to the player's yaw.
+  Fate fate = Fate::free;
+};
+
+/// One command's move, as triggers see it.
+struct Passage {
+  Vec3 from, to;  ///< The origin before and after.
+  Bounds box;
+  float yaw = 0;
+  bool use = false;
+};
+
+/// What triggers ask the game to do to a player. Of several teleports or pushes, the map's first counts.
+struct Touched {
+  std::optional<Trigger::Teleport> teleport;
+  std::optional<Vec3> push;
+  float damage = 0;  ///< A second.
+};
+
+/// The world at one moment, with its movers in place. It is cheap to make, and allocates nothing. A command
+/// makes one for its own tick, calls `carry`, moves the player through it, calls `touch`, and keeps
+/// `state()`.
+class MovingWorld final : public Collision {
+ public:
+  /// Copies `state`. `map` must outlive it.
+  MovingWorld(const MovingMap& map, const MoverState& state, MoverMode mode, TickRate rate, Moment now)
+      : machinery_(map.machinery_.get()), state_(state), mode_(mode), rate_(rate), now_(now) {}
+
+  /// Against a turntable, the box counts as turned with it.
+  [[nodiscard]] Trace sweep(Vec3 from, Vec3 to, const Bounds& box) const override;
+  [[nodiscard]] Trace ray(Vec3 from, Vec3 to) const override;
+  [[nodiscard]] Contents contents(Vec3 point) const override;
+
+  /// Offsets are multiples of 1/256, so that rounding cannot make a rider creep.
+  [[nodiscard]] MoverPose pose(MoverId mover) const;
+  /// Where a point of the world would be if it went with the mover to its rest, and the reverse.
+  [[nodiscard]] Vec3 to_mover(MoverId mover, Vec3 point) const;
+  [[nodiscard]] Vec3 from_mover(MoverId mover, Vec3 point) const;
+  [[nodiscard]] std::optional<MoverId> mover_under(Vec3 origin, const Bounds& box) const;
+
+  /// Brings a player from the tick before to this one: carries a rider, and pushes anyone whom a mover runs
+  /// into. A shuttle that would squeeze the player turns back, which changes the state.
+  [[nodiscard]] Carried carry(Vec3 origin, Vec3 velocity, const Bounds& box);
+  /// Sets off the triggers along a move, which may change the state but no pose of this tick.
+  [[nodiscard]] Touched touch(const Passage& passage);
+
+  [[nodiscard]] const MoverState& state() const { return state_; }
+
+ private:
+  class Carry;
+
+  [[nodiscard]] bool sets_off(const Trigger& trigger, const Passage& passage) const;
+  bool start(MoverId mover, bool holds);
+  bool turn_back(MoverId mover);
+
+  const world::Machinery* machinery_;
+  MoverState state_;
+  MoverMode mode_;
+  TickRate rate_;
+  Moment now_;
+};
+
+}  // namespace tb
