@@ -21,6 +21,9 @@ struct Body {
   Vec3 spare;
   float spare_yaw = 0;
   std::int32_t recovery_left = 0;  ///< Nanoseconds. `Range{0, jump_recovery.count()}`
+  /// Set it to throw the player, as a jump pad does. It replaces the steady fall until the next landing.
+  /// Map units a second. `Grid{1.F / 256, ...}`
+  Vec3 thrown;
 
   Bounds size = quake::standing_box;
   Vec3 velocity;           ///< A result only, in map units a second.
@@ -42,6 +45,7 @@ struct Settings {
   float fall_speed = 6;
   float rise_speed = 30;   ///< Net of the fall.
   float turn_speed = 70;   ///< Degrees a second.
+  float gravity = 25;      ///< Gained each second by one who is thrown.
   float step_height = 18;  ///< Map units.
 };
 

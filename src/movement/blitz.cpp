@@ -19,15 +19,18 @@ float on_grid(float amount, float& spare) {
   return paid;
 }
 
+Duration rise_left(const Body& body) { return Duration{body.recovery_left} - (jump_recovery - jump_rise); }
+bool is_rising(const Body& body) { return rise_left(body) > 0s || body.thrown.z > 0; }
+
 void find_ground(Body& body, const Collision& world) {
   Trace down = world.sweep(body.origin, body.origin - ground_probe, body.size);
   if (down.started_solid && nudge(body.origin, body.size, world))
     down = world.sweep(body.origin, body.origin - ground_probe, body.size);
-  body.on_ground = is_floor(down);
-  if (body.on_ground) body.origin = down.end;
+  body.on_ground = is_floor(down) && !is_rising(body);
+  if (!body.on_ground) return;
+  body.origin = down.end;
+  body.thrown = {};
 }
-
-Duration rise_left(const Body& body) { return Duration{body.recovery_left} - (jump_recovery - jump_rise); }
 
 /// A stride ends where the jump changes phase, so that no phase is rounded to a whole command.
 Duration next_stride(const Body& body, Duration time_left) {
@@ -38,9 +41,9 @@ Duration next_stride(const Body& body, Duration time_left) {
 Vec3 velocity_of(const Body& body, const Command& command, float yaw, const Settings& settings) {
   Vec3 wish = forward({0, yaw}) * command.forward + right({0, yaw}) * command.side;
   if (length(wish) > 1) wish = normalize(wish);
-  const float fall = body.on_ground ? 0 : settings.fall_speed;
+  const float fall = body.on_ground || body.thrown != Vec3{} ? 0 : settings.fall_speed;
   const float climb = rise_left(body) > 0s ? settings.rise_speed : -fall;
-  return (wish * settings.walk_speed + Vec3{0, 0, climb}) * settings.scale;
+  return (wish * settings.walk_speed + Vec3{0, 0, climb}) * settings.scale + body.thrown;
 }
 
 void stride(Body& body, const Command& command, const Collision& world, float dt, const Settings& settings) {
@@ -48,6 +51,8 @@ void stride(Body& body, const Command& command, const Collision& world, float dt
   const float turn = command.turn * settings.turn_speed * dt;
   body.velocity = velocity_of(body, command, body.yaw + body.spare_yaw + turn / 2, settings);
   body.yaw = wrap_degrees(body.yaw + on_grid(turn, body.spare_yaw));
+
+  if (body.thrown != Vec3{}) body.thrown.z -= settings.gravity * settings.scale * dt;
 
   const Vec3 way = body.velocity * dt;
   const Vec3 goal = body.origin + Vec3{on_grid(way.x, body.spare.x), on_grid(way.y, body.spare.y),
@@ -58,6 +63,7 @@ void stride(Body& body, const Command& command, const Collision& world, float dt
     step_up(body.origin, body.velocity, body.size, world, dt, settings.step_height);
   } else {
     slide(body.origin, body.velocity, body.size, world, dt);
+    if (body.velocity.z <= 0 && body.thrown.z > 0) body.thrown.z = -1;  // A ceiling ends the climb.
   }
 }
 
@@ -65,17 +71,17 @@ void stride(Body& body, const Command& command, const Collision& world, float dt
 
 void move(Body& body, const Command& command, const Collision& world, Duration dt, const Settings& settings) {
   assert(dt >= 0s);
-  if (rise_left(body) <= 0s) find_ground(body, world);
+  find_ground(body, world);
   while (dt > 0s) {
-    if (command.jump && body.on_ground && body.recovery_left <= 0)
+    if (command.jump && body.on_ground && body.recovery_left <= 0) {
       body.recovery_left = static_cast<std::int32_t>(jump_recovery.count());
-    if (rise_left(body) > 0s) body.on_ground = false;
-
+      body.on_ground = false;
+    }
     const Duration span = next_stride(body, dt);
     stride(body, command, world, static_cast<float>(to_seconds(span)), settings);
     body.recovery_left = std::max(0, body.recovery_left - static_cast<std::int32_t>(span.count()));
     dt -= span;
-    if (rise_left(body) <= 0s) find_ground(body, world);
+    find_ground(body, world);
   }
 }
 

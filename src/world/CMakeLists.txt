@@ -1,5 +1,5 @@
 tickback_library(world brush.cpp bvh.cpp map.cpp map_lexer.cpp map_syntax.cpp world.cpp)
 target_sources(tickback_world PRIVATE
-  carry.cpp map_keys.cpp map_movers.cpp mover_state.cpp moving_map.cpp moving_world.cpp solid_boxes.cpp timetable.cpp
-  touch.cpp)
+  carry.cpp map_keys.cpp map_movers.cpp mover_entities.cpp mover_state.cpp moving_map.cpp moving_world.cpp
+  solid_boxes.cpp timetable.cpp touch.cpp)
 target_link_libraries(tickback_world PUBLIC tickback::movement)

@@ -8,41 +8,16 @@
 
 #include "world/bounds.hpp"
 #include "world/map_keys.hpp"
+#include "world/mover_entities.hpp"
 
 namespace tb::world {
 namespace {
 
-constexpr std::size_t max_stops = 256;
 /// Bounds the work of following targets, which can otherwise grow with the square of the entities.
 constexpr std::size_t max_links = 262'144;
 
 // Bits of `spawnflags`.
-constexpr int door_starts_open = 1, door_unlinked = 4, rotating_reversed = 2, push_once = 1;
-
-Bounds bounds_of(const std::vector<Brush>& brushes) {
-  Bounds all = no_bounds;
-  for (const Brush& brush : brushes) all = merged(all, brush.bounds);
-  return all;
-}
-
-/// Leaves the faces and the bevels as `make_brush` would have made them there.
-void shift(std::vector<Brush>& brushes, Vec3 by) {
-  const auto shift_plane = [&](Plane& p) { p.distance += p.x * by.x + p.y * by.y + p.z * by.z; };
-  for (Brush& brush : brushes) {
-    brush.bounds = shifted(brush.bounds, by);
-    for (Plane& bevel : brush.bevels) shift_plane(bevel);
-    for (Brush::Face& face : brush.faces) {
-      shift_plane(face.plane);
-      for (Vec3& corner : face.corners) corner += by;
-    }
-  }
-}
-
-/// Makes a shuttle rest at what was its far end.
-void swap_ends(Mover& mover) {
-  shift(mover.brushes, mover.travel);
-  mover.travel = Vec3{} - mover.travel;
-}
+constexpr int door_unlinked = 4, push_once = 1;
 
 class MoverBuilder {
  public:
@@ -72,7 +47,7 @@ class MoverBuilder {
   };
 
   void add_mover(const MapEntity& entity) {
-    const std::optional<Mover> mover = mover_of(entity);
+    const std::optional<Mover> mover = mover_of(entity, named_, keys_, warn_);
     if (!mover) return;
     if (map_.movers.size() == Mover::max_count)
       return keys_.refuse(entity.line, "the map has over 1024 movers");
@@ -81,85 +56,6 @@ class MoverBuilder {
     ids_[&entity] = id;
     parts_.push_back({bounds_of(entity.brushes), {id}});
     map_.movers.push_back(*mover);
-  }
-
-  std::optional<Mover> mover_of(const MapEntity& entity) {
-    if (entity.classname == "func_door") return door(entity);
-    if (entity.classname == "func_button") return slider(entity, 40, 1, 4);
-    if (entity.classname == "func_plat") return plat(entity);
-    if (entity.classname == "func_train") return train(entity);
-    if (entity.classname == "func_rotating") return turntable(entity);
-    return std::nullopt;
-  }
-
-  Mover base(const MapEntity& entity, Mover::Kind kind, float usual_speed) {
-    Mover mover;
-    mover.kind = kind;
-    mover.brushes = entity.brushes;
-    mover.speed = keys_.speed(entity, usual_speed);
-    return mover;
-  }
-
-  /// Slides along its angle by its own size, less the lip.
-  Mover slider(const MapEntity& entity, float usual_speed, float usual_wait, float usual_lip) {
-    Mover mover = base(entity, Mover::Kind::shuttle, usual_speed);
-    const Bounds bounds = bounds_of(entity.brushes);
-    const Vec3 way = forward(keys_.facing(entity));
-    const float size = dot({std::abs(way.x), std::abs(way.y), std::abs(way.z)}, bounds.max - bounds.min);
-    mover.travel = way * (size - keys_.number(entity, "lip", usual_lip));
-    const float wait = keys_.number(entity, "wait", usual_wait);
-    mover.stays = wait < 0;
-    mover.wait = mover.stays ? usual_wait : wait;
-    return mover;
-  }
-
-  Mover door(const MapEntity& entity) {
-    Mover mover = slider(entity, 100, 3, 8);
-    if (keys_.flag(entity, door_starts_open)) swap_ends(mover);
-    return mover;
-  }
-
-  /// It is drawn at the top, and rests at the bottom.
-  Mover plat(const MapEntity& entity) {
-    Mover mover = base(entity, Mover::Kind::shuttle, 150);
-    const Bounds bounds = bounds_of(entity.brushes);
-    mover.travel.z = -keys_.number(entity, "height", bounds.max.z - bounds.min.z - 8);
-    swap_ends(mover);
-    return mover;
-  }
-
-  /// Its lowest corner follows the path.
-  Mover train(const MapEntity& entity) {
-    Mover mover = base(entity, Mover::Kind::train, 100);
-    const Vec3 corner = bounds_of(entity.brushes).min;
-    std::vector<const MapEntity*> stops;
-    const MapEntity* next = target_of(entity);
-    for (; next != nullptr && std::count(stops.begin(), stops.end(), next) == 0; next = target_of(*next)) {
-      if (stops.size() == max_stops) {
-        keys_.refuse(entity.line, "the train's path has over 256 corners");
-        break;
-      }
-      stops.push_back(next);
-    }
-    if (next == nullptr)
-      warn_(entity.line, "the train's path is not a loop, so it is closed with a straight run");
-    // A way into the loop would be taken only once, so it is left out.
-    if (next != nullptr) stops.erase(stops.begin(), std::find(stops.begin(), stops.end(), next));
-    for (const MapEntity* stop : stops)
-      mover.path.push_back(
-          {keys_.vector(*stop, "origin") - corner, std::max(0.F, keys_.number(*stop, "wait"))});
-    return mover;
-  }
-
-  Mover turntable(const MapEntity& entity) {
-    Mover mover;
-    mover.kind = Mover::Kind::turntable;
-    mover.brushes = entity.brushes;
-    mover.speed = keys_.number(entity, "speed", 100) * (keys_.flag(entity, rotating_reversed) ? -1.F : 1.F);
-    const Bounds bounds = bounds_of(entity.brushes);
-    mover.pivot =
-        entity.find("origin") != nullptr ? keys_.vector(entity, "origin") : (bounds.min + bounds.max) / 2;
-    return mover;
   }
 
   void link_doors() {
@@ -228,7 +124,7 @@ class MoverBuilder {
       trigger.effect = Trigger::Effect::hurt;
       trigger.damage = std::max(0.F, keys_.number(entity, "dmg", 5));
     } else if (entity.classname == "trigger_teleport") {
-      const MapEntity* exit = target_of(entity);
+      const MapEntity* exit = target_of(entity, named_);
       if (exit == nullptr) {
         warn_(entity.line, "the teleporter has no destination and is left out");
         return std::nullopt;
@@ -246,15 +142,6 @@ class MoverBuilder {
       return !KeyReader::text(*entry.first, "targetname").empty() &&
              parts_[entry.second].group[0] == group[0];
     });
-  }
-
-  /// The first point entity that it names.
-  [[nodiscard]] const MapEntity* target_of(const MapEntity& entity) const {
-    const std::string_view name = KeyReader::text(entity, "target");
-    const auto first = named_.lower_bound(name);
-    const bool found =
-        first != named_.end() && first->first == name && first->second->find("origin") != nullptr;
-    return found ? first->second : nullptr;
   }
 
   /// The shuttles that start with an entity: its own, and those of its targets, through relays and movers.
@@ -283,7 +170,7 @@ class MoverBuilder {
   Map& map_;
   KeyReader keys_;
   const Warn& warn_;
-  std::multimap<std::string_view, const MapEntity*> named_;
+  NamedEntities named_;
   std::map<const MapEntity*, MoverId> ids_;
   std::vector<Part> parts_;  ///< For each mover.
   std::vector<MoverId> linkable_;

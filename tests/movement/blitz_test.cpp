@@ -38,6 +38,7 @@ void replicate(blitz::Body& body) {
   kept.spare = rounded(body.spare, 1.F / (1 << 24));
   kept.spare_yaw = rounded(body.spare_yaw, 1.F / (1 << 24));
   kept.recovery_left = body.recovery_left;
+  kept.thrown = rounded(body.thrown, 1.F / 256);
   body = kept;
 }
 
@@ -85,6 +86,13 @@ TEST(Blitz, HowTimeIsCutMakesNoDifference) {
     for (const Duration step : {7ms, 16ms, 50ms})
       EXPECT_LT(distance(after(time, command, Plain(), step, start).origin, end), 0.1) << step.count();
   }
+}
+
+TEST(Blitz, AThrownWalkerFliesInAnArcAndStopsOnLanding) {
+  blitz::Body body = at({0, 0, standing_height});
+  body.thrown = {100, 0, 400};
+  EXPECT_NEAR(after(500ms, {}, Plain(), 1ms, body).origin.z, standing_height + 100, 1);
+  EXPECT_NEAR(after(2s, {}, Plain(), 1ms, body).origin.x, 100, 1);
 }
 
 TEST(Blitz, ClimbsAStepAndSlidesAlongAWall) {
