@@ -162,6 +162,32 @@ TEST(Navigation, BotsRoamAmongTheMoversOfTheRealMaps) {
   }
 }
 
+TEST(Navigation, ABotCallsALiftDownAndRidesItUp) {
+  tb::Map map;
+  map.world = World(
+      std::vector{box_brush({{-512, -64, -64}, {512, 64, 0}}), box_brush({{128, -64, 0}, {512, 64, 128}})});
+  map.spawns.push_back({{-256, 0, 25}});
+  tb::Mover& lift = map.movers.emplace_back();
+  lift.brushes.push_back(box_brush({{0, -64, 0}, {128, 64, 128}}));
+  lift.travel.z = -128;
+  lift.speed = 140;
+  tb::Trigger& call = map.triggers.emplace_back();
+  call.cause = tb::Trigger::Cause::cross;
+  call.line = {{-64, -99, 0}, {-64, 99, 0}};
+  call.movers = {0};
+
+  const NavGraph graph(map);
+  tb::test::Rider bot(map, map.spawns[0].origin);
+  tb::Random random(1);
+  Navigator navigator;
+  for (constexpr Vec3 goal{384, 0, 152}; distance(bot.body.origin, goal) > 48;) {
+    navigator.go_to(goal);
+    const Steering steering = navigator.steer(graph, bot.body.origin, tb::test::match_tick, random);
+    bot.step({angles_of(steering.direction), 320, 0, 0, steering.jump});
+    ASSERT_LT(bot.tick.number, 15 * ticks_a_second);
+  }
+}
+
 TEST(Navigation, ABotHuntsDownEverySpawnOfTheBuiltInMapInTurn) {
   const tb::Map map = tb::test::foundry();
   const NavGraph graph = graph_of(map);

@@ -143,6 +143,7 @@ TEST(MoverState, RemembersWhatStaysOpenAndOpensTheRestFromTheStart) {
   const MovingMap map(corridor(193, "-1"));
   const MoverState state = opened(map, opened(map, {}, 191, Tick{0}), 0, Tick{9000});
   EXPECT_EQ(height(map, state, 191, Tick{9000}), 100);
+  EXPECT_EQ(merge(opened(map, {}, 0, Tick{9000}), opened(map, {}, 191, Tick{0})), state);
   EXPECT_EQ(height(map, state, 190, Tick{9000}), 0);
   EXPECT_EQ(height(map, {}, 192, Tick{0}), 100);
 }
