@@ -24,6 +24,21 @@ std::uint64_t square_at(int column, int row) {
 }
 bool is_on_grid(Vec3 position) { return length(position) < 1e6F; }
 
+float surcharge(const NavGraph::Node& from, const NavGraph::Link& link, const NavGraph::Node& to,
+                bool to_a_brink) {
+  constexpr float spacing = NavGraph::spacing;
+  float cost = 0;
+  // A running bot cuts corners, so its route had better keep off walls and ledges.
+  if (!to.in_the_open) cost += spacing;
+  // A lift takes whoever crosses it, wanted or not.
+  if (to.on_a_lift && !from.on_a_lift) cost += 2 * spacing;
+  if (to_a_brink) cost += 8 * spacing;
+  if (from.footing.afloat) cost += spacing;
+  // Leaping out of water takes facing the bank, and a bot in a fight faces elsewhere.
+  if (link.needs_jump) cost += from.footing.afloat ? 24 * spacing : 6 * spacing;
+  return cost;
+}
+
 }  // namespace
 
 NavGraph::NavGraph(const tb::Collision& world, std::span<const Vec3> spawns) {
@@ -80,26 +95,29 @@ void NavGraph::add_link(NodeId from, const Link& link) {
   if (link.way == Way::teleporter) teleports_.push_back(link);
 }
 
+void NavGraph::link_stride(const tb::Collision& world, const NavWorld* machinery, NodeId id, Stride step) {
+  const Footing from = nodes_[id].footing;
+  const Vec3 end = step.end.position;
+  const auto met = machinery != nullptr ? machinery->encounter(from.position, end) : NavWorld::Encounter{};
+  if (met.teleports || met.launches) {
+    const Way way = met.teleports ? Way::teleporter : Way::jump_pad;
+    if (met.landing) add_link(id, {seed(world, met.landing->position), step.needs_jump, way, spacing, end});
+    return;
+  }
+  step.end.harmful = step.end.harmful || (met.is_deadly && machinery->encounter(end, end).is_deadly);
+  const NodeId to = find_or_add(step.end);
+  // Lava and slime get nodes, so that a bot that is knocked in finds the way out, but no way in.
+  if (!step.end.harmful || from.harmful)
+    add_link(id, {to, step.needs_jump, Way::foot, distance(from.position, end), end});
+}
+
 void NavGraph::link_neighbours(const tb::Collision& world, const NavWorld* machinery, NodeId id) {
   const Footing from = nodes_[id].footing;
-  const auto link = [&](Stride step) {
-    const Vec3 end = step.end.position;
-    const auto met = machinery != nullptr ? machinery->encounter(from.position, end) : NavWorld::Encounter{};
-    if (met.teleports || met.launches) {
-      const Way way = met.teleports ? Way::teleporter : Way::jump_pad;
-      if (met.landing) add_link(id, {seed(world, met.landing->position), step.needs_jump, way, spacing, end});
-      return;
-    }
-    step.end.harmful = step.end.harmful || (met.is_deadly && machinery->encounter(end, end).is_deadly);
-    const NodeId to = find_or_add(step.end);
-    // Lava and slime get nodes, so that a bot that is knocked in finds the way out, but no way in.
-    if (!step.end.harmful || from.harmful)
-      add_link(id, {to, step.needs_jump, Way::foot, distance(from.position, end), end});
-  };
   for (const float dx : {-spacing, 0.F, spacing}) {
     for (const float dy : {-spacing, 0.F, spacing}) {
       if (dx == 0 && dy == 0) continue;
-      if (const auto step = stride(world, from, from.position.x + dx, from.position.y + dy)) link(*step);
+      if (const auto step = stride(world, from, from.position.x + dx, from.position.y + dy))
+        link_stride(world, machinery, id, *step);
     }
   }
 }
@@ -136,14 +154,7 @@ void NavGraph::price_links(const tb::Collision& world) {
 
   for (Node& node : nodes_) {
     for (Link& link : std::span(node.link_slots).first(node.link_count)) {
-      // A running bot cuts corners, so its route had better keep off walls and ledges.
-      if (!nodes_[link.to].in_the_open) link.cost += spacing;
-      // A lift takes whoever crosses it, wanted or not.
-      if (nodes_[link.to].on_a_lift && !node.on_a_lift) link.cost += 2 * spacing;
-      if (on_a_brink[link.to]) link.cost += 8 * spacing;
-      if (node.footing.afloat) link.cost += spacing;
-      // Leaping out of water takes facing the bank, and a bot in a fight faces elsewhere.
-      if (link.needs_jump) link.cost += node.footing.afloat ? 24 * spacing : 6 * spacing;
+      link.cost += surcharge(node, link, nodes_[link.to], on_a_brink[link.to]);
     }
   }
 }
@@ -182,12 +193,13 @@ void NavGraph::find_zones() {
     return nodes_[zone[0]].footing.harmful ? 0 : zone.size();
   };
   std::vector<bool> placed(nodes_.size());
-  const std::vector<NodeId> order = finishing_order();
-  for (auto root = order.rbegin(); root != order.rend(); ++root) {
-    if (placed[*root]) continue;
-    placed[*root] = true;
+  std::vector<NodeId> order = finishing_order();
+  std::reverse(order.begin(), order.end());
+  for (const NodeId root : order) {
+    if (placed[root]) continue;
+    placed[root] = true;
     const auto zone = static_cast<std::uint32_t>(zones_.size());
-    std::vector<NodeId>& members = zones_.emplace_back(1, *root);
+    std::vector<NodeId>& members = zones_.emplace_back(1, root);
     for (std::size_t i = 0; i < members.size(); ++i) {
       nodes_[members[i]].zone = zone;
       for (const NodeId source : sources[members[i]]) {

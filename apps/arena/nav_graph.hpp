@@ -76,6 +76,7 @@ class NavGraph {
   /// Adds the nodes around a point, and returns one of them.
   NodeId seed(const tb::Collision& world, tb::Vec3 point);
   void add_link(NodeId from, const Link& link);
+  void link_stride(const tb::Collision& world, const NavWorld* machinery, NodeId id, Stride step);
   void link_neighbours(const tb::Collision& world, const NavWorld* machinery, NodeId id);
   void link_lift(const tb::Collision& world, const NavWorld& machinery, NodeId id);
   void price_links(const tb::Collision& world);

@@ -39,6 +39,12 @@ bool uses(const Trigger::Line& line, const Passage& passage, const World& walls)
   return !walls.ray(eye, eye + ahead * (Trigger::use_reach * share * 0.9F)).blocked();
 }
 
+void add_effect(const Trigger& trigger, Touched& touched) {
+  if (trigger.effect == Trigger::Effect::teleport && !touched.teleport) touched.teleport = trigger.teleport;
+  if (trigger.effect == Trigger::Effect::push && !touched.push) touched.push = trigger.push;
+  if (trigger.effect == Trigger::Effect::hurt) touched.damage += trigger.damage;
+}
+
 }  // namespace
 
 bool MovingWorld::sets_off(const Trigger& trigger, const Passage& passage) const {
@@ -71,9 +77,7 @@ Touched MovingWorld::touch(const Passage& passage) {
     if (trigger.effect == Trigger::Effect::start && has_state) {
       for (const MoverId mover : trigger.movers) is_spent = start(mover, trigger.holds) && is_spent;
     }
-    if (trigger.effect == Trigger::Effect::teleport && !touched.teleport) touched.teleport = trigger.teleport;
-    if (trigger.effect == Trigger::Effect::push && !touched.push) touched.push = trigger.push;
-    if (trigger.effect == Trigger::Effect::hurt) touched.damage += trigger.damage;
+    add_effect(trigger, touched);
     if (latches && is_spent) world::set_latch(state_, *latch);
   }
   return touched;

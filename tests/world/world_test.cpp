@@ -97,6 +97,7 @@ TEST(World, TheTreeAgreesWithTryingEveryBrushInAnyOrder) {
   std::vector<Brush> brushes(200);
   std::generate(brushes.begin(), brushes.end(), [&] { return random_brush(random, 768); });
   std::vector<World> singles;
+  singles.reserve(brushes.size());
   for (const Brush& brush : brushes) singles.emplace_back(std::span(&brush, 1));
   const World world(brushes);
   const World reversed(std::vector(brushes.rbegin(), brushes.rend()));
