@@ -1,2 +1,3 @@
 tickback_library(movement footing.cpp quake.cpp slide.cpp)
 target_link_libraries(tickback_movement PUBLIC tickback::base)
+target_sources(tickback_movement PRIVATE doom.cpp doom_place.cpp doom_slide.cpp doom_swept.cpp doom_vertical.cpp)
