@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tickback/doom.hpp>
+#include <tickback/map.hpp>
+#include <tickback/result.hpp>
+#include <vector>
+
+// Doom and Boom levels. The `bytes` of a WAD need not be trusted, and `file_name` only goes into messages,
+// which read `file: level: LUMP: cause`. A `level` matches in any letter case; an empty one means the first.
+
+namespace tb {
+
+/// A level's sectors and lines. They never change, and may be asked from many threads at once.
+struct Sectors;
+
+struct WadLevel {
+  std::string name;
+  /// Its only entity is `worldspawn`, which holds the brushes that stand still.
+  Map map;
+  std::shared_ptr<const Sectors> sectors;
+};
+
+/// Whether the bytes start as a WAD does.
+[[nodiscard]] bool is_wad(std::string_view bytes);
+/// In the file's order, each once, whatever their format.
+[[nodiscard]] Result<std::vector<std::string>> wad_level_names(std::string_view bytes,
+                                                               std::string_view file_name);
+/// A WAD of just the lumps that `parse_wad_level` reads, for a server to send. Their contents are not
+/// checked.
+[[nodiscard]] Result<std::string> extract_wad_level(std::string_view bytes, std::string_view level,
+                                                    std::string_view file_name);
+[[nodiscard]] Result<WadLevel> parse_wad_level(std::string_view bytes, std::string_view level,
+                                               std::string_view file_name);
+
+/// Answers Doom's movement from sectors and lines, as the original does. Make one for each command.
+class SectorTerrain : public doom::Terrain {
+ public:
+  /// `poses` are those of the level's movers, by `MoverId`; any beyond its end are at rest. All three
+  /// arguments must outlive this.
+  explicit SectorTerrain(const Sectors& sectors, std::span<const MoverPose> poses = {},
+                         std::span<const Bounds> solid_actors = {})
+      : Terrain(solid_actors), sectors_(&sectors), poses_(poses) {}
+
+  [[nodiscard]] doom::Room room(const doom::Probe& probe) const override;
+  [[nodiscard]] std::optional<doom::Contact> contact(const doom::Probe& probe,
+                                                     Vec3 displacement) const override;
+  [[nodiscard]] doom::Surface surface(const doom::Probe& probe) const override;
+
+ private:
+  const Sectors* sectors_;
+  std::span<const MoverPose> poses_;
+};
+
+}  // namespace tb
