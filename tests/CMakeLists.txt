@@ -24,6 +24,7 @@ endfunction()
 
 add_subdirectory(base)
 add_subdirectory(console)
+add_subdirectory(doom)
 add_subdirectory(floor)
 add_subdirectory(link)
 add_subdirectory(scripts)
