@@ -14,6 +14,8 @@
 
 namespace tb {
 
+class MovingWorld;
+
 /// A level's sectors and lines. They never change, and may be asked from many threads at once.
 struct Sectors;
 
@@ -39,11 +41,11 @@ struct WadLevel {
 /// Answers Doom's movement from sectors and lines, as the original does. Make one for each command.
 class SectorTerrain : public doom::Terrain {
  public:
-  /// `poses` are those of the level's movers, by `MoverId`; any beyond its end are at rest. All three
+  /// `movers` is made from the same level's map; without it, doors and lifts are at rest. All three
   /// arguments must outlive this.
-  explicit SectorTerrain(const Sectors& sectors, std::span<const MoverPose> poses = {},
+  explicit SectorTerrain(const Sectors& sectors, const MovingWorld* movers = nullptr,
                          std::span<const Bounds> solid_actors = {})
-      : Terrain(solid_actors), sectors_(&sectors), poses_(poses) {}
+      : Terrain(solid_actors), sectors_(&sectors), movers_(movers) {}
 
   [[nodiscard]] doom::Room room(const doom::Probe& probe) const override;
   [[nodiscard]] std::optional<doom::Contact> contact(const doom::Probe& probe,
@@ -52,7 +54,7 @@ class SectorTerrain : public doom::Terrain {
 
  private:
   const Sectors* sectors_;
-  std::span<const MoverPose> poses_;
+  const MovingWorld* movers_;
 };
 
 }  // namespace tb

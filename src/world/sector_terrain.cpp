@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tickback/moving_world.hpp>
 #include <tickback/wad.hpp>
 
 #include "world/sectors.hpp"
@@ -13,8 +14,10 @@ using doom::Room;
 using wad::Line;
 using wad::Sector;
 
-Room opening_of(const Sector& sector, std::span<const MoverPose> poses) {
-  const auto offset = [&](MoverId mover) { return mover < poses.size() ? poses[mover].offset.z : 0; };
+Room opening_of(const Sector& sector, const MovingWorld* movers) {
+  const auto offset = [&](MoverId mover) {
+    return mover == wad::none || movers == nullptr ? 0 : movers->pose(mover).offset.z;
+  };
   return {sector.floor + offset(sector.lift), sector.ceiling + offset(sector.door)};
 }
 
@@ -57,7 +60,7 @@ double meeting(const Line& line, double x, double y, Vec3 displacement) {
 Room SectorTerrain::room(const Probe& probe) const {
   Room room{-Brush::max_coordinate, Brush::max_coordinate};
   const bool in_wall = visit_sectors_under(
-      *sectors_, probe, [&](const Sector& sector) { room = narrowed(room, opening_of(sector, poses_)); });
+      *sectors_, probe, [&](const Sector& sector) { room = narrowed(room, opening_of(sector, movers_)); });
   room.in_wall = in_wall;
   return room;
 }
@@ -65,8 +68,8 @@ Room SectorTerrain::room(const Probe& probe) const {
 std::optional<doom::Contact> SectorTerrain::contact(const Probe& probe, Vec3 displacement) const {
   const auto blocks = [&](const Line& line) {
     if (line.back == wad::none) return line.side_of(probe.feet.x, probe.feet.y) < 0;
-    const Room opening = narrowed(opening_of(sectors_->sectors[line.front], poses_),
-                                  opening_of(sectors_->sectors[line.back], poses_));
+    const Room opening = narrowed(opening_of(sectors_->sectors[line.front], movers_),
+                                  opening_of(sectors_->sectors[line.back], movers_));
     return line.impassable || !probe.passes(opening.floor, opening.ceiling);
   };
   const double lead_x = displacement.x > 0 ? probe.radius : -probe.radius;
@@ -98,7 +101,7 @@ doom::Surface SectorTerrain::surface(const Probe& probe) const {
   const float feet = probe.feet.z - 1.F / 64;
   const Sector* stickiest = nullptr;
   visit_sectors_under(*sectors_, probe, [&](const Sector& sector) {
-    if (!sector.has_friction || opening_of(sector, poses_).floor < feet) return;
+    if (!sector.has_friction || opening_of(sector, movers_).floor < feet) return;
     if (stickiest == nullptr || sector.surface.friction < stickiest->surface.friction) stickiest = &sector;
   });
   return stickiest == nullptr ? doom::Surface{} : stickiest->surface;

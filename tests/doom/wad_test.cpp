@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 #include <sstream>
+#include <tickback/moving_world.hpp>
 #include <tickback/random.hpp>
 #include <tickback/wad.hpp>
 
@@ -260,6 +261,34 @@ TEST(Wad, SpecialsBecomeMoversAndTriggers) {
   EXPECT_EQ(cause(2), std::tuple(Trigger::Cause::use, true, false, Ids{2}));
   EXPECT_EQ(cause(3), std::tuple(Trigger::Cause::cross, true, true, Ids{}));
   EXPECT_EQ(map.triggers[3].teleport.origin, (Vec3{576, 64, 24}));
+}
+
+TEST(Wad, APlayerOpensADoorAndRidesALiftOnEitherTerrain) {
+  const WadLevel level =
+      load(Corridor({{},
+                     {.ceiling = 0, .special = 1},
+                     {.floor = 64, .ceiling = 200, .tag = 5, .special = 62, .line_tag = 5}})
+               .bytes());
+  const MovingMap machinery(level.map);
+  for (const bool by_sectors : {true, false}) {
+    doom::Body body = doom::standing_at({64, 64, 0}, 0);
+    MoverState state;
+    for (Tick tick{1}; tick.number < 7 * 128; ++tick) {
+      MovingWorld world(machinery, state, MoverMode::triggered, {128}, Moment::at(tick));
+      const Vec3 from =
+          world.carry(body.origin + feet_to_origin, body.velocity * 35, quake::standing_box).origin;
+      body.origin = from - feet_to_origin;
+      const SectorTerrain sectors(*level.sectors, &world);
+      const doom::SweptTerrain swept(world);
+      body = test::played(body, run, by_sectors ? static_cast<const doom::Terrain&>(sectors) : swept,
+                          1.F / 128, 128);
+      EXPECT_FALSE(world.touch({from, body.origin + feet_to_origin, quake::standing_box, 0, true}).teleport);
+      state = world.state();
+      ASSERT_TRUE(body.on_ground) << tick.number;
+    }
+    EXPECT_LT(distance(body.origin, {368, 64, 64}), 0.1)
+        << by_sectors << ' ' << body.origin.x << ' ' << body.origin.z;
+  }
 }
 
 TEST(Wad, LevelsAreFoundByNameAndTheLastOfANameCounts) {
