@@ -47,7 +47,7 @@ bool bounces_off_ice(const Move& move, Vec3 rest, Vec3 normal) {
 /// The original loses the share of its speed that brought it to the wall, which is `standoff` once it hugs
 /// that. Shorter moves meet the wall more often, and at shares that rounding decides, so they lose only this.
 float share_lost(const Move& move, float fraction) {
-  return move.tics == 1 ? fraction : std::min(fraction, standoff) * move.tics;
+  return move.tics == 1 ? fraction : standoff * move.tics;
 }
 
 void set_level_velocity(Body& body, Vec3 velocity) {

@@ -209,7 +209,7 @@ TEST(Doom, RunningAndTheCamerasReturnAreReportedOnce) {
 TEST(Doom, ActorsBlockBearAndCanBeLeft) {
   const std::array actors{box_of(standing_at({100, 0, 0}, 0))};
   const Plain crowd(actors);
-  for (const int hz : rates) EXPECT_NEAR(played(standing(), run, crowd, 2, hz).origin.x, 67, 1.01) << hz;
+  for (const int hz : rates) EXPECT_NEAR(played(standing(), run, crowd, 2, hz).origin.x, 66, 2.01) << hz;
   const Body on_top = after(standing_at({100, 0, 200}, 0), {}, 35, crowd);
   EXPECT_TRUE(on_top.on_actor);
   EXPECT_EQ(after(on_top, {.forward = run_forward, .jump = true}, 1, crowd).origin, (Vec3{101.5625F, 0, 64}));

@@ -193,7 +193,7 @@ TEST(Wad, ARoundedPlayerSlidesAlongASlantedLine) {
   const float original = test::played(start, run, terrain, 3, 35).origin.x;
   EXPECT_GT(original, 1000);
   for (const int hz : {20, 60, 128, 256})
-    EXPECT_NEAR(test::played(start, run, terrain, 3, hz).origin.x, original, original / 5) << hz;
+    EXPECT_NEAR(test::played(start, run, terrain, 3, hz).origin.x, original, original / 10) << hz;
 }
 
 TEST(Wad, FencesStopPlayersButNotShotsAndSkyIsSky) {
