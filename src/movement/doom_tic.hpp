@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <tickback/doom.hpp>
 
 // What the parts of a Doom move share.
@@ -28,7 +29,7 @@ inline constexpr int full_crouch = 6 * parts_a_tic;
   return command.forward != 0 || command.side != 0;
 }
 [[nodiscard]] inline int parts_of(const Move& move) {
-  return std::max(1, static_cast<int>(move.tics * parts_a_tic + 0.5F));
+  return std::max(1, static_cast<int>(std::floor(move.tics * parts_a_tic + 0.5F)));
 }
 
 /// How many tics of thrust a move must add for `friction` to balance it at the original's top speed. That is
