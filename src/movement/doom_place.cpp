@@ -56,7 +56,8 @@ void enter(Move& move, Room room, const Probe& probe) {
 bool nudge(Move& move) {
   constexpr std::array<Vec3, 8> directions{
       {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {1, 1, 0}, {-1, 1, 0}, {1, -1, 0}, {-1, -1, 0}}};
-  for (const float distance : {1.F / 128, 1.F / 8}) {
+  // One step of the grid is the only way back into a passage that is exactly as wide as the box.
+  for (const float distance : {1.F / 256, 1.F / 64, 1.F / 8}) {
     for (const Vec3 direction : directions) {
       const Probe probe = probe_at(move, move.body.origin + direction * distance);
       const Room room = move.terrain.room(probe);
