@@ -3,3 +3,5 @@ target_sources(tickback_world PRIVATE
   carry.cpp map_keys.cpp map_movers.cpp mover_entities.cpp mover_state.cpp moving_map.cpp moving_world.cpp
   solid_boxes.cpp timetable.cpp touch.cpp)
 target_link_libraries(tickback_world PUBLIC tickback::movement)
+target_sources(tickback_world PRIVATE
+  sector_terrain.cpp sectors.cpp wad.cpp wad_brushes.cpp wad_file.cpp wad_records.cpp wad_specials.cpp)
