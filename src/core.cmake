@@ -3,12 +3,13 @@ tickback_library(core
   channel/noise.cpp channel/reliable.cpp channel/transfer.cpp
   state/catalog.cpp state/codec.cpp state/entities.cpp state/layout.cpp state/record.cpp state/schema.cpp
   state/slots.cpp
-  view/hitboxes.cpp view/scene.cpp view/view.cpp
+  view/hitboxes.cpp view/scene.cpp view/sources.cpp view/view.cpp
   sim/command_log.cpp sim/control.cpp sim/items.cpp sim/snapshot.cpp sim/stepper.cpp sim/terms.cpp
   client/client.cpp client/clocks.cpp client/event_ledger.cpp client/fade.cpp client/input_latch.cpp
   client/level_loader.cpp client/play.cpp client/predictor.cpp client/replica.cpp client/session.cpp
-  client/uplink.cpp
-  server/command_queue.cpp server/event_feed.cpp server/field_meter.cpp server/peer.cpp server/receive.cpp
+  client/stamper.cpp client/uplink.cpp
+  server/command_queue.cpp server/event_feed.cpp server/field_meter.cpp server/hit_policy.cpp
+  server/peer.cpp server/receive.cpp
   server/record_cache.cpp server/roster.cpp server/server.cpp server/simulation.cpp server/snapshot_feed.cpp
   server/stamp_guard.cpp server/tick.cpp)
 target_link_libraries(tickback_core PUBLIC tickback::base PRIVATE Sodium::Sodium)

@@ -11,9 +11,10 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS maps/foundry.map)
 configure_file(builtin_map.cpp.in builtin_map.cpp @ONLY)
 
 add_library(arena STATIC
-  bot.cpp level.cpp recorded_targets.cpp referee.cpp remote_error.cpp screen.cpp shot_records.cpp state.cpp
-  step.cpp trial.cpp weapons.cpp ${CMAKE_CURRENT_BINARY_DIR}/builtin_map.cpp)
+  bot.cpp combat.cpp gait.cpp level.cpp recorded_targets.cpp referee.cpp remote_error.cpp screen.cpp shot_records.cpp state.cpp
+  step.cpp trial.cpp weapons.cpp welfare.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/builtin_map.cpp)
 tickback_strict(arena)
 target_link_libraries(arena
-  PUBLIC arena_navigation tickback_files tickback::console tickback::lab tickback::world
+  PUBLIC arena_navigation tickback_files tickback::console tickback::lab tickback::projectile tickback::world
   PRIVATE fmt::fmt zstd::libzstd_shared)

@@ -10,7 +10,8 @@ namespace arena {
 
 class RecordedTargets;
 
-/// The arena's rules. step.cpp has what both ends run, and referee.cpp what the server alone does.
+/// The arena's rules. step.cpp and combat.cpp have what both ends run, and referee.cpp what the server alone
+/// does.
 class Arena final : public tb::Game {
  public:
   /// For the server's instance only.
@@ -43,25 +44,37 @@ class Arena final : public tb::Game {
   [[nodiscard]] std::uint64_t deaths() const { return deaths_; }
 
  private:
-  void move(const tb::Step& step, Player& me, const Input& input) const;
-  void fire(tb::Step& step, tb::EntityId id, const Player& me, const Input& input) const;
-  void report(const tb::View& view, const Muzzle& muzzle, std::size_t pellet, const tb::Ray& ray,
-              tb::EntityId hit) const;
-  [[nodiscard]] bool is_out_of_the_world(const Player& player) const;
+  void move(tb::Step& step, Player& me, const Input& input) const;
+  void feel(const tb::Step& step, Player& me, const tb::Touched& touched, const tb::MovingWorld& world) const;
+  void place_rider(Player& rider, const tb::View& view) const;
 
-  void hurt(tb::Server& server, tb::ClientId shooter, Weapon weapon, tb::EntityId victim, int damage);
-  void kill(tb::Server& server, Player& victim, const Kill& how);
-  [[nodiscard]] const tb::Spawn& choose_spawn(tb::Server& server);
+  void pull_trigger(tb::Step& step, tb::EntityId id, Player& me, const Input& input) const;
+  void fire_rays(tb::Step& step, Weapon weapon, const Muzzle& muzzle) const;
+  void fire_bolt(tb::Step& step, Player& me, const Muzzle& muzzle, tb::Vec3 velocity) const;
+  void fly_bolts(tb::Step& step, Player& me) const;
+  void explode(tb::Step& step, Player& me, const Bolt& bolt, const tb::Impact& impact) const;
+  void report(const tb::Step& step, const tb::View& tested, std::uint64_t shot, const tb::Ray& ray,
+              tb::EntityId hit) const;
+
+  void land(tb::Server& server, const tb::Event& event, const Shot& shot);
+  void land(tb::Server& server, const tb::Event& event, const Blast& blast);
+  void share_movers(tb::Server& server);
+  void hurt(tb::Server& server, const Kill& cause, Player& victim, int damage, tb::Vec3 from);
+  void mourn(tb::Server& server, Player& victim, const Kill& cause);
+  void spawn(tb::Server& server, Player& player);
 
   LevelCache& levels_;
   Hosting hosting_;
   tb::Random random_{0};
   std::shared_ptr<const Level> level_;
   std::uint64_t deaths_ = 0;
+  tb::MoverState movers_;          ///< All that any player has set off.
   mutable tb::ShotRecord record_;  ///< Only kept for its memory.
 };
 
-/// Puts a player at rest on a spawn, facing its way.
-void place(Player& player, const tb::Spawn& spawn);
+/// The world as a view shows it: doors and lifts are where the viewer's own prediction has them.
+[[nodiscard]] tb::MovingWorld world_in(const tb::View& view, const Level& level);
+/// Knocks a player away from a point, as so much damage does.
+void knock(Player& player, tb::Vec3 from, float damage, Movement movement);
 
 }  // namespace arena

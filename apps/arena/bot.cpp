@@ -18,6 +18,7 @@ constexpr float widest_useful_spread = 30;
 constexpr float circle_radius = 350;
 
 float useful_range(const WeaponSpec& spec) {
+  if (spec.bolt) return std::min(spec.range, spec.bolt->speed);
   return spec.spread > 0 ? std::min(spec.range, widest_useful_spread / spec.spread) : spec.range;
 }
 
@@ -29,6 +30,7 @@ Bot::Bot(LevelCache& levels, Config config, tb::Random random)
     : arena_(levels), weapon_(config.weapon), random_(random) {
   if (config.shots) screen_.emplace(std::move(config.shots));
   input_.weapon = weapon_;
+  input_.use = true;
 }
 
 void Bot::before_frame(tb::Client& client, tb::Time /*now*/) { client.input(input_); }
@@ -37,10 +39,13 @@ void Bot::after_frame(tb::Client& client, tb::Time now) {
   const tb::Duration elapsed = now - std::exchange(last_frame_at_, now).value_or(now);
   const tb::View view = client.view();
   const auto* me = view.self<Player>();
-  if (me == nullptr) return;
+  if (me == nullptr) {
+    if (retiring_) client.leave();
+    return;
+  }
   if (std::exchange(level_, arena_.level()) != level_) navigator_ = {};
 
-  if (screen_) screen_->judge_shots(client, level_->map.world);
+  if (screen_) screen_->judge_shots(client);
   kick_.recover(elapsed);
   for (const auto [event, shot] : client.events<Shot>()) {
     if (event.started() && event.source == client.id()) kick_.kick(shot.weapon);
@@ -67,15 +72,18 @@ void Bot::after_frame(tb::Client& client, tb::Time now) {
 
   if (input_.fire) fired_until_ = tb::Tick{INT64_MAX};
   if (!input_.fire) fired_until_ = std::min(fired_until_, client.tick() + 1);
-  if (screen_ && client.tick() < fired_until_) screen_->capture(client);
+  if (screen_ && (client.tick() < fired_until_ || screen_->follows_bolts()))
+    screen_->capture(client, *level_);
+  if (retiring_ && client.tick() - 2 > fired_until_ && view.own<Bolt>().empty()) client.leave();
 }
 
 void Bot::look_around(const tb::View& view, const Player& me) {
   // Keeps to a quarry in sight. Otherwise it glances at a few others, the nearer the likelier.
   const float range = useful_range(spec_of(weapon_));
+  const tb::MovingWorld world = world_in(view, *level_);
   const auto can_shoot = [&](const Player* other) {
     return other != nullptr && other->alive && tb::distance(me.body.origin, other->body.origin) < range &&
-           !level_->map.world.ray(eye_of(me), other->body.origin).blocked();
+           !world.ray(eye_of(me), other->body.origin).blocked();
   };
   scatter_ = {0, random_.between(-scatter_sideways, scatter_sideways),
               random_.between(-scatter_upward, scatter_upward)};
@@ -120,13 +128,19 @@ tb::Angles Bot::aim_at(const Player& me, const Player& quarry) {
   const tb::Vec3 towards = quarry.body.origin - eye_of(me);
   const tb::Vec3 next = towards * 2 - (was_on_target_ ? quarry_.last_offset.value_or(towards) : towards);
   quarry_.last_offset = towards;
+  tb::Vec3 lead;
+  if (const std::optional<tb::Ballistics>& bolt = spec_of(weapon_).bolt) {
+    const float seconds = tb::length(next) / bolt->speed;
+    lead = quarry.body.velocity * seconds - bolt->gravity * (seconds * seconds / 2);
+  }
   const tb::Angles straight = tb::angles_of(next);
-  return tb::angles_of(next + tb::right(straight) * scatter_.y + tb::up(straight) * (scatter_.z + 4));
+  return tb::angles_of(next + lead + tb::right(straight) * scatter_.y + tb::up(straight) * (scatter_.z + 4));
 }
 
 void Bot::pull_trigger(const Player& me, bool wanted) {
   // Single shots are taps one frame long, which often fall between two ticks.
-  input_.fire = wanted && me.alive && (spec_of(weapon_).automatic || (me.cooldown == 0 && !input_.fire));
+  input_.fire =
+      wanted && !retiring_ && me.alive && (spec_of(weapon_).automatic || (me.cooldown == 0 && !input_.fire));
 }
 
 }  // namespace arena

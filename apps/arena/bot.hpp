@@ -23,6 +23,8 @@ class Bot final : public tb::Pilot {
   [[nodiscard]] tb::Game& game() override { return arena_; }
   void before_frame(tb::Client& client, tb::Time now) override;
   void after_frame(tb::Client& client, tb::Time now) override;
+  /// Stops firing, and leaves once its last bolt has landed, so that both ends see each one through.
+  void retire() { retiring_ = true; }
 
  private:
   /// What it made of the rivals at its last look round.
@@ -52,6 +54,7 @@ class Bot final : public tb::Pilot {
   tb::Vec3 scatter_;  ///< Right and up from the quarry, in y and z.
   float circling_ = 1;
   bool hopping_ = false;
+  bool retiring_ = false;
   bool was_on_target_ = false;
   tb::Tick fired_until_;  ///< The last command that a released trigger may still reach.
   std::optional<tb::Time> last_frame_at_;

@@ -8,7 +8,7 @@
 #include "arena/state.hpp"
 
 // A level is one Zstandard frame of text: a heading, a line of NAME=VALUE for each rule, a blank line, and
-// the map.
+// the map's text or a WAD of one level.
 
 namespace arena {
 namespace {
@@ -16,16 +16,16 @@ namespace {
 constexpr std::string_view heading = "tickback arena level 1\n";
 constexpr int compression_level = 9;
 
-tb::Result<tb::Map> parse_playable(std::string_view text, std::string_view name) {
-  tb::Result<tb::Map> map = tb::parse_map(text, name);
-  if (!map) return map;
-  if (map->spawns.empty())
-    return tb::fail(std::string(name) + ":1: the map has no info_player_deathmatch to spawn at");
-  const auto [low, high] = map->world.bounds();
+tb::Result<tb::WadLevel> parse_playable(std::string_view bytes, std::string_view name) {
+  tb::Result<tb::WadLevel> parsed = parse_any_map(bytes, name);
+  if (!parsed) return parsed;
+  const std::string place = std::string(name) + (parsed->sectors ? ": " + parsed->name : ":1");
+  if (parsed->map.spawns.empty()) return tb::fail(place + ": the map has no spawn for a player");
+  const auto [low, high] = parsed->map.world.bounds();
   if (std::max({-low.x, -low.y, -low.z, high.x, high.y, high.z}) > world_limit - 2048) {
-    return tb::fail(std::string(name) + ":1: the map reaches beyond 30720 units from the origin");
+    return tb::fail(place + ": the map reaches beyond 30720 units from the origin");
   }
-  return map;
+  return parsed;
 }
 
 tb::Result<std::string> decompress(tb::Bytes blob) {
@@ -56,26 +56,38 @@ tb::Result<Level> unpack_level(tb::Bytes blob, LevelCache::Navigation navigation
   const tb::Result<std::string> text = decompress(blob);
   if (!text) return tb::fail(text.error());
   Level level;
-  tb::Result<tb::Map> map = read_rules(*text, level.rules).and_then([](std::string_view rest) {
+  tb::Result<tb::WadLevel> parsed = read_rules(*text, level.rules).and_then([](std::string_view rest) {
     return parse_playable(rest, "the server's map");
   });
-  if (!map) return tb::fail(map.error());
-  level.map = std::move(*map);
-
-  if (navigation == LevelCache::Navigation::with) {
-    std::vector<tb::Vec3> spawns;
-    for (const tb::Spawn& spawn : level.map.spawns) spawns.push_back(spawn.origin);
-    level.navigation = std::make_shared<NavGraph>(level.map.world, spawns);
-  }
+  if (!parsed) return tb::fail(parsed.error());
+  level.map = std::move(parsed->map);
+  level.sectors = parsed->sectors;
+  level.moving = tb::MovingMap(level.map);
+  if (navigation == LevelCache::Navigation::with) level.navigation = std::make_shared<NavGraph>(level.map);
   return level;
 }
 
 }  // namespace
 
+tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view name) {
+  if (tb::is_wad(bytes)) return tb::parse_wad_level(bytes, {}, name);
+  return tb::parse_map(bytes, name).map([](tb::Map&& map) {
+    return tb::WadLevel{{}, std::move(map), nullptr};
+  });
+}
+
+tb::doom::Settings Rules::doom_settings() const {
+  tb::doom::Settings settings = doom;
+  if (ice_move_factor > 0) settings.ice_move_factor = ice_move_factor;
+  return settings;
+}
+
 void Rules::add_to(tb::Settings& settings) {
   settings.add("rules", mode, {{"deathmatch", Mode::deathmatch}, {"practice", Mode::practice}},
                "In practice, shots register but neither hurt nor push");
-  settings.add("movement", movement, {{"quake", Movement::quake}}, "How players move");
+  settings.add("movement", movement,
+               {{"quake", Movement::quake}, {"doom", Movement::doom}, {"blitz", Movement::blitz}},
+               "How players move");
   settings.add("gravity", physics.gravity, 0, 4000, "Units a second, gained each second of a fall");
   settings.add("top_speed", physics.top_speed, 1, 2000, "Of running, in units a second");
   settings.add("stop_speed", physics.stop_speed, 0, 2000,
@@ -87,11 +99,22 @@ void Rules::add_to(tb::Settings& settings) {
   settings.add("air_speed", physics.air_speed, 0, 2000, "The most that steering in the air can reach");
   settings.add("jump_speed", physics.jump_speed, 0, 2000, "Upward speed that a jump adds");
   settings.add("step_height", physics.step_height, 0, 64, "The tallest step that can be walked up");
+  settings.add("air_control", doom.air_control, 0, 1, "Doom: the share of the thrust that acts in the air");
+  settings.add("ice_move_factor", ice_move_factor, 0, 1, "Doom: the thrust on ice; 0 leaves it to the map");
+  settings.add("scale", blitz.scale, 1, 256, "Blitz: map units in one of its units");
+  settings.add("extrapolator", extrapolator,
+               {{"physics", Extrapolator::physics}, {"straight", Extrapolator::straight}},
+               "How players are carried on past a snapshot");
+  settings.add("dead_may_shoot", dead_may_shoot,
+               "Whether a shot counts from one who was dead but could not know");
+  settings.add("max_cover_ms", max_cover_ms, 0, 1000,
+               "Refuses hits on one who has been behind cover for longer; 0 is no limit");
 }
 
 tb::Result<std::vector<std::uint8_t>> pack_level(Rules rules, std::string_view map_text,
                                                  std::string_view map_name) {
-  if (const tb::Result<tb::Map> map = parse_playable(map_text, map_name); !map) return tb::fail(map.error());
+  if (const tb::Result<tb::WadLevel> map = parse_playable(map_text, map_name); !map)
+    return tb::fail(map.error());
   tb::Settings settings;
   rules.add_to(settings);
   std::string text(heading);

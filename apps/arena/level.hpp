@@ -1,10 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <tickback/blitz.hpp>
 #include <tickback/datagram.hpp>
 #include <tickback/map.hpp>
+#include <tickback/moving_world.hpp>
 #include <tickback/quake.hpp>
 #include <tickback/settings.hpp>
+#include <tickback/wad.hpp>
 
 namespace arena {
 
@@ -15,19 +18,35 @@ enum class Mode : std::uint8_t {
   practice,  ///< No outside force: shots register, but neither hurt nor push.
 };
 
-enum class Movement : std::uint8_t { quake };
+enum class Movement : std::uint8_t { quake, doom, blitz };
+
+enum class Extrapolator : std::uint8_t {
+  physics,   ///< With gravity, and stopped by the world.
+  straight,  ///< For comparison.
+};
 
 /// The settings that a step depends on, which therefore travel with the map.
 struct Rules {
   Mode mode = Mode::deathmatch;
   Movement movement = Movement::quake;
-  tb::quake::Settings physics;
+  tb::quake::Settings physics{};
+  tb::doom::Settings doom{};
+  float ice_move_factor = 0;  ///< 0 leaves it to the map.
+  tb::blitz::Settings blitz{};
+  Extrapolator extrapolator = Extrapolator::physics;
+  bool dead_may_shoot = false;
+  int max_cover_ms = 0;  ///< 0 is no limit.
+
+  [[nodiscard]] tb::doom::Settings doom_settings() const;
 
   void add_to(tb::Settings& settings);
 };
 
 /// The text of the map that is built in.
 [[nodiscard]] std::string_view builtin_map();
+
+/// Reads the text of a `.map`, or the first level of a WAD. Only the latter has sectors.
+[[nodiscard]] tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view name);
 
 /// Makes the blob that a server gives its clients. Fails if the map is bad or has no spawn.
 [[nodiscard]] tb::Result<std::vector<std::uint8_t>> pack_level(Rules rules, std::string_view map_text,
@@ -36,7 +55,16 @@ struct Rules {
 struct Level {
   Rules rules;
   tb::Map map;
+  std::shared_ptr<const tb::Sectors> sectors;  ///< Of a WAD.
+  tb::MovingMap moving;
   std::shared_ptr<const NavGraph> navigation;  ///< Null unless it was asked for.
+
+  /// The world of a player who knows `movers`. In practice, doors and lifts go by the clock.
+  [[nodiscard]] tb::MovingWorld at(const tb::MoverState& movers, tb::TickRate rate, tb::Moment time) const {
+    return {moving, movers, rules.mode == Mode::practice ? tb::MoverMode::cycling : tb::MoverMode::triggered,
+            rate, time};
+  }
+  [[nodiscard]] bool is_below(tb::Vec3 point) const { return point.z < map.world.bounds().min.z - 512; }
 };
 
 /// Unpacks levels, and keeps the last, so that all the bots of a process share one copy.

@@ -76,6 +76,7 @@ void RecordedTargets::spawn(tb::Server& server) {
   for (const Path& path : motion_.players) {
     Player player;
     player.body.origin = path.front().position;
+    player.body.on_ground = true;  // The recording does not say when one falls, so none is taken to.
     entities_.push_back(server.spawn(player));
   }
 }

@@ -5,26 +5,74 @@
 namespace arena {
 namespace {
 
-constexpr float crouch_drop = 18;
 constexpr float steepest_pitch = 89;
+constexpr float top_velocity = 16384;
+
+void describe_doom(const tb::doom::Body& doom, tb::Schema& s) {
+  constexpr tb::Grid speed{1.F / 65536, 256};
+  s.field("doom.velocity", doom.velocity, speed).owner_only();
+  s.field("doom.bob", doom.bob, speed).owner_only();
+  s.field("doom.yaw", doom.yaw, tb::Range{0, 65535}).owner_only();
+  s.field("doom.pitch", doom.pitch, tb::Range{-16384, 16384}).owner_only();
+  s.field("doom.eye_offset", doom.eye_offset, tb::Grid{1.F / 256, 128}).owner_only();
+  s.field("doom.eye_rate", doom.eye_rate, speed).owner_only();
+  s.field("doom.crouch", doom.crouch, tb::Range{0, 1536}).owner_only();
+  s.field("doom.jump_wait", doom.jump_wait, tb::Range{-8192, 1792}).owner_only();
+  s.field("doom.freeze_left", doom.freeze_left, tb::Range{0, 4608}).owner_only();
+  s.field("doom.turn_left", doom.turn_left, tb::Range{0, 32768}).owner_only();
+  s.field("doom.bob_phase", doom.bob_phase, tb::Range{0, 5119}).owner_only();
+  s.field("doom.on_actor", doom.on_actor).owner_only();
+  s.field("doom.turn_held", doom.turn_held).owner_only();
+  s.field("doom.running", doom.running).owner_only();
+}
+
+void describe_blitz(const tb::blitz::Body& blitz, tb::Schema& s) {
+  s.field("blitz.spare", blitz.spare, tb::Grid{1.F / (1 << 24), 1.F / 256}).owner_only();
+  s.field("blitz.recovery_left", blitz.recovery_left, tb::Range{0, tb::blitz::jump_recovery.count()})
+      .owner_only();
+  s.field("blitz.thrown", blitz.thrown, tb::Grid{1.F / 256, top_velocity}).owner_only();
+}
 
 }  // namespace
 
+void Player::describe(tb::Schema& s) const {
+  s.field("origin", body.origin, tb::Grid{1.F / 256, world_limit}).others_see(1.F / 8).lerp().locates();
+  s.field("velocity", body.velocity, tb::Grid{1.F / 256, top_velocity}).others_see(4.F);
+  s.field("on_ground", body.on_ground);
+  s.field("jump_held", body.jump_held).owner_only();
+  s.field("water_jump_left", body.water_jump_left, tb::Grid{1.F / 1024, 2}).owner_only();
+  describe_doom(doom, s);
+  describe_blitz(blitz, s);
+  s.field("movers", movers.words, tb::Range{0, UINT32_MAX}).owner_only();
+  s.field("ride.mover", ride.mover, tb::Range{0, tb::Mover::max_count});
+  s.field("ride.shift", ride.shift, tb::Grid{1.F / 8, 2 * world_limit}).lerp();
+  s.field("ride.grip", ride.grip, tb::Grid{1.F / 1024, 1}).others_see(1.F / 32).lerp();
+  s.field("aim", aim).lerp();
+  s.field("turned", turned, tb::Angle{18}).owner_only().lerp();
+  s.field("crouch", crouch, tb::Grid{1.F / 256, 32}).others_see(1.F).lerp();
+  s.field("eye", eye, tb::Grid{1.F / 256, 128}).owner_only().lerp();
+  s.field("teleports", teleports, tb::Range{0, 255}).marks_teleports();
+  s.field("alive", alive);
+  s.field("died_at", died_at).owner_only();
+  s.field("health", health, tb::Range{0, full_health}).owner_only();
+  s.field("weapon", weapon, Weapon::laser);
+  s.field("cooldown", cooldown, tb::Range{0, 511}).owner_only();
+  s.field("frags", frags, tb::Range{0, 1'000'000});
+}
+
 tb::Bounds box_of(const Player& player) {
   tb::Bounds box = tb::quake::standing_box;
-  if (player.crouch == 1) box.max.z -= crouch_drop;
+  if (player.crouch >= full_crouch) box.max.z -= player.crouch;
   return box;
 }
 
-tb::Vec3 eye_of(const Player& player) {
-  return player.body.origin + tb::Vec3{0, 0, 22 - crouch_drop * player.crouch};
-}
+tb::Vec3 eye_of(const Player& player) { return player.body.origin + tb::Vec3{0, 0, player.eye}; }
 
 void hitboxes_of(const Player& player, tb::Hitboxes& out) {
   if (!player.alive) return;
   const tb::Vec3 origin = player.body.origin;
-  const float drop = crouch_drop * player.crouch;
-  out.sphere(origin + tb::Vec3{0, 0, 24 - drop} + tb::forward(player.aim) * (2 + 6 * player.crouch), 8,
+  const float drop = player.crouch;
+  out.sphere(origin + tb::Vec3{0, 0, 24 - drop} + tb::forward(player.aim) * (2 + drop / 3), 8,
              tb::Part::head);
   out.capsule(origin + tb::Vec3{0, 0, -10}, origin + tb::Vec3{0, 0, std::max(-10.F, 4 - drop)}, 14);
 }

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <tickback/blitz.hpp>
+#include <tickback/doom.hpp>
 #include <tickback/hitboxes.hpp>
+#include <tickback/movers.hpp>
+#include <tickback/projectile.hpp>
 #include <tickback/quake.hpp>
 #include <tickback/schema.hpp>
 
@@ -8,7 +12,7 @@
 
 namespace arena {
 
-enum class Weapon : std::uint8_t { machinegun, shotgun, lightning, rail };
+enum class Weapon : std::uint8_t { machinegun, shotgun, lightning, rail, rocket, grenade, laser };
 
 inline constexpr std::size_t max_pellets = 8;
 inline constexpr int full_health = 100;
@@ -19,7 +23,8 @@ struct Input {
 
   tb::Angles aim;
   std::int8_t forward = 0, side = 0;
-  bool jump = false, crouch = false, fire = false;
+  bool jump = false, crouch = false, fire = false, use = false;
+  bool turn_around = false;  ///< With Doom's movement.
   Weapon weapon = Weapon::machinegun;
 
   void describe(tb::Schema& s) const {
@@ -29,39 +34,72 @@ struct Input {
     s.field("jump", jump).button();
     s.field("crouch", crouch).button();
     s.field("fire", fire).trigger();
-    s.field("weapon", weapon, Weapon::rail);
+    s.field("use", use).button();
+    s.field("turn_around", turn_around).button();
+    s.field("weapon", weapon, Weapon::laser);
   }
 };
 
+/// What others need to draw a rider on a mover as they see it, which is not where it was at the snapshot.
+struct Ride {
+  tb::MoverId mover = 0;  ///< Counted from 1; 0 is none.
+  tb::Vec3 shift;         ///< Of the rider, by the mover, from where it rests.
+  float grip = 0;         ///< Rises to 1 on the mover, and falls off it, so that nobody jumps on screen.
+};
+
 struct Player {
+  /// All three movement models keep the origin, the velocity in units a second and `on_ground` here.
   tb::quake::Body body;
+  tb::doom::Body doom;
+  tb::blitz::Body blitz;
+  tb::MoverState movers;  ///< As far as this player knows.
+  Ride ride;
+
   tb::Angles aim;
-  float turned = 0;  ///< Added to the input's yaw, so that a spawn can turn the player.
-  float crouch = 0;  ///< From 0, standing, to 1.
+  float turned = 0;  ///< Added to the input's yaw, so that a spawn or a turntable can turn the player.
+  float crouch = 0;  ///< How far the head is lowered.
+  float eye = 22;    ///< Above the origin.
   std::uint8_t teleports = 0;
   bool alive = true;
+  tb::Tick died_at;
   int health = full_health;
   Weapon weapon = Weapon::machinegun;
   int cooldown = 0;  ///< Ticks until the next shot.
   int frags = 0;
-  tb::Tick respawn_at;  ///< Not described, so for the server alone.
+  bool mourned = false;  ///< Everyone has been told of this death. Not described, so for the server alone.
+
+  void describe(tb::Schema& s) const;
+};
+
+/// A rocket, a grenade or a laser bolt.
+struct Bolt {
+  tb::Flight flight;
+  Weapon weapon = Weapon::rocket;
+  tb::Tick fired;
 
   void describe(tb::Schema& s) const {
-    s.field("origin", body.origin, tb::Grid{1.F / 256, world_limit}).others_see(1.F / 8).lerp();
-    s.field("velocity", body.velocity, tb::Grid{1.F / 256, 8192}).owner_only();
-    s.field("on_ground", body.on_ground).owner_only();
-    s.field("jump_held", body.jump_held).owner_only();
-    s.field("water_jump_left", body.water_jump_left, tb::Grid{1.F / 1024, 2}).owner_only();
-    s.field("aim", aim).lerp();
-    s.field("turned", turned, tb::Angle{}).owner_only();
-    s.field("crouch", crouch, tb::Grid{1.F / 1024, 1}).others_see(1.F / 16).lerp();
-    s.field("teleports", teleports, tb::Range{0, 255}).marks_teleports();
-    s.field("alive", alive);
-    s.field("health", health, tb::Range{0, full_health}).owner_only();
-    s.field("weapon", weapon, Weapon::rail);
-    s.field("cooldown", cooldown, tb::Range{0, 511}).owner_only();
-    s.field("frags", frags, tb::Range{0, 1'000'000});
+    flight.describe(s, 1.F / 8, 2 * world_limit);
+    s.field("weapon", weapon, Weapon::laser);
+    s.field("fired", fired).owner_only();
   }
+};
+
+/// The end of a bolt.
+struct Blast {
+  Weapon weapon = Weapon::rocket;
+  tb::Vec3 point;
+  tb::EntityId victim;  ///< Of a direct hit.
+
+  void describe(tb::Schema& s) const {
+    s.field("weapon", weapon, Weapon::laser);
+    s.field("point", point, tb::Grid{1.F / 256, 2 * world_limit});
+    s.field("victim", victim);
+  }
+};
+
+/// With Doom's movement: the running animation starts.
+struct Run {
+  void describe(tb::Schema& /*s*/) const {}
 };
 
 /// One pull of the trigger. Anyone can work out its other pellets from its source and tick.
@@ -72,7 +110,7 @@ struct Shot {
   tb::Array<std::uint8_t, max_pellets> damage;   ///< To each of them.
 
   void describe(tb::Schema& s) const {
-    s.field("weapon", weapon, Weapon::rail);
+    s.field("weapon", weapon, Weapon::laser);
     s.field("end", end, tb::Grid{1, 2 * world_limit});
     s.field("victims", victims);
     s.field("damage", damage, tb::Range{0, 255});
@@ -80,18 +118,20 @@ struct Shot {
 };
 
 struct Kill {
-  tb::ClientId killer;  ///< Nobody, for a fall out of the world.
+  tb::ClientId killer;  ///< Nobody, for a death by the map.
   tb::ClientId victim;
   Weapon weapon = Weapon::machinegun;
 
   void describe(tb::Schema& s) const {
     s.field("killer", killer);
     s.field("victim", victim);
-    s.field("weapon", weapon, Weapon::rail);
+    s.field("weapon", weapon, Weapon::laser);
   }
 };
 
-/// The box that the world stops.
+inline constexpr float full_crouch = 18;
+
+/// The box that the world stops, about the origin.
 [[nodiscard]] tb::Bounds box_of(const Player& player);
 [[nodiscard]] tb::Vec3 eye_of(const Player& player);
 /// A body, and a head that sinks with a crouch and leans with the aim. The dead have none.

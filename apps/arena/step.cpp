@@ -1,43 +1,74 @@
 #include <algorithm>
 
 #include "arena/arena.hpp"
+#include "arena/gait.hpp"
 #include "arena/recorded_targets.hpp"
 
 namespace arena {
 namespace {
 
-constexpr float crouches_a_second = 8;
-constexpr float crouched_pace = 0.5F;
+using namespace std::chrono_literals;
 
-void crouch(Player& me, bool wanted, const tb::Collision& world, float dt) {
-  const bool stays_down =
-      wanted || (me.crouch == 1 && !tb::quake::fits(me.body.origin, tb::quake::standing_box, world));
-  me.crouch = std::clamp(me.crouch + (stays_down ? dt : -dt) * crouches_a_second, 0.F, 1.F);
+constexpr int max_bolts = 6;
+/// Further off than this at their last snapshot, nobody can be in the way.
+constexpr float neighbourhood = 256;
+constexpr float grip_gained_a_second = 5;
+/// A grip below this has no effect, which gives the other fields of a ride a snapshot in which to settle.
+constexpr float loose_grip = 0.3F;
+constexpr tb::Duration burn_interval = 250ms;
+
+using Boxes = tb::Array<tb::Bounds, 32>;
+
+/// Players block each other where the frame drew them, so that this too is predicted exactly.
+Boxes neighbours_of(const tb::Step& step, const Player& me) {
+  Boxes boxes;
+  const tb::View view = step.view_near(me.body.origin, neighbourhood);
+  for (const auto [id, other] : view.all<Player>()) {
+    if (!other.alive || !view.owner(id) || view.owner(id) == step.client()) continue;
+    boxes.push_back({other.body.origin + box_of(other).min, other.body.origin + box_of(other).max});
+  }
+  return boxes;
 }
 
-void wound(Shot& shot, tb::EntityId victim, int damage) {
-  const auto index = static_cast<std::size_t>(std::ranges::find(shot.victims, victim) - shot.victims.begin());
-  if (index == shot.victims.size()) {
-    shot.victims.push_back(victim);
-    shot.damage.push_back(0);
-  }
-  shot.damage[index] = static_cast<std::uint8_t>(std::min(255, shot.damage[index] + damage));
+void follow_ride(Player& me, const tb::MovingWorld& world, float dt) {
+  Ride& ride = me.ride;
+  const std::optional<tb::MoverId> under = world.mover_under(me.body.origin, box_of(me));
+  if (under && ride.mover == 0) ride.mover = static_cast<tb::MoverId>(*under + 1);
+  if (ride.mover == 0) return;
+  ride.shift = me.body.origin - world.to_mover(static_cast<tb::MoverId>(ride.mover - 1), me.body.origin);
+  ride.grip = std::clamp(ride.grip + (under == ride.mover - 1 ? dt : -dt) * grip_gained_a_second, 0.F, 1.F);
+  if (ride.grip == 0) ride.mover = 0;
+}
+
+float liquid_damage_a_second(tb::Contents contents) {
+  return contents == tb::Contents::lava ? 60 : contents == tb::Contents::slime ? 16 : 0;
+}
+
+void die(Player& me, tb::Tick tick) {
+  me.health = 0;
+  if (std::exchange(me.alive, false)) me.died_at = tick;
 }
 
 }  // namespace
 
-void place(Player& player, const tb::Spawn& spawn) {
-  player.body = {.origin = spawn.origin, .velocity = {}};
-  player.turned = tb::wrap_degrees(player.turned + spawn.yaw - player.aim.yaw);
-  player.aim.yaw = spawn.yaw;
-  ++player.teleports;
+tb::MovingWorld world_in(const tb::View& view, const Level& level) {
+  const auto* viewer = view.self<Player>();
+  return level.at(viewer != nullptr ? viewer->movers : tb::MoverState{}, view.rate(), view.own_time());
 }
 
 void Arena::describe(tb::Types& types) const {
+  constexpr tb::Reckoning reckoning{.mode = tb::Reckoning::Mode::clients_choice};
   types.command<Input>("input");
   types.entity<Player>("player", {.per_client = 1, .unowned = RecordedTargets::max_targets}, hitboxes_of);
+  types.reckon<Player>(reckoning,
+                       [this](Player& player, float seconds) { extrapolate(player, seconds, *level_); });
+  types.place<Player>([this](Player& player, const tb::View& view) { place_rider(player, view); });
+  types.entity<Bolt>("bolt", {.per_client = max_bolts});
+  types.reckon<Bolt>(reckoning);
   types.event<Shot>("shot");
+  types.event<Blast>("blast");
   types.event<Kill>("kill");
+  types.event<Run>("run");
 }
 
 tb::Result<> Arena::load(tb::Bytes blob) {
@@ -49,66 +80,56 @@ void Arena::step(tb::Step& step) const {
     const auto& input = step.input<Input>();
     me.aim = camera_of(me, input.aim);
     move(step, me, me.alive ? input : Input{});
-
-    if (me.cooldown > 0) --me.cooldown;
-    if (me.cooldown > 0 || !me.alive) continue;
-    me.weapon = input.weapon;
-    if (!input.fire) continue;
-    me.cooldown = static_cast<int>(step.rate().ticks_in(spec_of(me.weapon).reload));
-    fire(step, id, me, input);
+    fly_bolts(step, me);
+    pull_trigger(step, id, me, input);
   }
 }
 
-void Arena::move(const tb::Step& step, Player& me, const Input& input) const {
-  const tb::World& world = level_->map.world;
-  const tb::quake::Settings& physics = level_->rules.physics;
-  if (is_out_of_the_world(me)) {
-    // In deathmatch the server makes a death of it. Here nobody dies, so the way back is predicted.
-    if (level_->rules.mode != Mode::practice) return;
+void Arena::move(tb::Step& step, Player& me, const Input& input) const {
+  const Rules& rules = level_->rules;
+  if (level_->is_below(me.body.origin)) {
+    if (rules.mode == Mode::deathmatch) return die(me, step.tick());
     const std::vector<tb::Spawn>& spawns = level_->map.spawns;
-    return place(me, spawns[static_cast<std::size_t>(step.tick().number) % spawns.size()]);
+    const auto [origin, yaw] = spawns[static_cast<std::size_t>(step.tick().number) % spawns.size()];
+    return arrive(me, {origin, yaw}, rules.movement);
   }
 
-  crouch(me, input.crouch, world, step.dt());
-  me.body.size = box_of(me);
-  const float pace = physics.top_speed / Input::full_stick * (me.crouch == 1 ? crouched_pace : 1);
-  const tb::quake::Command command{me.aim, static_cast<float>(input.forward) * pace,
-                                   static_cast<float>(input.side) * pace, 0, input.jump};
-  tb::quake::move(me.body, command, world, step.rate().time_of(tb::Tick{1}), physics);
+  tb::MovingWorld world = level_->at(me.movers, step.rate(), tb::Moment::at(step.tick()));
+  const tb::Carried carried = world.carry(me.body.origin, me.body.velocity, box_of(me));
+  me.body.origin = carried.origin;
+  me.turned = tb::wrap_degrees(me.turned + carried.turn);
+  me.aim.yaw = tb::wrap_degrees(me.aim.yaw + carried.turn);
+  if (carried.fate != tb::Carried::Fate::free) ++me.teleports;
+
+  const Boxes others = rules.mode == Mode::deathmatch && me.alive ? neighbours_of(step, me) : Boxes{};
+  if (walk(me, input, {*level_, world, others, step.rate().time_of(tb::Tick{1})})) step.emit(Run{});
+  follow_ride(me, world, step.dt());
+  if (me.alive)
+    feel(step, me, world.touch({carried.origin, me.body.origin, box_of(me), me.aim.yaw, input.use}), world);
+  me.movers = world.state();
 }
 
-bool Arena::is_out_of_the_world(const Player& player) const {
-  return player.body.origin.z < level_->map.world.bounds().min.z - 512;
+void Arena::feel(const tb::Step& step, Player& me, const tb::Touched& touched,
+                 const tb::MovingWorld& world) const {
+  const Rules& rules = level_->rules;
+  if (touched.teleport) arrive(me, *touched.teleport, rules.movement);
+  if (touched.push) fling(me, *touched.push, rules.movement);
+  if (rules.mode == Mode::practice || step.tick().number % step.rate().ticks_in(burn_interval) != 0) return;
+
+  const tb::Vec3 feet = me.body.origin + tb::Vec3{0, 0, box_of(me).min.z + 1};
+  const float damage = (touched.damage + liquid_damage_a_second(world.contents(feet))) *
+                       static_cast<float>(tb::to_seconds(burn_interval));
+  me.health -= static_cast<int>(std::clamp<float>(damage + 0.5F, 0, full_health));
+  if (me.health <= 0) die(me, step.tick());
 }
 
-void Arena::fire(tb::Step& step, tb::EntityId id, const Player& me, const Input& input) const {
-  // The shot leaves the eye as the frame drew it, unless that frame was of an earlier life.
-  const tb::View view = step.view();
-  const Player* drawn = view.find<Player>(id);
-  if (drawn == nullptr) drawn = &me;
-  const Muzzle muzzle{eye_of(*drawn), camera_of(*drawn, input.aim), step.client(), step.tick()};
-
-  const WeaponSpec& spec = spec_of(me.weapon);
-  Shot shot;
-  shot.weapon = me.weapon;
-  for (std::size_t pellet = 0; pellet < spec.pellets; ++pellet) {
-    const tb::Ray ray = pellet_ray(me.weapon, muzzle, pellet);
-    const tb::Hit hit = view.raycast(ray, level_->map.world);
-    if (pellet == 0) shot.end = hit.point;
-    if (hit.entity) wound(shot, hit.entity, hit.part == tb::Part::head ? spec.head_damage : spec.damage);
-    if (hosting_.shots) report(view, muzzle, pellet, ray, hit.entity);
-  }
-  step.emit(shot);
-}
-
-void Arena::report(const tb::View& view, const Muzzle& muzzle, std::size_t pellet, const tb::Ray& ray,
-                   tb::EntityId hit) const {
-  if (pellet == 0) list_targets(view, muzzle.shooter, record_.targets);
-  name_ray(muzzle, pellet, ray, record_);
-  record_.side = tb::ShotRecord::Side::server;
-  record_.hit = hit ? std::optional(number_of(hit, view)) : std::nullopt;
-  record_.clamped = view.clamped();
-  hosting_.shots(record_);
+void Arena::place_rider(Player& rider, const tb::View& view) const {
+  const Ride& ride = rider.ride;
+  if (ride.mover == 0 || ride.mover > level_->map.movers.size() || ride.grip <= loose_grip) return;
+  const tb::Vec3 on_mover =
+      world_in(view, *level_)
+          .from_mover(static_cast<tb::MoverId>(ride.mover - 1), rider.body.origin - ride.shift);
+  rider.body.origin += (on_mover - rider.body.origin) * ((ride.grip - loose_grip) / (1 - loose_grip));
 }
 
 }  // namespace arena

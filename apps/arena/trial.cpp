@@ -9,6 +9,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Time for the slowest bolt to land.
+constexpr tb::Duration longest_retirement = 5s;
+
 /// A bot whose frames are also held against the server's truth.
 class WatchedBot final : public tb::Pilot {
  public:
@@ -16,6 +19,7 @@ class WatchedBot final : public tb::Pilot {
       : bot_(std::move(bot)), lab_(lab), meter_(meter), judge_(judge) {}
 
   tb::Game& game() override { return bot_.game(); }
+  void retire() { bot_.retire(); }
   void before_frame(tb::Client& client, tb::Time now) override { bot_.before_frame(client, now); }
   void after_frame(tb::Client& client, tb::Time now) override {
     bot_.after_frame(client, now);
@@ -62,17 +66,25 @@ tb::Result<TrialResults> run_trial(Trial trial) {
   tb::Random seeds(trial.seed, UINT64_MAX);
   for (const Trial::Entrant& entrant : trial.entrants) {
     bots.emplace_back(Bot(levels, {entrant.weapon, sink}, tb::Random(seeds.next())), *lab, meter, judge);
-    if (const tb::Result<std::size_t> added = lab->add(bots.back(), entrant.seat); !added)
+    if (const tb::Result<std::size_t> added =
+            lab->add(bots.back(), entrant.seat, {.dead_reckon = entrant.dead_reckon});
+        !added)
       return tb::fail(added.error());
   }
 
+  Welfare welfare;
   for (tb::Duration played{}; played < trial.duration;) {
-    lab->run(std::min<tb::Duration>(1s, trial.duration - played));
+    lab->run(std::min(Welfare::interval, trial.duration - played));
     played = lab->now().time_since_epoch();
+    welfare.check(lab->server(), *arena.level());
     if (trial.progress && !trial.progress(played)) break;
   }
+  for (WatchedBot& bot : bots) bot.retire();
+  for (const tb::Time end = lab->now() + longest_retirement;
+       !lab->server().clients().empty() && lab->now() < end;)
+    lab->run(50ms);
   lab->finish();
-  return TrialResults{lab->results(), judge.totals(), meter.result(), arena.deaths()};
+  return TrialResults{lab->results(), judge.totals(), meter.result(), arena.deaths(), welfare.counts()};
 }
 
 }  // namespace arena

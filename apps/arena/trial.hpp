@@ -6,6 +6,7 @@
 #include "arena/recorded_targets.hpp"
 #include "arena/remote_error.hpp"
 #include "arena/shot_records.hpp"
+#include "arena/welfare.hpp"
 
 namespace arena {
 
@@ -14,6 +15,7 @@ struct Trial {
   struct Entrant {
     tb::Seat seat;
     Weapon weapon = Weapon::machinegun;
+    bool dead_reckon = false;
   };
 
   std::vector<std::uint8_t> level;
@@ -23,7 +25,7 @@ struct Trial {
   tb::Duration duration{};
   std::uint64_t seed = 1;
   ShotSink shots = {};  ///< Takes both sides.
-  /// Called with each second of the match that has been played. Returning false ends it early.
+  /// Called now and then with how much has been played. Returning false ends it early.
   std::function<bool(tb::Duration)> progress = {};
 };
 
@@ -32,9 +34,10 @@ struct TrialResults {
   tb::ShotTotals shots;
   RemoteError remote_error;
   std::uint64_t deaths = 0;
+  Welfare::Counts welfare;
 };
 
-/// The weapon of a bot that was given none: each in turn.
+/// The weapon of a bot that was given none: each that hits at once, in turn.
 [[nodiscard]] constexpr Weapon weapon_for(std::size_t bot) {
   return static_cast<Weapon>(bot % (static_cast<std::size_t>(Weapon::rail) + 1));
 }

@@ -8,7 +8,7 @@ namespace arena {
 using namespace std::chrono_literals;
 
 const WeaponSpec& spec_of(Weapon weapon) {
-  static constexpr std::array<WeaponSpec, 4> specs{{
+  static constexpr std::array<WeaponSpec, 7> specs{{
       {.reload = 100ms,
        .pellets = 1,
        .damage = 7,
@@ -41,6 +41,42 @@ const WeaponSpec& spec_of(Weapon weapon) {
        .range = 8192,
        .kick = 3,
        .automatic = false},
+      {.reload = 800ms,
+       .pellets = 1,
+       .damage = 100,
+       .head_damage = 100,
+       .spread = 0,
+       .range = 4096,
+       .kick = 2,
+       .automatic = false,
+       .bolt = tb::Ballistics{.speed = 1000,
+                              .range = 4096,
+                              .splash_radius = 140,
+                              .compensation = tb::Compensation::catch_up}},
+      {.reload = 800ms,
+       .pellets = 1,
+       .damage = 100,
+       .head_damage = 100,
+       .spread = 0,
+       .range = 600,
+       .kick = 1,
+       .automatic = false,
+       .bolt = tb::Ballistics{.speed = 700,
+                              .inherit = tb::Inherit::vector,
+                              .gravity = {0, 0, -800},
+                              .drag = 0.1F,
+                              .bounce = 0.5F,
+                              .lifetime = 2500ms,
+                              .splash_radius = 140}},
+      {.reload = 250ms,
+       .pellets = 1,
+       .damage = 20,
+       .head_damage = 20,
+       .spread = 0,
+       .range = 4096,
+       .kick = 0,
+       .automatic = true,
+       .bolt = tb::Ballistics{.speed = 3000, .inherit = tb::Inherit::along_barrel, .range = 4096}},
   }};
   return specs.at(static_cast<std::size_t>(weapon));
 }
@@ -53,6 +89,11 @@ tb::Ray pellet_ray(Weapon weapon, const Muzzle& muzzle, std::size_t pellet) {
   const float stray = random.between(0, spec.spread);
   const tb::Vec3 sideways = tb::right(muzzle.aim) * around.cos + tb::up(muzzle.aim) * around.sin;
   return {muzzle.eye, tb::normalize(tb::forward(muzzle.aim) + sideways * stray), spec.range};
+}
+
+tb::Barrel barrel_of(const Muzzle& muzzle, tb::Vec3 shooter_velocity) {
+  const tb::Vec3 direction = tb::forward(muzzle.aim);
+  return {muzzle.eye, muzzle.eye + direction * 20 - tb::up(muzzle.aim) * 4, direction, shooter_velocity};
 }
 
 void ViewKick::recover(tb::Duration elapsed) {

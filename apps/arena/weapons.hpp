@@ -15,6 +15,7 @@ struct WeaponSpec {
   float range;
   float kick;  ///< Degrees upward.
   bool automatic;
+  std::optional<tb::Ballistics> bolt = std::nullopt;  ///< Without it, a shot hits at once.
 };
 
 [[nodiscard]] const WeaponSpec& spec_of(Weapon weapon);
@@ -28,6 +29,8 @@ struct Muzzle {
 };
 
 [[nodiscard]] tb::Ray pellet_ray(Weapon weapon, const Muzzle& muzzle, std::size_t pellet);
+/// For a bolt.
+[[nodiscard]] tb::Barrel barrel_of(const Muzzle& muzzle, tb::Vec3 shooter_velocity);
 
 /// Recoil. The client adds it to the look that it gives as input, so the server knows nothing of it and the
 /// crosshair stays true.

@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 add_library(cli_commands STATIC
   bench_command.cpp bot_command.cpp child_process.cpp crowd.cpp floor.cpp interrupt.cpp lab_command.cpp lab_plan.cpp
   map_command.cpp match.cpp move_command.cpp output_file.cpp serve_command.cpp shot_log.cpp summary.cpp)
-target_sources(cli_commands PRIVATE doom_move.cpp)
+target_sources(cli_commands PRIVATE )
 tickback_strict(cli_commands)
 target_link_libraries(cli_commands
   PUBLIC arena tickback::udp fmt::fmt

@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <optional>
 #include <string>
-#include <tb::Error::Kind::system>
+#include <system_error>
 #include <utility>
 
 namespace cli {

@@ -13,7 +13,7 @@ namespace cli {
 [[nodiscard]] tb::Result<> bot(const BotOptions& options, Summary& summary);
 [[nodiscard]] tb::Result<> lab(const LabOptions& options, Summary& summary);
 [[nodiscard]] tb::Result<> bench_server(const BenchOptions& options, Summary& summary);
-[[nodiscard]] tb::Result<> map(const std::string& path, Summary& summary);
+[[nodiscard]] tb::Result<> map(const MatchOptions& options, Summary& summary);
 [[nodiscard]] tb::Result<> move(const MoveOptions& options);
 /// A line for each setting that `--set` takes.
 [[nodiscard]] std::string settings_help();

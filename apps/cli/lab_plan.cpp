@@ -36,7 +36,9 @@ tb::Result<MatchSettings> merge_match(const tb::Scenario& scenario, LabOptions& 
   tb::Settings table = settings.table();
   const bool flags_name_a_place = !options.match.map.empty() || !options.motion.empty();
   for (const tb::Scenario::Option& option : scenario.match) {
-    if (option.name == "map" || option.name == "motion") {
+    if (option.name == "level") {
+      if (!flags_name_a_place && options.match.level.empty()) options.match.level = option.value;
+    } else if (option.name == "map" || option.name == "motion") {
       if (flags_name_a_place) continue;
       (option.name == "map" ? options.match.map : options.motion) =
           std::filesystem::path(options.scenario).parent_path() / option.value;
@@ -66,13 +68,13 @@ tb::Result<std::vector<arena::Trial::Entrant>> make_entrants(const tb::Scenario&
     }
     if (const tb::Result<> applied = settings.apply(options.client); !applied)
       return tb::fail(applied.error());
-    entrants.push_back({settings.seat, settings.weapon});
+    entrants.push_back({settings.seat, settings.weapon, settings.remote == BotSettings::Remote::dead_reckon});
   }
   return entrants;
 }
 
 tb::Result<MapText> make_map(const LabOptions& options, arena::Trial& trial) {
-  if (options.motion.empty()) return MapText::read(options.match.map);
+  if (options.motion.empty()) return MapText::read(options.match);
   if (!options.match.map.empty()) log("recorded targets move in open space, so the map is not used");
   return tb::files::read_motion(options.motion)
       .and_then([&](tb::files::Motion&& motion) {

@@ -34,9 +34,14 @@ void add_setting_flag(CLI::App& command, MatchOptions& match, const std::string&
       ->type_name(value_name);
 }
 
+void add_level_option(CLI::App& command, MatchOptions& match) {
+  command.add_option("--level", match.level, "In a WAD; by default its first")->type_name("NAME");
+}
+
 void add_world_options(CLI::App& command, MatchOptions& match) {
-  command.add_option("--map", match.map, "A .map file; by default the built-in arena")->type_name("FILE");
-  add_setting_flag(command, match, "--movement", "movement", "quake", "How players move");
+  command.add_option("--map", match.map, "A .map or a WAD; by default the built-in arena")->type_name("FILE");
+  add_level_option(command, match);
+  add_setting_flag(command, match, "--movement", "movement", "quake|doom|blitz", "How players move");
 }
 
 /// Call it last: CLI11 applies options in the order that they were added, and `--set` has the last word.
@@ -76,9 +81,10 @@ void add_run_options(CLI::App& command, RunOptions& run, const std::string& defa
 }
 
 void add_client_options(CLI::App& command, ClientOptions& client) {
-  command.add_option("--weapon", client.weapon, "By default the bots take each in turn")
-      ->type_name("rail|machinegun|shotgun|lightning");
-  command.add_option("--remote", client.remote, "How other players are drawn")->type_name("interpolate");
+  command.add_option("--weapon", client.weapon, "By default the bots take the first four in turn")
+      ->type_name("rail|machinegun|shotgun|lightning|rocket|grenade|laser");
+  command.add_option("--remote", client.remote, "How other players are drawn")
+      ->type_name("interpolate|dead-reckon");
   command.add_option("--fps", client.fps, "Frames a second; by default 144")
       ->check(between(1, 1000))
       ->type_name("N");
@@ -196,7 +202,8 @@ class Program {
     add_set_option(mover, move_.match);
 
     CLI::App& checker = add(app_, "map", "Checks a map", [this] { return map(map_, summary_); });
-    checker.add_option("file", map_, "By default the built-in arena")->type_name("FILE");
+    add_level_option(checker, map_);
+    checker.add_option("file", map_.map, "By default the built-in arena")->type_name("FILE");
     add_json_flag(checker);
 
     add(app_, "settings", "Lists what --set takes, with the defaults", []() -> tb::Result<> {
@@ -242,7 +249,7 @@ class Program {
   LabOptions lab_;
   BenchOptions bench_;
   MoveOptions move_;
-  std::string map_;
+  MatchOptions map_;
 };
 
 }  // namespace

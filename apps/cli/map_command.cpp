@@ -43,9 +43,9 @@ MapReport check_map(const tb::Map& map) {
   return report;
 }
 
-tb::Result<> map(const std::string& path, Summary& summary) {
-  return MapText::read(path).and_then(&MapText::parse).map([&](const tb::Map& parsed) {
-    const MapReport report = check_map(parsed);
+tb::Result<> map(const MatchOptions& options, Summary& summary) {
+  return MapText::read(options).and_then(&MapText::parse).map([&](const tb::WadLevel& parsed) {
+    const MapReport report = check_map(parsed.map);
     summary.add("brushes", report.brushes);
     summary.add("entities", report.entities);
     summary.add("spawns", report.spawns);

@@ -7,6 +7,8 @@
 
 namespace cli {
 
+constexpr std::size_t max_map_file_size = std::size_t{256} << 20;
+
 tb::Result<> from(std::string_view where, tb::Result<> result) {
   if (!result) result.error().message = fmt::format("{}: {}", where, result.error().message);
   return result;
@@ -53,30 +55,43 @@ std::string settings_help() {
   return text;
 }
 
-tb::Result<MapText> MapText::read(const std::string& path) {
-  if (path.empty()) return MapText{"foundry", std::string(arena::builtin_map())};
-  return tb::files::read_text(path).map([&](std::string&& text) { return MapText{path, std::move(text)}; });
+tb::Result<MapText> MapText::read(const MatchOptions& options) {
+  const std::string path = options.map.empty() ? "foundry" : options.map;
+  return (options.map.empty() ? tb::Result<std::string>(arena::builtin_map())
+                              : tb::files::read_bytes(path, max_map_file_size))
+      .and_then([&](std::string&& bytes) -> tb::Result<std::string> {
+        if (tb::is_wad(bytes)) return tb::extract_wad_level(bytes, options.level, path);
+        if (!options.level.empty()) return tb::fail("--level: " + path + " is not a WAD");
+        return tb::files::as_text(std::move(bytes), path);
+      })
+      .map([&](std::string&& contents) {
+        return MapText{path, std::move(contents)};
+      });
 }
 
-tb::Result<Match> Match::prepare(const MatchOptions& options, MatchSettings settings) {
-  return settings.apply(options)
-      .and_then([&] { return MapText::read(options.map); })
-      .and_then([&](const MapText& map) { return arena::pack_level(settings.rules, map.text, map.name); })
-      .map([&](std::vector<std::uint8_t>&& level) {
-        return Match{settings, std::move(level)};
+tb::Result<Match> Match::prepare(const MatchOptions& options, MatchSettings wanted) {
+  return wanted.apply(options)
+      .and_then([&] { return MapText::read(options); })
+      .and_then([&](const MapText& map) { return arena::pack_level(wanted.rules, map.text, map.name); })
+      .map([&](std::vector<std::uint8_t>&& blob) {
+        return Match{wanted, std::move(blob)};
       });
 }
 
 tb::Result<> BotSettings::set(std::string_view name, std::string_view value) {
   using arena::Weapon;
-  enum class Remote : std::uint8_t { interpolate } remote{};
+
   tb::Settings table;
-  table.add("remote", remote, {{"interpolate", Remote::interpolate}}, "How other players are drawn");
+  table.add("remote", remote, {{"interpolate", Remote::interpolate}, {"dead-reckon", Remote::dead_reckon}},
+            "How other players are drawn");
   table.add("weapon", weapon,
             {{"rail", Weapon::rail},
              {"machinegun", Weapon::machinegun},
              {"shotgun", Weapon::shotgun},
-             {"lightning", Weapon::lightning}},
+             {"lightning", Weapon::lightning},
+             {"rocket", Weapon::rocket},
+             {"grenade", Weapon::grenade},
+             {"laser", Weapon::laser}},
             "What the bot fires");
   return table.set(name, value);
 }

@@ -25,12 +25,12 @@ struct MatchSettings {
   [[nodiscard]] tb::ServerConfig server_config() const;
 };
 
-/// The text of a map and what to call it. An empty path gives the built-in one.
+/// The text of a `.map` or a WAD of one level, and what to call it. No path gives the built-in map.
 struct MapText {
   std::string name, text;
 
-  [[nodiscard]] static tb::Result<MapText> read(const std::string& path);
-  [[nodiscard]] tb::Result<tb::Map> parse() const { return tb::parse_map(text, name); }
+  [[nodiscard]] static tb::Result<MapText> read(const MatchOptions& options);
+  [[nodiscard]] tb::Result<tb::WadLevel> parse() const { return arena::parse_any_map(text, name); }
 };
 
 /// A match that is ready to serve.
@@ -38,13 +38,14 @@ struct Match {
   MatchSettings settings;
   std::vector<std::uint8_t> level;
 
-  [[nodiscard]] static tb::Result<Match> prepare(const MatchOptions& options, MatchSettings settings = {});
+  [[nodiscard]] static tb::Result<Match> prepare(const MatchOptions& options, MatchSettings wanted = {});
 };
 
 /// How one bot plays, and the link that it plays over.
 struct BotSettings {
   tb::Seat seat;
   arena::Weapon weapon = arena::Weapon::machinegun;
+  enum class Remote : std::uint8_t { interpolate, dead_reckon } remote = Remote::interpolate;
 
   [[nodiscard]] tb::Result<> set(std::string_view name, std::string_view value);
   [[nodiscard]] tb::Result<> apply(const ClientOptions& options);

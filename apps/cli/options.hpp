@@ -10,7 +10,7 @@
 namespace cli {
 
 struct MatchOptions {
-  std::string map;
+  std::string map, level;
   /// NAME=VALUE for the table of settings, each with the flag that gave it. Later ones win.
   std::vector<std::pair<std::string, std::string>> settings;
 };

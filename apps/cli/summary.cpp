@@ -34,6 +34,11 @@ void Summary::add_server(const tb::ServerStats& stats) {
   const tb::Traffic& traffic = stats.traffic;
   add("commands_run", stats.commands.run);
   add("commands_starved", stats.commands.starved);
+  add("commands_too_old", stats.commands.too_old);
+  add("commands_backdated", stats.commands.backdated);
+  add("commands_frozen", stats.commands.frozen);
+  add("commands_early", stats.commands.early);
+  add("hits_refused", stats.commands.hits_refused);
   add_traffic(traffic.bytes_sent, traffic.bytes_received,
               std::max(traffic.largest_sent, traffic.largest_received), stats.client_time);
   add("datagrams_dropped", traffic.dropped());

@@ -93,17 +93,7 @@ Result<std::string> decode(std::string text, std::string_view name) {
   return text;
 }
 
-}  // namespace
-
-Result<std::string> read_text(const std::string& path, std::size_t size_limit) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) return fail_in(path, "this is a folder, not a file");
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return fail_in(path, "cannot open it: " + std::generic_category().message(errno));
-  return read_text(file, path, size_limit);
-}
-
-Result<std::string> read_text(std::istream& stream, std::string_view name, std::size_t size_limit) {
+Result<std::string> read_all(std::istream& stream, std::string_view name, std::size_t size_limit) {
   std::string bytes;
   std::array<char, 16384> block;
   while (stream) {
@@ -114,7 +104,33 @@ Result<std::string> read_text(std::istream& stream, std::string_view name, std::
     }
   }
   if (stream.bad()) return fail_in(name, "reading it failed", Error::Kind::system);
+  return bytes;
+}
+
+}  // namespace
+
+Result<std::string> read_bytes(const std::string& path, std::size_t size_limit) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) return fail_in(path, "this is a folder, not a file");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return fail_in(path, "cannot open it: " + std::generic_category().message(errno));
+  return read_all(file, path, size_limit);
+}
+
+Result<std::string> as_text(std::string bytes, std::string_view name) {
   return decode(std::move(bytes), name);
+}
+
+Result<std::string> read_text(const std::string& path, std::size_t size_limit) {
+  return read_bytes(path, size_limit).and_then([&](std::string&& bytes) {
+    return decode(std::move(bytes), path);
+  });
+}
+
+Result<std::string> read_text(std::istream& stream, std::string_view name, std::size_t size_limit) {
+  return read_all(stream, name, size_limit).and_then([&](std::string&& bytes) {
+    return decode(std::move(bytes), name);
+  });
 }
 
 tl::unexpected<Error> fail_at(std::string_view name, int line, std::string_view cause) {

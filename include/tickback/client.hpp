@@ -13,9 +13,10 @@ struct ClientConfig {
   /// Refuses any other server. Without it, whoever answers first is trusted.
   std::optional<PublicKey> server_key = std::nullopt;
   std::optional<SecretKey> key = std::nullopt;  ///< Without one, the player has a new identity each time.
-  int packet_rate = 64;    ///< 60 to 256 a second. More shortens the wait before a command leaves.
-  Duration fade = 100ms;   ///< Over which a correction is drawn; up to 1 s.
-  Duration timeout = 10s;  ///< Of silence, before giving up; 1 to 60 s.
+  int packet_rate = 64;      ///< 60 to 256 a second. More shortens the wait before a command leaves.
+  Duration fade = 100ms;     ///< Over which a correction is drawn; up to 1 s.
+  bool dead_reckon = false;  ///< For the entity types that leave the choice to the client.
+  Duration timeout = 10s;    ///< Of silence, before giving up; 1 to 60 s.
   Entropy entropy = system_entropy;
 };
 
@@ -99,6 +100,10 @@ class Client final : public Endpoint {
   [[nodiscard]] std::uint64_t frame() const;
   /// Of the newest command.
   [[nodiscard]] Tick tick() const;
+  /// The frame that a recent command was aimed in; 0 if it is forgotten.
+  [[nodiscard]] std::uint64_t frame_of(Tick command) const;
+  /// The synchronised clock: the server's present, as of this frame.
+  [[nodiscard]] Moment server_time() const;
   /// About how long ago the server took the newest snapshot that covers this entity.
   [[nodiscard]] std::optional<Duration> update_age(EntityId id) const;
 
@@ -123,6 +128,7 @@ class Client final : public Endpoint {
   }
 
  private:
+  friend struct Tampering;
   class Impl;
   explicit Client(std::unique_ptr<Impl> impl);
 

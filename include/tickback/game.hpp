@@ -52,6 +52,14 @@ class Step {
   /// The frame that the player was looking at when giving this command. It is built on first use, so ask
   /// only when shooting.
   [[nodiscard]] View view() const;
+  /// The same frame, less the entities whose `locates` field was beyond `radius` in their last snapshot. It
+  /// is cheap enough for every step, as for players who block each other. It lasts until the next call.
+  [[nodiscard]] View view_near(Vec3 centre, float radius) const;
+  /// The frame of the command before, for sweeping between the two.
+  [[nodiscard]] View previous_view() const;
+  /// The world as the server had it at a tick before this one, which a client cannot know: there it shows
+  /// nobody else. Those of two ticks in a row last together.
+  [[nodiscard]] View history(Tick tick) const;
 
   [[nodiscard]] ClientId client() const;
   /// The tick at which the command is due. It is the same on both ends, even if the command runs late.

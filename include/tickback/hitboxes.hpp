@@ -11,6 +11,14 @@ namespace tb {
 /// What a hitbox stands for. The library only passes it on, so a game may cast further values to it.
 enum class Part : std::uint8_t { body, head, limb };
 
+struct Ray {
+  Vec3 origin;
+  Vec3 direction;  ///< Of length 1.
+  float range = 8192;
+
+  friend bool operator==(const Ray&, const Ray&) = default;
+};
+
 struct Hitbox {
   enum class Shape : std::uint8_t { box, sphere, capsule };
 
@@ -20,15 +28,11 @@ struct Hitbox {
   Vec3 centre;
   Vec3 reach;  ///< A box's half sizes; or from a capsule's centre to the centre of one cap.
   float radius = 0;
-  Quat turn;  ///< Of a box.
-};
+  Quat turn;                    ///< Of a box.
+  std::uint32_t teleports = 0;  ///< Differs between two views if the entity teleported in between.
 
-struct Ray {
-  Vec3 origin;
-  Vec3 direction;  ///< Of length 1.
-  float range = 8192;
-
-  friend bool operator==(const Ray&, const Ray&) = default;
+  /// How far along the ray, whatever its range, the shape begins. Infinite for a miss.
+  [[nodiscard]] float distance_along(const Ray& ray) const;
 };
 
 /// Where a ray ended: on an entity, on the world, or at its range.
@@ -59,6 +63,7 @@ class Hitboxes {
 
   std::vector<Hitbox> shapes_;
   EntityId entity_;  ///< Whose shapes are being added.
+  std::uint32_t teleports_ = 0;
 };
 
 }  // namespace tb

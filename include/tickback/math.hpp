@@ -65,6 +65,14 @@ struct Quat {
   friend constexpr bool operator==(Quat, Quat) = default;
 };
 
+/// Turns by `b`, and then by `a`.
+[[nodiscard]] constexpr Quat operator*(Quat a, Quat b) {
+  const Vec3 u{a.x, a.y, a.z};
+  const Vec3 v{b.x, b.y, b.z};
+  const Vec3 axis = v * a.w + u * b.w + cross(u, v);
+  return {axis.x, axis.y, axis.z, a.w * b.w - dot(u, v)};
+}
+
 /// Anticlockwise about the unit vector `axis`.
 [[nodiscard]] Quat rotation(Vec3 axis, float degrees);
 [[nodiscard]] Vec3 rotate(Quat by, Vec3 v);

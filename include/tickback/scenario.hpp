@@ -14,6 +14,14 @@ struct Hitch {
   Duration length{};
 };
 
+/// How a scripted client lies. To pull the plug, give its link outages.
+enum class Cheat : std::uint8_t {
+  none,
+  backdate_shots,  ///< Commands that fire claim the view of 200 ms before.
+  freeze_view,     ///< The view stands still for 400 ms of every second.
+  fast_clock,      ///< Commands are made at twice the rate, whatever the server says.
+};
+
 /// One simulated player's machine and link. Times count from when the lab began.
 struct Seat {
   LinkConditions up{}, down{};
@@ -22,6 +30,7 @@ struct Seat {
   std::vector<Hitch> hitches{};
   Duration join_at{};
   std::optional<Duration> leave_at = std::nullopt;
+  Cheat cheat = Cheat::none;  ///< Set when the client is added.
 
   /// Half of `ping` each way. `jitter` and `loss` apply to each direction.
   [[nodiscard]] static Seat with(Duration ping, Duration jitter = {}, double loss = 0);

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string_view>
 #include <tickback/containers.hpp>
 #include <tickback/ids.hpp>
@@ -52,6 +53,12 @@ class Field {
   /// A counter to change at each teleport. Nothing is blended across a change.
   Field& marks_teleports();
 
+  /// This vector is where the entity is, for `Step::view_near`.
+  Field& locates();
+  /// For dead reckoning without an extrapolator of your own: a vector changes by `rate` each second, and a
+  /// quaternion turns about `rate` by as many degrees as it is long. Describe `rate` too, for others to see.
+  Field& moves_at(const Vec3& rate);
+
   // Of commands.
 
   /// Where the player looks. A command carries the value that its frame was drawn with, and a neutral
@@ -87,6 +94,7 @@ class Schema {
   /// Each component is rounded to a multiple of `step`, a power of two.
   Field field(std::string_view name, const Quat& member, float step = 0x1p-14F);
   Field field(std::string_view name, const Tick& member);
+  Field field(std::string_view name, const Moment& member);
   Field field(std::string_view name, const EntityId& member);
   Field field(std::string_view name, const ClientId& member);
 
@@ -108,13 +116,17 @@ class Schema {
   }
 
   /// `how` is what a single item would take.
+  template <class T, std::size_t Size, class... How>
+  Field field(std::string_view name, const std::array<T, Size>& member, How... how) {
+    field(name, member.front(), how...);
+    join_items(name, std::span(member).subspan(1), how...);
+    return Field(description_);
+  }
+
   template <class T, std::size_t Capacity, class... How>
   Field field(std::string_view name, const Array<T, Capacity>& member, How... how) {
     field(name, member.size_, Range{0, Capacity});
-    for (const T& item : member.items_) {
-      field(name, item, how...);
-      join_last_two();
-    }
+    join_items(name, member.items_, how...);
     return Field(description_);
   }
 
@@ -125,6 +137,14 @@ class Schema {
   Field integer(std::string_view name, const void* member, std::size_t size, bool is_signed, Range range);
   Field text(std::string_view name, const void* member, std::size_t size);
   void join_last_two();
+
+  template <class Items, class... How>
+  void join_items(std::string_view name, const Items& items, How... how) {
+    for (const auto& item : items) {
+      field(name, item, how...);
+      join_last_two();
+    }
+  }
 
   Description& description_;
 };

@@ -34,6 +34,15 @@ struct CommandCounts {
   std::uint64_t run = 0;
   std::uint64_t starved = 0;  ///< Came too late or never, and were replaced by neutral ones.
   std::uint64_t clamped = 0;  ///< Used a view, but claimed one past the limits.
+
+  // Each command that breaks a limit counts in one of these, whether or not it uses its view. An honest
+  // client within `max_rewind` has none.
+  std::uint64_t too_old = 0;    ///< Its view was older than the round trip allows, or that is past the limit.
+  std::uint64_t backdated = 0;  ///< Its view went back, or named what was never sent.
+  std::uint64_t frozen = 0;     ///< Its view stood still, held one snapshot too long, or was stale too often.
+  std::uint64_t early = 0;  ///< It came over half a second before its tick, as from a clock that runs fast.
+
+  std::uint64_t hits_refused = 0;  ///< By `Server::rule_on`.
 };
 
 struct ClientInfo {
@@ -60,6 +69,27 @@ struct ServerStats {
   std::string_view last_out_of_range;     ///< That field's name. It lasts as long as the server.
   std::uint64_t state_hash = 0;           ///< Of every entity at every tick so far.
 };
+
+/// A hit that a step found, for the server to rule on.
+struct HitClaim {
+  Event shot;  ///< As `Server::events` gave it.
+  Vec3 origin;
+  EntityId victim;
+  std::optional<Tick> shooter_died = std::nullopt;
+};
+
+/// Rewinding favours the shooter. These give something back to the victim, and so make exceptions to "what
+/// you saw is what you hit".
+struct HitPolicy {
+  /// Whether a shot counts if its shooter was already dead, but could not have seen it yet.
+  bool dead_may_shoot = false;
+  /// A hit is refused if its victim has been out of the shot's sight for longer than this.
+  std::optional<Duration> longest_cover = std::nullopt;
+  /// Returns true to refuse a hit, as for a shield raised since.
+  std::function<bool(const HitClaim&)> veto = {};
+};
+
+enum class HitRuling : std::uint8_t { stands, shooter_dead, behind_cover, vetoed };
 
 struct FieldCost {
   std::string name;        ///< A field, or an event type.
@@ -137,6 +167,8 @@ class Server final : public Endpoint {
   [[nodiscard]] Rows<Event, const T> events() const {
     return Rows<Event, const T>(events(key_of<T>()));
   }
+  /// For `resolve`: applies a policy to a hit, and counts it against the shooter if it is refused.
+  HitRuling rule_on(const HitClaim& claim, const HitPolicy& policy, const Collision& world);
   /// Tells every playing client, when its view reaches this tick.
   template <class T>
   void emit(const T& event) {

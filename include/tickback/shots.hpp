@@ -23,6 +23,8 @@ struct ShotRecord {
   Ray ray;
   std::vector<Target> targets;  ///< Everyone who could have been hit.
   std::optional<std::uint32_t> hit;
+  /// A hash of whatever else of the shooter's own state the shot depends on, such as which doors are open.
+  std::uint64_t context = 0;
   bool clamped = false;  ///< On the server: `View::clamped`.
 };
 

@@ -8,6 +8,7 @@
 namespace tb {
 
 class Hitboxes;
+class View;
 struct Catalog;
 
 /// A plain struct with a `describe` member. Its default values are what a new one starts from.
@@ -21,6 +22,21 @@ concept Described = std::is_trivially_copyable_v<T> && alignof(T) <= alignof(std
 struct Capacity {
   int per_client = 0;  ///< Owned, and so predicted, by each client.
   int unowned = 0;     ///< Moved by the server alone.
+};
+
+/// How clients show the entities of one type that are not their own.
+struct Reckoning {
+  enum class Mode : std::uint8_t {
+    interpolate,     ///< In the past, between snapshots. Extrapolation only bridges gaps.
+    dead_reckon,     ///< At the server's present, as predicted from the newest snapshots.
+    clients_choice,  ///< As `ClientConfig::dead_reckon` says.
+  };
+
+  Mode mode = Mode::dead_reckon;
+  /// Each snapshot's correction is steered in over this long, so that nothing jumps. Up to 250 ms.
+  Duration convergence = 50ms;
+  /// An entity stops when it is this far past its newest snapshot. Up to 1 s.
+  Duration limit = 300ms;
 };
 
 /// Where a game names its types. A client and a server must name the same, in the same order.
@@ -40,6 +56,25 @@ class Types {
     if (!hitboxes) return equip(capacity, {});
     equip(capacity,
           [hitboxes](const void* state, Hitboxes& out) { hitboxes(*static_cast<const T*>(state), out); });
+  }
+
+  /// Lets views carry an entity type on past its newest snapshot; without this it holds still. `extrapolate`
+  /// moves a state on by so many seconds, from that state and the level alone. The default follows
+  /// `moves_at`.
+  template <Described T>
+  void reckon(const Reckoning& reckoning, std::function<void(T&, float)> extrapolate = {}) {
+    if (!extrapolate) return set_reckoning(key_of<T>(), reckoning, {});
+    set_reckoning(key_of<T>(), reckoning, [extrapolate](void* state, float seconds) {
+      extrapolate(*static_cast<T*>(state), seconds);
+    });
+  }
+
+  /// Has the last word on how a view shows another's entity, such as to keep a rider on the viewer's lift. It
+  /// may read the view's times and the viewer's own entities.
+  template <Described T>
+  void place(std::function<void(T&, const View&)> adjust) {
+    set_placing(key_of<T>(),
+                [adjust](void* state, const View& view) { adjust(*static_cast<T*>(state), view); });
   }
 
   /// Something that happens at a tick, such as a shot, and that every client is told of.
@@ -70,6 +105,8 @@ class Types {
   void add(Role role, std::string_view name, TypeKey key, const void* prototype, std::size_t size,
            Describe describe);
   void equip(Capacity capacity, std::function<void(const void*, Hitboxes&)> hitboxes);
+  void set_reckoning(TypeKey key, const Reckoning& reckoning, std::function<void(void*, float)> extrapolate);
+  void set_placing(TypeKey key, std::function<void(void*, const View&)> adjust);
 
   Catalog& catalog_;
 };

@@ -41,8 +41,13 @@ class View {
   }
 
   [[nodiscard]] ClientId owner(EntityId id) const;
-  /// The server's moment at which other entities are shown.
+  [[nodiscard]] ClientId viewer() const;
+  /// The server's moment at which others are shown: the past, or the present if the client chose dead
+  /// reckoning.
   [[nodiscard]] Moment time() const;
+  /// The moment, among the viewer's commands, at which its own entities are.
+  [[nodiscard]] Moment own_time() const;
+  [[nodiscard]] TickRate rate() const;
 
   /// Those of every entity but the viewer's own. They are posed on first use.
   [[nodiscard]] const Hitboxes& hitboxes() const;

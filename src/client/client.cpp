@@ -28,7 +28,7 @@ Client::Impl::Impl(Game& game, const ClientConfig& config, Catalog catalog, Slot
       messages_(catalog_.messages, 16),
       arriving_messages_(catalog_.messages, 16),
       empty_slots_(std::move(slots)),
-      empty_scene_(empty_slots_, empty_history_) {}
+      empty_scene_(empty_slots_, empty_history_, {}) {}
 
 Result<Client> Client::connect(Game& game, const ClientConfig& config, Time now) {
   const Result<> fine = check_range("packet_rate", config.packet_rate, 60, 256)
@@ -103,6 +103,12 @@ std::uint64_t Client::frame() const { return impl_->frame_; }
 
 Tick Client::tick() const { return impl_->play_ ? impl_->play_->newest_command() : Tick{}; }
 
+std::uint64_t Client::frame_of(Tick command) const {
+  return impl_->play_ ? impl_->play_->frame_of(command) : 0;
+}
+
+Moment Client::server_time() const { return impl_->play_ ? impl_->play_->server_time() : Moment{}; }
+
 std::optional<Duration> Client::update_age(EntityId id) const {
   return impl_->scene().entities().is_live(id) ? impl_->play_->update_age(slot_of(id)) : std::nullopt;
 }
@@ -123,5 +129,7 @@ bool Client::send(TypeKey key, const void* message) {
   std::array<std::uint8_t, max_message_size> buffer;
   return impl_->connection_->queue(write_game_message(impl_->message_codec_, key, message, buffer));
 }
+
+void Tampering::apply_to(Client& client) const { client.impl_->tampering_ = *this; }
 
 }  // namespace tb

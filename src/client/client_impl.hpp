@@ -16,6 +16,7 @@ class Client::Impl final : MessageSink {
 
  private:
   friend Client;
+  friend Tampering;
 
   [[nodiscard]] Fate receive_handshake(Bytes datagram);
   [[nodiscard]] Fate receive_packet(Bytes datagram);
@@ -51,6 +52,7 @@ class Client::Impl final : MessageSink {
   bool play_is_over_ = false;
 
   InputLatch input_;
+  Tampering tampering_;
   EventLedger events_;
   ItemCodec message_codec_;
   Lists<ClientId> messages_, arriving_messages_;

@@ -69,7 +69,8 @@ Clocks::Clocks(const Terms& terms, Time now, Tick snapshot, const LinkStats& lin
       zero_(now - terms.rate.time_of(snapshot)),
       now_(now),
       lead_(guessed_lead(link)),
-      trail_(terms.snapshot_interval() + 2 * link.jitter + 10ms) {
+      trail_(terms.snapshot_interval() + 2 * link.jitter + 10ms),
+      to_present_(link.round_trip / 2) {
   on_snapshot(now, snapshot);
 }
 
@@ -107,6 +108,7 @@ void Clocks::advance(Time now, const LinkStats& link, Duration allowance) {
   now_ = now;
   frames_.add(now, std::min(elapsed, longest_frame));
   steer_lead(link, elapsed);
+  to_present_.steer(link.round_trip / 2 - mean_lateness_, elapsed);
 
   // A view that the server would clamp is worse than one that sometimes runs out of snapshots. Past the limit
   // of rewinding it is clamped whatever the client does.

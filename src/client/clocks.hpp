@@ -41,7 +41,7 @@ class SteeredDelay {
   Duration hurry_left_{};
 };
 
-/// A client's two readings of the server's clock. Commands run ahead of it by just enough to arrive in time,
+/// A client's readings of the server's clock. Commands run ahead of it by just enough to arrive in time,
 /// and the view runs behind it by just enough to have a snapshot on either side.
 class Clocks {
  public:
@@ -56,6 +56,10 @@ class Clocks {
 
   [[nodiscard]] Moment command_time() const { return terms_.rate.moment_at(local(now_) + lead()); }
   [[nodiscard]] Moment view_time() const { return terms_.rate.moment_at(local(now_) - trail_.value()); }
+  /// The server's present, if the path is as long each way.
+  [[nodiscard]] Moment present_time() const {
+    return terms_.rate.moment_at(local(now_) + to_present_.value());
+  }
   /// What the command clock adds to the local one.
   [[nodiscard]] Duration lead() const { return lead_.value(); }
 
@@ -76,7 +80,7 @@ class Clocks {
   RecentSamples needed_lead_;  ///< For each reported command to have been on time.
   RecentSamples frames_;
   Duration mean_lateness_{};
-  SteeredDelay lead_, trail_;
+  SteeredDelay lead_, trail_, to_present_;
 };
 
 }  // namespace tb

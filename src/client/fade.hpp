@@ -19,24 +19,17 @@ class Fade {
  private:
   struct Offset {
     EntityId entity;
+    std::uint32_t teleports;  ///< It holds only while the entity's stay as they were.
     const Lane* lane;
     float amount;
   };
-  /// An entity's offsets hold only while its teleport counters stay as they were.
-  struct Guard {
-    EntityId entity;
-    const Lane* lane;
-    Code code;
-  };
 
   void add(EntityId entity, const Layout& layout, const std::byte* drawn, const std::byte* corrected);
-  [[nodiscard]] bool has_teleported(EntityId entity, const Entities& pose) const;
 
   ClientId client_;
   Duration length_;
   Time began_;
   std::vector<Offset> offsets_;
-  std::vector<Guard> guards_;
 };
 
 }  // namespace tb

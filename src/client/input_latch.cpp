@@ -49,4 +49,10 @@ const InputLatch::Aim& InputLatch::take(std::span<Code> command) {
   return aim;
 }
 
+bool InputLatch::has_trigger_down(Codes command) const {
+  return std::ranges::any_of(layout_.fields, [&](const FieldLayout& field) {
+    return field.latch == Latch::trigger && field.differs(command, layout_.defaults);
+  });
+}
+
 }  // namespace tb

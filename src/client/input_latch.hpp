@@ -27,6 +27,7 @@ class InputLatch {
   /// Writes the next command's input. The result lasts until the next call.
   const Aim& take(std::span<Code> command);
 
+  [[nodiscard]] bool has_trigger_down(Codes command) const;
   /// The game's struct, as the last frame was drawn with it.
   [[nodiscard]] const void* drawn() const { return drawn_object_.data(); }
 

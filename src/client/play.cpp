@@ -14,7 +14,8 @@ Play::Play(const Context& context, const Slots& slots, const Welcome& welcome, c
       predictor_(context.game, context.catalog, stepped_, terms_, self_, replica_, context.events),
       uplink_(now, terms_, context.config.packet_rate),
       fade_(slots, self_, context.config.fade),
-      scene_(slots, replica_.seen()),
+      scene_(slots, replica_.seen(), terms_.rate),
+      stamper_(slots, replica_.seen(), terms_.rate, context.config.dead_reckon),
       newest_tick_(level.tick),
       newest_tick_at_(now) {
   context.events.begin_level(self_, terms_.rate);
@@ -52,14 +53,14 @@ void Play::update(Time now, std::uint64_t frame, bool commanding, std::vector<Co
   if (!clocks_) begin(now, report_tick_);
   clocks_->advance(now, context_.connection.stats(), report_.allowance);
   // Verdicts first, so that a replay knows which events are settled.
-  context_.events.deliver(stamp_.others);
+  context_.events.deliver(View(scene_).time());
   // The server's neutral steps after a client's last command are no correction of it.
   if (std::exchange(report_is_new_, false) && (commanding || report_.last_run <= predictor_.newest())) {
     reconcile(corrections);
   }
   if (commanding) {
-    const std::int64_t made =
-        predictor_.advance(clocks_->command_time().tick(), context_.input, clocks_->lead());
+    const std::int64_t made = predictor_.advance(clocks_->command_time().tick(), context_.input,
+                                                 clocks_->lead(), context_.tampering);
     commands_sent_ += static_cast<std::uint64_t>(made);
   }
   draw(now, frame);
@@ -74,8 +75,7 @@ void Play::begin(Time now, Tick tick) {
   clocks_.emplace(terms_, now, tick, context_.connection.stats());
   predictor_.start(clocks_->command_time().tick(), replica_.own_frame(tick));
   first_command_ = predictor_.newest() + 1;
-  stamp_.others = Moment::at(tick);
-  stamp_.own = Moment::at(predictor_.newest());
+  stamper_.begin(tick, predictor_.newest());
   context_.input.reset();
 }
 
@@ -85,31 +85,33 @@ void Play::reconcile(std::vector<Correction>& corrections) {
   if (!predictor_.reconcile(report_.last_run.value_or(first_command_ - 1), actual, corrections)) return;
   if (corrections.size() > before) ++corrections_;
 
-  pose_own(corrected_, self_, predictor_.frames(), stamp_.own, predictor_.newest());
+  pose_own(corrected_, self_, predictor_.frames(), stamper_.last().own, predictor_.newest());
   fade_.begin(drawn_at_, scene_.entities(), corrected_);
 }
 
 void Play::draw(Time now, std::uint64_t frame) {
   // The player is drawn a tick behind the newest command, so that there are two states to blend.
-  const Moment newest = Moment::at(predictor_.newest());
   const Moment own{clocks_->command_time().units - Moment::per_tick};
-  stamp_.own = std::clamp(own, stamp_.own, newest);
-  stamp_.others = std::clamp(clocks_->view_time(), stamp_.others, std::max(stamp_.others, newest));
-
-  scene_.name_layers(replica_.layers(), stamp_);
-  scene_.pose(replica_.layers(), stamp_);
-  scene_.pose_own(self_, predictor_.frames(), stamp_.own, predictor_.newest());
+  const Stamp& stamp = stamper_.next({clocks_->view_time(), clocks_->present_time(), own},
+                                     predictor_.newest(), replica_.layers());
+  scene_.pose(replica_.layers(), stamp);
+  scene_.pose_own(self_, predictor_.frames(), stamp.own, predictor_.newest());
   fade_.apply(now, scene_.entities());
   drawn_at_ = now;
-  context_.input.frame_drawn(stamp_, frame);
+  context_.input.frame_drawn(stamp, frame);
 }
 
 void Play::settle_events() {
-  context_.events.deliver(stamp_.others);
+  context_.events.deliver(View(scene_).time());
   if (!watermark_ && report_.last_run) watermark_ = {report_.messages_sent, *report_.last_run};
   if (!watermark_ || context_.connection.receiver().delivered() < watermark_->messages) return;
   context_.events.settle(watermark_->command);
   watermark_.reset();
+}
+
+std::uint64_t Play::frame_of(Tick command) const {
+  const Predictor::Origin* origin = predictor_.origin(command);
+  return origin != nullptr ? origin->frame : 0;
 }
 
 std::optional<Duration> Play::update_age(Slot slot) const {

@@ -3,6 +3,7 @@
 #include "client/clocks.hpp"
 #include "client/fade.hpp"
 #include "client/predictor.hpp"
+#include "client/stamper.hpp"
 #include "client/uplink.hpp"
 
 namespace tb {
@@ -19,6 +20,7 @@ class Play {
     EventLedger& events;
     Connection& connection;
     Port& port;
+    const Tampering& tampering;
   };
 
   Play(const Context& context, const Slots& slots, const Welcome& welcome, const LevelOffer& level, Time now);
@@ -37,6 +39,8 @@ class Play {
   [[nodiscard]] Epoch epoch() const { return epoch_; }
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] Tick newest_command() const { return predictor_.newest(); }
+  [[nodiscard]] std::uint64_t frame_of(Tick command) const;
+  [[nodiscard]] Moment server_time() const { return clocks_ ? clocks_->present_time() : Moment{}; }
   /// Near enough to the server's tick to widen a short one by.
   [[nodiscard]] Tick rough_tick(Time now) const;
   [[nodiscard]] std::optional<Duration> update_age(Slot slot) const;
@@ -65,6 +69,7 @@ class Play {
   Uplink uplink_;
   Fade fade_;
   Scene scene_;
+  Stamper stamper_;
   std::optional<Clocks> clocks_;
 
   Tick newest_tick_;
@@ -73,7 +78,7 @@ class Play {
   Tick report_tick_{-1};
   bool report_is_new_ = false;
   std::optional<Watermark> watermark_;
-  Stamp stamp_;  ///< Of the last frame.
+
   Time drawn_at_;
   Tick first_command_;
   std::uint64_t commands_sent_ = 0, corrections_ = 0;

@@ -4,7 +4,7 @@ namespace tb {
 
 Predictor::Predictor(const Game& game, const Catalog& catalog, Entities& entities, const Terms& terms,
                      ClientId self, const Replica& replica, EventLedger& events)
-    : Stepper(game, catalog, entities, terms.rate),
+    : Stepper(game, catalog, entities, replica.seen(), terms.rate),
       entities_(entities),
       terms_(terms),
       self_(self),
@@ -14,7 +14,7 @@ Predictor::Predictor(const Game& game, const Catalog& catalog, Entities& entitie
       commands_(catalog.command().exact, window_ + 1),
       origins_(commands_.size()),
       frames_(window_ + terms.own_reach() + 2, entities.slots().own_size()),
-      scene_(entities.slots(), replica.seen()),
+
       input_(catalog.command().exact.size()) {}
 
 void Predictor::start(Tick tick, Codes frame) {
@@ -58,7 +58,8 @@ void Predictor::list_differences(Tick command, Codes actual, std::vector<Correct
   }
 }
 
-std::int64_t Predictor::advance(Tick tick, InputLatch& input, Duration lead) {
+std::int64_t Predictor::advance(Tick tick, InputLatch& input, Duration lead, const Tampering& tampering) {
+  if (tampering.clock) tick = tampering.clock(tick);
   const Tick before = newest_;
   while (newest_ < std::min(tick, base_ + window_)) {
     ++newest_;
@@ -66,6 +67,7 @@ std::int64_t Predictor::advance(Tick tick, InputLatch& input, Duration lead) {
     Stamp stamp = aim.stamp;
     // After a very long frame, the pose that it showed is older than the server keeps.
     stamp.own = std::max(stamp.own, Moment::at(std::max(started_, newest_ - terms_.own_reach())));
+    if (tampering.stamp) tampering.stamp(newest_, input.has_trigger_down(input_), stamp);
     commands_.put(newest_, input_, stamp);
     origins_[commands_.index(newest_)] = {aim.frame, lead};
     run(newest_);
@@ -83,11 +85,16 @@ void Predictor::run(Tick command) {
   entities_.quantise_own(self_, frames_.claim(command));
 }
 
-const Scene& Predictor::pose_view() {
-  const Stamp& stamp = commands_.stamp(running_);
-  scene_.pose(replica_.layers(), stamp);
-  scene_.pose_own(self_, frames_, stamp.own, running_ - 1);
-  return scene_;
+void Predictor::pose_frame(Frame frame, Scene& scene) {
+  const Stamp& stamp =
+      commands_.stamp(frame == Frame::previous && commands_.has(running_ - 1) ? running_ - 1 : running_);
+  scene.pose(replica_.layers(), stamp);
+  scene.pose_own(self_, frames_, stamp.own, running_ - 1);
+}
+
+void Predictor::pose_history(Tick tick, Scene& scene) {
+  scene.pose(replica_.layers(), {.others = Moment::at(tick), .own = {}, .layers = {}});
+  scene.pose_own(self_, frames_, Moment::at(running_ - 1), running_ - 1);
 }
 
 void Predictor::on_event(const Item& event) { events_.predict(event, running_, origin(running_)->frame); }

@@ -3,6 +3,7 @@
 #include "client/event_ledger.hpp"
 #include "client/input_latch.hpp"
 #include "client/replica.hpp"
+#include "client/tampering.hpp"
 #include "sim/command_log.hpp"
 #include "sim/stepper.hpp"
 
@@ -27,7 +28,7 @@ class Predictor final : Stepper {
   /// do to `corrections`, replays the later commands, and returns true.
   bool reconcile(Tick command, Codes frame, std::vector<Correction>& corrections);
   /// Makes and predicts the commands up to `tick`, unless too many are unconfirmed. Returns how many.
-  std::int64_t advance(Tick tick, InputLatch& input, Duration lead);
+  std::int64_t advance(Tick tick, InputLatch& input, Duration lead, const Tampering& tampering);
 
   /// The last command that the server has confirmed, and the last that was made.
   [[nodiscard]] Tick base() const { return base_; }
@@ -40,7 +41,8 @@ class Predictor final : Stepper {
  private:
   void list_differences(Tick command, Codes actual, std::vector<Correction>& corrections) const;
   void run(Tick command);
-  [[nodiscard]] const Scene& pose_view() override;
+  void pose_frame(Frame frame, Scene& scene) override;
+  void pose_history(Tick tick, Scene& scene) override;
   void on_event(const Item& event) override;
 
   Entities& entities_;
@@ -52,7 +54,7 @@ class Predictor final : Stepper {
   CommandLog commands_;
   std::vector<Origin> origins_;
   History frames_;  ///< Own frames, by the command that left them.
-  Scene scene_;
+
   std::vector<Code> input_;
   Tick started_, base_, newest_, running_;
 };

@@ -135,7 +135,7 @@ void Client::Impl::follow_level() {
     end_play();
     const Result<LevelOffer> level = loader_.load(now_, welcome_->terms.rate, game_, *connection_);
     if (!level) return disconnect({Disconnect::Reason::bad_level, level.error().message}, true);
-    const Play::Context context{game_, catalog_, config_, input_, events_, *connection_, port_};
+    const Play::Context context{game_, catalog_, config_, input_, events_, *connection_, port_, tampering_};
     play_ = std::make_unique<Play>(context, *slots_, *welcome_, *level, now_);
   }
   if (play_is_over_) end_play();

@@ -2,6 +2,8 @@
 #include <queue>
 #include <tickback/lab.hpp>
 
+#include "lab/cheats.hpp"
+
 namespace tb {
 namespace {
 
@@ -154,6 +156,7 @@ Result<std::size_t> Lab::add(Pilot& pilot, const Seat& seat, ClientConfig config
   const Time start = std::max(now(), Time{seat.join_at}) + from_seconds(random.unit() / seat.fps);
   Result<Client> client = Client::connect(pilot.game(), config, clock);
   if (!client) return fail(client.error());
+  script_for(seat.cheat, impl_->server_.rate()).apply_to(*client);
   impl_->stations_.push_back(std::make_unique<LabStation>(
       LabStation{&pilot, seat, std::move(*client), Link(seat.up, Random(random.next()), Time{}),
                  Link(seat.down, Random(random.next()), Time{}), clock, start}));

@@ -75,6 +75,8 @@ class Reader {
       seat.hitches = stretches<Hitch>(key, node);
     } else if (key == "join_s") {
       seat.join_at = seconds(key, node);
+    } else if (key == "cheat") {
+      seat.cheat = cheat(node);
     } else if (key == "leave_s") {
       seat.leave_at = seconds(key, node);
     } else {
@@ -131,6 +133,14 @@ class Reader {
     }
     std::ranges::sort(all, {}, &Stretch::start);
     return all;
+  }
+
+  Cheat cheat(const toml::node& node) {
+    constexpr std::array<std::string_view, 4> names{"none", "backdate_shots", "freeze_view", "fast_clock"};
+    const auto* name = std::ranges::find(names, node.value_or(std::string_view{}));
+    if (name != names.end()) return static_cast<Cheat>(name - names.begin());
+    complain(node, fmt::format("cheat must be one of {}", fmt::join(names, ", ")));
+    return Cheat::none;
   }
 
   Scenario::Option option(std::string_view key, const toml::node& node) {

@@ -43,7 +43,7 @@ void ShotJudge::add(const ShotRecord& record) {
 }
 
 void ShotJudge::judge(const ShotRecord& screen, const ShotRecord& server) {
-  const bool differ = screen.ray != server.ray;
+  const bool differ = screen.ray != server.ray || screen.context != server.context;
   const bool agreed = screen.hit == server.hit;
   ++totals_.shots;
   if (screen.hit) ++totals_.screen_hits;

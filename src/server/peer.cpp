@@ -6,6 +6,11 @@ CommandCounts& operator+=(CommandCounts& total, const CommandCounts& more) {
   total.run += more.run;
   total.starved += more.starved;
   total.clamped += more.clamped;
+  total.too_old += more.too_old;
+  total.backdated += more.backdated;
+  total.frozen += more.frozen;
+  total.early += more.early;
+  total.hits_refused += more.hits_refused;
   return total;
 }
 

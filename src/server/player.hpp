@@ -20,6 +20,7 @@ struct Player {
   ClientId id;
   CommandQueue commands;
   StampGuard guard;
+  std::optional<StampGuard::Ruling> ruling, previous_ruling;  ///< On the last two commands.
   SnapshotFeed snapshots;
   History after_command;        ///< Own frames, by the command that left them.
   std::vector<Code> own_frame;  ///< At the end of the last tick.

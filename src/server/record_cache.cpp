@@ -7,6 +7,7 @@ RecordCache::RecordCache(const Slots& slots, const History& seen, const Terms& t
   // At most 64 ticks of any second are baselines, and one client seldom has more than a few in use.
   const auto rows = static_cast<std::size_t>(std::min(64 + 2, 8 * terms.max_clients));
   ages_.reserve(rows);
+  live_.reserve(slots.count());
   coded_.reserve(rows * slots.count());
   bytes_.reserve(rows * slots.seen_size() * 2);
 }
@@ -18,6 +19,10 @@ void RecordCache::begin(Tick tick) {
   coded_.clear();
   bytes_.clear();
   row_ = 0;
+  live_.clear();
+  for (Slot slot = 0; slot < slots_->count(); ++slot) {
+    if (is_live(slots_->seen(frame_, slot))) live_.push_back(slot);
+  }
 }
 
 void RecordCache::choose_row(std::int64_t age) {

@@ -25,6 +25,8 @@ class RecordCache {
 
   /// Forgets the last snapshot.
   void begin(Tick tick);
+  /// The slots that hold an entity in this snapshot, in order.
+  [[nodiscard]] std::span<const Slot> live() const { return live_; }
   /// `age` is that of a baseline that `seen` holds, or 0 for none.
   [[nodiscard]] Coded& find(Slot slot, std::int64_t age);
   void copy(Coded& coded, BitWriter& out) const;
@@ -52,6 +54,7 @@ class RecordCache {
   const History* seen_;
   Tick tick_;
   Codes frame_;
+  std::vector<Slot> live_;
   std::vector<std::int64_t> ages_;  ///< The baselines in use. Each has a row of `coded_`.
   std::vector<Coded> coded_;
   std::size_t row_ = 0;  ///< The last that was asked for.

@@ -39,6 +39,7 @@ class Server::Impl final : MessageSink {
   std::uint64_t fingerprint_;
   Slots slots_;
   Entities entities_;
+  History seen_;
   Simulation simulation_;
   RecordCache cache_;
   std::optional<FieldMeter> meter_;

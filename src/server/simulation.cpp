@@ -3,15 +3,22 @@
 #include "state/hash.hpp"
 
 namespace tb {
+namespace {
 
-Simulation::Simulation(const Game& game, const Catalog& catalog, Entities& entities, const Terms& terms,
-                       Rewind rewind)
-    : Stepper(game, catalog, entities, terms.rate),
+constexpr Duration suspiciously_early = 500ms;
+
+Stamp stamp_at(Tick tick) { return {.others = Moment::at(tick), .own = {}, .layers = {}}; }
+
+}  // namespace
+
+Simulation::Simulation(const Game& game, const Catalog& catalog, Entities& entities, History& seen,
+                       const Terms& terms, Rewind rewind)
+    : Stepper(game, catalog, entities, seen, terms.rate),
       entities_(entities),
       terms_(terms),
       rewind_(rewind),
-      seen_(terms.history_ticks(), entities.slots().seen_size()),
-      scene_(entities.slots(), seen_),
+      seen_(seen),
+      past_(entities.slots(), seen, terms.rate),
       events_(catalog.events, 16 + 4 * static_cast<std::size_t>(terms.max_clients)),
       event_feed_(catalog.events, terms.max_clients) {
   for (const Type& type : catalog.entities) scratch_.resize(std::max(scratch_.size(), 1 + type.exact.size()));
@@ -28,38 +35,61 @@ void Simulation::run_commands(Player& player) {
 void Simulation::run(Player& player, const CommandQueue::Command& command) {
   player_ = &player;
   due_ = command.due;
-  ruling_ = player.guard.rule(command, player.snapshots.sent());
-  if (command.stamp != nullptr) {
-    ++player.counts.run;
-    player.counts.starved += player.commands.take_neutral_count();
-    player.waited_ticks = command.waited_ticks;
-    player.view_age = terms_.rate.time_of(tick_) - terms_.rate.time_of(ruling_.shows);
-  }
+  player.previous_ruling = player.ruling;
+  player.ruling = player.guard.rule(command, player.snapshots.sent());
+  used_clamped_view_ = false;
 
   // Whatever the server did since the command before counts as that command's outcome, as the client learns
   // it.
   note(entities_.quantise_own(player.id, player.after_command.claim(due_ - 1)));
   run_step(player.id, due_, command.input);
   note(entities_.quantise_own(player.id, player.own_frame));
+  if (command.stamp != nullptr) count(command, player);
 }
 
-const Scene& Simulation::pose_view() {
-  const Stamp& stamp = ruling_.stamp;
-  bool clamped = ruling_.clamped && rewind_ != Rewind::off;
-  if (rewind_ == Rewind::exact && !clamped) clamped = !scene_.pose(player_->snapshots.sent(), stamp);
+void Simulation::count(const CommandQueue::Command& command, Player& player) const {
+  CommandCounts& counts = player.counts;
+  ++counts.run;
+  counts.starved += player.commands.take_neutral_count();
+  if (used_clamped_view_) ++counts.clamped;
+  if (command.waited_ticks - command.late_ticks > terms_.ticks_in(suspiciously_early)) ++counts.early;
+  switch (player.ruling->breach) {
+    case StampGuard::Breach::none: break;
+    case StampGuard::Breach::too_old: ++counts.too_old; break;
+    case StampGuard::Breach::backdated: ++counts.backdated; break;
+    case StampGuard::Breach::frozen: ++counts.frozen; break;
+  }
+  player.waited_ticks = command.waited_ticks;
+  player.view_age = terms_.rate.time_of(tick_) - terms_.rate.time_of(player.ruling->shows);
+}
+
+void Simulation::pose_frame(Frame frame, Scene& scene) {
+  const StampGuard::Ruling& ruling =
+      frame == Frame::previous && player_->previous_ruling ? *player_->previous_ruling : *player_->ruling;
+  bool clamped = ruling.clamped && rewind_ != Rewind::off;
+  if (rewind_ == Rewind::exact && !clamped) clamped = !scene.pose(player_->snapshots.sent(), ruling.stamp);
   if (rewind_ != Rewind::exact || clamped) {
-    scene_.pose_from_history(rewind_ == Rewind::off ? Moment::at(recorded_) : stamp.others, recorded_);
+    scene.pose_from_history(rewind_ == Rewind::off ? stamp_at(recorded_) : ruling.stamp, recorded_);
   }
-  scene_.pose_own(player_->id, player_->after_command, stamp.own, due_ - 1);
-  if (clamped) {
-    scene_.mark_clamped();
-    ++player_->counts.clamped;
-  }
-  return scene_;
+  scene.pose_own(player_->id, player_->after_command, ruling.stamp.own, due_ - 1);
+  if (clamped) scene.mark_clamped();
+  used_clamped_view_ = used_clamped_view_ || clamped;
+}
+
+void Simulation::pose_history(Tick tick, Scene& scene) {
+  scene.pose_from_history(stamp_at(std::max(tick, recorded_ - terms_.history_ticks())), recorded_);
+  scene.pose_own(player_->id, player_->after_command, Moment::at(due_ - 1), due_ - 1);
+}
+
+View Simulation::past(Tick tick) {
+  past_.pose_from_history(stamp_at(tick), recorded_);
+  return View(past_);
 }
 
 void Simulation::on_event(const Item& event) {
-  events_.add(event.type, {.status = Event::Status::confirmed, .source = player_->id, .tick = due_},
+  const Moment seen = player_->ruling->stamp.shown();
+  events_.add(event.type,
+              {.status = Event::Status::confirmed, .source = player_->id, .tick = due_, .seen = seen},
               event.codes);
   event_feed_.add({player_->id, tick_, due_}, event);
 }

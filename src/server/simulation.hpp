@@ -11,7 +11,8 @@ namespace tb {
 class Simulation final : Stepper {
  public:
   /// The references must outlive it.
-  Simulation(const Game& game, const Catalog& catalog, Entities& entities, const Terms& terms, Rewind rewind);
+  Simulation(const Game& game, const Catalog& catalog, Entities& entities, History& seen, const Terms& terms,
+             Rewind rewind);
 
   void begin_tick(Tick tick) { tick_ = tick; }
   /// Runs the player's next command, or two if it is behind.
@@ -26,14 +27,17 @@ class Simulation final : Stepper {
   void clear();
 
   [[nodiscard]] Tick tick() const { return tick_; }
-  [[nodiscard]] const History& seen() const { return seen_; }
+  /// Everyone, as they were at a recorded tick. It lasts until the next call.
+  [[nodiscard]] View past(Tick tick);
   [[nodiscard]] Lists<Event>& events() { return events_; }
   [[nodiscard]] EventFeed& event_feed() { return event_feed_; }
   void add_to(ServerStats& stats) const;
 
  private:
   void run(Player& player, const CommandQueue::Command& command);
-  [[nodiscard]] const Scene& pose_view() override;
+  void count(const CommandQueue::Command& command, Player& player) const;
+  void pose_frame(Frame frame, Scene& scene) override;
+  void pose_history(Tick tick, Scene& scene) override;
   void on_event(const Item& event) override;
   void note(const FieldLayout* out_of_range);
 
@@ -41,8 +45,8 @@ class Simulation final : Stepper {
   Terms terms_;
   Rewind rewind_;
   Tick tick_, recorded_;
-  History seen_;
-  Scene scene_;
+  History& seen_;
+  Scene past_;
   Lists<Event> events_;
   EventFeed event_feed_;
   std::vector<Code> scratch_;
@@ -50,7 +54,7 @@ class Simulation final : Stepper {
   // Of the step that is running.
   Player* player_ = nullptr;
   Tick due_;
-  StampGuard::Ruling ruling_;
+  bool used_clamped_view_ = false;
 
   std::uint64_t state_hash_ = 0;
   std::uint64_t values_out_of_range_ = 0;

@@ -14,6 +14,7 @@ SnapshotFeed::SnapshotFeed(const Slots& slots, const Terms& terms, ClientId clie
       client_(client),
       own_frames_(oldest_baseline_ticks_ + 1, slots.own_size()),
       baselines_(slots.count(), no_baseline),
+      common_baseline_(no_baseline),
       own_baseline_(no_baseline) {}
 
 void SnapshotFeed::send(const Source& source, const Report& report, Codes own_frame, Connection& connection) {
@@ -52,19 +53,22 @@ void SnapshotFeed::write_own(const Source& source, Codes frame, BitWriter& out) 
 }
 
 Slot SnapshotFeed::write_records(const Source& source, SlotRange range, BitWriter& out) const {
-  const Codes frame = source.seen.find(source.tick);
+  const std::span<const Slot> live = source.cache.live();
   RecordFraming framing(range.first, out);
-  Slot slot = range.first;
-  for (; slot < range.end; ++slot) {
-    if (!is_live(slots_->seen(frame, slot)) || slots_->owner_of(slot) == client_) continue;
-    const std::int64_t age = age_of(baselines_[slot], source.tick);
-    RecordCache::Coded& coded = source.cache.find(slot, age);
-    if (coded.bits + RecordFraming::max_bits > out.bits_left()) break;
-    framing.introduce(slot, age, out);
+  for (auto slot = std::ranges::lower_bound(live, range.first); slot != live.end() && *slot < range.end;
+       ++slot) {
+    if (slots_->owner_of(*slot) == client_) continue;
+    const std::int64_t age = age_of(std::max(baselines_[*slot], common_baseline_), source.tick);
+    RecordCache::Coded& coded = source.cache.find(*slot, age);
+    if (coded.bits + RecordFraming::max_bits > out.bits_left()) {
+      range.end = *slot;
+      break;
+    }
+    framing.introduce(*slot, age, out);
     source.cache.copy(coded, out);
   }
-  framing.finish(slot, out);
-  return slot;
+  framing.finish(range.end, out);
+  return range.end;
 }
 
 std::int64_t SnapshotFeed::age_of(Tick baseline, Tick tick) const {
@@ -77,6 +81,10 @@ void SnapshotFeed::acknowledge(const Acks& acks) {
     if (layer == nullptr) continue;
     if (layer->has_report) own_baseline_ = std::max(own_baseline_, layer->tick);
     if (!RecordCache::is_baseline(terms_, layer->tick)) continue;
+    if (layer->slots.size() == baselines_.size()) {
+      common_baseline_ = std::max(common_baseline_, layer->tick);
+      continue;
+    }
     for (Slot slot = layer->slots.first; slot < layer->slots.end; ++slot) {
       baselines_[slot] = std::max(baselines_[slot], layer->tick);
     }

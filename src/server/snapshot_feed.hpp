@@ -16,7 +16,7 @@ class SnapshotFeed {
     Time now;
     Tick tick;
     Epoch epoch;
-    const History& seen;
+
     RecordCache& cache;
     Port& port;
     FieldMeter* meter;  ///< May be null.
@@ -45,6 +45,7 @@ class SnapshotFeed {
   LayerLog sent_;
   History own_frames_;
   std::vector<Tick> baselines_;  ///< By slot.
+  Tick common_baseline_;         ///< From layers of every slot, which most are.
   Tick own_baseline_;
   Slot first_slot_ = 0;
 };

@@ -23,37 +23,50 @@ void StampGuard::follow(const LinkStats& link) {
 }
 
 StampGuard::Ruling StampGuard::rule(const CommandQueue::Command& command, const LayerLog& sent) {
-  const Moment due = Moment::at(command.due);
-  const Moment newest_own = Moment::at(command.due - 1);
   if (command.stamp == nullptr) {
     if (usual_lag_) *usual_lag_ += lag_creep;
-    return {{.others = newest_own, .own = newest_own, .layers = {}}, true, newest_own};
+    const Moment latest = Moment::at(command.due - 1);
+    return {{.others = latest, .own = latest, .layers = {}}, true, latest};
   }
-  const Stamp& claimed = *command.stamp;
-  if (!usual_lag_) own_ = std::max(own_, newest_own);
-
-  const std::int64_t slack = (terms_.ticks_in(lag_slack) + 2 + command.place_in_batch) * Moment::per_tick;
-  std::int64_t longest_lag = terms_.rate.moment_at(allowance_).units;
-  if (usual_lag_) longest_lag = std::min(longest_lag, *usual_lag_ + slack);
-  others_ = std::clamp(claimed.others, std::max(others_, Moment{due.units - longest_lag}), due);
-  usual_lag_ = std::min(usual_lag_.value_or(longest_lag) + lag_creep, due.units - others_.units);
-
-  const Moment oldest_own{due.units - std::min(slack, terms_.own_reach() * Moment::per_tick)};
-  own_ = std::clamp(claimed.own, std::max(own_, oldest_own), newest_own);
-
-  const bool layers_fair = layers_are_fair(claimed, sent);
+  Ruling ruling{*command.stamp, false, {}};
+  const Breach of_times = check_times(command, ruling.stamp);
+  const Breach of_layers = check_layers(*command.stamp, sent);
   const Duration held =
       terms_.rate.time_of(others_) - terms_.rate.time_of(reached_) - 2 * terms_.snapshot_interval();
   const Duration late = terms_.rate.time_of(Tick{command.late_ticks});
   const bool affordable = can_afford(std::clamp(held, Duration{}, longest_hold) + late);
 
-  Ruling ruling{claimed, false, {}};
-  ruling.stamp.others = {others_.units + terms_.rate.moment_at(excess_ + (affordable ? 0s : late)).units};
-  ruling.stamp.own = own_;
-  ruling.clamped = !layers_fair || !affordable || ruling.stamp != claimed;
-  ruling.shows = ruling.stamp.others;
-  if (!ruling.clamped && held > 0s) ruling.shows = Moment::at(reached_);
+  for (const Breach breach : {excess_ > 0s ? Breach::too_old : Breach::none,
+                              affordable ? Breach::none : Breach::frozen, of_layers, of_times}) {
+    if (breach != Breach::none) ruling.breach = breach;
+  }
+  ruling.clamped = ruling.breach != Breach::none;
+  ruling.stamp.others.units += terms_.rate.moment_at(excess_ + (affordable ? 0s : late)).units;
+  ruling.shows = !ruling.clamped && held > 0s ? Moment::at(reached_) : ruling.stamp.others;
   return ruling;
+}
+
+StampGuard::Breach StampGuard::check_times(const CommandQueue::Command& command, Stamp& stamp) {
+  const Stamp claimed = stamp;
+  const Moment due = Moment::at(command.due);
+  const Moment newest_own = Moment::at(command.due - 1);
+  if (!usual_lag_) own_ = std::max(own_, newest_own);
+  const bool goes_back = claimed.others < std::exchange(claimed_, claimed.others);
+
+  const std::int64_t slack = (terms_.ticks_in(lag_slack) + 2 + command.place_in_batch) * Moment::per_tick;
+  const std::int64_t allowed_lag = terms_.rate.moment_at(allowance_).units;
+  const std::int64_t longest_lag = usual_lag_ ? std::min(allowed_lag, *usual_lag_ + slack) : allowed_lag;
+  const Moment oldest_own{due.units - std::min(slack, terms_.own_reach() * Moment::per_tick)};
+  stamp.others = others_ =
+      std::clamp(claimed.others, std::max(others_, Moment{due.units - longest_lag}), due);
+  present_ = std::clamp(claimed.present(), std::max(present_, others_), due);
+  stamp.ahead = present_.units - others_.units;
+  stamp.own = own_ = std::clamp(claimed.own, std::max(own_, oldest_own), newest_own);
+  usual_lag_ = std::min(usual_lag_.value_or(longest_lag) + lag_creep, due.units - others_.units);
+
+  if (stamp == claimed) return Breach::none;
+  if (goes_back) return Breach::backdated;
+  return due.units - claimed.others.units > allowed_lag ? Breach::too_old : Breach::frozen;
 }
 
 bool StampGuard::can_afford(Duration staleness) {
@@ -62,17 +75,18 @@ bool StampGuard::can_afford(Duration staleness) {
   return stale_debt_ < most;
 }
 
-bool StampGuard::layers_are_fair(const Stamp& stamp, const LayerLog& sent) {
+StampGuard::Breach StampGuard::check_layers(const Stamp& stamp, const LayerLog& sent) {
+  // The oldest stage of a handover is the oldest world that the view shows any of.
   for (int age = 0; age < Stamp::span; ++age) {
     if (!stamp.layers[static_cast<std::size_t>(age)]) continue;
     const Layer* layer = sent.find(stamp.newest - age);
-    if (layer == nullptr) return false;
-    if (layer->tick > stamp.others.tick()) continue;
-    if (layer->tick < reached_) return false;
+    if (layer == nullptr) return Breach::backdated;
+    if (layer->tick > stamp.others.tick() || layer->id > stamp.last_of_stage(0)) continue;
+    if (layer->tick < reached_) return Breach::backdated;
     reached_ = layer->tick;
-    return stamp.others.tick() - reached_ <= terms_.ticks_in(longest_hold);
+    return stamp.others.tick() - reached_ <= terms_.ticks_in(longest_hold) ? Breach::none : Breach::frozen;
   }
-  return false;
+  return Breach::backdated;
 }
 
 }  // namespace tb

@@ -10,10 +10,13 @@ namespace tb {
 /// that is allowed: the shot is never lost.
 class StampGuard {
  public:
+  enum class Breach : std::uint8_t { none, too_old, backdated, frozen };
+
   struct Ruling {
     Stamp stamp;
     bool clamped = false;  ///< If so, the stamp's layers are not to be used.
     Moment shows;          ///< How old the view really is: a held snapshot is older than the stamp's time.
+    Breach breach = Breach::none;
   };
 
   explicit StampGuard(const Terms& terms) : terms_(terms) {}
@@ -26,14 +29,17 @@ class StampGuard {
   [[nodiscard]] Duration allowance() const { return allowance_; }
 
  private:
-  [[nodiscard]] bool layers_are_fair(const Stamp& stamp, const LayerLog& sent);
+  /// Each moves its part of the stamp within the limits, and says which it broke.
+  [[nodiscard]] Breach check_times(const CommandQueue::Command& command, Stamp& stamp);
+  [[nodiscard]] Breach check_layers(const Stamp& stamp, const LayerLog& sent);
   [[nodiscard]] bool can_afford(Duration staleness);
 
   Terms terms_;
   Duration allowance_{};
-  Duration excess_{};    ///< Of the round trip over what is rewound.
-  Moment others_, own_;  ///< As last ruled: neither may go back.
-  Tick reached_;         ///< Nor may the snapshot that the view has reached.
+  Duration excess_{};              ///< Of the round trip over what is rewound.
+  Moment others_, present_, own_;  ///< As last ruled: none may go back.
+  Tick reached_;                   ///< Nor may the snapshot that the view has reached.
+  Moment claimed_;                 ///< By the command before.
   /// The least that views have lately been behind their commands. It creeps up, so that a view can slow down
   /// but not stop.
   std::optional<std::int64_t> usual_lag_;

@@ -82,8 +82,7 @@ void Server::Impl::remove_ended(Server& server) {
 
 void Server::Impl::send_snapshots() {
   FieldMeter* meter = meter_ ? &*meter_ : nullptr;
-  const SnapshotFeed::Source source{
-      now_, simulation_.tick(), level_.offer.epoch, simulation_.seen(), cache_, port_, meter};
+  const SnapshotFeed::Source source{now_, simulation_.tick(), level_.offer.epoch, cache_, port_, meter};
   cache_.begin(source.tick);
   for (Peer* peer : roster_.peers()) {
     if (Player* player = peer->player()) send_snapshot(source, *peer, *player);

@@ -38,6 +38,38 @@ LayerSet read_layers(BitReader& in) {
   return layers;
 }
 
+/// Handovers only ever end at the front and begin at the back, so those that go on cost three bits each.
+void write_handovers(const Stamp& before, const Stamp& stamp, BitWriter& out) {
+  out.write_flag(stamp.dead_reckons);
+  out.write_low(static_cast<std::int64_t>(stamp.handovers.size()), 2);
+  for (const Handover& handover : stamp.handovers) {
+    const Handover* known = std::ranges::find(before.handovers, handover);
+    out.write_flag(known != before.handovers.end());
+    if (known != before.handovers.end()) {
+      out.write_low(known - before.handovers.begin(), 2);
+      continue;
+    }
+    out.write_signed(stamp.newest - handover.last, 2);
+    out.write_signed(stamp.others.units - handover.began.units, advance_order);
+  }
+}
+
+void read_handovers(Stamp& stamp, BitReader& in) {
+  const auto before = stamp.handovers;
+  stamp.dead_reckons = in.read_flag();
+  stamp.handovers.clear();
+  for (std::uint32_t left = in.read(2); left > 0; --left) {
+    if (!in.read_flag()) {
+      stamp.handovers.push_back(
+          {stamp.newest - in.read_signed(2), {stamp.others.units - in.read_signed(advance_order)}});
+    } else if (const std::size_t known = in.read(2); known < before.size()) {
+      stamp.handovers.push_back(before[known]);
+    } else {
+      in.fail();
+    }
+  }
+}
+
 void write_stamp(const Stamp& before, const Stamp& stamp, BitWriter& out) {
   out.write_flag(stamp != before);
   if (stamp == before) return;
@@ -47,6 +79,11 @@ void write_stamp(const Stamp& before, const Stamp& stamp, BitWriter& out) {
   out.write_signed(stamp.newest - before.newest, 1);
   out.write_flag(stamp.layers != before.layers);
   if (stamp.layers != before.layers) write_layers(stamp.layers, out);
+  out.write_signed(stamp.ahead - before.ahead);
+  const bool handovers_changed =
+      stamp.handovers != before.handovers || stamp.dead_reckons != before.dead_reckons;
+  out.write_flag(handovers_changed);
+  if (handovers_changed) write_handovers(before, stamp, out);
 }
 
 void read_stamp(Stamp& stamp, BitReader& in) {
@@ -56,6 +93,8 @@ void read_stamp(Stamp& stamp, BitReader& in) {
   stamp.own.units += advance + in.read_signed(drift_order);
   stamp.newest += in.read_signed(1);
   if (in.read_flag()) stamp.layers = read_layers(in);
+  stamp.ahead += in.read_signed();
+  if (in.read_flag()) read_handovers(stamp, in);
 }
 
 /// What a run's first stamp is coded against. Most views blend two layers in a row.

@@ -4,18 +4,23 @@
 
 namespace tb {
 
-Stepper::Stepper(const Game& game, const Catalog& catalog, Entities& entities, TickRate rate)
+Stepper::Stepper(const Game& game, const Catalog& catalog, Entities& entities, const History& seen,
+                 TickRate rate)
     : game_(game),
       command_(catalog.command()),
       entities_(entities),
       rate_(rate),
       events_(catalog.events),
-      input_(command_.prototype) {}
+      input_(command_.prototype),
+      current_{{entities.slots(), seen, rate}},
+      previous_{{entities.slots(), seen, rate}},
+      near_{{entities.slots(), seen, rate}},
+      history_{{{{entities.slots(), seen, rate}}, {{entities.slots(), seen, rate}}}} {}
 
 void Stepper::run_step(ClientId client, Tick tick, Codes input) {
   client_ = client;
   tick_ = tick;
-  scene_ = nullptr;
+  for (Posed* posed : {&current_, &previous_, &history_[0], &history_[1]}) posed->tick.reset();
   command_.exact.unpack(input, input_.data());
   Step step(*this);
   game_.step(step);
@@ -38,9 +43,28 @@ void Step::despawn(EntityId id) {
 
 void Step::emit(TypeKey key, const void* event) { stepper_.on_event(stepper_.events_.pack(key, event)); }
 
-View Step::view() const {
-  if (stepper_.scene_ == nullptr) stepper_.scene_ = &stepper_.pose_view();
-  return View(*stepper_.scene_);
+View Stepper::frame(Frame frame, Posed& posed) {
+  if (!posed.tick) pose_frame(frame, posed.scene);
+  posed.tick = tick_;
+  return View(posed.scene);
+}
+
+View Step::view() const { return stepper_.frame(Stepper::Frame::current, stepper_.current_); }
+
+View Step::previous_view() const { return stepper_.frame(Stepper::Frame::previous, stepper_.previous_); }
+
+View Step::view_near(Vec3 centre, float radius) const {
+  stepper_.near_.tick.reset();
+  stepper_.near_.scene.limit_to(Vicinity{centre, radius});
+  return stepper_.frame(Stepper::Frame::current, stepper_.near_);
+}
+
+View Step::history(Tick tick) const {
+  tick = std::min(tick, stepper_.tick_ - 1);
+  Stepper::Posed& posed = stepper_.history_.at(static_cast<std::size_t>(tick.number & 1));
+  if (posed.tick != tick) stepper_.pose_history(tick, posed.scene);
+  posed.tick = tick;
+  return View(posed.scene);
 }
 
 ClientId Step::client() const { return stepper_.client_; }

@@ -10,16 +10,18 @@ namespace tb {
 /// Runs the game's step for one end, which says how a view is found and where events go.
 class Stepper {
  public:
-  /// All three must outlive it.
-  Stepper(const Game& game, const Catalog& catalog, Entities& entities, TickRate rate);
+  /// The references must outlive it.
+  Stepper(const Game& game, const Catalog& catalog, Entities& entities, const History& seen, TickRate rate);
   virtual ~Stepper() = default;
 
  protected:
   /// The client's entities are left unrounded: quantise them next.
   void run_step(ClientId client, Tick tick, Codes input);
 
-  /// Called at most once in a step.
-  [[nodiscard]] virtual const Scene& pose_view() = 0;
+  enum class Frame : std::uint8_t { current, previous };
+
+  virtual void pose_frame(Frame frame, Scene& scene) = 0;
+  virtual void pose_history(Tick tick, Scene& scene) = 0;
   virtual void on_event(const Item& event) = 0;
 
  private:
@@ -33,7 +35,17 @@ class Stepper {
   std::vector<std::byte> input_;
   ClientId client_;
   Tick tick_;
-  const Scene* scene_ = nullptr;
+
+  /// A scene, and the tick that it has been posed for in this step.
+  struct Posed {
+    Scene scene;
+    std::optional<Tick> tick = std::nullopt;
+  };
+
+  [[nodiscard]] View frame(Frame frame, Posed& posed);
+
+  Posed current_, previous_, near_;
+  std::array<Posed, 2> history_;
 };
 
 }  // namespace tb

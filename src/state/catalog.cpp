@@ -58,7 +58,8 @@ std::uint64_t fold_numbers(std::uint64_t hash, Numbers... numbers) {
 std::uint64_t fold_layout(std::uint64_t hash, const Layout& layout) {
   for (const FieldLayout& field : layout.fields) {
     hash = fold(hash, std::as_bytes(std::span(field.name)));
-    hash = fold_numbers(hash, field.count, field.shape, field.lerp, field.marks_teleports, field.latch);
+    hash = fold_numbers(hash, field.count, field.shape, field.lerp, field.marks_teleports, field.locates,
+                        field.rate_offset.has_value(), field.latch);
   }
   for (const Lane& lane : layout.lanes) {
     hash = fold_numbers(hash, lane.is_float() ? lane.kind : Lane::Kind::i64, lane.largest, lane.min,
@@ -103,6 +104,21 @@ void Types::equip(Capacity capacity, std::function<void(const void*, Hitboxes&)>
   catalog_.entities.back().hitboxes = std::move(hitboxes);
 }
 
+void Types::set_reckoning(TypeKey key, const Reckoning& reckoning,
+                          std::function<void(void*, float)> extrapolate) {
+  Type& type = catalog_.entities[index_of(catalog_.entities, key)];
+  type.reckoning = reckoning;
+  type.extrapolate = std::move(extrapolate);
+  const auto [mode, convergence, limit] = reckoning;
+  if (catalog_.error || (convergence >= 1ms && convergence <= 250ms && limit >= 0s && limit <= 1s)) return;
+  catalog_.error =
+      Error{"entity " + type.name + ": convergence must be from 1 to 250 ms, and limit from 0 to 1 s"};
+}
+
+void Types::set_placing(TypeKey key, std::function<void(void*, const View&)> adjust) {
+  catalog_.entities[index_of(catalog_.entities, key)].place = std::move(adjust);
+}
+
 Result<Catalog> Catalog::build(const std::function<void(Types&)>& describe) {
   Catalog catalog;
   Types types(catalog);
@@ -116,6 +132,9 @@ std::uint64_t Catalog::fingerprint() const {
     hash = fold_numbers(hash, list->size());
     for (const Type& type : *list) {
       hash = fold_numbers(hash, type.capacity.per_client, type.capacity.unowned);
+      if (const auto& reckoning = type.reckoning) {
+        hash = fold_numbers(hash, reckoning->mode, reckoning->convergence.count(), reckoning->limit.count());
+      }
       hash = fold_layout(fold_layout(hash, type.exact), type.seen);
     }
   }

@@ -16,6 +16,15 @@ struct Type {
   Layout seen;  ///< What clients get of an entity that they do not own.
   Capacity capacity;
   std::function<void(const void*, Hitboxes&)> hitboxes;
+  std::optional<Reckoning> reckoning;
+  std::function<void(void*, float)> extrapolate;
+  std::function<void(void*, const View&)> place;
+
+  /// Whether a client that has made this choice shows it at the server's present.
+  [[nodiscard]] bool is_dead_reckoned(bool choice) const {
+    return reckoning && (reckoning->mode == Reckoning::Mode::dead_reckon ||
+                         (choice && reckoning->mode == Reckoning::Mode::clients_choice));
+  }
 };
 
 /// The place of `key`'s type in `types`, where it must be.

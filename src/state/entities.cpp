@@ -1,5 +1,7 @@
 #include "state/entities.hpp"
 
+#include <utility>
+
 namespace tb {
 
 Entities::Entities(const Slots& slots)
@@ -81,6 +83,17 @@ void Entities::blend(Slot slot, const Layout& layout, Codes from, Codes to, floa
   std::ranges::copy(slots_->type_of(slot).prototype, static_cast<std::byte*>(object(slot)));
   if (to.empty() || to[0] != from[0]) return layout.unpack(lanes_of(from), object(slot));
   layout.blend(lanes_of(from), lanes_of(to), fraction, object(slot));
+}
+
+void Entities::fade_to(Slot slot, Entities& newer, float fraction) {
+  const bool same_life = std::exchange(ids_[slot], newer.ids_[slot]) == newer.ids_[slot];
+  if (!ids_[slot]) return;
+  const Type& type = slots_->type_of(slot);
+  if (same_life && fraction < 1 &&
+      type.seen.teleports_of(object(slot)) == type.seen.teleports_of(newer.object(slot))) {
+    type.seen.mix_from(object(slot), fraction, newer.object(slot));
+  }
+  std::memcpy(object(slot), newer.object(slot), type.prototype.size());
 }
 
 void Entities::blend_own(ClientId client, Codes from, Codes to, float fraction) {

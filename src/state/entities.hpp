@@ -41,6 +41,9 @@ class Entities {
   /// Fills a slot from two records of `layout`. `to` may be empty, vacant or of another life.
   void blend(Slot slot, const Layout& layout, Codes from, Codes to, float fraction);
   void blend_own(ClientId client, Codes from, Codes to, float fraction);
+  /// Moves a slot `fraction` of the way to what it is in `newer`, or all the way across a teleport or a new
+  /// life. It spoils that slot of `newer`.
+  void fade_to(Slot slot, Entities& newer, float fraction);
   void vacate(Slot slot) { ids_[slot] = {}; }
 
  private:

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 #include <span>
+#include <tickback/math.hpp>
 
 #include "base/bits.hpp"
 
@@ -25,6 +26,7 @@ struct Lane {
   float limit = 0;
 
   [[nodiscard]] bool is_float() const { return kind >= Kind::grid; }
+  [[nodiscard]] float wrap(float value) const { return kind == Kind::angle ? wrap_degrees(value) : value; }
 
   /// Sets `clamped` if the value does not fit.
   [[nodiscard]] Code load(const std::byte* object, bool& clamped) const;

@@ -68,6 +68,49 @@ void Layout::blend(Codes from, Codes to, float fraction, void* object) const {
   }
 }
 
+std::uint32_t Layout::teleports_of(const void* object) const {
+  std::uint32_t mark = 0;
+  bool clamped = false;
+  for (const FieldLayout& field : fields) {
+    if (!field.marks_teleports) continue;
+    for (const Lane& lane : field.of(std::span(lanes))) {
+      mark = mark * 0x9E3779B1 + lane.load(static_cast<const std::byte*>(object), clamped);
+    }
+  }
+  return mark;
+}
+
+void Layout::mix_from(const void* from, float fraction, void* object) const {
+  const auto* older = static_cast<const std::byte*>(from);
+  auto* bytes = static_cast<std::byte*>(object);
+  for (const FieldLayout& field : fields) {
+    if (!field.lerp) continue;
+    const std::span<const Lane> own = field.of(std::span(lanes));
+    if (field.shape == FieldLayout::Shape::rotation) {
+      own[0].put(blend_rotation(own[0].get<Quat>(older), own[0].get<Quat>(bytes), fraction), bytes);
+      continue;
+    }
+    for (const Lane& lane : own) {
+      const auto start = lane.get<float>(older);
+      lane.put(lane.wrap(start + lane.wrap(lane.get<float>(bytes) - start) * fraction), bytes);
+    }
+  }
+}
+
+void Layout::advance(void* object, float seconds) const {
+  auto* bytes = static_cast<std::byte*>(object);
+  for (const FieldLayout& field : fields) {
+    if (!field.rate_offset) continue;
+    const Lane& place = lanes[field.first];
+    const Vec3 change = Lane{.offset = *field.rate_offset}.get<Vec3>(bytes) * seconds;
+    if (field.shape == FieldLayout::Shape::rotation) {
+      place.put(normalize(rotation(normalize(change), length(change)) * place.get<Quat>(bytes)), bytes);
+    } else {
+      place.put(place.get<Vec3>(bytes) + change, bytes);
+    }
+  }
+}
+
 Text<96> Layout::format(const FieldLayout& field, Codes codes) const {
   const Codes own = field.of(codes);
   std::array<char, 128> text{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <tickback/containers.hpp>
 #include <vector>
@@ -19,6 +20,8 @@ struct FieldLayout {
   Shape shape = Shape::numbers;
   bool lerp = false;
   bool marks_teleports = false;
+  bool locates = false;
+  std::optional<std::uint32_t> rate_offset;  ///< Of the Vec3 that it moves at.
   Latch latch = Latch::latest;
 
   template <class T>
@@ -50,6 +53,15 @@ struct Layout {
   [[nodiscard]] bool teleported(Codes from, Codes to) const;
   /// Unpacks `from`, with its lerp fields moved `fraction` of the way to `to`, unless it teleported.
   void blend(Codes from, Codes to, float fraction, void* object) const;
+
+  // These work on the game's structs.
+
+  /// Changes when a teleport counter does.
+  [[nodiscard]] std::uint32_t teleports_of(const void* object) const;
+  /// Moves the lerp fields of `object` back towards those of `from`, leaving them `fraction` of the way.
+  void mix_from(const void* from, float fraction, void* object) const;
+  /// Moves on the fields that have a rate.
+  void advance(void* object, float seconds) const;
 
   /// A field's value as a person would write it, cut short if it is long.
   [[nodiscard]] Text<96> format(const FieldLayout& field, Codes codes) const;

@@ -61,13 +61,17 @@ void begin_field(Description& description, std::string_view name, Shape shape = 
   entry.field.shape = shape;
 }
 
-void add_lane(Description& description, const void* member, std::size_t size, Lane lane) {
+std::optional<std::uint32_t> offset_of(Description& description, const void* member, std::size_t size) {
   const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(member) -
                                 reinterpret_cast<std::uintptr_t>(description.prototype.data());
   const bool inside = offset < description.prototype.size() && size <= description.prototype.size() - offset;
   if (!description.expect(inside, "pass a member of the struct itself, not a copy or another variable"))
-    return;
-  lane.offset = static_cast<std::uint32_t>(offset);
+    return std::nullopt;
+  return static_cast<std::uint32_t>(offset);
+}
+
+void add_lane(Description& description, const void* member, std::size_t size, Lane lane) {
+  lane.offset = offset_of(description, member, size).value_or(0);
   description.entries.back().exact.push_back(lane);
   description.entries.back().seen.push_back(lane);
 }
@@ -97,9 +101,12 @@ Field add_words(Description& description, std::string_view name, const void* mem
 
 /// The last field, if the option that is being set suits its type.
 Description::Entry& entity_field(Description& description) {
-  description.expect(description.is_entity,
-                     "lerp, owner_only, others_see and marks_teleports are for entities");
+  description.expect(description.is_entity, "only an entity's field can have this option");
   return description.entries.back();
+}
+
+bool is_vector(const Description::Entry& entry) {
+  return entry.exact.size() == 3 && std::ranges::all_of(entry.exact, &Lane::is_float);
 }
 
 void set_latch(Description& description, Latch latch) {
@@ -174,6 +181,10 @@ Field Schema::field(std::string_view name, const Tick& member) {
   return add_words(description_, name, &member, sizeof member, Shape::tick);
 }
 
+Field Schema::field(std::string_view name, const Moment& member) {
+  return add_words(description_, name, &member, sizeof member, Shape::tick);
+}
+
 Field Schema::field(std::string_view name, const EntityId& member) {
   return field(name, member.value, Range{0, UINT32_MAX});
 }
@@ -244,6 +255,20 @@ Field& Field::others_see(Angle angle) {
 
 Field& Field::marks_teleports() {
   entity_field(description_).field.marks_teleports = true;
+  return *this;
+}
+
+Field& Field::locates() {
+  Description::Entry& entry = entity_field(description_);
+  entry.field.locates = description_.expect(is_vector(entry), "only a vector can locate an entity");
+  return *this;
+}
+
+Field& Field::moves_at(const Vec3& rate) {
+  Description::Entry& entry = entity_field(description_);
+  description_.expect(is_vector(entry) || entry.field.shape == Shape::rotation,
+                      "only a vector or a quaternion can move at a rate");
+  entry.field.rate_offset = offset_of(description_, &rate, sizeof rate);
   return *this;
 }
 

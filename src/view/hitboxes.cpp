@@ -52,38 +52,37 @@ float enter_box(Vec3 origin, Vec3 direction, Vec3 half) {
   return enter;
 }
 
-float enter(const Hitbox& hitbox, const Ray& ray) {
-  const Vec3 origin = ray.origin - hitbox.centre;
-  switch (hitbox.shape) {
-    case Hitbox::Shape::sphere: return enter_ball(origin, ray.direction, hitbox.radius);
-    case Hitbox::Shape::capsule: return enter_capsule(origin, ray.direction, hitbox.reach, hitbox.radius);
+}  // namespace
+
+float Hitbox::distance_along(const Ray& ray) const {
+  const Vec3 origin = ray.origin - centre;
+  switch (shape) {
+    case Hitbox::Shape::sphere: return enter_ball(origin, ray.direction, radius);
+    case Hitbox::Shape::capsule: return enter_capsule(origin, ray.direction, reach, radius);
     case Hitbox::Shape::box:
-      return enter_box(rotate(inverse(hitbox.turn), origin), rotate(inverse(hitbox.turn), ray.direction),
-                       hitbox.reach);
+      return enter_box(rotate(inverse(turn), origin), rotate(inverse(turn), ray.direction), reach);
   }
   return miss;
 }
 
-}  // namespace
-
 void Hitboxes::box(Vec3 centre, Vec3 half_sizes, Part part, Quat turn) {
-  shapes_.push_back({Hitbox::Shape::box, part, entity_, centre, half_sizes, 0, turn});
+  shapes_.push_back({Hitbox::Shape::box, part, entity_, centre, half_sizes, 0, turn, teleports_});
 }
 
 void Hitboxes::sphere(Vec3 centre, float radius, Part part) {
-  shapes_.push_back({Hitbox::Shape::sphere, part, entity_, centre, {}, radius, {}});
+  shapes_.push_back({Hitbox::Shape::sphere, part, entity_, centre, {}, radius, {}, teleports_});
 }
 
 void Hitboxes::capsule(Vec3 a, Vec3 b, float radius, Part part) {
   const Vec3 reach = (b - a) * 0.5F;
-  shapes_.push_back({Hitbox::Shape::capsule, part, entity_, a + reach, reach, radius, {}});
+  shapes_.push_back({Hitbox::Shape::capsule, part, entity_, a + reach, reach, radius, {}, teleports_});
 }
 
 Hit Hitboxes::raycast(const Ray& ray) const {
   Hit hit;
   hit.distance = ray.range;
   for (const Hitbox& hitbox : shapes_) {
-    const float distance = enter(hitbox, ray);
+    const float distance = hitbox.distance_along(ray);
     if (distance < hit.distance) hit = {hitbox.entity, hitbox.part, distance, {}};
   }
   hit.point = ray.origin + ray.direction * hit.distance;

@@ -3,118 +3,125 @@
 namespace tb {
 namespace {
 
-/// Gives each slot the first source from `source` to `end` that covers it.
-template <class Iterator, class Choices>
-void choose_nearest(Iterator source, Iterator end, Choices& choices) {
-  std::ranges::fill(choices, nullptr);
-  for (std::size_t left = choices.size(); source != end && left > 0; ++source) {
-    for (Slot slot = source->layer.slots.first; slot < source->layer.slots.end; ++slot) {
-      if (choices[slot] != nullptr) continue;
-      choices[slot] = &*source;
-      source->used = true;
-      --left;
-    }
-  }
-}
-
 float fraction_between(Tick from, Tick to, Moment time) {
   return static_cast<float>(time.units - Moment::at(from).units) /
          static_cast<float>((to - from) * Moment::per_tick);
 }
 
+Moment time_for(const Type& type, const Stamp& stamp) {
+  return type.is_dead_reckoned(stamp.dead_reckons) ? stamp.present() : stamp.others;
+}
+
+void extrapolate(const Type& type, Duration age, void* object) {
+  const auto seconds = static_cast<float>(to_seconds(std::min(age, type.reckoning->limit)));
+  if (seconds <= 0) return;
+  if (type.extrapolate) return type.extrapolate(object, seconds);
+  type.seen.advance(object, seconds);
+}
+
 }  // namespace
 
-void pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest) {
+Moment pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest) {
   while (!own.has(time.tick()) && time.tick() < newest) time = Moment::at(time.tick() + 1);
   const Tick tick = time.tick();
   entities.blend_own(client, own.find(tick), own.find(tick + 1), fraction_between(tick, tick + 1, time));
+  return time;
 }
 
-Scene::Scene(const Slots& slots, const History& seen)
-    : seen_(&seen), entities_(slots), before_(slots.count()), after_(slots.count()) {
-  sources_.reserve(Stamp::span);
-  hitboxes_.shapes_.reserve(slots.count() * 4);
+Scene::Scene(const Slots& slots, const History& seen, TickRate rate)
+    : rate_(rate), sources_(slots.count(), seen), entities_(slots), staged_(slots) {
+  hitboxes_.shapes_.reserve(slots.count() * 2);
 }
 
-bool Scene::add_source(const Layer* layer) {
-  if (layer == nullptr || !seen_->has(layer->tick)) return false;
-  sources_.push_back({*layer, seen_->find(layer->tick)});
-  return true;
-}
-
-void Scene::name_layers(const LayerLog& log, Stamp& stamp) {
-  const Layer* reached =
-      log.find_newest([&](const Layer& layer) { return layer.tick <= stamp.others.tick(); });
-  const LayerId middle = reached != nullptr ? reached->id : log.newest();
-  // Nothing beyond a layer of every slot can be needed, and most layers are such.
-  const auto adds_whole = [&](LayerId id) {
-    return add_source(log.find(id)) && sources_.back().layer.slots.size() == before_.size();
-  };
-  sources_.clear();
-  for (LayerId id = middle; id > middle - Stamp::span / 2 && !adds_whole(id);) --id;
-  std::ranges::reverse(sources_);
-  for (LayerId id = middle + 1; id <= middle + Stamp::span / 2 && !adds_whole(id);) ++id;
-  choose_sources(stamp.others);
-
-  stamp.layers.reset();
-  for (auto source = sources_.rbegin(); source != sources_.rend(); ++source) {
-    if (!source->used) continue;
-    if (stamp.layers.none()) stamp.newest = source->layer.id;
-    stamp.layers.set(static_cast<std::size_t>(stamp.newest - source->layer.id));
-  }
-}
-
-bool Scene::pose(const LayerLog& log, const Stamp& stamp) {
-  bool whole = true;
-  sources_.clear();
-  for (int age = Stamp::span - 1; age >= 0; --age) {
-    if (stamp.layers[static_cast<std::size_t>(age)] && !add_source(log.find(stamp.newest - age)))
-      whole = false;
-  }
-  blend_sources(stamp.others);
-  return whole;
-}
-
-void Scene::pose_from_history(Moment time, Tick newest) {
-  // Ticks are missing from before a level began, and where a stalled server skipped some.
-  Layer layer{.tick = std::min(time.tick(), newest), .slots = {0, before_.size()}};
-  sources_.clear();
-  while (!add_source(&layer) && layer.tick < newest) ++layer.tick;
-  time = std::max(time, Moment::at(layer.tick));
-  ++layer.tick;
-  add_source(&layer);
-  blend_sources(time);
-}
-
-void Scene::choose_sources(Moment time) {
-  const auto later =
-      std::ranges::find_if(sources_, [&](const Source& one) { return one.layer.tick > time.tick(); });
-  choose_nearest(std::make_reverse_iterator(later), sources_.rend(), before_);
-  choose_nearest(later, sources_.end(), after_);
-}
-
-void Scene::blend_sources(Moment time) {
-  choose_sources(time);
-  const Slots& slots = entities_.slots();
-  for (Slot slot = 0; slot < slots.count(); ++slot) {
-    const Source* from = before_[slot];
-    const Source* to = after_[slot] != nullptr ? after_[slot] : from;
-    if (from == nullptr) {
-      entities_.vacate(slot);
-      continue;
-    }
-    const float fraction = from == to ? 0 : fraction_between(from->layer.tick, to->layer.tick, time);
-    entities_.blend(slot, slots.type_of(slot).seen, slots.seen(from->frame, slot),
-                    slots.seen(to->frame, slot), fraction);
-  }
-  time_ = time;
+void Scene::reset(const Stamp& stamp) {
+  time_ = stamp.shown();
   clamped_ = false;
   hitboxes_posed_ = false;
 }
 
+bool Scene::pose(const LayerLog& log, const Stamp& stamp) {
+  reset(stamp);
+  const bool whole = sources_.take_named(log, stamp);
+  const std::span<const Type> types = entities_.slots().types();
+  const std::size_t final_stage = stamp.handovers.size();
+  for (std::size_t stage = 0; stage <= final_stage; ++stage) {
+    std::optional<Moment> chosen_for;
+    for (std::size_t type = 0; type < types.size(); ++type) {
+      if (!types[type].reckoning && stage != final_stage) continue;
+      const Moment time = time_for(types[type], stamp);
+      if (chosen_for != time) sources_.choose(time, stamp.last_of_stage(stage));
+      chosen_for = time;
+      pose_stage(stamp, type, stage);
+    }
+  }
+  return whole;
+}
+
+/// Each stage is the world as some layers alone would have it, and fades in over the stage before.
+void Scene::pose_stage(const Stamp& stamp, std::size_t type, std::size_t stage) {
+  const Type& described = entities_.slots().types()[type];
+  if (stage == 0 || !described.reckoning) return pose_type(type, time_for(described, stamp), entities_);
+
+  pose_type(type, time_for(described, stamp), staged_);
+  const Duration elapsed = rate_.time_of(stamp.others) - rate_.time_of(stamp.handovers[stage - 1].began);
+  const auto fraction =
+      static_cast<float>(to_seconds(elapsed) / to_seconds(described.reckoning->convergence));
+  const SlotRange range = entities_.slots().all_of(type);
+  for (Slot slot = range.first; slot < range.end; ++slot)
+    entities_.fade_to(slot, staged_, std::max(0.F, fraction));
+}
+
+void Scene::pose_from_history(const Stamp& stamp, Tick newest) {
+  reset(stamp);
+  const std::span<const Type> types = entities_.slots().types();
+  for (std::size_t type = 0; type < types.size(); ++type) {
+    const Moment time = sources_.take_history(time_for(types[type], stamp), newest);
+    sources_.choose(time, INT64_MAX);
+    pose_type(type, time, entities_);
+  }
+}
+
+void Scene::pose_type(std::size_t type, Moment time, Entities& into) const {
+  const Slots& slots = into.slots();
+  const Type& described = slots.types()[type];
+  const auto locator = std::ranges::find_if(described.seen.fields, &FieldLayout::locates);
+  const FieldLayout* near_by = vicinity_ && locator != described.seen.fields.end() ? &*locator : nullptr;
+
+  const SlotRange range = slots.all_of(type);
+  for (Slot slot = range.first; slot < range.end; ++slot) {
+    const Sources::Source* from = sources_.before(slot);
+    const Sources::Source* to = sources_.after(slot);
+    const Codes record = from != nullptr ? slots.seen(from->frame, slot) : Codes{};
+    if (record.empty() || !is_live(record) || !is_near(described.seen, near_by, record)) {
+      into.vacate(slot);
+    } else if (to != nullptr) {
+      into.blend(slot, described.seen, record, slots.seen(to->frame, slot),
+                 fraction_between(from->layer.tick, to->layer.tick, time));
+    } else {
+      into.blend(slot, described.seen, record, {}, 0);
+      if (described.reckoning)
+        extrapolate(described, rate_.time_of(time) - rate_.time_of(from->layer.tick), into.object(slot));
+    }
+  }
+}
+
+bool Scene::is_near(const Layout& layout, const FieldLayout* locator, Codes record) const {
+  if (locator == nullptr) return true;
+  const std::span<const Lane> lanes = locator->of(std::span(layout.lanes));
+  const Codes codes = locator->of(lanes_of(record));
+  const Vec3 offset = Vec3{lanes[0].decode(codes[0]), lanes[1].decode(codes[1]), lanes[2].decode(codes[2])} -
+                      vicinity_->centre;
+  return dot(offset, offset) <= vicinity_->radius * vicinity_->radius;
+}
+
 void Scene::pose_own(ClientId viewer, const History& own, Moment time, Tick newest) {
   viewer_ = viewer;
-  tb::pose_own(entities_, viewer, own, time, newest);
+  own_time_ = tb::pose_own(entities_, viewer, own, time, newest);
+  const Slots& slots = entities_.slots();
+  for (Slot slot = 0; slot < slots.count(); ++slot) {
+    if (!entities_.id(slot) || slots.owner_of(slot) == viewer) continue;
+    if (const auto& place = slots.type_of(slot).place) place(entities_.object(slot), View(*this));
+  }
 }
 
 const Hitboxes& Scene::hitboxes() const {
@@ -124,10 +131,10 @@ const Hitboxes& Scene::hitboxes() const {
   const Slots& slots = entities_.slots();
   for (Slot slot = 0; slot < slots.count(); ++slot) {
     const Type& type = slots.type_of(slot);
+    if (!entities_.id(slot) || !type.hitboxes || (viewer_ && slots.owner_of(slot) == viewer_)) continue;
     hitboxes_.entity_ = entities_.id(slot);
-    if (hitboxes_.entity_ && type.hitboxes && slots.owner_of(slot) != viewer_) {
-      type.hitboxes(entities_.object(slot), hitboxes_);
-    }
+    hitboxes_.teleports_ = type.seen.teleports_of(entities_.object(slot));
+    type.hitboxes(entities_.object(slot), hitboxes_);
   }
   return hitboxes_;
 }

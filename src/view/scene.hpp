@@ -3,29 +3,35 @@
 #include <tickback/view.hpp>
 
 #include "state/entities.hpp"
-#include "state/history.hpp"
-#include "view/stamp.hpp"
+#include "view/sources.hpp"
 
 namespace tb {
 
-/// Poses a client's entities from the frames that its commands left, of which `newest` must be there.
-void pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest);
+/// Poses a client's entities from the frames that its commands left, of which `newest` must be there. Returns
+/// the nearest time that those cover.
+Moment pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest);
+
+/// Limits a view to the entities whose last snapshot puts them near a point.
+struct Vicinity {
+  Vec3 centre;
+  float radius = 0;
+};
 
 /// The poses behind a View. They are a pure function of recorded frames and a stamp, which is the whole of
 /// "what you saw is what you hit": a client draws by calling `pose`, and the server calls it again.
 class Scene {
  public:
   /// `slots` and `seen` must outlive it.
-  Scene(const Slots& slots, const History& seen);
+  Scene(const Slots& slots, const History& seen, TickRate rate);
 
-  /// For a client's next frame: names those of its layers that a view at `stamp.others` needs.
-  void name_layers(const LayerLog& log, Stamp& stamp);
-
+  /// For the poses that follow.
+  void limit_to(std::optional<Vicinity> vicinity) { vicinity_ = vicinity; }
   /// Poses other entities from the layers that the stamp names. False if some are no longer kept.
   bool pose(const LayerLog& log, const Stamp& stamp);
-  /// Poses them from every recorded tick, whatever the client was sent. `newest` is the last such tick.
-  void pose_from_history(Moment time, Tick newest);
-  /// Then poses the viewer's own entities.
+  /// Poses them at the stamp's times from every recorded tick, whatever the client was sent. `newest` is the
+  /// last.
+  void pose_from_history(const Stamp& stamp, Tick newest);
+  /// Then poses the viewer's own entities, and lets the game place the others.
   void pose_own(ClientId viewer, const History& own, Moment time, Tick newest);
 
   void mark_clamped() { clamped_ = true; }
@@ -37,24 +43,17 @@ class Scene {
  private:
   friend View;
 
-  struct Source {
-    Layer layer;
-    Codes frame;
-    bool used = false;
-  };
+  void reset(const Stamp& stamp);
+  void pose_stage(const Stamp& stamp, std::size_t type, std::size_t stage);
+  void pose_type(std::size_t type, Moment time, Entities& into) const;
+  [[nodiscard]] bool is_near(const Layout& layout, const FieldLayout* locator, Codes record) const;
 
-  /// False if the layer or its frame is missing.
-  bool add_source(const Layer* layer);
-  void choose_sources(Moment time);
-  void blend_sources(Moment time);
-
-  const History* seen_;
-  Entities entities_;
-  std::vector<Source> sources_;  ///< Oldest first.
-  /// By slot: the sources on either side of the view's time.
-  std::vector<const Source*> before_, after_;
+  TickRate rate_;
+  Sources sources_;
+  Entities entities_, staged_;
+  std::optional<Vicinity> vicinity_;
   ClientId viewer_;
-  Moment time_;
+  Moment time_, own_time_;
   bool clamped_ = false;
   mutable Hitboxes hitboxes_;
   mutable bool hitboxes_posed_ = false;

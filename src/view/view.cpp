@@ -14,7 +14,13 @@ const void* View::find(TypeKey key, EntityId id) const { return scene_->entities
 
 ClientId View::owner(EntityId id) const { return scene_->entities_.owner(id); }
 
+ClientId View::viewer() const { return scene_->viewer_; }
+
 Moment View::time() const { return scene_->time_; }
+
+Moment View::own_time() const { return scene_->own_time_; }
+
+TickRate View::rate() const { return scene_->rate_; }
 
 const Hitboxes& View::hitboxes() const { return scene_->hitboxes(); }
 

@@ -7,7 +7,7 @@
 #include <tickback/random.hpp>
 #include <tickback/wad.hpp>
 
-#include "cli/doom_move.hpp"
+#include "cli/move_command.hpp"
 #include "doom/corridor.hpp"
 #include "doom/support.hpp"
 #include "files/table.hpp"

@@ -1,0 +1,141 @@
+#include "arena/gait.hpp"
+
+#include <algorithm>
+#include <tickback/moves.hpp>
+#include <tickback/solid_boxes.hpp>
+
+namespace arena {
+namespace {
+
+constexpr float crouch_speed = 8 * full_crouch;
+constexpr float crouched_pace = 0.5F;
+constexpr float standing_eye = 22;
+/// Doom places a player by the feet, and counts time in tics.
+constexpr tb::Vec3 feet_to_origin{0, 0, -tb::quake::standing_box.min.z};
+constexpr float tics_a_second = tb::doom::tics_a_second;
+/// Players seldom keep their course, so a guess that falls a little short is the nearer on average.
+constexpr float course_lost_a_second = 0.8F;
+
+/// Returns the share of full speed that each notch of a stick then stands for.
+float crouch(Player& me, bool wanted, const tb::Collision& world, tb::Duration dt) {
+  const bool stays_down = wanted || (me.crouch == full_crouch &&
+                                     !tb::quake::fits(me.body.origin, tb::quake::standing_box, world));
+  const float change = crouch_speed * static_cast<float>(tb::to_seconds(dt));
+  me.crouch = std::clamp(me.crouch + (stays_down ? change : -change), 0.F, full_crouch);
+  me.eye = standing_eye - me.crouch;
+  return (me.crouch == full_crouch ? crouched_pace : 1) / Input::full_stick;
+}
+
+void walk_quake(Player& me, const Input& input, const Surroundings& around) {
+  const tb::SolidBoxes world(around.world, around.others);
+  const tb::quake::Settings& physics = around.level.rules.physics;
+  const float pace = physics.top_speed * crouch(me, input.crouch, world, around.dt);
+  me.body.size = box_of(me);
+  const tb::quake::Command command{me.aim, static_cast<float>(input.forward) * pace,
+                                   static_cast<float>(input.side) * pace, 0, input.jump};
+  tb::quake::move(me.body, command, world, around.dt, physics);
+}
+
+void walk_blitz(Player& me, const Input& input, const Surroundings& around) {
+  const tb::SolidBoxes world(around.world, around.others);
+  const float pace = crouch(me, input.crouch, world, around.dt);
+  tb::blitz::Body& body = me.blitz;
+  body.origin = me.body.origin;
+  body.yaw = me.aim.yaw;
+  body.spare_yaw = 0;
+  body.size = box_of(me);
+  const tb::blitz::Command command{static_cast<float>(input.forward) * pace,
+                                   static_cast<float>(input.side) * pace, 0, input.jump};
+  tb::blitz::move(body, command, world, around.dt, around.level.rules.blitz);
+  me.body.origin = body.origin;
+  me.body.velocity = body.velocity;
+  me.body.on_ground = body.on_ground;
+}
+
+bool walk_doom(Player& me, const Input& input, const Surroundings& around) {
+  tb::doom::Body& body = me.doom;
+  body.origin = me.body.origin - feet_to_origin;
+  body.on_ground = me.body.on_ground;
+  tb::doom::Command command{.forward = input.forward * tb::doom::run_forward / Input::full_stick,
+                            .side = input.side * tb::doom::run_side / Input::full_stick,
+                            .jump = input.jump,
+                            .crouch = input.crouch,
+                            .turn_180 = input.turn_around};
+  tb::doom::aim_at(command, body, me.aim);
+
+  const tb::doom::Model model(around.level.rules.doom_settings());
+  const tb::Sectors* sectors = around.level.sectors.get();
+  const tb::doom::Outcome outcome =
+      sectors != nullptr
+          ? model.move(body, command, tb::SectorTerrain(*sectors, &around.world, around.others), around.dt)
+          : model.move(body, command, tb::doom::SweptTerrain(around.world, around.others), around.dt);
+
+  // A freeze or a 180 degree turn overrides the mouse, which goes on from wherever that leaves the player.
+  const float yaw = tb::doom::aim_of(body).yaw;
+  me.turned = tb::wrap_degrees(me.turned + yaw - me.aim.yaw);
+  me.aim.yaw = yaw;
+  me.body.origin = body.origin + feet_to_origin;
+  me.body.velocity = body.velocity * tics_a_second;
+  me.body.on_ground = body.on_ground;
+  me.eye = body.eye - feet_to_origin.z;
+  me.crouch = model.settings.height - (tb::doom::box_of(body, model.settings).max.z - body.origin.z);
+  return outcome.started_running;
+}
+
+float gravity_of(const Rules& rules) {
+  switch (rules.movement) {
+    case Movement::quake: return rules.physics.gravity;
+    case Movement::doom: return rules.doom.gravity * tics_a_second * tics_a_second;
+    default: return 0;
+  }
+}
+
+}  // namespace
+
+bool walk(Player& me, const Input& input, const Surroundings& around) {
+  switch (around.level.rules.movement) {
+    case Movement::quake: walk_quake(me, input, around); break;
+    case Movement::blitz: walk_blitz(me, input, around); break;
+    case Movement::doom: return walk_doom(me, input, around);
+  }
+  return false;
+}
+
+void fling(Player& player, tb::Vec3 velocity, Movement movement) {
+  player.body.velocity = velocity;
+  if (movement == Movement::doom) player.doom.velocity = velocity / tics_a_second;
+  if (movement == Movement::blitz) player.blitz.thrown = velocity;
+}
+
+void arrive(Player& player, const tb::Trigger::Teleport& where, Movement movement) {
+  player.body = {.origin = where.origin, .velocity = {}};
+  player.ride = {};
+  player.turned = tb::wrap_degrees(player.turned + where.yaw - player.aim.yaw);
+  player.aim.yaw = where.yaw;
+  ++player.teleports;
+  if (movement == Movement::doom) {
+    tb::doom::teleport(player.doom, where.origin - feet_to_origin, where.yaw);
+    if (where.freeze == 0) player.doom.freeze_left = 0;
+  }
+  fling(player, tb::forward({0, where.yaw}) * where.speed, movement);
+}
+
+void extrapolate(Player& player, float seconds, const Level& level) {
+  tb::quake::Body& body = player.body;
+  if (level.rules.extrapolator == Extrapolator::straight) {
+    body.origin += body.velocity * seconds;
+    return;
+  }
+  // Others get the origin to within an eighth of a unit, which can put it just inside a floor or a wall.
+  constexpr tb::Vec3 skin{0.125F, 0.125F, 0.125F};
+  const tb::Bounds box{box_of(player).min + skin, box_of(player).max - skin};
+  const tb::World& world = level.map.world;
+  tb::Vec3 mean_velocity = body.velocity * (1 - course_lost_a_second * seconds / 2);
+  if (body.on_ground)
+    return tb::step_up(body.origin, mean_velocity, box, world, seconds, level.rules.physics.step_height);
+  const bool swims = world.contents(body.origin) != tb::Contents::empty;
+  if (!swims) mean_velocity.z = body.velocity.z - gravity_of(level.rules) * seconds / 2;
+  tb::slide(body.origin, mean_velocity, box, world, seconds);
+}
+
+}  // namespace arena

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "view/sources.hpp"
+
+namespace tb {
+
+/// Makes each frame's stamp. The frame is then drawn from the stamp alone, so all that depends on the
+/// client's own past, such as when a snapshot came, is decided here.
+class Stamper {
+ public:
+  /// The clocks' readings, which the stamp follows without ever going back.
+  struct Times {
+    Moment others, present, own;
+  };
+
+  /// `slots` and `seen` must outlive it.
+  Stamper(const Slots& slots, const History& seen, TickRate rate, bool dead_reckons);
+
+  void begin(Tick snapshot, Tick command);
+  /// `newest_command` bounds the times.
+  const Stamp& next(const Times& times, Tick newest_command, const LayerLog& log);
+  [[nodiscard]] const Stamp& last() const { return stamp_; }
+
+ private:
+  /// Takes on new layers: at once if nothing has run past the old ones, and otherwise by a handover.
+  void adopt(const Stamp& before, const LayerLog& log);
+
+  Sources sources_;
+  std::size_t slots_;
+  std::int64_t convergence_ = 0;  ///< The longest of any type, in a Moment's units; 0 if none extrapolates.
+  bool shows_present_ = false;
+  LayerId adopted_ = -1;
+  Stamp stamp_;
+};
+
+}  // namespace tb
