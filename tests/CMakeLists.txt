@@ -7,10 +7,13 @@ if(NOT EXISTS ${default_data})
 endif()
 set(TICKBACK_DATA_DIR "${default_data}" CACHE PATH "Third-party maps, motion files and the Noise vector")
 
+set(TICKBACK_WAD_DIR /usr/share/games/doom CACHE PATH "Where freedm.wad, freedoom1.wad and freedoom2.wad are")
+
 add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support INTERFACE GTest::gtest_main)
 target_compile_definitions(test_support INTERFACE TICKBACK_DATA_DIR="${TICKBACK_DATA_DIR}"
+                                                  TICKBACK_WAD_DIR="${TICKBACK_WAD_DIR}"
                                                   TICKBACK_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
 # tickback_test(<name> SOURCES <files>... LINK <targets>...)
@@ -23,6 +26,7 @@ function(tickback_test name)
 endfunction()
 
 add_test(NAME Example.Hello COMMAND hello)
+add_test(NAME Example.Racer COMMAND racer)
 
 add_subdirectory(arena)
 add_subdirectory(base)
@@ -37,6 +41,7 @@ add_subdirectory(link)
 add_subdirectory(match)
 add_subdirectory(movement)
 add_subdirectory(navigation)
+add_subdirectory(projectile)
 add_subdirectory(scripts)
 add_subdirectory(server)
 add_subdirectory(state)

@@ -15,6 +15,8 @@ float turn_towards(float from, float to, float fraction) {
   return from + tb::wrap_degrees(to - from) * fraction;
 }
 
+}  // namespace
+
 std::string box_brush_text(tb::Vec3 low, tb::Vec3 high) {
   return fmt::format(
       "{{\n"
@@ -27,8 +29,6 @@ std::string box_brush_text(tb::Vec3 low, tb::Vec3 high) {
       "}}\n",
       low.x, low.y, low.z, high.x, high.y, high.z);
 }
-
-}  // namespace
 
 tb::Result<RecordedTargets> RecordedTargets::create(tb::files::Motion motion, std::string_view name) {
   if (motion.players.size() > max_targets) {

@@ -7,6 +7,9 @@
 
 namespace arena {
 
+/// A box as a brush of a `.map`.
+[[nodiscard]] std::string box_brush_text(tb::Vec3 low, tb::Vec3 high);
+
 /// Unowned players that follow recorded paths, over and over. Nothing hurts them.
 class RecordedTargets {
  public:

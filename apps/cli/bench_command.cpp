@@ -86,19 +86,26 @@ tb::Result<> bench_server(const BenchOptions& options, Summary& summary) {
   match->settings.max_players = options.players;
   const tb::Duration duration = tb::from_seconds(options.duration);
 
-  log(fmt::format("measuring the floor for {} players", options.players));
-  const tb::Result<double> floor_us = measure_floor_us(options.players, match->settings.tick_rate, duration);
-  if (!floor_us) return tb::fail(floor_us.error());
+  // The floor is measured on both sides of the server, since a shared machine's speed drifts.
+  const auto measure_floor = [&] {
+    log("measuring the floor");
+    return measure_floor_us(options.players, match->settings.tick_rate, duration / 2);
+  };
+  const tb::Result<double> floor_before = measure_floor();
+  if (!floor_before) return tb::fail(floor_before.error());
   catch_interrupts();
   log("measuring the server");
   const tb::Result<Measurement> measured = measure_server(*match, options.players, duration);
   if (!measured) return tb::fail(measured.error());
+  const tb::Result<double> floor_after = interrupted() ? floor_before : measure_floor();
+  if (!floor_after) return tb::fail(floor_after.error());
+  const double floor_us = (*floor_before + *floor_after) / 2;
 
   const auto& [tick_us, before, after, rays] = *measured;
   summary.add("players", after.clients_joined);
   summary.add("tick_us", tick_us);
-  summary.add("floor_us", *floor_us);
-  summary.add("ratio", tick_us / *floor_us);
+  summary.add("floor_us", floor_us);
+  summary.add("ratio", tick_us / floor_us);
   summary.add("ticks", after.ticks - before.ticks);
   summary.add("commands_run", after.commands.run - before.commands.run);
   summary.add("shots", rays);

@@ -52,9 +52,13 @@ class Step {
   /// The frame that the player was looking at when giving this command. It is built on first use, so ask
   /// only when shooting.
   [[nodiscard]] View view() const;
-  /// The same frame, less the entities whose `locates` field was beyond `radius` in their last snapshot. It
-  /// is cheap enough for every step, as for players who block each other. It lasts until the next call.
-  [[nodiscard]] View view_near(Vec3 centre, float radius) const;
+  /// The same frame, but with no others than those of one type whose `locates` field was within `radius` in
+  /// their last snapshot. It is cheap enough for every step, as for players who block each other. It lasts
+  /// until the next call.
+  template <class T>
+  [[nodiscard]] View view_near(Vec3 centre, float radius) const {
+    return view_near(key_of<T>(), centre, radius);
+  }
   /// The frame of the command before, for sweeping between the two.
   [[nodiscard]] View previous_view() const;
   /// The world as the server had it at a tick before this one, which a client cannot know: there it shows
@@ -73,6 +77,7 @@ class Step {
   [[nodiscard]] RawRows<EntityId> own(TypeKey key) const;
   EntityId spawn(TypeKey key, const void* state);
   void emit(TypeKey key, const void* event);
+  [[nodiscard]] View view_near(TypeKey key, Vec3 centre, float radius) const;
 
   Stepper& stepper_;
 };

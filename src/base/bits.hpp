@@ -38,8 +38,26 @@ static_assert(std::endian::native == std::endian::little,
   return near + sign_extend(low - static_cast<std::uint32_t>(near), bits);
 }
 
+/// `std::ranges::copy`, which GCC 12 runs an element at a time, at the speed of memmove.
+template <class Range, class Iterator>
+void copy_all(const Range& from, Iterator to) {
+  std::copy(from.begin(), from.end(), to);
+}
+
 [[nodiscard]] inline Bytes bytes_of(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+/// At least the 57 bits from bit `position` on, with zeros past the end.
+[[nodiscard]] inline std::uint64_t bits_at(Bytes bytes, std::size_t position) {
+  const std::size_t byte = position / 8;
+  std::uint64_t word = 0;
+  if (byte + 8 <= bytes.size()) {
+    std::memcpy(&word, &bytes[byte], 8);
+  } else if (byte < bytes.size()) {
+    std::memcpy(&word, &bytes[byte], bytes.size() - byte);
+  }
+  return word >> (position % 8);
 }
 
 /// Writes bits, least significant first, into a buffer that need not be cleared. Past the end it keeps
@@ -54,8 +72,8 @@ class BitWriter {
     const std::size_t used = position_ % 8;
     position_ += static_cast<std::size_t>(bits);
     if (byte >= buffer_.size()) return;
-    const std::uint64_t kept = used == 0 ? 0 : buffer_[byte] & low_mask(static_cast<int>(used));
-    const std::uint64_t word = kept | std::uint64_t{value & low_mask(bits)} << used;
+    const std::uint64_t word = open_byte_ | std::uint64_t{value & low_mask(bits)} << used;
+    open_byte_ = word >> (position_ / 8 - byte) * 8;
     if (byte + 8 <= buffer_.size()) {
       std::memcpy(&buffer_[byte], &word, 8);
     } else {
@@ -95,17 +113,14 @@ class BitWriter {
                   order);
   }
 
-  /// Appends the first `bits` of `source`.
-  void write_bits(Bytes source, std::size_t bits) {
-    std::size_t byte = 0;
-    for (; bits >= 32; bits -= 32, byte += 4) {
-      std::uint32_t word = 0;
-      std::memcpy(&word, &source[byte], 4);
-      write(word, 32);
+  /// Appends `bits` of `source`, from its bit `first` on.
+  void write_bits(Bytes source, std::size_t first, std::size_t bits) {
+    while (bits > 0) {
+      const std::size_t taken = std::min<std::size_t>(bits, 32);
+      write(static_cast<std::uint32_t>(bits_at(source, first)), static_cast<int>(taken));
+      first += taken;
+      bits -= taken;
     }
-    std::uint32_t rest = 0;
-    for (std::size_t i = 0; i * 8 < bits; ++i) rest |= std::uint32_t{source[byte + i]} << (i * 8);
-    write(rest, static_cast<int>(bits));
   }
 
   /// With its length, for `read_sized`.
@@ -118,7 +133,8 @@ class BitWriter {
   void write_bytes(Bytes bytes) {
     const std::size_t byte = size();
     position_ = (byte + bytes.size()) * 8;
-    if (!overflowed()) std::ranges::copy(bytes, buffer_.subspan(byte).begin());
+    open_byte_ = 0;
+    if (!overflowed()) copy_all(bytes, buffer_.subspan(byte).begin());
   }
 
   [[nodiscard]] std::size_t bits() const { return position_; }
@@ -130,12 +146,14 @@ class BitWriter {
   /// Takes back what was written since `bits()` returned `mark`.
   void rewind(std::size_t mark) {
     position_ = mark;
+    open_byte_ = mark % 8 == 0 ? 0 : bits_at(buffer_, mark / 8 * 8) & low_mask(static_cast<int>(mark % 8));
     write(0, 0);
   }
 
  private:
   std::span<std::uint8_t> buffer_;
   std::size_t position_ = 0;
+  std::uint64_t open_byte_ = 0;  ///< The bits so far of the byte at `position_`.
 };
 
 /// Reads what a BitWriter wrote. Past the end it gives zeros and stays failed, so callers check once.
@@ -196,17 +214,7 @@ class BitReader {
   [[nodiscard]] bool finished() const { return (position_ + 7) / 8 == bytes_.size(); }
 
  private:
-  /// At least the next 57 bits.
-  [[nodiscard]] std::uint64_t peek() const {
-    const std::size_t byte = position_ / 8;
-    std::uint64_t word = 0;
-    if (byte + 8 <= bytes_.size()) {
-      std::memcpy(&word, &bytes_[byte], 8);
-    } else if (byte < bytes_.size()) {
-      std::memcpy(&word, &bytes_[byte], bytes_.size() - byte);
-    }
-    return word >> (position_ % 8);
-  }
+  [[nodiscard]] std::uint64_t peek() const { return bits_at(bytes_, position_); }
 
   Bytes bytes_;
   std::size_t position_ = 0;

@@ -66,12 +66,17 @@ SentPackets::Record* SentPackets::find(Sequence sequence) {
 
 Acks SentPackets::acknowledge(Time now, const Acks& acks) {
   Acks fresh{.newest = acks.newest, .echo_held = std::nullopt};
-  for (int age = 0; age < Acks::span; ++age) {
+  // Most of them were in the last packet too.
+  const Sequence advance = acks.newest - last_acks_.newest;
+  const std::uint32_t known = advance >= 0 && advance < Acks::span ? last_acks_.received << advance : 0;
+  for (std::uint32_t rest = acks.received & ~known; rest != 0; rest &= rest - 1) {
+    const int age = std::countr_zero(rest);
     Record* record = find(acks.newest - age);
-    if (record == nullptr || record->acked || !acks.covers(acks.newest - age)) continue;
+    if (record == nullptr || record->acked) continue;
     record->acked = true;
     fresh.received |= 1U << age;
   }
+  if (acks.newest >= last_acks_.newest) last_acks_ = acks;
   for (; judged_ <= acks.newest - Acks::span; ++judged_) {
     if (const Record* record = find(judged_)) loss_.add(!record->acked);
   }

@@ -88,6 +88,7 @@ class SentPackets {
 
   std::vector<Record> records_ = std::vector<Record>(512);
   Sequence next_ = 0;
+  Acks last_acks_;
   Sequence judged_ = 0;  ///< Packets before this one count as delivered or lost.
   int samples_ = 0;
   Duration round_trip_{}, jitter_{};

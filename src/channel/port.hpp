@@ -32,7 +32,7 @@ class Port {
   }
 
   void send(const Address& to, Bytes datagram) {
-    std::ranges::copy(datagram, reserve(to).begin());
+    std::copy(datagram.begin(), datagram.end(), reserve(to).begin());
     commit(datagram.size());
   }
 

@@ -38,7 +38,7 @@ void TransferSender::acknowledge(const Acks& acks) {
 bool TransferReceiver::add(std::uint32_t block, Bytes data) {
   if (block >= arrived_.size() || data.size() != block_of(bytes_, block).size()) return false;
   if (arrived_[block]) return true;
-  std::ranges::copy(data, &bytes_[block * block_size]);
+  copy_all(data, &bytes_[block * block_size]);
   arrived_[block] = true;
   --missing_;
   return true;

@@ -32,7 +32,7 @@ void EventLedger::Store::remove_if(Done done) {
   for (Entry& entry : entries) {
     if (done(entry)) continue;
     if (&entry != &entries[kept]) {
-      std::ranges::copy(codes(entry), std::span(codes_).subspan(kept * widest_).begin());
+      copy_all(codes(entry), std::span(codes_).subspan(kept * widest_).begin());
       entries[kept] = entry;
     }
     ++kept;

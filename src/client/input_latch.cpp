@@ -17,7 +17,7 @@ void InputLatch::set(const void* input) {
     if (field.latch == Latch::latest || field.latch == Latch::look ||
         !field.differs(given_, layout_.defaults))
       continue;
-    std::ranges::copy(field.of(Codes(given_)), &waiting_[field.first]);
+    copy_all(field.of(Codes(given_)), &waiting_[field.first]);
     if (field.latch == Latch::trigger && field.differs(given_, latest_) && !has_tap_) {
       tapped_ = drawn_;
       has_tap_ = true;
@@ -43,7 +43,7 @@ const InputLatch::Aim& InputLatch::take(std::span<Code> command) {
   for (const FieldLayout& field : layout_.fields) {
     const bool waited = field.latch == Latch::impulse || field.differs(waiting_, layout_.defaults);
     const Codes source = field.latch == Latch::look ? aim.input : waited ? waiting_ : latest_;
-    std::ranges::copy(field.of(source), &command[field.first]);
+    copy_all(field.of(source), &command[field.first]);
   }
   reset();
   return aim;

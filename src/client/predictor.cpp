@@ -15,7 +15,8 @@ Predictor::Predictor(const Game& game, const Catalog& catalog, Entities& entitie
       origins_(commands_.size()),
       frames_(window_ + terms.own_reach() + 2, entities.slots().own_size()),
 
-      input_(catalog.command().exact.size()) {}
+      input_(catalog.command().exact.size()),
+      frame_(entities.slots().own_size(), unknown_life) {}
 
 void Predictor::start(Tick tick, Codes frame) {
   started_ = base_ = newest_ = tick;
@@ -82,7 +83,8 @@ const Predictor::Origin* Predictor::origin(Tick command) const {
 void Predictor::run(Tick command) {
   running_ = command;
   run_step(self_, command, commands_.input(command));
-  entities_.quantise_own(self_, frames_.claim(command));
+  entities_.quantise_own(self_, frame_);
+  frames_.put(command, frame_);
 }
 
 void Predictor::pose_frame(Frame frame, Scene& scene) {

@@ -55,7 +55,7 @@ class Predictor final : Stepper {
   std::vector<Origin> origins_;
   History frames_;  ///< Own frames, by the command that left them.
 
-  std::vector<Code> input_;
+  std::vector<Code> input_, frame_;
   Tick started_, base_, newest_, running_;
 };
 

@@ -27,8 +27,8 @@ Fate Replica::decode(LayerId id, Tick near, std::int64_t messages_delivered, Bit
 }
 
 const Layer& Replica::commit() {
-  std::ranges::copy(slots_.seen(Codes(seen_frame_), layer_.slots),
-                    slots_.seen(seen_.claim(layer_.tick), layer_.slots).begin());
+  copy_all(slots_.seen(Codes(seen_frame_), layer_.slots),
+           slots_.seen(seen_.claim(layer_.tick), layer_.slots).begin());
   if (layer_.has_report) own_.put(layer_.tick, own_frame_);
   layers_.add(layer_);
   return layer_;

@@ -52,7 +52,7 @@ std::optional<CommandQueue::Command> CommandQueue::pop(Tick tick, bool first_of_
   }
 
   last_run_ = due;
-  std::ranges::copy(log_.input(due), last_input_.begin());
+  copy_all(log_.input(due), last_input_.begin());
   const Arrival& arrival = arrivals_[log_.index(due)];
   return Command{due, last_input_, &log_.stamp(due), arrival.place_in_batch, tick - arrival.at, tick - due};
 }
@@ -65,7 +65,7 @@ bool CommandQueue::has_waited_enough(Tick tick) const {
 CommandQueue::Command CommandQueue::neutral(Tick due) {
   for (const FieldLayout& field : layout_->fields) {
     if (field.latch == Latch::look) continue;
-    std::ranges::copy(field.of(Codes(layout_->defaults)), field.of(std::span(last_input_)).begin());
+    copy_all(field.of(Codes(layout_->defaults)), field.of(std::span(last_input_)).begin());
   }
   last_run_ = due;
   ++neutral_;

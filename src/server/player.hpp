@@ -15,7 +15,7 @@ struct Player {
         guard(terms),
         snapshots(slots, terms, client),
         after_command(terms.own_reach() + 2, slots.own_size()),
-        own_frame(slots.own_size()) {}
+        own_frame(slots.own_size(), unknown_life) {}
 
   ClientId id;
   CommandQueue commands;
@@ -23,7 +23,7 @@ struct Player {
   std::optional<StampGuard::Ruling> ruling, previous_ruling;  ///< On the last two commands.
   SnapshotFeed snapshots;
   History after_command;        ///< Own frames, by the command that left them.
-  std::vector<Code> own_frame;  ///< At the end of the last tick.
+  std::vector<Code> own_frame;  ///< As last rounded.
   CommandCounts counts;
   std::int64_t waited_ticks = 0;  ///< By the last command, between arriving and running.
   Duration view_age{};

@@ -41,7 +41,8 @@ void Simulation::run(Player& player, const CommandQueue::Command& command) {
 
   // Whatever the server did since the command before counts as that command's outcome, as the client learns
   // it.
-  note(entities_.quantise_own(player.id, player.after_command.claim(due_ - 1)));
+  note(entities_.quantise_own(player.id, player.own_frame));
+  player.after_command.put(due_ - 1, player.own_frame);
   run_step(player.id, due_, command.input);
   note(entities_.quantise_own(player.id, player.own_frame));
   if (command.stamp != nullptr) count(command, player);
@@ -100,7 +101,10 @@ void Simulation::emit(TypeKey key, const void* event) {
 
 void Simulation::record(Player& player) {
   note(entities_.quantise_own(player.id, player.own_frame));
-  state_hash_ = fold(state_hash_, std::as_bytes(std::span(player.own_frame)));
+  for (const Slots::Own& own : entities_.slots().own()) {
+    const Codes record = own.in(Codes(player.own_frame));
+    if (is_live(record)) state_hash_ = fold(state_hash_, std::as_bytes(record));
+  }
 }
 
 void Simulation::end_tick() {

@@ -14,6 +14,7 @@ SnapshotFeed::SnapshotFeed(const Slots& slots, const Terms& terms, ClientId clie
       client_(client),
       own_frames_(oldest_baseline_ticks_ + 1, slots.own_size()),
       baselines_(slots.count(), no_baseline),
+      newest_partial_(no_baseline),
       common_baseline_(no_baseline),
       own_baseline_(no_baseline) {}
 
@@ -54,18 +55,28 @@ void SnapshotFeed::write_own(const Source& source, Codes frame, BitWriter& out) 
 
 Slot SnapshotFeed::write_records(const Source& source, SlotRange range, BitWriter& out) const {
   const std::span<const Slot> live = source.cache.live();
+  const auto place_of = [&](Slot slot) {
+    return static_cast<std::size_t>(std::ranges::lower_bound(live, slot) - live.begin());
+  };
+  const auto baseline_at = [&](std::size_t place) {
+    return newest_partial_ > common_baseline_ ? std::max(baselines_[live[place]], common_baseline_)
+                                              : common_baseline_;
+  };
+  const auto is_own = [&](std::size_t place) { return slots_->owner_of(live[place]) == client_; };
+
   RecordFraming framing(range.first, out);
-  for (auto slot = std::ranges::lower_bound(live, range.first); slot != live.end() && *slot < range.end;
-       ++slot) {
-    if (slots_->owner_of(*slot) == client_) continue;
-    const std::int64_t age = age_of(std::max(baselines_[*slot], common_baseline_), source.tick);
-    RecordCache::Coded& coded = source.cache.find(*slot, age);
-    if (coded.bits + RecordFraming::max_bits > out.bits_left()) {
-      range.end = *slot;
-      break;
+  const std::size_t end = place_of(range.end);
+  for (std::size_t first = place_of(range.first); first < end;) {
+    if (is_own(first)) {
+      ++first;
+      continue;
     }
-    framing.introduce(*slot, age, out);
-    source.cache.copy(coded, out);
+    std::size_t run_end = first + 1;
+    while (run_end < end && !is_own(run_end) && baseline_at(run_end) == baseline_at(first)) ++run_end;
+    first = source.cache.copy(first, run_end, age_of(baseline_at(first), source.tick), framing, out);
+    if (first == run_end) continue;
+    range.end = live[first];
+    break;
   }
   framing.finish(range.end, out);
   return range.end;
@@ -85,6 +96,7 @@ void SnapshotFeed::acknowledge(const Acks& acks) {
       common_baseline_ = std::max(common_baseline_, layer->tick);
       continue;
     }
+    newest_partial_ = std::max(newest_partial_, layer->tick);
     for (Slot slot = layer->slots.first; slot < layer->slots.end; ++slot) {
       baselines_[slot] = std::max(baselines_[slot], layer->tick);
     }

@@ -45,6 +45,7 @@ class SnapshotFeed {
   LayerLog sent_;
   History own_frames_;
   std::vector<Tick> baselines_;  ///< By slot.
+  Tick newest_partial_;          ///< The newest of those.
   Tick common_baseline_;         ///< From layers of every slot, which most are.
   Tick own_baseline_;
   Slot first_slot_ = 0;

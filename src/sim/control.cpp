@@ -39,7 +39,7 @@ std::optional<LevelOffer> LevelOffer::read(BitReader& in) {
   const std::uint64_t tick = in.read_u64();
   offer.tick = {static_cast<std::int64_t>(tick)};
   offer.size = in.read(32);
-  std::ranges::copy(in.read_bytes(offer.hash.size()), offer.hash.begin());
+  copy_all(in.read_bytes(offer.hash.size()), offer.hash.begin());
   if (!in.finished() || tick > last_tick || offer.size > max_level_size) return std::nullopt;
   return offer;
 }

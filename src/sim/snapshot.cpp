@@ -65,16 +65,11 @@ RecordFraming::RecordFraming(Slot first, BitWriter& out) : next_(first) {
   out.write_varying(static_cast<std::uint32_t>(first));
 }
 
-void RecordFraming::introduce(Slot slot, std::int64_t baseline_age, BitWriter& out) {
-  const bool usual = slot == next_ && baseline_age == age_;
-  out.write_flag(usual);
-  if (!usual) {
-    out.write_varying(static_cast<std::uint32_t>(slot - next_));
-    out.write_flag(true);
-    out.write_flag(baseline_age != age_);
-    if (baseline_age != age_) out.write_varying(static_cast<std::uint32_t>(baseline_age), age_order);
-  }
-  next_ = slot + 1;
+void RecordFraming::write_change(Slot slot, std::int64_t baseline_age, BitWriter& out) {
+  out.write_varying(static_cast<std::uint32_t>(slot - next_));
+  out.write_flag(true);
+  out.write_flag(baseline_age != age_);
+  if (baseline_age != age_) out.write_varying(static_cast<std::uint32_t>(baseline_age), age_order);
   age_ = baseline_age;
 }
 

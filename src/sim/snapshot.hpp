@@ -43,10 +43,19 @@ class RecordFraming {
 
   RecordFraming(Slot first, BitWriter& out);
   /// An age of 0 means no baseline.
-  void introduce(Slot slot, std::int64_t baseline_age, BitWriter& out);
+  void introduce(Slot slot, std::int64_t baseline_age, BitWriter& out) {
+    const bool usual = slot == next_ && baseline_age == age_;
+    out.write_flag(usual);
+    if (!usual) write_change(slot, baseline_age, out);
+    next_ = slot + 1;
+  }
   void finish(Slot end, BitWriter& out) const;
+  /// Records up to this slot were copied, framing and all, under the same baseline.
+  void skip_to(Slot slot) { next_ = slot + 1; }
 
  private:
+  void write_change(Slot slot, std::int64_t baseline_age, BitWriter& out);
+
   Slot next_;
   std::int64_t age_ = 0;
 };

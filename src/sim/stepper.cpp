@@ -53,9 +53,9 @@ View Step::view() const { return stepper_.frame(Stepper::Frame::current, stepper
 
 View Step::previous_view() const { return stepper_.frame(Stepper::Frame::previous, stepper_.previous_); }
 
-View Step::view_near(Vec3 centre, float radius) const {
+View Step::view_near(TypeKey key, Vec3 centre, float radius) const {
   stepper_.near_.tick.reset();
-  stepper_.near_.scene.limit_to(Vicinity{centre, radius});
+  stepper_.near_.scene.limit_to(Vicinity{key, centre, radius});
   return stepper_.frame(Stepper::Frame::current, stepper_.near_);
 }
 

@@ -9,7 +9,7 @@ constexpr int widest_plain_lane = 6;
 int length_bits(const Lane& lane) { return bits_for(static_cast<std::uint64_t>(lane.bits - 1)); }
 
 /// A changed lane: the length of its difference, and then the difference less its leading one.
-void write_change(const Lane& lane, Code base, Code code, BitWriter& out) {
+[[gnu::always_inline]] inline void write_change(const Lane& lane, Code base, Code code, BitWriter& out) {
   if (lane.bits == 1) return;
   if (lane.bits <= widest_plain_lane) return out.write(code, lane.bits);
   const std::uint32_t difference = zigzag(sign_extend(code - base, lane.bits));
@@ -26,7 +26,8 @@ Code read_change(const Lane& lane, Code base, BitReader& in) {
   return (base + static_cast<Code>(unzigzag(difference))) & low_mask(lane.bits);
 }
 
-void write_field(const Layout& layout, const FieldLayout& field, Codes base, Codes codes, BitWriter& out) {
+[[gnu::always_inline]] inline void write_field(const Layout& layout, const FieldLayout& field, Codes base,
+                                               Codes codes, BitWriter& out) {
   const bool changed = field.differs(base, codes);
   out.write_flag(changed);
   if (!changed) return;
@@ -42,11 +43,14 @@ void write_delta(const Layout& layout, Codes base, Codes codes, BitWriter& out) 
   const bool changed = !std::ranges::equal(base, codes);
   out.write_flag(changed);
   if (!changed) return;
-  for (const FieldLayout& field : layout.fields) write_field(layout, field, base, codes, out);
+  // A copy that nothing else can point to stays in registers.
+  BitWriter local = out;
+  for (const FieldLayout& field : layout.fields) write_field(layout, field, base, codes, local);
+  out = local;
 }
 
 void read_delta(const Layout& layout, Codes base, std::span<Code> codes, BitReader& in) {
-  if (base.data() != codes.data()) std::ranges::copy(base, codes.begin());
+  if (base.data() != codes.data()) copy_all(base, codes.begin());
   if (!in.read_flag()) return;
   for (const FieldLayout& field : layout.fields) {
     if (!in.read_flag()) continue;

@@ -52,7 +52,7 @@ const FieldLayout* Entities::quantise(Slot slot, std::span<Code> record) {
   const Layout& layout = slots_->type_of(slot).exact;
   record[0] = life_code(generations_[slot], static_cast<bool>(ids_[slot]));
   if (!ids_[slot]) {
-    std::ranges::copy(layout.defaults, lanes_of(record).begin());
+    copy_all(layout.defaults, lanes_of(record).begin());
     return nullptr;
   }
   const FieldLayout* clamped = layout.pack(object(slot), lanes_of(record));
@@ -61,9 +61,16 @@ const FieldLayout* Entities::quantise(Slot slot, std::span<Code> record) {
 }
 
 const FieldLayout* Entities::quantise_own(ClientId client, std::span<Code> frame) {
+  as_quantised_.resize(objects_.size());
   const FieldLayout* clamped = nullptr;
   for (const Slots::Own& own : slots_->own()) {
-    if (const FieldLayout* field = quantise(slots_->slot_for(client, own), own.in(frame))) clamped = field;
+    const Slot slot = slots_->slot_for(client, own);
+    std::byte* before = &as_quantised_[slots_->object_offset(slot)];
+    const std::size_t size = ids_[slot] ? slots_->type_of(slot).prototype.size() : 0;
+    const bool same_life = frame[own.offset] == life_code(generations_[slot], size != 0);
+    if (same_life && std::memcmp(before, object(slot), size) == 0) continue;
+    if (const FieldLayout* field = quantise(slot, own.in(frame))) clamped = field;
+    std::memcpy(before, object(slot), size);
   }
   return clamped;
 }
@@ -80,7 +87,7 @@ void Entities::blend(Slot slot, const Layout& layout, Codes from, Codes to, floa
   generations_[slot] = generation_of(from);
   if (!tb::is_live(from)) return vacate(slot);
   ids_[slot] = entity_id(slot, generations_[slot]);
-  std::ranges::copy(slots_->type_of(slot).prototype, static_cast<std::byte*>(object(slot)));
+  copy_all(slots_->type_of(slot).prototype, static_cast<std::byte*>(object(slot)));
   if (to.empty() || to[0] != from[0]) return layout.unpack(lanes_of(from), object(slot));
   layout.blend(lanes_of(from), lanes_of(to), fraction, object(slot));
 }

@@ -34,7 +34,8 @@ class Entities {
 
   /// Rounds a slot's object in place, and writes its exact record. Returns a field that was clamped, if any.
   const FieldLayout* quantise(Slot slot, std::span<Code> record);
-  /// The same for all of a client's slots.
+  /// The same for all of a client's slots. `frame` is as the last call for that client left it, or
+  /// `unknown_life` throughout, and slots that have not been touched since are skipped.
   const FieldLayout* quantise_own(ClientId client, std::span<Code> frame);
   void pack_seen(std::span<Code> frame) const;
 
@@ -45,6 +46,9 @@ class Entities {
   /// life. It spoils that slot of `newer`.
   void fade_to(Slot slot, Entities& newer, float fraction);
   void vacate(Slot slot) { ids_[slot] = {}; }
+  void vacate(SlotRange range) {
+    std::ranges::fill(std::span(ids_).subspan(range.first, range.size()), EntityId{});
+  }
 
  private:
   [[nodiscard]] RawRows<EntityId> rows(SlotRange range) const;
@@ -53,6 +57,7 @@ class Entities {
   std::vector<EntityId> ids_;
   std::vector<Generation> generations_;  ///< Of the slot's entity, or of its next.
   mutable std::vector<std::byte> objects_;
+  std::vector<std::byte> as_quantised_;  ///< Empty until `quantise_own` is first called.
 };
 
 }  // namespace tb

@@ -29,7 +29,7 @@ class History {
     return std::span(codes_).subspan(index(tick) * frame_size_, frame_size_);
   }
 
-  void put(Tick tick, Codes frame) { std::ranges::copy(frame, claim(tick).begin()); }
+  void put(Tick tick, Codes frame) { copy_all(frame, claim(tick).begin()); }
   void clear() { std::ranges::fill(ticks_, never); }
   [[nodiscard]] std::size_t index(Tick tick) const {
     return static_cast<std::size_t>(tick.number) % ticks_.size();

@@ -31,6 +31,11 @@ Quat blend_rotation(Quat a, Quat b, float fraction) {
 const FieldLayout* Layout::pack(const void* object, std::span<Code> codes) const {
   const FieldLayout* out_of_range = nullptr;
   for (const FieldLayout& field : fields) {
+    if (field.is_verbatim) {
+      std::memcpy(&codes[field.first], static_cast<const std::byte*>(object) + lanes[field.first].offset,
+                  field.count * sizeof(Code));
+      continue;
+    }
     bool clamped = false;
     for (std::size_t i = field.first; i < field.first + field.count; ++i) {
       codes[i] = lanes[i].load(static_cast<const std::byte*>(object), clamped);
@@ -41,7 +46,14 @@ const FieldLayout* Layout::pack(const void* object, std::span<Code> codes) const
 }
 
 void Layout::unpack(Codes codes, void* object) const {
-  for (std::size_t i = 0; i < lanes.size(); ++i) lanes[i].store(codes[i], static_cast<std::byte*>(object));
+  auto* bytes = static_cast<std::byte*>(object);
+  for (const FieldLayout& field : fields) {
+    if (field.is_verbatim) {
+      std::memcpy(bytes + lanes[field.first].offset, &codes[field.first], field.count * sizeof(Code));
+      continue;
+    }
+    for (std::size_t i = field.first; i < field.first + field.count; ++i) lanes[i].store(codes[i], bytes);
+  }
 }
 
 bool Layout::teleported(Codes from, Codes to) const {

@@ -21,6 +21,7 @@ struct FieldLayout {
   bool lerp = false;
   bool marks_teleports = false;
   bool locates = false;
+  bool is_verbatim = false;                  ///< Its codes are its bytes.
   std::optional<std::uint32_t> rate_offset;  ///< Of the Vec3 that it moves at.
   Latch latch = Latch::latest;
 
@@ -29,6 +30,7 @@ struct FieldLayout {
     return all.subspan(first, count);
   }
   [[nodiscard]] bool differs(Codes a, Codes b) const {
+    if (count > 4) return std::memcmp(&a[first], &b[first], count * sizeof(Code)) != 0;
     for (std::size_t i = first; i < first + count; ++i) {
       if (a[i] != b[i]) return true;
     }

@@ -23,7 +23,7 @@ void read_record(const Layout& layout, Codes base, std::span<Code> record, BitRe
   if (is_live(record)) {
     read_delta(layout, base_lanes(layout, base), lanes_of(record), in);
   } else {
-    std::ranges::copy(layout.defaults, lanes_of(record).begin());
+    copy_all(layout.defaults, lanes_of(record).begin());
   }
 }
 

@@ -12,6 +12,9 @@ using Generation = std::uint16_t;
 [[nodiscard]] constexpr Code life_code(Generation generation, bool live) {
   return Code{generation} << 1 | (live ? 1U : 0U);
 }
+/// No record has it.
+inline constexpr Code unknown_life = UINT32_MAX;
+
 [[nodiscard]] constexpr bool is_live(Codes record) { return (record[0] & 1) != 0; }
 [[nodiscard]] constexpr Generation generation_of(Codes record) {
   return static_cast<Generation>(record[0] >> 1);

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <tickback/schema.hpp>
+#include <utility>
 
 #include "state/description.hpp"
 
@@ -105,6 +106,13 @@ Description::Entry& entity_field(Description& description) {
   return description.entries.back();
 }
 
+bool is_run_of_words(std::span<const Lane> lanes) {
+  return std::ranges::all_of(lanes, [offset = lanes[0].offset](const Lane& lane) mutable {
+    return lane.kind == Kind::u32 && lane.largest == UINT32_MAX &&
+           lane.offset == std::exchange(offset, offset + 4);
+  });
+}
+
 bool is_vector(const Description::Entry& entry) {
   return entry.exact.size() == 3 && std::ranges::all_of(entry.exact, &Lane::is_float);
 }
@@ -138,6 +146,7 @@ Layout Description::lay_out(std::vector<Lane> Entry::*lanes) const {
     FieldLayout& field = layout.fields.emplace_back(entry.field);
     field.first = layout.lanes.size();
     field.count = (entry.*lanes).size();
+    field.is_verbatim = field.count > 4 && is_run_of_words(entry.*lanes);
     layout.lanes.insert(layout.lanes.end(), (entry.*lanes).begin(), (entry.*lanes).end());
   }
   layout.defaults.resize(layout.size());

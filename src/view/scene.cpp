@@ -12,6 +12,14 @@ Moment time_for(const Type& type, const Stamp& stamp) {
   return type.is_dead_reckoned(stamp.dead_reckons) ? stamp.present() : stamp.others;
 }
 
+bool is_near(const Vicinity& vicinity, const Layout& layout, const FieldLayout& locator, Codes record) {
+  const Lane& lane = layout.lanes[locator.first];
+  const Codes codes = locator.of(lanes_of(record));
+  const Vec3 offset =
+      Vec3{lane.decode(codes[0]), lane.decode(codes[1]), lane.decode(codes[2])} - vicinity.centre;
+  return dot(offset, offset) <= vicinity.radius * vicinity.radius;
+}
+
 void extrapolate(const Type& type, Duration age, void* object) {
   const auto seconds = static_cast<float>(to_seconds(std::min(age, type.reckoning->limit)));
   if (seconds <= 0) return;
@@ -84,17 +92,19 @@ void Scene::pose_from_history(const Stamp& stamp, Tick newest) {
 void Scene::pose_type(std::size_t type, Moment time, Entities& into) const {
   const Slots& slots = into.slots();
   const Type& described = slots.types()[type];
-  const auto locator = std::ranges::find_if(described.seen.fields, &FieldLayout::locates);
-  const FieldLayout* near_by = vicinity_ && locator != described.seen.fields.end() ? &*locator : nullptr;
-
   const SlotRange range = slots.all_of(type);
+  into.vacate(range);
+  if (vicinity_ && vicinity_->type != described.key) return;
+  const auto locator = std::ranges::find_if(described.seen.fields, &FieldLayout::locates);
+  const bool all_are_near = !vicinity_ || locator == described.seen.fields.end();
+
   for (Slot slot = range.first; slot < range.end; ++slot) {
     const Sources::Source* from = sources_.before(slot);
     const Sources::Source* to = sources_.after(slot);
     const Codes record = from != nullptr ? slots.seen(from->frame, slot) : Codes{};
-    if (record.empty() || !is_live(record) || !is_near(described.seen, near_by, record)) {
-      into.vacate(slot);
-    } else if (to != nullptr) {
+    if (record.empty() || !is_live(record)) continue;
+    if (!all_are_near && !is_near(*vicinity_, described.seen, *locator, record)) continue;
+    if (to != nullptr) {
       into.blend(slot, described.seen, record, slots.seen(to->frame, slot),
                  fraction_between(from->layer.tick, to->layer.tick, time));
     } else {
@@ -105,22 +115,16 @@ void Scene::pose_type(std::size_t type, Moment time, Entities& into) const {
   }
 }
 
-bool Scene::is_near(const Layout& layout, const FieldLayout* locator, Codes record) const {
-  if (locator == nullptr) return true;
-  const std::span<const Lane> lanes = locator->of(std::span(layout.lanes));
-  const Codes codes = locator->of(lanes_of(record));
-  const Vec3 offset = Vec3{lanes[0].decode(codes[0]), lanes[1].decode(codes[1]), lanes[2].decode(codes[2])} -
-                      vicinity_->centre;
-  return dot(offset, offset) <= vicinity_->radius * vicinity_->radius;
-}
-
 void Scene::pose_own(ClientId viewer, const History& own, Moment time, Tick newest) {
   viewer_ = viewer;
   own_time_ = tb::pose_own(entities_, viewer, own, time, newest);
   const Slots& slots = entities_.slots();
-  for (Slot slot = 0; slot < slots.count(); ++slot) {
-    if (!entities_.id(slot) || slots.owner_of(slot) == viewer) continue;
-    if (const auto& place = slots.type_of(slot).place) place(entities_.object(slot), View(*this));
+  for (std::size_t type = 0; type < slots.types().size(); ++type) {
+    const auto& place = slots.types()[type].place;
+    const SlotRange range = place ? slots.all_of(type) : SlotRange{};
+    for (Slot slot = range.first; slot < range.end; ++slot) {
+      if (entities_.id(slot) && slots.owner_of(slot) != viewer) place(entities_.object(slot), View(*this));
+    }
   }
 }
 

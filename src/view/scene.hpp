@@ -11,8 +11,9 @@ namespace tb {
 /// the nearest time that those cover.
 Moment pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest);
 
-/// Limits a view to the entities whose last snapshot puts them near a point.
+/// Limits a view to the entities of one type whose last snapshot puts them near a point.
 struct Vicinity {
+  TypeKey type = nullptr;
   Vec3 centre;
   float radius = 0;
 };
@@ -46,7 +47,6 @@ class Scene {
   void reset(const Stamp& stamp);
   void pose_stage(const Stamp& stamp, std::size_t type, std::size_t stage);
   void pose_type(std::size_t type, Moment time, Entities& into) const;
-  [[nodiscard]] bool is_near(const Layout& layout, const FieldLayout* locator, Codes record) const;
 
   TickRate rate_;
   Sources sources_;

@@ -1,3 +1,3 @@
-tickback_test(arena SOURCES exactness_test.cpp rules_test.cpp LINK arena)
+tickback_test(arena SOURCES exactness_test.cpp rules_test.cpp worlds_test.cpp LINK arena)
 # It replaces operator new, so it has a program to itself.
 tickback_test(allocation SOURCES allocation_test.cpp LINK arena)

@@ -12,8 +12,6 @@ const std::array<std::string, 7> places{"motion/duel_a.csv", "motion/duel_arena.
                                         "maps/lqdm1.map",    "maps/lqdm9.map",        "maps/lqdm11.map",
                                         "maps/lqdm14_a1.map"};
 
-bool is_long_run() { return std::getenv("TICKBACK_LONG") != nullptr; }
-
 tb::Seat seat_of(tb::Duration ping, tb::Duration jitter, double loss, double fps) {
   tb::Seat seat = tb::Seat::with(ping, jitter, loss);
   seat.fps = fps;
@@ -31,26 +29,6 @@ void add_range_of_bots(Trial& trial, std::size_t count) {
                                     30 + random.unit() * 210);
     trial.entrants.push_back({i < corners.size() ? corners.at(i) : within, weapon_for(i + trial.seed)});
   }
-}
-
-void expect_exact(const TrialResults& results) {
-  const tb::ShotTotals& shots = results.shots;
-  EXPECT_GE(shots.screen_hits * 100, shots.shots * 20);
-  EXPECT_LE(shots.screen_hits * 100, shots.shots * 80);
-  EXPECT_EQ(shots.disagreements, 0U);
-  EXPECT_EQ(shots.max_view_error, 0);
-  EXPECT_EQ(shots.targets_mismatched + shots.corrected + shots.cancelled, 0U);
-  EXPECT_EQ(shots.clamped, 0U);
-
-  std::uint64_t sent = 0;
-  for (const tb::ClientStats& client : results.lab.clients) {
-    EXPECT_EQ(client.corrections, 0U);
-    sent += client.commands_sent;
-  }
-  const tb::ServerStats& server = results.lab.server;
-  EXPECT_EQ(server.commands.run, sent);
-  EXPECT_EQ(server.commands.starved + server.clients_lost + server.values_out_of_range, 0U);
-  EXPECT_EQ(server.clients_joined, results.lab.clients.size());
 }
 
 struct Exactness : testing::TestWithParam<std::size_t> {};
@@ -81,7 +59,47 @@ TEST_P(Exactness, WhatYouSawIsWhatYouHitOnEveryPlayableLink) {
   EXPECT_GT(shots, is_long_run() ? 1'000'000 / places.size() : 200);
 }
 
+TEST_P(Exactness, SoItIsWhenDeadReckoningOrFiringLasers) {
+  REQUIRE_DATA();
+  for (const int snapshot_rate : {20, 128}) {
+    if (!is_long_run() && (snapshot_rate == 20) != (GetParam() % 2 == 0)) continue;
+    Trial trial = trial_in(places.at(GetParam()), Mode::practice);
+    trial.server.snapshot_rate = snapshot_rate;
+    trial.seed = GetParam();
+    trial.duration = is_long_run() ? 100s : 12s;
+    add_range_of_bots(trial, is_long_run() ? 16 : 6);
+    for (std::size_t i = 0; i < trial.entrants.size(); ++i) {
+      trial.entrants[i].dead_reckon = (i + trial.seed) % 3 != 0;
+      if ((i + trial.seed) % 3 != 1) trial.entrants[i].weapon = Weapon::laser;
+    }
+    const TrialResults results = run_trial(trial).value();
+    std::cout << places.at(GetParam()) << ": " << results.shots.shots << " dead-reckoned shots and lasers\n";
+    EXPECT_GT(results.shots.screen_hits, 10U);
+    expect_no_difference(results);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Places, Exactness, testing::Range<std::size_t>(0, places.size()));
+
+double dead_reckoning_error(const std::string& place, Extrapolator extrapolator, tb::Duration duration) {
+  Trial trial = trial_in(place, Mode::practice, extrapolator);
+  trial.entrants.assign(trial.targets ? 1 : 4, {tb::Seat::with(200ms), Weapon::rail, true});
+  trial.server.snapshot_rate = 20;
+  trial.duration = duration;
+  return run_trial(trial)->remote_error.mean;
+}
+
+TEST(DeadReckoning, DrawsRecordedPeopleNearWhereTheyAre) {
+  REQUIRE_DATA();
+  EXPECT_LE(dead_reckoning_error("motion/duel_a.csv", Extrapolator::physics, 120s), 17);
+  EXPECT_LE(dead_reckoning_error("motion/duel_arena.csv", Extrapolator::physics, 120s), 22);
+  EXPECT_LE(dead_reckoning_error("motion/team_4on4.csv", Extrapolator::physics, 120s), 16.5);
+}
+
+TEST(DeadReckoning, GravityAndCollisionBeatTheStraightLineOnARealMap) {
+  REQUIRE_DATA();
+  EXPECT_LT(dead_reckoning_error("maps/lqdm9.map", Extrapolator::physics, 20s), dead_reckoning_error("maps/lqdm9.map", Extrapolator::straight, 20s));
+}
 
 TEST(Comparison, TheSameMeasureFindsClassicAndNoRewindingWanting) {
   REQUIRE_DATA();

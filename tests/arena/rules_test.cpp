@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "arena/arena.hpp"
+#include "arena/gait.hpp"
 #include "arena/trials.hpp"
 
 namespace arena::test {
@@ -15,18 +16,24 @@ struct Holder : tb::Pilot {
     for (const auto [event, kill] : client.events<Kill>()) {
       if (event.confirmed()) kills.push_back(kill);
     }
+    for (const auto [event, run] : client.events<Run>()) runs += event.started() && event.source == client.id() ? 1 : 0;
+    if (each_frame) each_frame(client);
   }
 
   Arena arena;
   Input input;
   std::vector<Kill> kills;
+  int runs = 0;
+  std::function<void(tb::Client&)> each_frame;
 };
 
 /// Two players on an open floor, 100 units apart, the first facing the second.
 struct FaceOff {
-  explicit FaceOff(Mode mode) : lab(tb::Lab::create(judge, {}, open_level(mode)).value()) {
+  explicit FaceOff(Mode mode) : FaceOff(Rules{.mode = mode}) {}
+  /// `entities` are added to the map's text.
+  explicit FaceOff(const Rules& rules, const std::string& entities = {}) : lab(tb::Lab::create(judge, {}, open_level(rules, entities)).value()) {
     for (std::size_t i = 0; i < 2; ++i) {
-      lab.add(holders.emplace_back(levels), tb::Seat::with(100ms)).value();
+      lab.add(holders.emplace_back(levels), tb::Seat::with(200ms)).value();
       lab.run_until_playing();
       truth(i).body.origin = {static_cast<float>(i) * 100, 0, 0};
       truth(i).turned = static_cast<float>(i) * 180;
@@ -34,9 +41,9 @@ struct FaceOff {
     lab.run(1s);
   }
 
-  static std::vector<std::uint8_t> open_level(Mode mode) {
+  static std::vector<std::uint8_t> open_level(const Rules& rules, const std::string& entities) {
     const tb::files::Motion still{{{{0s, {}, {}}, {1s, {}, {}}}}};
-    return pack_level({.mode = mode, .physics = {}}, RecordedTargets::create(still, "still")->open_map(),
+    return pack_level(rules, RecordedTargets::create(still, "still")->open_map() + entities,
                       "open")
         .value();
   }
@@ -51,8 +58,7 @@ struct FaceOff {
     holders[0].input.fire = true;
     lab.run(hold);
     holders[0].input.fire = false;
-    lab.run(400ms);
-  }
+    lab.run(600ms); }
 
   LevelCache levels{LevelCache::Navigation::without};
   Arena judge{levels};
@@ -125,6 +131,119 @@ TEST(Rules, AFallOutOfTheWorldEndsAtASpawn) {
     EXPECT_LT(tb::length(duel.truth(0).body.origin), 400);
     EXPECT_EQ(duel.judge.deaths(), mode == Mode::practice ? 0U : 1U);
   }
+}
+
+/// A brush entity with the given keys.
+std::string box_entity(const std::string& keys, tb::Vec3 low, tb::Vec3 high) {
+  return "{\n" + keys + "\n" + box_brush_text(low, high) + "}\n";
+}
+
+TEST(Rules, PlayersBlockAndStandOnEachOtherInDeathmatchOnly) {
+  for (const Movement model : {Movement::quake, Movement::doom, Movement::blitz}) {
+    for (const Mode mode : {Mode::deathmatch, Mode::practice}) {
+      FaceOff duel(Rules{.mode = mode, .movement = model});
+      const std::uint64_t corrections = duel.lab.client(0).stats().corrections;
+      duel.holders[0].input.forward = Input::full_stick;
+      duel.lab.run(1500ms);
+      EXPECT_EQ(duel.truth(0).body.origin.x <= 68, mode == Mode::deathmatch);
+      EXPECT_EQ(duel.lab.client(0).stats().corrections, corrections);
+
+      duel.holders[0].input = {};
+      duel.lab.run(2s);
+      duel.truth(0).body.origin = {100, 0, 80};
+      duel.lab.run(1s);
+      EXPECT_NEAR(duel.truth(0).body.origin.z, mode == Mode::deathmatch ? 55 : -1, 0.2);
+    }
+  }
+}
+
+TEST(Rules, DoomsRunningAnimationStartsOnceThroughReplays) {
+  FaceOff duel(Rules{.movement = Movement::doom});
+  duel.holders[0].input.side = Input::full_stick;
+  for (int knock = 0; knock < 20; ++knock) {
+    duel.truth(0).body.origin.x -= 1;
+    duel.lab.run(30ms);
+  }
+  EXPECT_GT(duel.lab.client(0).stats().corrections, 10U);
+  EXPECT_EQ(duel.holders[0].runs, 1);
+}
+
+TEST(Rules, AShotThroughADoorThatWasOpenOnScreenHits) {
+  // Practice cycles the door, which is shut again within a tick or two of leaving the line of fire.
+  FaceOff duel(Rules{.mode = Mode::practice}, box_entity(R"("classname" "func_door" "angle" "-1" "speed" "2000" "wait" "0.5")", {48, -64, -25}, {52, 64, 100}));
+  duel.holders[0].input = {.aim = {at_the_chest, 0}, .fire = true, .weapon = Weapon::lightning};
+  int through = 0;
+  int blocked = 0;
+  duel.holders[0].each_frame = [&](tb::Client& client) {
+    for (const auto [event, shot] : client.events<Shot>()) {
+      if (event.confirmed()) ++(shot.victims.size() == 1 ? through : blocked);
+    }
+  };
+  duel.lab.run(30s);
+  EXPECT_GT(through, 20);
+  EXPECT_GT(blocked, 20);
+  EXPECT_EQ(duel.lab.client(0).stats().events_revised, 0U);
+}
+
+TEST(Rules, ARiderIsDrawnOnTheLiftAsItsViewerHasIt) {
+  FaceOff duel(Rules{.mode = Mode::practice}, box_entity(R"("classname" "func_door" "angle" "-1" "lip" "-200" "wait" "0.2")", {60, -40, -60}, {140, 40, -25}));
+  duel.lab.run(1s);
+  float highest = 0;
+  duel.holders[0].each_frame = [&](tb::Client& client) {
+    const float lift = world_in(client.view(), *duel.judge.level()).pose(0).offset.z;
+    for (const auto [id, player] : client.view().all<Player>()) {
+      if (client.view().owner(id) == client.id() || lift < 40) continue;
+      ASSERT_NEAR(player.body.origin.z, lift - 1, 0.3);
+      highest = std::max(highest, lift);
+    }
+  };
+  duel.lab.run(15s);
+  EXPECT_GT(highest, 200);
+}
+
+TEST(Rules, ARocketJumpIsPredicted) {
+  FaceOff duel(Mode::deathmatch);
+  duel.lab.server().kick(duel.lab.client(1).id(), "");
+  duel.lab.run(1s);
+  const std::uint64_t corrections = duel.lab.client(0).stats().corrections;
+  float highest = 0;
+  duel.holders[0].each_frame = [&](tb::Client& client) { highest = std::max(highest, client.view().self<Player>()->body.origin.z); };
+  duel.holders[0].input = {.aim = {80, 0}, .forward = 20, .jump = true, .fire = true, .weapon = Weapon::rocket};
+  duel.lab.run(10s);
+  EXPECT_GT(highest, 150);
+  EXPECT_LT(duel.truth(0).health, full_health);
+  EXPECT_EQ(duel.lab.client(0).stats().corrections, corrections);
+}
+
+TEST(Rules, EachBoltHurts) {
+  for (const auto& [weapon, health] : {std::pair{Weapon::laser, 80}, {Weapon::rocket, 0}, {Weapon::grenade, 0}}) {
+    FaceOff duel(Mode::deathmatch);
+    duel.fire(weapon, 5);
+    EXPECT_EQ(duel.truth(1).health, health);
+  }
+}
+
+TEST(Rules, OneWhoIsDeadButCannotKnowItYetShootsOnlyIfAllowed) {
+  for (const bool allowed : {false, true}) {
+    FaceOff duel(Rules{.dead_may_shoot = allowed});
+    duel.holders[0].input = duel.holders[1].input = {.aim = {-1, 0}, .weapon = Weapon::rail};
+    duel.lab.run(50ms);
+    duel.holders[0].input.fire = true;
+    duel.lab.run(100ms);
+    duel.holders[1].input.fire = true;
+    duel.lab.run(600ms);
+    EXPECT_FALSE(duel.truth(1).alive);
+    EXPECT_EQ(duel.truth(0).alive, !allowed);
+  }
+}
+
+TEST(Rules, AFallingPlayerIsNotReckonedIntoTheFloor) {
+  const FaceOff duel(Mode::practice);
+  Player player;
+  player.body = {.origin = {0, 0, 10}, .velocity = {100, 0, -400}};
+  extrapolate(player, 0.2F, *duel.judge.level());
+  EXPECT_NEAR(player.body.origin.z, -1, 0.15);
+  EXPECT_GT(player.body.origin.x, 15);
 }
 
 TEST(Weapons, SpreadDependsOnTheShotAndStaysInItsCone) {

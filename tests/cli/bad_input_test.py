@@ -2,7 +2,7 @@
 
 import unittest
 
-from support import Case, run
+from support import ROOT, Case, run
 
 
 class BadInput(Case):
@@ -35,6 +35,16 @@ class BadInput(Case):
             self.refused(*command, path, saying=r"bad\.map:4: .*zero")
         self.refused("map", self.folder / "missing.map", saying=r"missing\.map")
         self.refused("lab", "--map", self.write("bare.map", '{\n"classname" "worldspawn"\n}\n'), saying=r"bare\.map:1: .*spawn")
+
+    def test_wads(self):
+        good = ROOT / "tests/doom/cases/movement_test.wad"
+        wad = bytearray(good.read_bytes())
+        wad[wad.rindex(b"LINEDEFS") - 4] += 1  # Its size is no longer a whole number of records.
+        (self.folder / "bad.wad").write_bytes(wad)
+        for command in ["map"], ["lab", "--map"]:
+            self.refused(*command, self.folder / "bad.wad", saying=r"bad\.wad: MAP01: LINEDEFS: ")
+        self.refused("map", good, "--level", "E9M9", saying="E9M9.*MAP01")
+        self.refused("lab", "--level", "MAP01", saying="--level")
 
     def test_csv_files(self):
         path = self.write("m.csv", "time_ms,player,x,y,z,pitch,yaw,alive\n0,0,1,2,3,0,0,1\n10,0,1,oops,3,0,0,1\n")

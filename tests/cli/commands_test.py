@@ -1,6 +1,7 @@
 """Each command's ordinary use."""
 
 import json
+import math
 import re
 import signal
 import socket
@@ -55,6 +56,22 @@ class Commands(Case):
         self.assertEqual((ours[0], len(ours)), (theirs[0], len(theirs)))
         for got, expected in zip(ours[-1].split(","), theirs[-1].split(",")):
             self.assertAlmostEqual(float(got), float(expected), delta=0.05)
+
+    def test_move_runs_doom_on_a_wad_and_blitz_on_either_kind_of_map(self):
+        case = ROOT / "tests/doom/cases/11_ice"
+        about = json.loads((case / "case.json").read_text())
+        wad = "--map", case.parent / about["wad"], "--level", about["map"]
+        start = "--start={x},{y},{z},{yaw_degrees}".format(**about["start"])
+        ice = "ice_move_factor={ice_move_factor}".format(**about["overrides"])
+        ours = run("move", "--movement", "doom", *wad, start, "--set", ice, stdin=(case / "commands.csv").read_text())
+        for got, expected in zip(*(text.splitlines()[-1].split(",") for text in (ours.stdout, (case / "expected.csv").read_text()))):
+            self.assertAlmostEqual(float(got), float(expected), delta=about["tolerance"]["xy"])
+
+        for place in wad, ():
+            result = run("move", "--movement", "blitz", *place, stdin="msec,forward,turn,jump\n100,0,0,0\n100,1,0,0\n")
+            header, before, after = (line.split(",") for line in result.stdout.splitlines())
+            self.assertEqual(header, ["x", "y", "z", "yaw_degrees"])
+            self.assertAlmostEqual(math.dist([*map(float, before[:2])], [*map(float, after[:2])]), 22.4, delta=0.01)
 
     def test_map_checks_the_built_in_map(self):
         report = self.summary("map", ROOT / "apps/arena/maps/foundry.map")

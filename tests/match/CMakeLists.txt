@@ -1,4 +1,5 @@
 tickback_test(match
-  SOURCES connection_test.cpp events_test.cpp prediction_test.cpp replication_test.cpp rewind_test.cpp
+  SOURCES connection_test.cpp events_test.cpp fairness_test.cpp prediction_test.cpp reckoning_test.cpp
+          replication_test.cpp rewind_test.cpp
           ../support/duel.cpp
   LINK tickback::lab)
