@@ -1,4 +1,5 @@
-// Flies three duels in the lab at 250 ms of ping, and checks each bolt against the frames that its shooter drew.
+// Flies three duels in the lab at 250 ms of ping, and checks each bolt against the frames that its shooter
+// drew.
 
 #include <algorithm>
 #include <cstdio>
@@ -18,8 +19,8 @@ using Kind = tb::Impact::Kind;
 struct Tally {
   int fired = 0;
   std::map<Kind, int> on_screen, on_server;
-  float muzzle_error = 0;     ///< The most, between a drawn muzzle and where the server started the bolt.
-  float least_lead = limit;   ///< Of a drawn bolt, ahead of the shooter.
+  float muzzle_error = 0;    ///< The most, between a drawn muzzle and where the server started the bolt.
+  float least_lead = limit;  ///< Of a drawn bolt, ahead of the shooter.
 };
 
 class Flier : public tb::Pilot {
@@ -65,7 +66,8 @@ class Flier : public tb::Pilot {
       if (!event.started()) continue;
       ++tally.fired;
       Ghost& ghost = ghosts_.emplace_back(Ghost{{}, event.frame});
-      static_cast<void>(tb::launch(ghost.flight, frame.time, frame.barrel, bolt_ballistics, race.world, frame.hitboxes));
+      static_cast<void>(
+          tb::launch(ghost.flight, frame.time, frame.barrel, bolt_ballistics, race.world, frame.hitboxes));
     }
     for (const auto [event, landed] : client.events<Landed>()) {
       if (event.source == client.id() && event.confirmed()) ++tally.on_server[landed.kind];
@@ -76,7 +78,8 @@ class Flier : public tb::Pilot {
   bool has_landed(Ghost& ghost, const tb::Client& client) {
     for (; ghost.frame < client.frame(); ++ghost.frame) {
       const Frame& next = frames_.at(ghost.frame + 1);
-      const tb::Impacts impacts = tb::fly(ghost.flight, next.time, client.rate(), bolt_ballistics, race.world, frames_.at(ghost.frame).hitboxes, next.hitboxes);
+      const tb::Impacts impacts = tb::fly(ghost.flight, next.time, client.rate(), bolt_ballistics, race.world,
+                                          frames_.at(ghost.frame).hitboxes, next.hitboxes);
       if (impacts.ended) return ++tally.on_screen[impacts.all[0].kind] > 0;
     }
     return false;
@@ -85,8 +88,10 @@ class Flier : public tb::Pilot {
   void draw_bolts(const tb::View& view, const Craft& me, tb::Time now) {
     for (const auto [id, bolt] : view.own<Bolt>()) {
       const tb::Vec3 position = tb::position_in(view, id, bolt.flight, bolt_ballistics, race.world);
-      const tb::Departure& departure = departures_.try_emplace(id, now, me.barrel({}).muzzle, position).first->second;
-      tally.least_lead = std::min(tally.least_lead, tb::dot(departure.drawn(now, position) - me.position, tb::normalize(me.velocity)));
+      const tb::Departure& departure =
+          departures_.try_emplace(id, now, me.barrel({}).muzzle, position).first->second;
+      tally.least_lead = std::min(tally.least_lead, tb::dot(departure.drawn(now, position) - me.position,
+                                                            tb::normalize(me.velocity)));
     }
   }
 
@@ -97,7 +102,8 @@ class Flier : public tb::Pilot {
 
 /// Where to point for a bolt to meet a rival that holds its course.
 tb::Angles intercept(const Craft& me, const Craft& rival, tb::Vec3 miss_by = {}) {
-  const tb::Vec3 gap = rival.position + miss_by - me.barrel({}).muzzle;
+  const tb::Vec3 by_next_frame = (rival.velocity - me.velocity) / static_cast<float>(tb::Seat{}.fps);
+  const tb::Vec3 gap = rival.position + by_next_frame + miss_by - me.barrel({}).muzzle;
   const float speed = bolt_ballistics.speed + cruise_speed;
   float seconds = 0;
   for (int guess = 0; guess < 40; ++guess) seconds = tb::length(gap + rival.velocity * seconds) / speed;
@@ -134,9 +140,14 @@ Tally fly(const Duel& duel) {
 
   tb::Random random(1);
   fliers[0].fly = [&](Input& input, const Craft& me, const Craft& target) {
-    input = {0, intercept(me, target, {0, 0, duel.weaves && random.chance(0.3) ? 6.F : 0}), true};
+    // A shot goes where the last frame looked, so the aim comes a frame before the trigger.
+    input.fire = input.aim != tb::Angles{};
+    input.aim = intercept(me, target, {0, 0, duel.weaves && random.chance(0.3) ? 6.F : 0});
   };
-  if (duel.weaves) fliers[1].fly = [](Input& input, const Craft& me, const Craft& /*rival*/) { input.steer = me.position.y > start.y ? -0.1F : 0.1F; };
+  if (duel.weaves)
+    fliers[1].fly = [](Input& input, const Craft& me, const Craft& /*rival*/) {
+      input.steer = me.position.y > start.y ? -0.1F : 0.1F;
+    };
   lab.run(duel.firing);
   fliers[0].fly = nullptr;
   fliers[0].input.fire = false;
@@ -149,7 +160,9 @@ Tally fly(const Duel& duel) {
 
 int main() {
   using racer::Kind;
-  const auto craft = [](tb::Vec3 position, float yaw) { return racer::Craft{position, {}, tb::rotation({0, 0, 1}, yaw), {}}; };
+  const auto craft = [](tb::Vec3 position, float yaw) {
+    return racer::Craft{position, {}, tb::rotation({0, 0, 1}, yaw), {}};
+  };
   const std::array duels{racer::Duel{"a chase, at 128 Hz", 128, craft({400, 2, 0}, 0), 20s, true},
                          racer::Duel{"a crossing craft, at 20 Hz", 20, craft({4000, -3000, 0}, 90), 1200ms},
                          racer::Duel{"a 1 cm wall, at 20 Hz", 20, craft({400, 40, 0}, 0), 5s, false, true}};
@@ -158,10 +171,14 @@ int main() {
     racer::Tally tally = racer::fly(duel);
     const Kind expected = duel.has_wall ? Kind::wall : Kind::entity;
     fine = fine && tally.on_screen == tally.on_server && tally.muzzle_error < 0.01F && tally.least_lead > 0 &&
-           (duel.weaves ? tally.on_server[expected] > 0 : tally.on_server[expected] == tally.fired) && tally.fired > 0;
-    std::printf("%-28s %2d bolts; hits: %2d on screen, %2d on the server; %2d on the wall; muzzle error %.3f m; least lead %.1f m\n",
-                duel.name, tally.fired, tally.on_screen[Kind::entity], tally.on_server[Kind::entity], tally.on_server[Kind::wall],
-                static_cast<double>(tally.muzzle_error), static_cast<double>(tally.least_lead));
+           (duel.weaves ? tally.on_server[expected] > 0 : tally.on_server[expected] == tally.fired) &&
+           tally.fired > 0;
+    std::printf(
+        "%-28s %2d bolts; hits: %2d on screen, %2d on the server; %2d on the wall; muzzle error %.3f m; "
+        "least lead %.1f m\n",
+        duel.name, tally.fired, tally.on_screen[Kind::entity], tally.on_server[Kind::entity],
+        tally.on_server[Kind::wall], static_cast<double>(tally.muzzle_error),
+        static_cast<double>(tally.least_lead));
   }
   return fine ? 0 : 1;
 }

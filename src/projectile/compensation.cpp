@@ -14,8 +14,9 @@ void fly_through_history(const Step& step, Flight& flight, const Ballistics& bal
   // After a long stall there is no more history than this to fly through.
   const Tick oldest = step.tick() - step.rate().ticks_in(1s);
   for (Tick tick = std::max(oldest, flight.time.tick() + 1); tick < step.tick() && !impacts.ended; ++tick) {
-    const Impacts more = fly(flight, Moment::at(tick), step.rate(), ballistics, world,
-                             step.history(tick - 1).hitboxes(), step.history(tick).hitboxes());
+    const Impacts more =
+        fly_since(std::min(flight.time, Moment::at(tick - 1)), flight, Moment::at(tick), step.rate(),
+                  ballistics, world, step.history(tick - 1).hitboxes(), step.history(tick).hitboxes());
     for (const Impact& impact : more.all) impacts.all.push_back(impact);
     impacts.ended = more.ended;
   }
@@ -30,10 +31,10 @@ Impacts launch(const Step& step, Flight& flight, const Barrel& barrel, const Bal
     return launch(flight, view.own_time(), barrel, ballistics, world, view.hitboxes());
   }
   const Tick present = step.tick() - 1;
-  const Tick start =
-      std::clamp(view.time().tick(), present - step.rate().ticks_in(ballistics.longest_catch_up), present);
-  Impacts impacts =
-      launch(flight, Moment::at(start), barrel, ballistics, world, step.history(start).hitboxes());
+  const Moment start =
+      std::clamp(view.time(), Moment::at(present - step.rate().ticks_in(ballistics.longest_catch_up)),
+                 Moment::at(present));
+  Impacts impacts = launch(flight, start, barrel, ballistics, world, step.history(start.tick()).hitboxes());
   fly_through_history(step, flight, ballistics, world, impacts);
   return impacts;
 }

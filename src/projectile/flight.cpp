@@ -104,14 +104,19 @@ Impacts launch(Flight& flight, Moment time, const Barrel& barrel, const Ballisti
 
 Impacts fly(Flight& flight, Moment until, TickRate rate, const Ballistics& ballistics, const Collision& world,
             const Hitboxes& before, const Hitboxes& after) {
+  return fly_since(flight.time, flight, until, rate, ballistics, world, before, after);
+}
+
+Impacts fly_since(Moment since, Flight& flight, Moment until, TickRate rate, const Ballistics& ballistics,
+                  const Collision& world, const Hitboxes& before, const Hitboxes& after) {
   Impacts impacts;
   if (until <= flight.time) return impacts;
   const Moment end_of_life{flight.launched.units + rate.moment_at(ballistics.lifetime).units};
-  const float whole = seconds_between(flight.time, until, rate);
+  const float whole = seconds_between(since, until, rate);
+  float left = seconds_between(flight.time, until, rate);
   const float unlived = seconds_between(std::min(until, end_of_life), until, rate);
   flight.time = until;
 
-  float left = whole;
   for (int legs = 0; legs < max_legs && left > unlived && !impacts.ended; ++legs) {
     const float seconds = std::min(left - unlived, std::max(longest_chord, whole / 4));
     const Leg leg{flight.position, flight.position + displacement_after(flight.velocity, seconds, ballistics),

@@ -18,4 +18,9 @@ namespace tb {
   return (velocity + velocity_after(velocity, seconds, ballistics)) * (seconds / 2);
 }
 
+/// As `fly`, where `before` is from a moment `since` that may be earlier than the flight's own.
+[[nodiscard]] Impacts fly_since(Moment since, Flight& flight, Moment until, TickRate rate,
+                                const Ballistics& ballistics, const Collision& world, const Hitboxes& before,
+                                const Hitboxes& after);
+
 }  // namespace tb

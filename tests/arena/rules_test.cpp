@@ -16,7 +16,8 @@ struct Holder : tb::Pilot {
     for (const auto [event, kill] : client.events<Kill>()) {
       if (event.confirmed()) kills.push_back(kill);
     }
-    for (const auto [event, run] : client.events<Run>()) runs += event.started() && event.source == client.id() ? 1 : 0;
+    for (const auto [event, run] : client.events<Run>())
+      runs += event.started() && event.source == client.id() ? 1 : 0;
     if (each_frame) each_frame(client);
   }
 
@@ -31,7 +32,8 @@ struct Holder : tb::Pilot {
 struct FaceOff {
   explicit FaceOff(Mode mode) : FaceOff(Rules{.mode = mode}) {}
   /// `entities` are added to the map's text.
-  explicit FaceOff(const Rules& rules, const std::string& entities = {}) : lab(tb::Lab::create(judge, {}, open_level(rules, entities)).value()) {
+  explicit FaceOff(const Rules& rules, const std::string& entities = {})
+      : lab(tb::Lab::create(judge, {}, open_level(rules, entities)).value()) {
     for (std::size_t i = 0; i < 2; ++i) {
       lab.add(holders.emplace_back(levels), tb::Seat::with(200ms)).value();
       lab.run_until_playing();
@@ -43,9 +45,7 @@ struct FaceOff {
 
   static std::vector<std::uint8_t> open_level(const Rules& rules, const std::string& entities) {
     const tb::files::Motion still{{{{0s, {}, {}}, {1s, {}, {}}}}};
-    return pack_level(rules, RecordedTargets::create(still, "still")->open_map() + entities,
-                      "open")
-        .value();
+    return pack_level(rules, RecordedTargets::create(still, "still")->open_map() + entities, "open").value();
   }
 
   Player& truth(std::size_t client) {
@@ -58,7 +58,8 @@ struct FaceOff {
     holders[0].input.fire = true;
     lab.run(hold);
     holders[0].input.fire = false;
-    lab.run(600ms); }
+    lab.run(600ms);
+  }
 
   LevelCache levels{LevelCache::Navigation::without};
   Arena judge{levels};
@@ -170,7 +171,9 @@ TEST(Rules, DoomsRunningAnimationStartsOnceThroughReplays) {
 
 TEST(Rules, AShotThroughADoorThatWasOpenOnScreenHits) {
   // Practice cycles the door, which is shut again within a tick or two of leaving the line of fire.
-  FaceOff duel(Rules{.mode = Mode::practice}, box_entity(R"("classname" "func_door" "angle" "-1" "speed" "2000" "wait" "0.5")", {48, -64, -25}, {52, 64, 100}));
+  FaceOff duel(Rules{.mode = Mode::practice},
+               box_entity(R"("classname" "func_door" "angle" "-1" "speed" "2000" "wait" "0.5")",
+                          {48, -64, -25}, {52, 64, 100}));
   duel.holders[0].input = {.aim = {at_the_chest, 0}, .fire = true, .weapon = Weapon::lightning};
   int through = 0;
   int blocked = 0;
@@ -186,8 +189,11 @@ TEST(Rules, AShotThroughADoorThatWasOpenOnScreenHits) {
 }
 
 TEST(Rules, ARiderIsDrawnOnTheLiftAsItsViewerHasIt) {
-  FaceOff duel(Rules{.mode = Mode::practice}, box_entity(R"("classname" "func_door" "angle" "-1" "lip" "-200" "wait" "0.2")", {60, -40, -60}, {140, 40, -25}));
-  duel.lab.run(1s);
+  FaceOff duel(Rules{.mode = Mode::practice},
+               box_entity(R"("classname" "func_door" "angle" "-1" "lip" "-200" "wait" "0.2")", {60, -40, -60},
+                          {140, 40, -25}));
+  duel.truth(1).body.origin = {100, 0, 260};
+  duel.lab.run(2s);
   float highest = 0;
   duel.holders[0].each_frame = [&](tb::Client& client) {
     const float lift = world_in(client.view(), *duel.judge.level()).pose(0).offset.z;
@@ -207,8 +213,11 @@ TEST(Rules, ARocketJumpIsPredicted) {
   duel.lab.run(1s);
   const std::uint64_t corrections = duel.lab.client(0).stats().corrections;
   float highest = 0;
-  duel.holders[0].each_frame = [&](tb::Client& client) { highest = std::max(highest, client.view().self<Player>()->body.origin.z); };
-  duel.holders[0].input = {.aim = {80, 0}, .forward = 20, .jump = true, .fire = true, .weapon = Weapon::rocket};
+  duel.holders[0].each_frame = [&](tb::Client& client) {
+    highest = std::max(highest, client.view().self<Player>()->body.origin.z);
+  };
+  duel.holders[0].input = {
+      .aim = {80, 0}, .forward = 20, .jump = true, .fire = true, .weapon = Weapon::rocket};
   duel.lab.run(10s);
   EXPECT_GT(highest, 150);
   EXPECT_LT(duel.truth(0).health, full_health);
@@ -216,7 +225,8 @@ TEST(Rules, ARocketJumpIsPredicted) {
 }
 
 TEST(Rules, EachBoltHurts) {
-  for (const auto& [weapon, health] : {std::pair{Weapon::laser, 80}, {Weapon::rocket, 0}, {Weapon::grenade, 0}}) {
+  for (const auto& [weapon, health] :
+       {std::pair{Weapon::laser, 80}, {Weapon::rocket, 0}, {Weapon::grenade, 0}}) {
     FaceOff duel(Mode::deathmatch);
     duel.fire(weapon, 5);
     EXPECT_EQ(duel.truth(1).health, health);

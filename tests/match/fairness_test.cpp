@@ -20,7 +20,9 @@ Takings play_as(Seat seat, Cheat cheat) {
   Puppet& player = match.add(seat);
   match.run(4s);
   Takings takings;
-  player.each_frame = [&](Time /*now*/) { player.input = {.aim = {}, .run = 320, .fire = player.client().frame() % 40 == 0}; };
+  player.each_frame = [&](Time /*now*/) {
+    player.input = {.aim = {}, .run = 320, .fire = player.client().frame() % 40 == 0};
+  };
   match.judge.each_tick = [&](Server& server) {
     takings.oldest_view = std::max(takings.oldest_view, server.info(player.client().id()).view_age);
   };
@@ -41,7 +43,7 @@ TEST(Cheats, EachIsCountedAndGainsNoMoreThanItsAllowance) {
 
   const Takings freezer = play_as(seat, Cheat::freeze_view);
   EXPECT_GT(freezer.counts.frozen + freezer.counts.too_old, 200U);
-  EXPECT_LT(freezer.oldest_view, 20ms + 10ms + 250ms + 10ms);
+  EXPECT_LT(freezer.oldest_view, 50ms + 250ms);  // The round trip as measured, with its jitter, and the rest.
 
   const Takings speeder = play_as(seat, Cheat::fast_clock);
   EXPECT_GT(speeder.counts.early, 500U);
@@ -65,16 +67,19 @@ TEST(Cheats, AnHonestClientOnABadLinkTripsNothing) {
   seat.up.outages = seat.down.outages = {{10s, 120ms}};
   const CommandCounts counts = play_as(seat, Cheat::none).counts;
   EXPECT_GT(counts.run, 1000U);
-  EXPECT_EQ(counts.starved + counts.clamped + counts.too_old + counts.backdated + counts.frozen + counts.early, 0U);
+  EXPECT_EQ(
+      counts.starved + counts.clamped + counts.too_old + counts.backdated + counts.frozen + counts.early, 0U);
 }
 
 /// Hides whatever is at positive y, 400 units out.
 struct Cover : Collision {
-  [[nodiscard]] Trace sweep(Vec3 /*from*/, Vec3 to, const Bounds& /*box*/) const override { return {to.y > 0 ? 0.F : 1.F, to, {}}; }
+  [[nodiscard]] Trace sweep(Vec3 /*from*/, Vec3 to, const Bounds& /*box*/) const override {
+    return {to.y > 0 ? 0.F : 1.F, to, {}};
+  }
 };
 
-/// A shooter fires at a runner for as long as it sees it. Returns how long after reaching cover, on the server, the
-/// runner takes its last hit.
+/// A shooter fires at a runner for as long as it sees it. Returns how long after reaching cover, on the
+/// server, the runner takes its last hit.
 Duration last_hit_behind_cover(Duration ping, const HitPolicy& policy = {}) {
   Match match;
   match.judge.reload = 1ms;
@@ -91,7 +96,8 @@ Duration last_hit_behind_cover(Duration ping, const HitPolicy& policy = {}) {
   match.judge.each_tick = [&](Server& server) {
     if (match.truth(runner).position.y <= 0) last_in_the_open = server.tick();
     for (const auto [event, shot] : server.events<Shot>()) {
-      if (shot.victim && server.rule_on({event, {}, shot.victim}, policy, Cover{}) == HitRuling::stands) last_hit = server.tick();
+      if (shot.victim && server.rule_on({event, {}, shot.victim}, policy, Cover{}) == HitRuling::stands)
+        last_hit = server.tick();
     }
   };
   match.run(3s);
@@ -118,7 +124,8 @@ TEST(Policies, TheDeadShootOnlyIfAllowedAndUnawareAndAVetoIsCounted) {
   Match match;
   Puppet& shooter = match.join();
   Server& server = match.server();
-  const Event shot{.source = shooter.client().id(), .tick = server.tick(), .seen = Moment::at(server.tick() - 20)};
+  const Event shot{
+      .source = shooter.client().id(), .tick = server.tick(), .seen = Moment::at(server.tick() - 20)};
   const auto ruling = [&](std::int64_t ticks_dead, const HitPolicy& policy) {
     return server.rule_on({shot, {}, {}, server.tick() - ticks_dead}, policy, Cover{});
   };

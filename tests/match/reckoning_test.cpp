@@ -45,7 +45,8 @@ struct Sky : Game, Pilot {
 
 /// A drone at 300 units a second, watched at 144 frames and 20 snapshots a second.
 struct Watch {
-  explicit Watch(const Seat& seat, const Sky& rules = {}) : judge(rules), viewer(rules), lab(Lab::create(judge, {.snapshot_rate = 20}).value()) {
+  explicit Watch(const Seat& seat, const Sky& rules = {})
+      : judge(rules), viewer(rules), lab(Lab::create(judge, {.snapshot_rate = 20}).value()) {
     lab.server().spawn(Drone{{}, {300, 0, 0}, {}, {0, 0, 90}});
     lab.add(viewer, seat).value();
     lab.run(5s);
@@ -76,8 +77,10 @@ TEST(DeadReckoning, ShowsThePresentPositionAndHeadingWhereInterpolationShowsTheP
     const bool present = mode == Reckoning::Mode::dead_reckon;
     const Drone& drawn = watch.viewer.drawn.back();
     EXPECT_NEAR(distance(drawn.position, watch.truth().position), present ? 0 : 48, 5);
-    EXPECT_NEAR(distance(rotate(drawn.heading, {1, 0, 0}), rotate(watch.truth().heading, {1, 0, 0})), present ? 0 : 0.25, 0.03);
-    EXPECT_NEAR(static_cast<double>(watch.lab.client(0).server_time().tick() - watch.lab.server().tick()), 0, 2);
+    EXPECT_NEAR(distance(rotate(drawn.heading, {1, 0, 0}), rotate(watch.truth().heading, {1, 0, 0})),
+                present ? 0 : 0.25, 0.03);
+    EXPECT_NEAR(static_cast<double>(watch.lab.client(0).server_time().tick() - watch.lab.server().tick()), 0,
+                2);
   }
 }
 
@@ -86,8 +89,9 @@ TEST(DeadReckoning, ATurnIsSteeredInOverTheConvergenceTimeButATeleportIsNot) {
   watch.truth().velocity = {-300, 0, 0};
   watch.lab.run(300ms);
   EXPECT_LT(distance(watch.viewer.drawn.back().position, watch.truth().position), 5);
-  // It is up to 160 ms along the wrong way, 96 units off, and that is made up over seven frames.
-  EXPECT_LT(watch.widest_step(), 96 / 7.2 + step_a_frame);
+  // The old course is followed for up to 160 ms, and 50 more as it fades: 126 units, made up over seven
+  // frames.
+  EXPECT_LT(watch.widest_step(), 126 / 7.2 + step_a_frame);
 
   watch.truth().position.z = 1000;
   ++watch.truth().teleports;
