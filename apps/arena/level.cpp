@@ -88,17 +88,17 @@ void Rules::add_to(tb::Settings& settings) {
   settings.add("movement", movement,
                {{"quake", Movement::quake}, {"doom", Movement::doom}, {"blitz", Movement::blitz}},
                "How players move");
-  settings.add("gravity", physics.gravity, 0, 4000, "Units a second, gained each second of a fall");
-  settings.add("top_speed", physics.top_speed, 1, 2000, "Of running, in units a second");
+  settings.add("gravity", physics.gravity, 0, 4000, "Quake: units a second, gained each second of a fall");
+  settings.add("top_speed", physics.top_speed, 1, 2000, "Quake: of running, in units a second");
   settings.add("stop_speed", physics.stop_speed, 0, 2000,
-               "Friction brakes anyone slower as if they had this speed");
-  settings.add("acceleration", physics.acceleration, 0, 100, "Wished speeds gained a second");
-  settings.add("water_acceleration", physics.water_acceleration, 0, 100, "The same, in water");
-  settings.add("friction", physics.friction, 0, 100, "Speeds lost a second on the ground");
-  settings.add("water_friction", physics.water_friction, 0, 100, "The same, for each level of water");
-  settings.add("air_speed", physics.air_speed, 0, 2000, "The most that steering in the air can reach");
-  settings.add("jump_speed", physics.jump_speed, 0, 2000, "Upward speed that a jump adds");
-  settings.add("step_height", physics.step_height, 0, 64, "The tallest step that can be walked up");
+               "Quake: friction brakes anyone slower as if they had this speed");
+  settings.add("acceleration", physics.acceleration, 0, 100, "Quake: wished speeds gained a second");
+  settings.add("water_acceleration", physics.water_acceleration, 0, 100, "Quake: the same, in water");
+  settings.add("friction", physics.friction, 0, 100, "Quake: speeds lost a second on the ground");
+  settings.add("water_friction", physics.water_friction, 0, 100, "Quake: the same, for each level of water");
+  settings.add("air_speed", physics.air_speed, 0, 2000, "Quake: the most that steering in the air can reach");
+  settings.add("jump_speed", physics.jump_speed, 0, 2000, "Quake: upward speed that a jump adds");
+  settings.add("step_height", physics.step_height, 0, 64, "Quake: the tallest step that can be walked up");
   settings.add("air_control", doom.air_control, 0, 1, "Doom: the share of the thrust that acts in the air");
   settings.add("ice_move_factor", ice_move_factor, 0, 1, "Doom: the thrust on ice; 0 leaves it to the map");
   settings.add("scale", blitz.scale, 1, 256, "Blitz: map units in one of its units");

@@ -13,6 +13,12 @@ using namespace std::chrono_literals;
 
 constexpr tb::Duration time_dead = 2s;
 
+tb::HitPolicy policy_of(const Rules& rules) {
+  tb::HitPolicy policy{.dead_may_shoot = rules.dead_may_shoot};
+  if (rules.max_cover_ms > 0) policy.longest_cover = std::chrono::milliseconds(rules.max_cover_ms);
+  return policy;
+}
+
 float distance_to_nearest_player(tb::Server& server, tb::Vec3 point) {
   float nearest = std::numeric_limits<float>::max();
   for (const auto [id, player] : server.all<Player>()) {
@@ -60,9 +66,7 @@ void Arena::resolve(tb::Server& server) {
 
 void Arena::land(tb::Server& server, const tb::Event& event, const Shot& shot) {
   const Player& shooter = *server.owned_by<Player>(event.source).first();
-  tb::HitPolicy policy{.dead_may_shoot = level_->rules.dead_may_shoot};
-  if (level_->rules.max_cover_ms > 0)
-    policy.longest_cover = std::chrono::milliseconds(level_->rules.max_cover_ms);
+  const tb::HitPolicy policy = policy_of(level_->rules);
 
   for (std::size_t i = 0; i < shot.victims.size(); ++i) {
     Player* victim = server.find<Player>(shot.victims[i]);
@@ -78,10 +82,14 @@ void Arena::land(tb::Server& server, const tb::Event& event, const Shot& shot) {
 void Arena::land(tb::Server& server, const tb::Event& event, const Blast& blast) {
   const WeaponSpec& spec = spec_of(blast.weapon);
   const tb::MovingWorld world = level_->at(movers_, server.rate(), tb::Moment::at(server.tick()));
+  // A bolt outlives its shooter, so only cover can refuse it.
+  const bool is_direct =
+      blast.victim && server.rule_on({event, blast.point, blast.victim}, policy_of(level_->rules), world) ==
+                          tb::HitRuling::stands;
   for (auto [id, player] : server.all<Player>()) {
     if (server.owner(id) == event.source) continue;
     const float share =
-        id == blast.victim ? 1 : tb::splash(blast.point, player.body.origin, *spec.bolt, world);
+        is_direct && id == blast.victim ? 1 : tb::splash(blast.point, player.body.origin, *spec.bolt, world);
     hurt(server, {event.source, server.owner(id), blast.weapon}, player,
          static_cast<int>(share * static_cast<float>(spec.damage)), blast.point);
   }

@@ -59,7 +59,7 @@ tb::Result<> first_failure(const std::vector<Crowd::Outcome>& outcomes, std::str
     if (played && (why.reason == Reason::left || why.reason == Reason::shut_down)) continue;
     if (why.reason == Reason::left && interrupted()) continue;
     const std::string_view reason =
-        why.reason == Reason::left ? "the run ended first" : to_string(why.reason);
+        why.reason == Reason::left ? "the run ended before the server had let it in" : to_string(why.reason);
     return tb::fail(
         fmt::format("{}: a bot {}: {}{}{}", server, played ? "was disconnected" : "could not join", reason,
                     why.detail.empty() ? "" : ": ", why.detail),
@@ -90,6 +90,7 @@ tb::Result<> bot(const BotOptions& options, Summary& summary) {
 
   const std::vector<Crowd::Outcome> outcomes = crowd.outcomes();
   summarise(outcomes, shots->counts(), summary);
+  if (outcomes.front().disconnect.reason == Reason::shut_down) log(options.server + ": the server shut down");
   return shots->close().and_then([&] { return first_failure(outcomes, options.server); });
 }
 

@@ -46,6 +46,16 @@ void summarise(const arena::TrialResults& results, Summary& summary) {
   summary.add_server(results.lab.server);
 }
 
+/// A match that nobody played proves nothing, however clean its figures.
+tb::Result<> check_attendance(const arena::TrialResults& results) {
+  const std::uint64_t joined = results.lab.server.clients_joined;
+  if (joined == 0 && !interrupted())
+    return tb::fail("no player got into the match in the time given", tb::Error::Kind::system);
+  if (joined < results.lab.clients.size())
+    log(fmt::format("only {} of {} players got into the match", joined, results.lab.clients.size()));
+  return {};
+}
+
 /// Plays the match again under each other kind of rewinding, to set the three side by side.
 tb::Result<std::string> make_page(const LabPlan& plan, const arena::TrialResults& results) {
   tb::LabReport report{"Tickback lab report", plan.facts, results.lab, {}, {}};
@@ -89,7 +99,8 @@ tb::Result<> lab(const LabOptions& options, Summary& summary) {
   const tb::Result<arena::TrialResults> results = arena::run_trial(trial);
   if (!results) return tb::fail(results.error());
   const double played = tb::to_seconds(results->lab.elapsed);
-  log(fmt::format("played {:.0f} s at {:.1f} times real time", played,
+  log(fmt::format("played {:.0f} s{} at {:.1f} times real time", played,
+                  interrupted() ? ", until interrupted," : "",
                   played / tb::to_seconds(tb::monotonic_now() - began)));
   summarise(*results, summary);
 
@@ -98,7 +109,9 @@ tb::Result<> lab(const LabOptions& options, Summary& summary) {
     if (!html) return tb::fail(html.error());
     page->write(*html);
   }
-  return page->close().and_then([&] { return shots->close(); });
+  return page->close().and_then([&] { return shots->close(); }).and_then([&] {
+    return check_attendance(*results);
+  });
 }
 
 }  // namespace cli

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "cli/match.hpp"
+#include "cli/output_file.hpp"
 #include "cli/summary.hpp"
 #include "files/text.hpp"
 
@@ -47,7 +48,13 @@ tb::Result<MatchSettings> merge_match(const tb::Scenario& scenario, LabOptions& 
       return tb::fail(set.error());
     }
   }
-  return settings.apply(options.match).map([&] { return settings; });
+  if (const tb::Result<> applied = settings.apply(options.match); !applied) return tb::fail(applied.error());
+  const auto rate = std::ranges::find(scenario.match, "snapshot_rate", &tb::Scenario::Option::name);
+  if (rate != scenario.match.end() && settings.snapshot_rate > settings.tick_rate) {
+    return tb::fail(fmt::format("{}: snapshot_rate is above the tick rate, {}", place_of(*rate, options),
+                                settings.tick_rate));
+  }
+  return settings;
 }
 
 /// With --players, the scenario's clients are repeated or cut short to make that many.
@@ -62,6 +69,12 @@ tb::Result<std::vector<arena::Trial::Entrant>> make_entrants(const tb::Scenario&
         scenario.clients.empty() ? tb::Scenario::Client{} : scenario.clients[i % scenario.clients.size()];
     BotSettings settings{client.seat, arena::weapon_for(i)};
     for (const tb::Scenario::Option& option : client.options) {
+      if (option.name != "weapon" && option.name != "remote") {
+        return tb::fail(
+            fmt::format("{}: a client has no key '{}'; it takes ping_ms, jitter_ms, loss_percent, fps, "
+                        "weapon and the others of docs/lab.md",
+                        place_of(option, options), option.name));
+      }
       if (tb::Result<> set = from(place_of(option, options), settings.set(option.name, option.value)); !set) {
         return tb::fail(set.error());
       }
@@ -115,6 +128,7 @@ std::vector<tb::LabReport::Fact> list_facts(const arena::Trial& trial, MatchSett
       {"Loss", span_of(trial, "%",
                        [](const tb::Seat& seat) { return std::max(seat.up.loss, seat.down.loss) * 100; })},
       {"Frames", span_of(trial, " fps", [](const tb::Seat& seat) { return seat.fps; })},
+      {"Length", fmt::format("{:g} s", tb::to_seconds(trial.duration))},
       {"Seed", fmt::to_string(trial.seed)},
   };
 }
@@ -129,6 +143,13 @@ tb::Result<LabPlan> LabPlan::make(const LabOptions& options) {
   if (!settings) return tb::fail(settings.error());
   const tb::Result<std::vector<arena::Trial::Entrant>> entrants = make_entrants(*scenario, merged);
   if (!entrants) return tb::fail(entrants.error());
+
+  const tb::Result<> apart =
+      check_apart(options.html, {options.scenario, merged.match.map, merged.motion}).and_then([&] {
+        return check_apart(options.run.shot_log,
+                           {options.scenario, merged.match.map, merged.motion, options.html});
+      });
+  if (!apart) return tb::fail(apart.error());
 
   arena::Trial trial;
   trial.entrants = *entrants;

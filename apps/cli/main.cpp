@@ -53,7 +53,7 @@ void add_set_option(CLI::App& command, MatchOptions& match) {
             for (const std::string& assignment : assignments)
               match.settings.emplace_back("--set", assignment);
           },
-          "Any of `tickback settings`; may be repeated")
+          "Any of `tickback settings`; may be repeated, and wins over other flags")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
 }
@@ -198,6 +198,9 @@ class Program {
         ->expected(3, 4)
         ->check(between(-65536, 65536))
         ->type_name("X,Y,Z[,YAW]");
+    mover.footer(
+        "Columns in:\n  quake: msec,pitch,yaw,forward,side,up,buttons\n  doom:  "
+        "forward,side,yaw_delta,buttons\n  blitz: msec,forward,turn,jump");
     add_world_options(mover, move_.match);
     add_set_option(mover, move_.match);
 
@@ -217,7 +220,7 @@ class Program {
         *app_.add_subcommand("bench", "Measures speed against a baseline")->require_subcommand(1);
     CLI::App& command = add(bench, "server", "Processor time a tick over real UDP, beside the floor",
                             [this] { return bench_server(bench_, summary_); });
-    command.add_option("--players", bench_.players)
+    command.add_option("--players", bench_.players, "Real clients, in another process")
         ->check(between(1, 2048))
         ->type_name("N")
         ->capture_default_str();

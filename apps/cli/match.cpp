@@ -56,12 +56,13 @@ std::string settings_help() {
 }
 
 tb::Result<MapText> MapText::read(const MatchOptions& options) {
-  const std::string path = options.map.empty() ? "foundry" : options.map;
+  const std::string path = options.map.empty() ? "the built-in map" : options.map;
   return (options.map.empty() ? tb::Result<std::string>(arena::builtin_map())
                               : tb::files::read_bytes(path, max_map_file_size))
       .and_then([&](std::string&& bytes) -> tb::Result<std::string> {
         if (tb::is_wad(bytes)) return tb::extract_wad_level(bytes, options.level, path);
-        if (!options.level.empty()) return tb::fail("--level: " + path + " is not a WAD");
+        if (!options.level.empty())
+          return tb::fail(path + ": a level was named, as by --level, but only a WAD has levels");
         return tb::files::as_text(std::move(bytes), path);
       })
       .map([&](std::string&& contents) {

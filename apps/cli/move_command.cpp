@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <iostream>
+#include <tickback/moves.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/match.hpp"
@@ -92,6 +93,11 @@ tb::Result<> run_doom_on(const tb::doom::Terrain& terrain, Start start, const tb
                  });
 }
 
+bool is_in_solid(tb::Vec3 start, arena::Movement movement, const tb::Map& map) {
+  if (movement == arena::Movement::doom) start.z -= tb::quake::standing_box.min.z;
+  return !tb::nudge(start, tb::quake::standing_box, map.world);
+}
+
 float narrow(double value) { return static_cast<float>(value); }
 
 }  // namespace
@@ -159,6 +165,8 @@ tb::Result<> move(const MoveOptions& options) {
       .and_then(&MapText::parse)
       .and_then([&](const tb::WadLevel& level) {
         const arena::Rules& rules = settings.rules;
+        if (start && is_in_solid(start->origin, rules.movement, level.map))
+          log("the start is in solid, so the player may not move");
         switch (rules.movement) {
           case arena::Movement::doom:
             return run_doom_move(level.map, level.sectors.get(), start, rules.doom_settings(), std::cin,

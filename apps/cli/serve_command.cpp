@@ -17,9 +17,10 @@ namespace {
 /// tick.
 class HouseBots {
  public:
-  tb::Result<> add(arena::LevelCache& levels, tb::Random random, tb::Time now) {
+  tb::Result<> add(arena::LevelCache& levels, tb::Random random, tb::Time now, const arena::ShotSink& shots) {
     const std::size_t number = bots_.size();
-    arena::Bot& bot = bots_.emplace_back(levels, arena::Bot::Config{arena::weapon_for(number)}, random);
+    arena::Bot& bot =
+        bots_.emplace_back(levels, arena::Bot::Config{arena::weapon_for(number), shots}, random);
     return tb::Client::connect(bot.game(), {.server = {.port = static_cast<std::uint16_t>(number)}}, now)
         .map([&](tb::Client&& client) { clients_.push_back(std::move(client)); });
   }
@@ -66,7 +67,9 @@ void summarise(const tb::ServerStats& stats, const ShotLog::Counts& shots, std::
 }  // namespace
 
 tb::Result<> serve(const ServeOptions& options, Summary& summary) {
-  const tb::Result<Match> match = Match::prepare(options.match);
+  const tb::Result<Match> match = check_apart(options.run.shot_log, {options.match.map}).and_then([&] {
+    return Match::prepare(options.match);
+  });
   if (!match) return tb::fail(match.error());
   if (options.bots > match->settings.max_players) {
     return tb::fail(
@@ -89,7 +92,8 @@ tb::Result<> serve(const ServeOptions& options, Summary& summary) {
   if (!server) return tb::fail(server.error());
   HouseBots bots;
   for (int i = 0; i < options.bots; ++i) {
-    if (tb::Result<> added = bots.add(levels, tb::Random(seed, static_cast<std::uint64_t>(i) + 1), start);
+    if (tb::Result<> added = bots.add(levels, tb::Random(seed, static_cast<std::uint64_t>(i) + 1), start,
+                                      shots->uncounted_sink());
         !added)
       return added;
   }

@@ -12,8 +12,10 @@ void ShotLog::add(const tb::ShotRecord& record) {
   ++counts_.rays;
   if (record.hit) ++counts_.hits;
   if (record.clamped) ++counts_.clamped;
-  if (!file_.is_open()) return;
+  if (file_.is_open()) write(record);
+}
 
+void ShotLog::write(const tb::ShotRecord& record) {
   // Only numbers go in, each in the fewest digits that read back as the same float.
   line_.clear();
   const auto out = std::back_inserter(line_);

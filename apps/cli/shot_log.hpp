@@ -19,12 +19,18 @@ class ShotLog {
   [[nodiscard]] arena::ShotSink sink() {
     return [this](const tb::ShotRecord& record) { add(record); };
   }
+  /// For the other side's rays, as of bots in a server's own process. Empty if there is no file.
+  [[nodiscard]] arena::ShotSink uncounted_sink() {
+    if (!file_.is_open()) return {};
+    return [this](const tb::ShotRecord& record) { write(record); };
+  }
   [[nodiscard]] const Counts& counts() const { return counts_; }
   [[nodiscard]] tb::Result<> close() { return file_.close(); }
 
  private:
   explicit ShotLog(OutputFile file) : file_(std::move(file)) {}
   void add(const tb::ShotRecord& record);
+  void write(const tb::ShotRecord& record);
 
   OutputFile file_;
   Counts counts_;

@@ -20,7 +20,7 @@ struct Tally {
   int fired = 0;
   std::map<Kind, int> on_screen, on_server;
   float muzzle_error = 0;    ///< The most, between a drawn muzzle and where the server started the bolt.
-  float least_lead = limit;  ///< Of a drawn bolt, ahead of the shooter.
+  float least_lead = limit;  ///< Of a bolt ahead of its shooter, as either craft drew the two.
 };
 
 class Flier : public tb::Pilot {
@@ -34,7 +34,7 @@ class Flier : public tb::Pilot {
     if (me == nullptr) return;
     frames_[client.frame()] = {view.own_time(), me->barrel(client.look<Input>().aim), view.hitboxes()};
     watch_events(client);
-    draw_bolts(view, *me, now);
+    for (const auto [id, craft] : view.all<Craft>()) draw_bolts_of(craft, view.owner(id), view, now);
     for (const auto [id, rival] : view.all<Craft>()) {
       if (&rival != me && fly) fly(input, *me, rival);
     }
@@ -85,13 +85,14 @@ class Flier : public tb::Pilot {
     return false;
   }
 
-  void draw_bolts(const tb::View& view, const Craft& me, tb::Time now) {
-    for (const auto [id, bolt] : view.own<Bolt>()) {
+  void draw_bolts_of(const Craft& shooter, tb::ClientId owner, const tb::View& view, tb::Time now) {
+    for (const auto [id, bolt] : view.all<Bolt>()) {
+      if (view.owner(id) != owner) continue;
       const tb::Vec3 position = tb::position_in(view, id, bolt.flight, bolt_ballistics, race.world);
       const tb::Departure& departure =
-          departures_.try_emplace(id, now, me.barrel({}).muzzle, position).first->second;
-      tally.least_lead = std::min(tally.least_lead, tb::dot(departure.drawn(now, position) - me.position,
-                                                            tb::normalize(me.velocity)));
+          departures_.try_emplace(id, now, shooter.barrel({}).muzzle, position).first->second;
+      tally.least_lead = std::min(tally.least_lead, tb::dot(departure.drawn(now, position) - shooter.position,
+                                                            tb::normalize(shooter.velocity)));
     }
   }
 
@@ -152,7 +153,10 @@ Tally fly(const Duel& duel) {
   fliers[0].fly = nullptr;
   fliers[0].input.fire = false;
   lab.run(4s);
-  return fliers[0].tally;
+  // Others draw a bolt where a wall stopped it until they hear that it is gone, and the craft fly on past it.
+  Tally& tally = fliers[0].tally;
+  if (!duel.has_wall) tally.least_lead = std::min(tally.least_lead, fliers[1].tally.least_lead);
+  return tally;
 }
 
 }  // namespace

@@ -11,7 +11,8 @@ namespace racer {
 inline constexpr float cruise_speed = 1000;
 inline constexpr float limit = 65536;
 inline constexpr tb::Vec3 nose{1, 0, 0};
-inline constexpr tb::Ballistics bolt_ballistics{.speed = 600, .inherit = tb::Inherit::along_barrel, .range = 4000};
+inline constexpr tb::Ballistics bolt_ballistics{
+    .speed = 600, .inherit = tb::Inherit::along_barrel, .range = 4000};
 
 struct Input {
   float steer = 0;  ///< Degrees a second, to the left.
@@ -70,6 +71,7 @@ struct Race : tb::Game {
     });
     types.reckon<Craft>({});  // Drawn 250 ms in the past, a rival would be 250 m from where it is.
     types.entity<Bolt>("bolt", {.per_client = 8});
+    types.reckon<Bolt>({});
     types.event<Fired>("fired");
     types.event<Landed>("landed");
   }
@@ -89,7 +91,8 @@ struct Race : tb::Game {
     if (!input.fire || me.cooldown > 0) return;
     me.cooldown = step.rate().hz / 2;
     Bolt bolt;
-    const tb::Impacts impacts = tb::launch(step, bolt.flight, step.view().self<Craft>()->barrel(input.aim), bolt_ballistics, world);
+    const tb::Impacts impacts =
+        tb::launch(step, bolt.flight, step.view().self<Craft>()->barrel(input.aim), bolt_ballistics, world);
     step.emit(Fired{bolt.flight.position});
     if (!has_landed(step, impacts)) step.spawn(bolt);
   }

@@ -24,7 +24,7 @@ struct Event {
   Tick tick;        ///< Of that step.
   /// If this client predicted it: the `Client::frame` that its command was aimed in. Otherwise 0.
   std::uint64_t frame = 0;
-  Moment seen{};  ///< On the server: the `View::time` of its command's frame.
+  Moment seen{};  ///< On the server: up to when the frame of its command knew the world.
 
   [[nodiscard]] bool started() const { return status == Status::started; }
   [[nodiscard]] bool confirmed() const { return status == Status::confirmed; }

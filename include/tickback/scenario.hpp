@@ -36,7 +36,7 @@ struct Seat {
   [[nodiscard]] static Seat with(Duration ping, Duration jitter = {}, double loss = 0);
 };
 
-/// The error starts with the name of the field that is wrong.
+/// The error says which field is wrong.
 [[nodiscard]] Result<> validate(const Seat& seat);
 
 /// A lab run as a TOML file gives it. docs/lab.md has the format.

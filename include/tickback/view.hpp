@@ -45,6 +45,8 @@ class View {
   /// The server's moment at which others are shown: the past, or the present if the client chose dead
   /// reckoning.
   [[nodiscard]] Moment time() const;
+  /// The latest at which any are: the present, if any type is dead-reckoned.
+  [[nodiscard]] Moment latest_time() const;
   /// The moment, among the viewer's commands, at which its own entities are.
   [[nodiscard]] Moment own_time() const;
   [[nodiscard]] TickRate rate() const;

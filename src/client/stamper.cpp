@@ -3,12 +3,10 @@
 namespace tb {
 
 Stamper::Stamper(const Slots& slots, const History& seen, TickRate rate, bool dead_reckons)
-    : sources_(slots.count(), seen), slots_(slots.count()) {
-  for (const Type& type : slots.types()) {
-    if (type.reckoning)
-      convergence_ = std::max(convergence_, rate.moment_at(type.reckoning->convergence).units + 1);
-    shows_present_ = shows_present_ || type.is_dead_reckoned(dead_reckons);
-  }
+    : sources_(slots.count(), seen),
+      slots_(slots.count()),
+      convergence_(rate.moment_at(slots.convergence()).units),
+      shows_present_(slots.shows_present(dead_reckons)) {
   stamp_.dead_reckons = dead_reckons && shows_present_;
 }
 

@@ -27,8 +27,8 @@ class Stamper {
 
   Sources sources_;
   std::size_t slots_;
-  std::int64_t convergence_ = 0;  ///< The longest of any type, in a Moment's units; 0 if none extrapolates.
-  bool shows_present_ = false;
+  std::int64_t convergence_;  ///< The longest of any type, in a Moment's units; 0 if none extrapolates.
+  bool shows_present_;
   LayerId adopted_ = -1;
   Stamp stamp_;
 };

@@ -10,6 +10,7 @@ namespace {
 constexpr std::int64_t format_version = 1;
 constexpr std::size_t max_clients = 2048;
 constexpr double max_seconds = 1e7;
+constexpr Duration default_reorder_delay = 30ms;
 
 /// Reads a parsed file into a Scenario. After the first mistake it goes on quietly, and keeps that one.
 class Reader {
@@ -46,6 +47,7 @@ class Reader {
 
   void read_client(const toml::table& keys, Scenario& scenario) {
     Scenario::Client client;
+    client.seat.up.reorder_delay = client.seat.down.reorder_delay = default_reorder_delay;
     std::int64_t count = 1;
     for (const auto& [key, node] : keys) {
       if (key == "count") {

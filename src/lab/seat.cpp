@@ -15,7 +15,7 @@ Result<> validate(const Seat& seat) {
       return fail("hitches must not have a negative start or length");
   }
   if (seat.join_at < 0s) return fail("join_at must not be negative");
-  if (seat.leave_at && *seat.leave_at < seat.join_at) return fail("leave_at must not be before join_at");
+  if (seat.leave_at && *seat.leave_at < seat.join_at) return fail("a client cannot leave before it joins");
   return validate(seat.up).and_then([&] { return validate(seat.down); });
 }
 

@@ -32,7 +32,7 @@ Impacts launch(const Step& step, Flight& flight, const Barrel& barrel, const Bal
   }
   const Tick present = step.tick() - 1;
   const Moment start =
-      std::clamp(view.time(), Moment::at(present - step.rate().ticks_in(ballistics.longest_catch_up)),
+      std::clamp(view.latest_time(), Moment::at(present - step.rate().ticks_in(ballistics.longest_catch_up)),
                  Moment::at(present));
   Impacts impacts = launch(flight, start, barrel, ballistics, world, step.history(start.tick()).hitboxes());
   fly_through_history(step, flight, ballistics, world, impacts);

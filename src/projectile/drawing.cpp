@@ -7,7 +7,7 @@ namespace tb {
 Vec3 position_in(const View& view, EntityId id, const Flight& flight, const Ballistics& ballistics,
                  const Collision& world) {
   constexpr float longest_guess = 0.5F;
-  const Moment time = view.owner(id) == view.viewer() ? view.own_time() : view.time();
+  const Moment time = view.owner(id) == view.viewer() ? view.own_time() : view.latest_time();
   const float seconds =
       std::clamp(seconds_between(flight.time, time, view.rate()), -longest_guess, longest_guess);
   return world

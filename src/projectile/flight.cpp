@@ -9,6 +9,8 @@ namespace {
 constexpr int max_legs = 12;
 /// A curved path is swept as chords no longer than this, in seconds.
 constexpr float longest_chord = 0.05F;
+/// One that rolls loses this share of its speed a second, times what a bounce would take.
+constexpr float rolling_friction = 4;
 
 /// How far the `nth` shape of an entity moved between two views. One that is new, or teleported, did not.
 Vec3 motion_of(const Hitbox& shape, std::ptrdiff_t nth, std::span<const Hitbox> before) {
@@ -71,6 +73,9 @@ float travel(const Leg& leg, Flight& flight, const Ballistics& ballistics, const
   return fraction;
 }
 
+/// `motion`, less any of it that goes into a surface.
+Vec3 along(Vec3 normal, Vec3 motion) { return motion - normal * std::min(0.F, dot(motion, normal)); }
+
 Vec3 inherited_velocity(const Barrel& barrel, const Ballistics& ballistics) {
   switch (ballistics.inherit) {
     case Inherit::along_barrel: return barrel.direction * length(barrel.shooter_velocity);
@@ -117,15 +122,21 @@ Impacts fly_since(Moment since, Flight& flight, Moment until, TickRate rate, con
   const float unlived = seconds_between(std::min(until, end_of_life), until, rate);
   flight.time = until;
 
+  Vec3 rolls_on;
   for (int legs = 0; legs < max_legs && left > unlived && !impacts.ended; ++legs) {
     const float seconds = std::min(left - unlived, std::max(longest_chord, whole / 4));
-    const Leg leg{flight.position, flight.position + displacement_after(flight.velocity, seconds, ballistics),
-                  left / whole, (left - seconds) / whole};
+    const Vec3 move = along(rolls_on, displacement_after(flight.velocity, seconds, ballistics));
+    const Leg leg{flight.position, flight.position + move, left / whole, (left - seconds) / whole};
     Vec3 bounced_off;
     const float flown = seconds * travel(leg, flight, ballistics, world, before, after, impacts, bounced_off);
-    flight.velocity = velocity_after(flight.velocity, flown, ballistics);
+    flight.velocity = along(rolls_on, velocity_after(flight.velocity, flown, ballistics));
+    if (rolls_on != Vec3{})
+      flight.velocity *= std::max(0.F, 1 - rolling_friction * (1 - ballistics.bounce) * flown);
     flight.velocity -=
         bounced_off * ((1 + ballistics.bounce) * std::min(0.F, dot(flight.velocity, bounced_off)));
+    // A rebound that gravity would undo within one chord is no bounce any more.
+    const bool too_weak = dot(flight.velocity + ballistics.gravity * (seconds / 2), bounced_off) < 0;
+    rolls_on = too_weak ? bounced_off : Vec3{};
     left -= flown;
   }
   if (until >= end_of_life && !impacts.ended) {

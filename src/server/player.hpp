@@ -12,7 +12,7 @@ struct Player {
   Player(const Catalog& catalog, const Slots& slots, const Terms& terms, ClientId client, Tick joined)
       : id(client),
         commands(catalog.command().exact, terms, joined),
-        guard(terms),
+        guard(terms, slots),
         snapshots(slots, terms, client),
         after_command(terms.own_reach() + 2, slots.own_size()),
         own_frame(slots.own_size(), unknown_life) {}

@@ -78,6 +78,7 @@ void Simulation::pose_frame(Frame frame, Scene& scene) {
 }
 
 void Simulation::pose_history(Tick tick, Scene& scene) {
+  tick = tick + player_->ruling->forfeited_ticks;
   scene.pose_from_history(stamp_at(std::max(tick, recorded_ - terms_.history_ticks())), recorded_);
   scene.pose_own(player_->id, player_->after_command, Moment::at(due_ - 1), due_ - 1);
 }
@@ -88,7 +89,7 @@ View Simulation::past(Tick tick) {
 }
 
 void Simulation::on_event(const Item& event) {
-  const Moment seen = player_->ruling->stamp.shown();
+  const Moment seen = player_->ruling->shows;
   events_.add(event.type,
               {.status = Event::Status::confirmed, .source = player_->id, .tick = due_, .seen = seen},
               event.codes);

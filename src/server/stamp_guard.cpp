@@ -12,8 +12,17 @@ constexpr std::int64_t lag_creep = Moment::per_tick / 2;
 /// whole second.
 constexpr Duration usual_staleness = 50ms;
 constexpr Duration staleness_burst = 300ms;
+/// Where snapshots are split, some slots wait for their turn, and at first layers fill in out of order.
+constexpr Duration wait_for_a_turn = 150ms;
+constexpr Duration filling_in = 1s;
 
 }  // namespace
+
+StampGuard::StampGuard(const Terms& terms, const Slots& slots)
+    : terms_(terms),
+      slots_(slots.count()),
+      convergence_(slots.convergence()),
+      shows_present_{slots.shows_present(false), slots.shows_present(true)} {}
 
 void StampGuard::follow(const LinkStats& link) {
   const Duration wanted = std::min(link.round_trip + 4 * link.jitter, terms_.max_rewind) + rewind_extra;
@@ -30,11 +39,10 @@ StampGuard::Ruling StampGuard::rule(const CommandQueue::Command& command, const 
   }
   Ruling ruling{*command.stamp, false, {}};
   const Breach of_times = check_times(command, ruling.stamp);
-  const Breach of_layers = check_layers(*command.stamp, sent);
-  const Duration held =
-      terms_.rate.time_of(others_) - terms_.rate.time_of(reached_) - 2 * terms_.snapshot_interval();
+  const Breach of_layers =
+      is_well_formed(*command.stamp) ? check_layers(*command.stamp, sent) : Breach::backdated;
   const Duration late = terms_.rate.time_of(Tick{command.late_ticks});
-  const bool affordable = can_afford(std::clamp(held, Duration{}, longest_hold) + late);
+  const bool affordable = can_afford(std::clamp(held_, Duration{}, longest_hold) + late);
 
   for (const Breach breach : {excess_ > 0s ? Breach::too_old : Breach::none,
                               affordable ? Breach::none : Breach::frozen, of_layers, of_times}) {
@@ -42,7 +50,8 @@ StampGuard::Ruling StampGuard::rule(const CommandQueue::Command& command, const 
   }
   ruling.clamped = ruling.breach != Breach::none;
   ruling.stamp.others.units += terms_.rate.moment_at(excess_ + (affordable ? 0s : late)).units;
-  ruling.shows = !ruling.clamped && held > 0s ? Moment::at(reached_) : ruling.stamp.others;
+  ruling.forfeited_ticks = affordable ? 0 : command.late_ticks;
+  ruling.shows = !ruling.clamped && held_ > 0s ? Moment::at(reached_) : ruling.stamp.others;
   return ruling;
 }
 
@@ -75,18 +84,40 @@ bool StampGuard::can_afford(Duration staleness) {
   return stale_debt_ < most;
 }
 
+bool StampGuard::is_well_formed(const Stamp& stamp) {
+  if (!dead_reckons_) dead_reckons_ = stamp.dead_reckons;
+  const bool shows_present = shows_present_.at(stamp.dead_reckons ? 1 : 0);
+  if (stamp.dead_reckons != dead_reckons_ || (!shows_present && (stamp.dead_reckons || stamp.ahead != 0)))
+    return false;
+
+  Handover before{-1, {stamp.others.units - terms_.rate.moment_at(convergence_).units}};
+  return std::ranges::all_of(stamp.handovers, [&](const Handover& handover) {
+    const bool in_order =
+        handover.last > before.last && handover.began >= before.began && handover.began <= stamp.others;
+    before = handover;
+    return in_order;
+  });
+}
+
 StampGuard::Breach StampGuard::check_layers(const Stamp& stamp, const LayerLog& sent) {
-  // The oldest stage of a handover is the oldest world that the view shows any of.
-  for (int age = 0; age < Stamp::span; ++age) {
-    if (!stamp.layers[static_cast<std::size_t>(age)]) continue;
-    const Layer* layer = sent.find(stamp.newest - age);
-    if (layer == nullptr) return Breach::backdated;
-    if (layer->tick > stamp.others.tick() || layer->id > stamp.last_of_stage(0)) continue;
-    if (layer->tick < reached_) return Breach::backdated;
-    reached_ = layer->tick;
-    return stamp.others.tick() - reached_ <= terms_.ticks_in(longest_hold) ? Breach::none : Breach::frozen;
+  // Any layer that is named may be the one that shows the victim, so the oldest is what counts.
+  const Layer* oldest = nullptr;
+  for (std::size_t age = 0, left = stamp.layers.count(); left > 0; ++age) {
+    if (!stamp.layers[age]) continue;
+    oldest = sent.find(stamp.newest - static_cast<LayerId>(age));
+    if (oldest == nullptr) return Breach::backdated;
+    --left;
   }
-  return Breach::backdated;
+  if (oldest == nullptr || oldest->tick > stamp.others.tick()) return Breach::backdated;
+  const bool is_split = oldest->slots.size() < slots_;
+  const bool is_filling_in = ++commands_ <= terms_.ticks_in(filling_in) && is_split;
+  if (oldest->tick < reached_ && !is_filling_in) return Breach::backdated;
+
+  reached_ = oldest->tick;
+  const Duration fading = stamp.handovers.size() > 0 ? convergence_ : 0s;
+  const Duration age = terms_.rate.time_of(stamp.others.tick()) - terms_.rate.time_of(reached_) - fading;
+  held_ = age - 2 * terms_.snapshot_interval() - (is_split ? wait_for_a_turn : 0s);
+  return age <= longest_hold ? Breach::none : Breach::frozen;
 }
 
 }  // namespace tb

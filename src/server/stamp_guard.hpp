@@ -17,9 +17,10 @@ class StampGuard {
     bool clamped = false;  ///< If so, the stamp's layers are not to be used.
     Moment shows;          ///< How old the view really is: a held snapshot is older than the stamp's time.
     Breach breach = Breach::none;
+    std::int64_t forfeited_ticks = 0;  ///< Of lateness past the limits, which must not buy an older world.
   };
 
-  explicit StampGuard(const Terms& terms) : terms_(terms) {}
+  StampGuard(const Terms& terms, const Slots& slots);
 
   /// Once a tick.
   void follow(const LinkStats& link);
@@ -32,13 +33,20 @@ class StampGuard {
   /// Each moves its part of the stamp within the limits, and says which it broke.
   [[nodiscard]] Breach check_times(const CommandQueue::Command& command, Stamp& stamp);
   [[nodiscard]] Breach check_layers(const Stamp& stamp, const LayerLog& sent);
+  [[nodiscard]] bool is_well_formed(const Stamp& stamp);
   [[nodiscard]] bool can_afford(Duration staleness);
 
   Terms terms_;
+  std::size_t slots_;
+  Duration convergence_;
+  std::array<bool, 2> shows_present_;  ///< By the client's choice,
+  std::optional<bool> dead_reckons_;   ///< which is that of its first command.
+  std::int64_t commands_ = 0;
+  Duration held_{};  ///< How much longer than it need have the last view showed its oldest snapshot.
   Duration allowance_{};
   Duration excess_{};              ///< Of the round trip over what is rewound.
   Moment others_, present_, own_;  ///< As last ruled: none may go back.
-  Tick reached_;                   ///< Nor may the snapshot that the view has reached.
+  Tick reached_;                   ///< Nor may the oldest snapshot that the view draws from.
   Moment claimed_;                 ///< By the command before.
   /// The least that views have lately been behind their commands. It creeps up, so that a view can slow down
   /// but not stop.

@@ -59,4 +59,16 @@ SlotRange Slots::owned_by(ClientId client, std::size_t type) const {
   return {all.first + client.seat * per_client, all.first + (client.seat + std::size_t{1}) * per_client};
 }
 
+Duration Slots::convergence() const {
+  Duration longest{};
+  for (const Type& type : types_) {
+    if (type.reckoning) longest = std::max(longest, type.reckoning->convergence);
+  }
+  return longest;
+}
+
+bool Slots::shows_present(bool dead_reckons) const {
+  return std::ranges::any_of(types_, [&](const Type& type) { return type.is_dead_reckoned(dead_reckons); });
+}
+
 }  // namespace tb

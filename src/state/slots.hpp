@@ -45,6 +45,10 @@ class Slots {
 
   [[nodiscard]] std::span<const Type> types() const { return types_; }
   [[nodiscard]] std::size_t count() const { return places_.size(); }
+  /// The longest of any type; zero if none extrapolates.
+  [[nodiscard]] Duration convergence() const;
+  /// Whether a client that has made this choice shows any type at the server's present.
+  [[nodiscard]] bool shows_present(bool dead_reckons) const;
   [[nodiscard]] const Type& type_of(Slot slot) const { return *places_[slot].type; }
   [[nodiscard]] ClientId owner_of(Slot slot) const { return places_[slot].owner; }
   [[nodiscard]] std::size_t object_offset(Slot slot) const { return places_[slot].object_offset; }

@@ -42,7 +42,8 @@ Scene::Scene(const Slots& slots, const History& seen, TickRate rate)
 }
 
 void Scene::reset(const Stamp& stamp) {
-  time_ = stamp.shown();
+  time_ = stamp.dead_reckons ? stamp.present() : stamp.others;
+  latest_time_ = stamp.present();
   clamped_ = false;
   hitboxes_posed_ = false;
 }

@@ -53,7 +53,7 @@ class Scene {
   Entities entities_, staged_;
   std::optional<Vicinity> vicinity_;
   ClientId viewer_;
-  Moment time_, own_time_;
+  Moment time_, latest_time_, own_time_;
   bool clamped_ = false;
   mutable Hitboxes hitboxes_;
   mutable bool hitboxes_posed_ = false;

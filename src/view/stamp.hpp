@@ -42,8 +42,6 @@ struct Stamp {
   Array<Handover, max_handovers> handovers{};  ///< Those under way, oldest first.
 
   [[nodiscard]] Moment present() const { return {others.units + ahead}; }
-  /// What `View::time` gives.
-  [[nodiscard]] Moment shown() const { return dead_reckons ? present() : others; }
   /// The last layer that counts in each stage of the handovers. The final stage has them all.
   [[nodiscard]] LayerId last_of_stage(std::size_t stage) const {
     return stage < handovers.size() ? handovers[stage].last : INT64_MAX;

@@ -18,6 +18,8 @@ ClientId View::viewer() const { return scene_->viewer_; }
 
 Moment View::time() const { return scene_->time_; }
 
+Moment View::latest_time() const { return scene_->latest_time_; }
+
 Moment View::own_time() const { return scene_->own_time_; }
 
 TickRate View::rate() const { return scene_->rate_; }

@@ -98,7 +98,8 @@ TEST(DeadReckoning, DrawsRecordedPeopleNearWhereTheyAre) {
 
 TEST(DeadReckoning, GravityAndCollisionBeatTheStraightLineOnARealMap) {
   REQUIRE_DATA();
-  EXPECT_LT(dead_reckoning_error("maps/lqdm9.map", Extrapolator::physics, 20s), dead_reckoning_error("maps/lqdm9.map", Extrapolator::straight, 20s));
+  EXPECT_LT(dead_reckoning_error("maps/lqdm9.map", Extrapolator::physics, 20s),
+            dead_reckoning_error("maps/lqdm9.map", Extrapolator::straight, 20s));
 }
 
 TEST(Comparison, TheSameMeasureFindsClassicAndNoRewindingWanting) {
@@ -126,7 +127,7 @@ TEST(Deathmatch, EveryDisagreementIsACorrectedOrClampedShot) {
   EXPECT_GT(results.deaths, 5U);
   EXPECT_GT(results.shots.disagreements, 0U);
   EXPECT_EQ(results.shots.unexplained, 0U);
-  EXPECT_EQ(results.shots.max_view_error, 0);
+  EXPECT_EQ(results.shots.targets_mismatched, 0U);
 }
 
 TEST(Deathmatch, RapidFireStaysPredictedThroughCorrectionsAtNoPing) {

@@ -10,14 +10,18 @@ using namespace std::chrono_literals;
 
 inline bool is_long_run() { return std::getenv("TICKBACK_LONG") != nullptr; }
 
-inline Trial trial_on(std::string_view map, const Rules& rules) { return {pack_level(rules, map, "map").value()}; }
+inline Trial trial_on(std::string_view map, const Rules& rules) {
+  return {pack_level(rules, map, "map").value()};
+}
 
 /// `place` is empty for the built-in map, or a map or motion file of the data folder.
-inline Trial trial_in(const std::string& place, Mode mode, Extrapolator extrapolator = Extrapolator::physics) {
+inline Trial trial_in(const std::string& place, Mode mode,
+                      Extrapolator extrapolator = Extrapolator::physics) {
   const Rules rules{.mode = mode, .extrapolator = extrapolator};
   if (place.empty()) return trial_on(builtin_map(), rules);
   if (place.ends_with(".map")) return trial_on(tb::test::read_file(tb::test::data_path(place)), rules);
-  const RecordedTargets targets = RecordedTargets::create(tb::files::read_motion(tb::test::data_path(place)).value(), place).value();
+  const RecordedTargets targets =
+      RecordedTargets::create(tb::files::read_motion(tb::test::data_path(place)).value(), place).value();
   Trial trial = trial_on(targets.open_map(), rules);
   trial.targets = targets;
   return trial;
@@ -41,6 +45,9 @@ inline void expect_no_difference(const TrialResults& results) {
   }
   const tb::ServerStats& server = results.lab.server;
   EXPECT_EQ(server.commands.run, sent);
+  EXPECT_EQ(
+      server.commands.too_old + server.commands.backdated + server.commands.frozen + server.commands.early,
+      0U);
   EXPECT_EQ(server.commands.starved + server.clients_lost + server.values_out_of_range, 0U);
   EXPECT_EQ(server.clients_joined, results.lab.clients.size());
 }

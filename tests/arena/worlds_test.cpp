@@ -38,7 +38,8 @@ TEST(Worlds, ALoneDeathmatchPlayerWhoSetsOffDoorsAndLiftsIsNeverCorrected) {
 }
 
 void expect_playable(const std::string& name, std::string_view map, Movement model, Mode mode) {
-  SCOPED_TRACE(testing::Message() << name << ", model " << static_cast<int>(model) << ", mode " << static_cast<int>(mode));
+  SCOPED_TRACE(testing::Message() << name << ", model " << static_cast<int>(model) << ", mode "
+                                  << static_cast<int>(mode));
   Trial trial = trial_on(map, {.mode = mode, .movement = model});
   tb::Seat seat = tb::Seat::with(200ms, 10ms, 0.1);
   seat.fps = 60;

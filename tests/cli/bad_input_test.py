@@ -36,6 +36,12 @@ class BadInput(Case):
         self.refused("map", self.folder / "missing.map", saying=r"missing\.map")
         self.refused("lab", "--map", self.write("bare.map", '{\n"classname" "worldspawn"\n}\n'), saying=r"bare\.map:1: .*spawn")
 
+    def test_an_output_never_costs_a_file(self):
+        scenario, old = self.write("s.toml", "seed = 3\n"), self.write("old.jsonl", "old\n")
+        self.refused("lab", scenario, "--html", scenario, saying="already uses")
+        self.refused("lab", "--shot-log", old, "--html", self.folder / "no/such", saying="cannot write")
+        self.assertEqual((scenario.read_text(), old.read_text()), ("seed = 3\n", "old\n"))
+
     def test_wads(self):
         good = ROOT / "tests/doom/cases/movement_test.wad"
         wad = bytearray(good.read_bytes())

@@ -17,7 +17,7 @@ up_bytes_per_client_s largest_datagram disconnects state_hash""".split()
 
 class Commands(Case):
     def test_lab_prints_every_key_and_writes_a_log_and_a_page(self):
-        page, log = self.folder / "report.html", self.folder / "shots.jsonl"
+        page, log = self.folder / "report.html", self.write("shots.jsonl", "from an earlier run\n")
         summary = self.summary("lab", "--players", 6, "--duration", 8, "--ping", 100, "--rules", "practice",
                                "--snapshot-rate", 20, "--fps", 60, "--html", page, "--shot-log", log)
         self.assertLessEqual(set(LAB_KEYS), summary.keys())
@@ -39,6 +39,9 @@ class Commands(Case):
         first = self.summary("lab", scenario, "--duration", 6)
         self.assertEqual(self.summary("lab", scenario, "--duration", 6), first)
         self.assertEqual(self.summary("lab", scenario, "--duration", 3, "--players", 2)["players"], 2)
+
+    def test_a_lab_that_nobody_got_into_is_a_failure(self):
+        self.assertEqual(run("lab", "--duration", 2, "--loss", 100).returncode, 1)
 
     def test_set_reaches_both_ends(self):
         lab = "lab", "--players", 2, "--duration", 3, "--rules", "practice", "--ping", 50

@@ -108,7 +108,7 @@ TEST(Cover, AVictimCanBeHitForAboutTheShootersPingAfterReachingIt) {
   for (const Duration ping : {20ms, 50ms, 100ms, 200ms, 300ms, 400ms, 500ms}) {
     const Duration late = last_hit_behind_cover(ping);
     std::cout << ping / 1ms << " ms of ping: " << late / 1ms << " ms\n";
-    
+
     EXPECT_GT(late, ping);
     EXPECT_LT(late, ping + 70ms);
   }

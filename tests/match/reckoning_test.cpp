@@ -24,7 +24,7 @@ struct Sky : Game, Pilot {
   void describe(Types& types) const override {
     types.command<Input>("input");
     types.entity<Drone>("drone", {.unowned = 1});
-    types.reckon<Drone>({.mode = mode}, extrapolate);
+    types.reckon<Drone>({.mode = mode, .convergence = convergence}, extrapolate);
   }
   void step(Step& /*step*/) const override {}
   void tick_world(Server& server) override {
@@ -39,6 +39,7 @@ struct Sky : Game, Pilot {
   }
 
   Reckoning::Mode mode = Reckoning::Mode::dead_reckon;
+  Duration convergence = 50ms;
   std::function<void(Drone&, float)> extrapolate;
   std::vector<Drone> drawn;
 };
@@ -107,6 +108,15 @@ TEST(DeadReckoning, StopsAtItsLimitAndTakesAGamesOwnExtrapolator) {
   Watch watch(seat, rules);
   watch.lab.run(1500ms);
   EXPECT_FLOAT_EQ(watch.viewer.drawn.back().position.z, 30);
+}
+
+TEST(DeadReckoning, TheSlowestConvergenceTripsNoLimit) {
+  Sky rules;
+  rules.convergence = 250ms;
+  Watch watch(Seat::with(100ms, 20ms, 0.2), rules);
+  watch.lab.run(10s);
+  const CommandCounts counts = watch.lab.server().stats().commands;
+  EXPECT_EQ(counts.frozen + counts.backdated + counts.too_old, 0U);
 }
 
 TEST(DeadReckoning, InterpolationBridgesAGapAndReturnsWithoutAJump) {

@@ -19,7 +19,8 @@ struct Flown {
   int ticks = 0;
 };
 
-Flown fly_for(int ticks, int hz, const Barrel& barrel, const Ballistics& ballistics, const World& world = {}) {
+Flown fly_for(int ticks, int hz, const Barrel& barrel, const Ballistics& ballistics,
+              const World& world = {}) {
   Flown flown;
   flown.last = launch(flown.flight, {}, barrel, ballistics, world, {});
   while (flown.ticks < ticks && !flown.last.ended) {
@@ -31,7 +32,9 @@ Flown fly_for(int ticks, int hz, const Barrel& barrel, const Ballistics& ballist
 constexpr Barrel along_x{{}, {}, {1, 0, 0}, {0, 300, 0}};
 
 TEST(Flight, InheritsTheShootersVelocityAsAsked) {
-  const auto velocity = [](Inherit inherit) { return fly_for(0, 20, along_x, {.speed = 100, .inherit = inherit}).flight.velocity; };
+  const auto velocity = [](Inherit inherit) {
+    return fly_for(0, 20, along_x, {.speed = 100, .inherit = inherit}).flight.velocity;
+  };
   EXPECT_EQ(velocity(Inherit::nothing), (Vec3{100, 0, 0}));
   EXPECT_EQ(velocity(Inherit::along_barrel), (Vec3{400, 0, 0}));
   EXPECT_EQ(velocity(Inherit::vector), (Vec3{100, 300, 0}));
@@ -39,8 +42,10 @@ TEST(Flight, InheritsTheShootersVelocityAsAsked) {
 
 TEST(Flight, GravityAndDragFollowTheirFormulasAtAnyTickRate) {
   for (const int hz : {20, 256}) {
-    EXPECT_NEAR(fly_for(2 * hz, hz, along_x, {.speed = 100, .gravity = {0, 0, -10}}).flight.position.z, -20, 0.01);
-    EXPECT_NEAR(fly_for(2 * hz, hz, along_x, {.speed = 100, .drag = 0.01F}).flight.velocity.x, 100 * std::exp(-0.02), 0.01);
+    EXPECT_NEAR(fly_for(2 * hz, hz, along_x, {.speed = 100, .gravity = {0, 0, -10}}).flight.position.z, -20,
+                0.01);
+    EXPECT_NEAR(fly_for(2 * hz, hz, along_x, {.speed = 100, .drag = 0.01F}).flight.velocity.x,
+                100 * std::exp(-0.02), 0.01);
   }
 }
 
@@ -57,6 +62,18 @@ TEST(Flight, BouncesOrEndsAtAThinWallAndEndsAtItsRangeOrItsTime) {
   const Flown timed = fly_for(20, 20, along_x, {.lifetime = 120ms});
   EXPECT_EQ(timed.last.all[0].kind, Impact::Kind::spent);
   EXPECT_NEAR(timed.flight.position.x, 120, 0.05);
+}
+
+TEST(Flight, OneThatHasStoppedBouncingRollsToRest) {
+  const World floor(std::array{box_brush({{-9000, -9000, -20}, {9000, 9000, -10}})});
+  constexpr Ballistics grenade{.speed = 700, .gravity = {0, 0, -800}, .bounce = 0.5F};
+  for (const int hz : {20, 128}) {
+    const Flight rolling = fly_for(hz, hz, along_x, grenade, floor).flight;
+    const Flight resting = fly_for(6 * hz, hz, along_x, grenade, floor).flight;
+    EXPECT_GT(resting.position.x, rolling.position.x + 50);
+    EXPECT_NEAR(resting.position.z, -10, 0.1);
+    EXPECT_LT(resting.velocity.x, 5);
+  }
 }
 
 TEST(Flight, AMuzzleBeyondAWallStartsOnTheNearSide) {
@@ -83,7 +100,9 @@ TEST(FireClaim, LeadsByTheTripThereAndBackWithinWhatTheServerKnows) {
   constexpr TickRate rate{128};
   constexpr Moment now = Moment::at(Tick{1000});
   constexpr FireBounds bounds{{}, 5, 300, 200ms};
-  const auto led = [&](FireClaim claim, const World& world = {}) { return lead_muzzle(claim, bounds, now, rate, world).value().origin.x; };
+  const auto led = [&](FireClaim claim, const World& world = {}) {
+    return lead_muzzle(claim, bounds, now, rate, world).value().origin.x;
+  };
   const Moment fired = Moment::at(Tick{1000 - 16});
 
   EXPECT_EQ(led({{}, {2, 0, 0}, 300, fired}), 75);
@@ -138,7 +157,8 @@ struct Gallery : Game, Pilot {
     types.command<Trigger>("trigger");
     types.entity<Gunner>("gunner", {.per_client = 1});
     types.entity<Shell>("shell", {.per_client = 2});
-    types.entity<Target>("target", {.unowned = 4}, [](const Target& target, Hitboxes& out) { out.sphere(target.position, 10); });
+    types.entity<Target>("target", {.unowned = 4},
+                         [](const Target& target, Hitboxes& out) { out.sphere(target.position, 10); });
     types.event<Struck>("struck");
   }
 
@@ -152,7 +172,8 @@ struct Gallery : Game, Pilot {
     }
     if (!step.input<Trigger>().pulled) return;
     Shell shell;
-    if (!ended(launch(step, shell.flight, {{}, {20, 0, 0}, {1, 0, 0}, {}}, ballistics, world))) step.spawn(shell);
+    if (!ended(launch(step, shell.flight, {{}, {20, 0, 0}, {1, 0, 0}, {}}, ballistics, world)))
+      step.spawn(shell);
   }
 
   void join(Server& server, ClientId client) override { server.spawn(Gunner{}, client); }
@@ -180,7 +201,8 @@ struct Gallery : Game, Pilot {
 };
 
 struct Session {
-  Session(const Ballistics& ballistics, int tick_rate, const World& world = {}) : lab(Lab::create(judge, {.tick_rate = tick_rate}).value()) {
+  Session(const Ballistics& ballistics, int tick_rate, const World& world = {})
+      : lab(Lab::create(judge, {.tick_rate = tick_rate}).value()) {
     judge.ballistics = gunner.ballistics = ballistics;
     judge.world = gunner.world = world;
     lab.add(gunner, Seat::with(200ms)).value();
@@ -202,7 +224,8 @@ struct Session {
 TEST(Compensation, AtTwentyHertzNoShellCrossesAWallOrATargetThatCrossesItsPath) {
   for (const Compensation compensation : {Compensation::shooters_view, Compensation::catch_up}) {
     for (const bool walled : {false, true}) {
-      Session session({.compensation = compensation, .longest_catch_up = 500ms}, 20, walled ? wall_at(100) : World{});
+      Session session({.compensation = compensation, .longest_catch_up = 500ms}, 20,
+                      walled ? wall_at(100) : World{});
       const EntityId target = session.lab.server().spawn(Target{{195, -2000, 0}, {0, 1000, 0}});
       session.fire_when_drawn_at(target, -178);
       session.lab.run(4s);
@@ -213,7 +236,8 @@ TEST(Compensation, AtTwentyHertzNoShellCrossesAWallOrATargetThatCrossesItsPath) 
 
 TEST(Compensation, ACaughtUpShellCanBeDodgedAndOneInTheShootersViewCannot) {
   for (const Compensation compensation : {Compensation::shooters_view, Compensation::catch_up}) {
-    // The shell takes 100 ms. The target moves off as the trigger is pulled, which its shooter sees later than that.
+    // The shell takes 100 ms. The target moves off as the trigger is pulled, which its shooter sees later
+    // than that.
     Session session({.range = 500, .compensation = compensation, .longest_catch_up = 50ms}, 128);
     const EntityId target = session.lab.server().spawn(Target{{120, 0, 0}, {}});
     session.lab.run(1s);
@@ -238,7 +262,8 @@ TEST(Compensation, ATargetThatTeleportsAcrossThePathIsNotHit) {
 TEST(Compensation, PiercesSoManyAndHitsOneFlushAgainstTheMuzzle) {
   Session session({.pierces = 2}, 20);
   std::vector<EntityId> row;
-  for (const float x : {11.F, 60.F, 200.F, 300.F}) row.push_back(session.lab.server().spawn(Target{{x, 0, 0}, {}}));
+  for (const float x : {11.F, 60.F, 200.F, 300.F})
+    row.push_back(session.lab.server().spawn(Target{{x, 0, 0}, {}}));
   session.lab.run(1s);
   session.gunner.tap = true;
   session.lab.run(2s);

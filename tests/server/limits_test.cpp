@@ -19,6 +19,10 @@ struct Input {
   }
 };
 
+struct Thing {
+  void describe(Schema& /*s*/) const {}
+};
+
 struct Queue : testing::Test {
   void send(Tick first, Tick last) {
     for (Tick tick = first; tick <= last; ++tick) incoming.put(tick, std::array<Code, 2>{77, 1}, {});
@@ -93,11 +97,12 @@ struct Guard : testing::Test {
 
   /// Sends one more snapshot, and rules on a command whose view is `age` ticks old.
   StampGuard::Ruling claim(std::int64_t age, std::int64_t place_in_batch = 0, std::int64_t layer_age = -1) {
-    sent.add({now.number, now, {}});
+    sent.add({now.number, now, {0, 2}});
     ++now;
     guard.follow({.round_trip = round_trip});
-    const Stamp stamp{Moment::at(now - age), Moment::at(now - 2),
-                      now.number - (layer_age < 0 ? age : layer_age), 1};
+    Stamp stamp{Moment::at(now - age), Moment::at(now - 2), now.number - (layer_age < 0 ? age : layer_age),
+                1};
+    if (forge) forge(stamp);
     return guard.rule({now, {}, &stamp, place_in_batch}, sent);
   }
 
@@ -108,7 +113,13 @@ struct Guard : testing::Test {
   Tick now{1000};
   Duration round_trip = 20ms;
   LayerLog sent;
-  StampGuard guard{terms};
+  Catalog catalog = Catalog::build([](Types& types) {
+                      types.command<Input>("input");
+                      types.entity<Thing>("thing", {.unowned = 2});
+                      types.reckon<Thing>({.mode = Reckoning::Mode::interpolate});
+                    }).value();
+  StampGuard guard{terms, Slots::create(catalog, 1).value()};
+  std::function<void(Stamp&)> forge;
 };
 
 TEST_F(Guard, AViewBackdatedForOneShotIsHeldToTheViewBefore) {
@@ -144,6 +155,24 @@ TEST_F(Guard, AStampMustNameLayersThatWereSentAndMayNotGoBackAmongThem) {
   EXPECT_TRUE(claim(5, 0, 0).clamped);
   EXPECT_TRUE(claim(5, 0, 30).clamped);
   EXPECT_TRUE(claim(-50).clamped);
+}
+
+TEST_F(Guard, AnOldLayerCannotBeSlippedInBesideANewOneOrThroughAHandover) {
+  const std::array<std::function<void(Stamp&)>, 4> forgeries{
+      [](Stamp& stamp) { stamp.layers.set(30); },
+      [](Stamp& stamp) {
+        stamp.handovers.push_back({stamp.newest, {}});
+      },
+      [](Stamp& stamp) {
+        stamp.handovers.push_back({stamp.newest, {stamp.others.units + 1}});
+      },
+      [](Stamp& stamp) { stamp.dead_reckons = true; }};
+  for (const auto& forgery : forgeries) {
+    forge = forgery;
+    EXPECT_EQ(claim(5).breach, StampGuard::Breach::backdated);
+    forge = nullptr;
+    EXPECT_FALSE(claim(5).clamped);
+  }
 }
 
 TEST_F(Guard, NamingOldSnapshotsAllTheTimeIsClampedWithinASecondOrTwo) {
