@@ -1,6 +1,7 @@
 #include "arena/remote_error.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace arena {
 
@@ -24,6 +25,7 @@ void RemoteErrorMeter::add_frame(const tb::Client& client, tb::Server& server, t
   const auto since_tick =
       static_cast<float>(tb::to_seconds(now.time_since_epoch() - server.rate().time_of(followed_)));
   const tb::View view = client.view();
+  add_steps(view);
   for (const Truth& truth : truths_) {
     const auto* drawn = view.find<Player>(truth.id);
     if (drawn == nullptr || now < truth.settled_at || view.owner(truth.id) == client.id()) continue;
@@ -35,11 +37,23 @@ void RemoteErrorMeter::add_frame(const tb::Client& client, tb::Server& server, t
   }
 }
 
+void RemoteErrorMeter::add_steps(const tb::View& view) {
+  for (const auto [id, player] : view.all<Player>()) {
+    if (view.owner(id)) continue;
+    const std::pair drawn{player.body.origin, player.teleports};
+    const auto [origin, teleports] =
+        std::exchange(last_drawn_.try_emplace({view.viewer(), id}, drawn).first->second, drawn);
+    if (teleports == player.teleports)
+      widest_step_ = std::max(widest_step_, tb::distance(origin, player.body.origin));
+  }
+}
+
 RemoteError RemoteErrorMeter::result() const {
   if (count_ == 0) return {};
   std::size_t bins = 0;
   for (std::uint64_t below = 0; below * 100 < count_ * 95; ++bins) below += histogram_[bins];
-  return {sum_ / static_cast<double>(count_), static_cast<double>(static_cast<float>(bins) / bins_a_unit)};
+  return {sum_ / static_cast<double>(count_), static_cast<double>(static_cast<float>(bins) / bins_a_unit),
+          static_cast<double>(widest_step_)};
 }
 
 }  // namespace arena

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <tickback/client.hpp>
 #include <tickback/server.hpp>
 
@@ -10,6 +11,7 @@ namespace arena {
 /// How far other players were drawn from where they truly were.
 struct RemoteError {
   double mean = 0, p95 = 0;
+  double widest_step = 0;  ///< Of a recorded target from one frame to the next, teleports aside.
 };
 
 /// Compares frames with the server's present, which only a lab can do. It leaves out the half second after a
@@ -28,6 +30,7 @@ class RemoteErrorMeter {
   };
 
   void follow(tb::Server& server, tb::Time now);
+  void add_steps(const tb::View& view);
 
   static constexpr float bins_a_unit = 8;
 
@@ -36,6 +39,9 @@ class RemoteErrorMeter {
   std::vector<std::uint64_t> histogram_ = std::vector<std::uint64_t>(16'384);
   double sum_ = 0;
   std::uint64_t count_ = 0;
+  /// Where each viewer last drew each recorded target, and after how many teleports.
+  std::map<std::pair<tb::ClientId, tb::EntityId>, std::pair<tb::Vec3, std::uint8_t>> last_drawn_;
+  float widest_step_ = 0;
 };
 
 }  // namespace arena

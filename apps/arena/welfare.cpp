@@ -1,8 +1,20 @@
 #include "arena/welfare.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "arena/state.hpp"
 
 namespace arena {
+namespace {
+
+bool has_thrown(const tb::Trigger& trigger, const Player& player) {
+  return trigger.effect == tb::Trigger::Effect::push &&
+         tb::distance(player.body.velocity, trigger.push) < 64 &&
+         tb::distance(player.body.origin, (trigger.volume.min + trigger.volume.max) / 2) < 128;
+}
+
+}  // namespace
 
 void Welfare::check(tb::Server& server, const Level& level) {
   constexpr tb::Duration too_long = 10 * interval;
@@ -21,6 +33,10 @@ void Welfare::check(tb::Server& server, const Level& level) {
     record.in_solid = fits ? tb::Duration{} : record.in_solid + interval;
     if (record.in_solid == too_long) ++counts_.stuck;
 
+    if (std::ranges::any_of(level.map.triggers, [&flier = player](const tb::Trigger& trigger) {
+          return has_thrown(trigger, flier);
+        }))
+      ++counts_.throws;
     const bool below = origin.z < level.map.world.bounds().min.z;
     const bool riding = player.ride.grip == 1 && player.ride.shift != tb::Vec3{};
     if (!std::exchange(record.below, below) && below) ++counts_.fell_out;

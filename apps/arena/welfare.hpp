@@ -16,6 +16,7 @@ class Welfare {
     std::uint64_t fell_out = 0;  ///< Times that a player was below the whole world.
     std::uint64_t stuck = 0;     ///< Times that one was inside it for half a second.
     std::uint64_t rides = 0, teleports = 0;
+    std::uint64_t throws = 0;  ///< Checks that found a player just thrown by a jump pad.
   };
 
   /// Call it every `interval`.

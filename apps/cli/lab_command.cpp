@@ -42,6 +42,7 @@ void summarise(const arena::TrialResults& results, Summary& summary) {
   summary.add("players_fell_out", results.welfare.fell_out);
   summary.add("remote_error_mean", results.remote_error.mean);
   summary.add("remote_error_p95", results.remote_error.p95);
+  if (results.remote_error.widest_step > 0) summary.add("remote_step_max", results.remote_error.widest_step);
   summary.add_clients(results.lab.clients);
   summary.add_server(results.lab.server);
 }

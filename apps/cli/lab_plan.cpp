@@ -161,7 +161,7 @@ tb::Result<LabPlan> LabPlan::make(const LabOptions& options) {
 
   const tb::Result<MapText> map = make_map(merged, trial);
   if (!map) return tb::fail(map.error());
-  return arena::pack_level(settings->rules, map->text, map->name).map([&](std::vector<std::uint8_t>&& level) {
+  return map->pack(settings->rules).map([&](std::vector<std::uint8_t>&& level) {
     trial.level = std::move(level);
     return LabPlan{trial, list_facts(trial, *settings, map->name)};
   });

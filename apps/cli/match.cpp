@@ -70,10 +70,17 @@ tb::Result<MapText> MapText::read(const MatchOptions& options) {
       });
 }
 
+tb::Result<std::vector<std::uint8_t>> MapText::pack(const arena::Rules& rules) const {
+  if (const tb::Result<tb::WadLevel> parsed = parse()) {
+    for (const std::string& warning : parsed->map.warnings) log(warning);
+  }
+  return arena::pack_level(rules, text, name);
+}
+
 tb::Result<Match> Match::prepare(const MatchOptions& options, MatchSettings wanted) {
   return wanted.apply(options)
       .and_then([&] { return MapText::read(options); })
-      .and_then([&](const MapText& map) { return arena::pack_level(wanted.rules, map.text, map.name); })
+      .and_then([&](const MapText& map) { return map.pack(wanted.rules); })
       .map([&](std::vector<std::uint8_t>&& blob) {
         return Match{wanted, std::move(blob)};
       });

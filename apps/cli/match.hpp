@@ -31,6 +31,8 @@ struct MapText {
 
   [[nodiscard]] static tb::Result<MapText> read(const MatchOptions& options);
   [[nodiscard]] tb::Result<tb::WadLevel> parse() const { return arena::parse_any_map(text, name); }
+  /// Makes the level for a server, and logs what of the map is left out.
+  [[nodiscard]] tb::Result<std::vector<std::uint8_t>> pack(const arena::Rules& rules) const;
 };
 
 /// A match that is ready to serve.

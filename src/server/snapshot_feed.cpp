@@ -40,7 +40,7 @@ void SnapshotFeed::send(const Source& source, const Report& report, Codes own_fr
 }
 
 void SnapshotFeed::write_own(const Source& source, Codes frame, BitWriter& out) {
-  own_frames_.put(source.tick, frame);
+  if (RecordCache::is_baseline(terms_, source.tick)) own_frames_.put(source.tick, frame);
   const std::int64_t age = age_of(own_baseline_, source.tick);
   const Codes base = own_frames_.find(source.tick - age);
   write_own_frame(*slots_, age, base, frame, out);
@@ -89,9 +89,8 @@ std::int64_t SnapshotFeed::age_of(Tick baseline, Tick tick) const {
 void SnapshotFeed::acknowledge(const Acks& acks) {
   for (std::uint32_t rest = acks.received; rest != 0; rest &= rest - 1) {
     const Layer* layer = sent_.find(acks.newest - std::countr_zero(rest));
-    if (layer == nullptr) continue;
+    if (layer == nullptr || !RecordCache::is_baseline(terms_, layer->tick)) continue;
     if (layer->has_report) own_baseline_ = std::max(own_baseline_, layer->tick);
-    if (!RecordCache::is_baseline(terms_, layer->tick)) continue;
     if (layer->slots.size() == baselines_.size()) {
       common_baseline_ = std::max(common_baseline_, layer->tick);
       continue;

@@ -81,25 +81,35 @@ TEST_P(Exactness, SoItIsWhenDeadReckoningOrFiringLasers) {
 
 INSTANTIATE_TEST_SUITE_P(Places, Exactness, testing::Range<std::size_t>(0, places.size()));
 
-double dead_reckoning_error(const std::string& place, Extrapolator extrapolator, tb::Duration duration) {
+RemoteError dead_reckon_in(const std::string& place, Extrapolator extrapolator, tb::Duration duration,
+                           double fps = 144) {
   Trial trial = trial_in(place, Mode::practice, extrapolator);
-  trial.entrants.assign(trial.targets ? 1 : 4, {tb::Seat::with(200ms), Weapon::rail, true});
+  trial.entrants.assign(trial.targets ? 1 : 4, {seat_of(200ms, 0ms, 0, fps), Weapon::rail, true});
   trial.server.snapshot_rate = 20;
   trial.duration = duration;
-  return run_trial(trial)->remote_error.mean;
+  return run_trial(trial)->remote_error;
 }
 
 TEST(DeadReckoning, DrawsRecordedPeopleNearWhereTheyAre) {
   REQUIRE_DATA();
-  EXPECT_LE(dead_reckoning_error("motion/duel_a.csv", Extrapolator::physics, 120s), 17);
-  EXPECT_LE(dead_reckoning_error("motion/duel_arena.csv", Extrapolator::physics, 120s), 22);
-  EXPECT_LE(dead_reckoning_error("motion/team_4on4.csv", Extrapolator::physics, 120s), 16.5);
+  EXPECT_LE(dead_reckon_in("motion/duel_a.csv", Extrapolator::physics, 120s).mean, 17);
+  EXPECT_LE(dead_reckon_in("motion/duel_arena.csv", Extrapolator::physics, 120s).mean, 22);
+  EXPECT_LE(dead_reckon_in("motion/team_4on4.csv", Extrapolator::physics, 120s).mean, 16.5);
+}
+
+TEST(DeadReckoning, NeverJumpsSoItsWidestStepShrinksWithTheFrame) {
+  REQUIRE_DATA();
+  for (std::size_t i = 0; i < 3; ++i) {
+    const tb::Duration duration = is_long_run() ? 120s : 15s;
+    EXPECT_LT(dead_reckon_in(places.at(i), Extrapolator::physics, duration, 576).widest_step * 3,
+              dead_reckon_in(places.at(i), Extrapolator::physics, duration, 144).widest_step);
+  }
 }
 
 TEST(DeadReckoning, GravityAndCollisionBeatTheStraightLineOnARealMap) {
   REQUIRE_DATA();
-  EXPECT_LT(dead_reckoning_error("maps/lqdm9.map", Extrapolator::physics, 20s),
-            dead_reckoning_error("maps/lqdm9.map", Extrapolator::straight, 20s));
+  EXPECT_LT(dead_reckon_in("maps/lqdm9.map", Extrapolator::physics, 20s).mean,
+            dead_reckon_in("maps/lqdm9.map", Extrapolator::straight, 20s).mean);
 }
 
 TEST(Comparison, TheSameMeasureFindsClassicAndNoRewindingWanting) {

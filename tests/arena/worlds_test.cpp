@@ -22,6 +22,7 @@ TEST(Worlds, EachModelIsPredictedExactlyWhileRidingAndTeleporting) {
     expect_exact(results);
     EXPECT_GT(results.welfare.rides, 0U);
     EXPECT_GT(results.welfare.teleports, 0U);
+    EXPECT_GT(results.welfare.throws, 0U);
   }
 }
 
