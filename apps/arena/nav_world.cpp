@@ -13,7 +13,6 @@ using tb::Trigger;
 using tb::Vec3;
 using Cause = Trigger::Cause;
 
-constexpr tb::Bounds box = tb::quake::standing_box;
 /// A second. Bots put up with less.
 constexpr float deadly_damage = 25;
 
@@ -58,7 +57,7 @@ NavWorld::NavWorld(const tb::Map& map) : rises_(map.movers.size()) {
 
 NavWorld::Encounter NavWorld::encounter(Vec3 from, Vec3 to) const {
   tb::MovingWorld world = collision();
-  const tb::Touched touched = world.touch({from, to, box});
+  const tb::Touched touched = world.touch({from, to, tb::quake::standing_box});
   Encounter met;
   met.is_deadly = touched.damage >= deadly_damage;
   met.teleports = touched.teleport.has_value();
@@ -76,7 +75,7 @@ std::optional<Footing> NavWorld::fly(Vec3 from, Vec3 velocity) const {
   for (tb::Duration flown{}; flown < 4s; flown += step) {
     const Vec3 before = body.origin;
     tb::quake::move(body, {}, world, step);
-    const tb::Touched touched = world.touch({before, body.origin, box});
+    const tb::Touched touched = world.touch({before, body.origin, tb::quake::standing_box});
     if (touched.push) body.velocity = *touched.push;
     if (!touched.push && body.on_ground) return settle(world, body.origin);
   }
@@ -84,7 +83,7 @@ std::optional<Footing> NavWorld::fly(Vec3 from, Vec3 velocity) const {
 }
 
 float NavWorld::rise_at(Vec3 position) const {
-  const std::optional<tb::MoverId> under = collision().mover_under(position, box);
+  const std::optional<tb::MoverId> under = collision().mover_under(position, tb::quake::standing_box);
   return under ? rises_[*under] : 0;
 }
 

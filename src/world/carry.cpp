@@ -9,7 +9,7 @@
 #include "world/machinery.hpp"
 
 namespace tb {
-namespace {
+namespace carrying {
 
 using Fate = Carried::Fate;
 
@@ -64,7 +64,9 @@ class Obstacles final : public Collision {
   const Shifts& shifts_;
 };
 
-}  // namespace
+}  // namespace carrying
+
+using namespace carrying;
 
 /// One call of `carry`, stage by stage.
 class MovingWorld::Carry {

@@ -28,7 +28,7 @@ Bounds range_of_turntable(const Bounds& rest, Vec3 pivot) {
   constexpr float turned_corner = 32;
   const Bounds arm = shifted(rest, -pivot);
   const float radius =
-      length({std::max(-arm.min.x, arm.max.x), std::max(-arm.min.y, arm.max.y), 0}) + turned_corner;
+      tb::length(Vec3{std::max(-arm.min.x, arm.max.x), std::max(-arm.min.y, arm.max.y), 0}) + turned_corner;
   return {{pivot.x - radius, pivot.y - radius, rest.min.z}, {pivot.x + radius, pivot.y + radius, rest.max.z}};
 }
 
