@@ -12,9 +12,10 @@ constexpr std::int64_t lag_creep = Moment::per_tick / 2;
 /// whole second.
 constexpr Duration usual_staleness = 50ms;
 constexpr Duration staleness_burst = 300ms;
-/// Where snapshots are split, some slots wait for their turn, and at first layers fill in out of order.
+/// Where snapshots are split, some slots wait for their turn.
 constexpr Duration wait_for_a_turn = 150ms;
-constexpr Duration filling_in = 1s;
+/// At first a view waits on its first snapshot until it trails far enough, and layers fill in out of order.
+constexpr Duration settling_in = 1s;
 
 }  // namespace
 
@@ -37,6 +38,7 @@ StampGuard::Ruling StampGuard::rule(const CommandQueue::Command& command, const 
     const Moment latest = Moment::at(command.due - 1);
     return {{.others = latest, .own = latest, .layers = {}}, true, latest};
   }
+  ++commands_;
   Ruling ruling{*command.stamp, false, {}};
   const Breach of_times = check_times(command, ruling.stamp);
   const Breach of_layers =
@@ -64,7 +66,8 @@ StampGuard::Breach StampGuard::check_times(const CommandQueue::Command& command,
 
   const std::int64_t slack = (terms_.ticks_in(lag_slack) + 2 + command.place_in_batch) * Moment::per_tick;
   const std::int64_t allowed_lag = terms_.rate.moment_at(allowance_).units;
-  const std::int64_t longest_lag = usual_lag_ ? std::min(allowed_lag, *usual_lag_ + slack) : allowed_lag;
+  const std::int64_t longest_lag =
+      usual_lag_ && has_settled_in() ? std::min(allowed_lag, *usual_lag_ + slack) : allowed_lag;
   const Moment oldest_own{due.units - std::min(slack, terms_.own_reach() * Moment::per_tick)};
   stamp.others = others_ =
       std::clamp(claimed.others, std::max(others_, Moment{due.units - longest_lag}), due);
@@ -77,6 +80,8 @@ StampGuard::Breach StampGuard::check_times(const CommandQueue::Command& command,
   if (goes_back) return Breach::backdated;
   return due.units - claimed.others.units > allowed_lag ? Breach::too_old : Breach::frozen;
 }
+
+bool StampGuard::has_settled_in() const { return commands_ > terms_.ticks_in(settling_in); }
 
 bool StampGuard::can_afford(Duration staleness) {
   const Duration most = staleness_burst * terms_.rate.hz;
@@ -110,8 +115,7 @@ StampGuard::Breach StampGuard::check_layers(const Stamp& stamp, const LayerLog& 
   }
   if (oldest == nullptr || oldest->tick > stamp.others.tick()) return Breach::backdated;
   const bool is_split = oldest->slots.size() < slots_;
-  const bool is_filling_in = ++commands_ <= terms_.ticks_in(filling_in) && is_split;
-  if (oldest->tick < reached_ && !is_filling_in) return Breach::backdated;
+  if (oldest->tick < reached_ && (has_settled_in() || !is_split)) return Breach::backdated;
 
   reached_ = oldest->tick;
   const Duration fading = stamp.handovers.size() > 0 ? convergence_ : 0s;

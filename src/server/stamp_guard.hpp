@@ -35,6 +35,7 @@ class StampGuard {
   [[nodiscard]] Breach check_layers(const Stamp& stamp, const LayerLog& sent);
   [[nodiscard]] bool is_well_formed(const Stamp& stamp);
   [[nodiscard]] bool can_afford(Duration staleness);
+  [[nodiscard]] bool has_settled_in() const;
 
   Terms terms_;
   std::size_t slots_;
