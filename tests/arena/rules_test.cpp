@@ -188,23 +188,35 @@ TEST(Rules, AShotThroughADoorThatWasOpenOnScreenHits) {
   EXPECT_EQ(duel.lab.client(0).stats().events_revised, 0U);
 }
 
-TEST(Rules, ARiderIsDrawnOnTheLiftAsItsViewerHasIt) {
+TEST(Rules, ARiderIsOnTheLiftInItsOwnViewAndInAnothers) {
   FaceOff duel(Rules{.mode = Mode::practice},
                box_entity(R"("classname" "func_door" "angle" "-1" "lip" "-200" "wait" "0.2")", {60, -40, -60},
                           {140, 40, -25}));
   duel.truth(1).body.origin = {100, 0, 260};
   duel.lab.run(2s);
   float highest = 0;
-  duel.holders[0].each_frame = [&](tb::Client& client) {
+  duel.holders[0].each_frame = duel.holders[1].each_frame = [&](tb::Client& client) {
     const float lift = world_in(client.view(), *duel.judge.level()).pose(0).offset.z;
     for (const auto [id, player] : client.view().all<Player>()) {
-      if (client.view().owner(id) == client.id() || lift < 40) continue;
+      if (client.view().owner(id) != duel.lab.client(1).id() || lift < 40) continue;
       ASSERT_NEAR(player.body.origin.z, lift - 1, 0.3);
       highest = std::max(highest, lift);
     }
   };
   duel.lab.run(15s);
   EXPECT_GT(highest, 200);
+}
+
+TEST(Rules, ADoorOpensForItsPlayerAtOnceAndForOthersAsACorrection) {
+  FaceOff duel(Rules{}, box_entity(R"("classname" "func_door" "angle" "-1" "speed" "400")", {-210, -200, -25},
+                                   {-200, 200, 100}));
+  const auto corrections = [&](std::size_t client) { return duel.lab.client(client).stats().corrections; };
+  const std::array before{corrections(0), corrections(1)};
+  duel.holders[0].input.forward = -Input::full_stick;
+  duel.lab.run(2s);
+  EXPECT_LT(duel.truth(0).body.origin.x, -300);
+  EXPECT_EQ(corrections(0), before[0]);
+  EXPECT_GT(corrections(1), before[1]);
 }
 
 TEST(Rules, ARocketJumpIsPredicted) {
