@@ -1,3 +1,4 @@
 add_subdirectory(files)
 add_subdirectory(arena)
 add_subdirectory(cli)
+add_subdirectory(window)

@@ -3,18 +3,25 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_library(cli_commands STATIC
-  bench_command.cpp bot_command.cpp child_process.cpp crowd.cpp floor.cpp interrupt.cpp lab_command.cpp lab_plan.cpp
-  map_command.cpp match.cpp move_command.cpp output_file.cpp serve_command.cpp shot_log.cpp summary.cpp)
-target_sources(cli_commands PRIVATE )
+  bench_command.cpp child_process.cpp crowd.cpp floor.cpp interrupt.cpp lab_command.cpp lab_plan.cpp map_command.cpp
+  match.cpp move_command.cpp options.cpp output_file.cpp shot_log.cpp summary.cpp)
 tickback_strict(cli_commands)
 target_link_libraries(cli_commands
   PUBLIC arena tickback::udp fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json Sodium::Sodium)
+include(hosting.cmake)
+include(operations.cmake)
+include(demo.cmake)
+
+add_library(cli_parser STATIC command.cpp)
+tickback_strict(cli_parser)
+target_link_libraries(cli_parser PUBLIC cli_commands PRIVATE CLI11::CLI11)
+target_compile_definitions(cli_parser PRIVATE TICKBACK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cli_commands PRIVATE cli_parser)
 
 add_executable(tickback main.cpp)
 tickback_strict(tickback)
-target_link_libraries(tickback PRIVATE cli_commands CLI11::CLI11)
-target_compile_definitions(tickback PRIVATE TICKBACK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tickback PRIVATE cli_commands)
 set_target_properties(tickback PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(TICKBACK_INSTALL)
   install(TARGETS tickback)

@@ -11,6 +11,12 @@
 namespace cli {
 namespace {
 
+struct BenchOptions {
+  MatchOptions match;
+  int players = 64;
+  double duration = 5;
+};
+
 using namespace std::chrono_literals;
 
 constexpr tb::Duration longest_join = 60s;
@@ -78,8 +84,6 @@ tb::Result<Measurement> measure_server(const Match& match, int players, tb::Dura
   return measured;
 }
 
-}  // namespace
-
 tb::Result<> bench_server(const BenchOptions& options, Summary& summary) {
   tb::Result<Match> match = Match::prepare(options.match);
   if (!match) return tb::fail(match.error());
@@ -114,6 +118,19 @@ tb::Result<> bench_server(const BenchOptions& options, Summary& summary) {
                       std::max(after.traffic.largest_sent, after.traffic.largest_received),
                       after.client_time - before.client_time);
   return {};
+}
+
+}  // namespace
+
+void add_bench(const Command& program) {
+  auto& options = program.keep<BenchOptions>();
+  const Command bench = program.add("bench", "Measures speed against a baseline");
+  const Command command = bench.add("server", "Processor time a tick over real UDP, beside the floor",
+                                    [&](Summary& summary) { return bench_server(options, summary); });
+  command.number({"--players", "N", "Real clients, in another process"}, {1, 2048}, options.players);
+  command.number({"--duration", "SECONDS", "Of each of the two measurements"}, {0.1, 3600}, options.duration);
+  options.match.add_flags(command);
+  command.json_flag();
 }
 
 }  // namespace cli

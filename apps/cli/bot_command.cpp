@@ -9,6 +9,13 @@
 namespace cli {
 namespace {
 
+struct BotOptions {
+  RunOptions run;
+  ClientOptions client;
+  std::string server, server_key;
+  int count = 1;
+};
+
 using Reason = tb::Disconnect::Reason;
 
 tb::Result<tb::ClientConfig> client_config(const BotOptions& options) {
@@ -68,8 +75,6 @@ tb::Result<> first_failure(const std::vector<Crowd::Outcome>& outcomes, std::str
   return {};
 }
 
-}  // namespace
-
 tb::Result<> bot(const BotOptions& options, Summary& summary) {
   BotSettings settings;
   const tb::Result<tb::ClientConfig> config =
@@ -92,6 +97,20 @@ tb::Result<> bot(const BotOptions& options, Summary& summary) {
   summarise(outcomes, shots->counts(), summary);
   if (outcomes.front().disconnect.reason == Reason::shut_down) log(options.server + ": the server shut down");
   return shots->close().and_then([&] { return first_failure(outcomes, options.server); });
+}
+
+}  // namespace
+
+void add_bot(const Command& program) {
+  auto& options = program.keep<BotOptions>();
+  const Command command = program.add("bot", "Joins a server with headless players",
+                                      [&](Summary& summary) { return bot(options, summary); });
+  command.text({"server", "HOST:PORT", "Such as 127.0.0.1:27960 or [::1]:27960", true}, options.server);
+  command.number({"--count", "N", "Bots, each with a socket of its own"}, {1, 2048}, options.count);
+  command.text({"--server-key", "HEX", "Refuses a server with any other key"}, options.server_key);
+  options.client.add_flags(command);
+  options.run.add_flags(command, "until interrupted");
+  command.json_flag();
 }
 
 }  // namespace cli

@@ -81,8 +81,6 @@ tb::Result<std::string> make_page(const LabPlan& plan, const arena::TrialResults
   return to_html(report);
 }
 
-}  // namespace
-
 tb::Result<> lab(const LabOptions& options, Summary& summary) {
   const tb::Result<LabPlan> plan = LabPlan::make(options);
   if (!plan) return tb::fail(plan.error());
@@ -113,6 +111,22 @@ tb::Result<> lab(const LabOptions& options, Summary& summary) {
   return page->close().and_then([&] { return shots->close(); }).and_then([&] {
     return check_attendance(*results);
   });
+}
+
+}  // namespace
+
+void add_lab(const Command& program) {
+  auto& options = program.keep<LabOptions>();
+  const Command command = program.add("lab", "Plays a whole match in virtual time",
+                                      [&](Summary& summary) { return lab(options, summary); });
+  command.text({"scenario", "FILE.toml", "Flags override it"}, options.scenario);
+  command.number({"--players", "N", "By default the scenario's, or 8"}, {1, 2048}, options.players);
+  command.text({"--motion", "FILE.csv", "Targets follow these paths in open space"}, options.motion);
+  command.text({"--html", "FILE", "Writes a report, playing each kind of rewinding"}, options.html);
+  options.client.add_flags(command);
+  options.match.add_flags(command);
+  options.run.add_flags(command, "30");
+  command.json_flag();
 }
 
 }  // namespace cli

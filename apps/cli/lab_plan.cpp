@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <tickback/files.hpp>
 #include "cli/match.hpp"
 #include "cli/output_file.hpp"
 #include "cli/summary.hpp"
-#include "files/text.hpp"
 
 namespace cli {
 namespace {

@@ -43,6 +43,8 @@ MapReport check_map(const tb::Map& map) {
   return report;
 }
 
+namespace {
+
 tb::Result<> map(const MatchOptions& options, Summary& summary) {
   return MapText::read(options).and_then(&MapText::parse).map([&](const tb::WadLevel& parsed) {
     const MapReport report = check_map(parsed.map);
@@ -52,6 +54,17 @@ tb::Result<> map(const MatchOptions& options, Summary& summary) {
     summary.add("spawns_blocked", report.spawns_blocked);
     summary.add("warnings", report.warnings);
   });
+}
+
+}  // namespace
+
+void add_map(const Command& program) {
+  auto& options = program.keep<MatchOptions>();
+  const Command command =
+      program.add("map", "Checks a map", [&](Summary& summary) { return map(options, summary); });
+  options.add_level_flag(command);
+  command.text({"file", "FILE", "By default the built-in arena"}, options.map);
+  command.json_flag();
 }
 
 }  // namespace cli

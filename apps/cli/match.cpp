@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <tickback/files.hpp>
 #include "cli/commands.hpp"
-#include "files/text.hpp"
 
 namespace cli {
 

@@ -53,6 +53,9 @@ struct BotSettings {
   [[nodiscard]] tb::Result<> apply(const ClientOptions& options);
 };
 
+/// A line for each setting that `--set` takes.
+[[nodiscard]] std::string settings_help();
+
 /// Puts `where` before a failure's message.
 [[nodiscard]] tb::Result<> from(std::string_view where, tb::Result<> result);
 

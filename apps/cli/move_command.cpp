@@ -5,10 +5,10 @@
 #include <iostream>
 #include <tickback/moves.hpp>
 
+#include <tickback/files.hpp>
 #include "cli/commands.hpp"
 #include "cli/match.hpp"
 #include "files/table.hpp"
-#include "files/text.hpp"
 
 namespace cli {
 namespace {
@@ -154,6 +154,13 @@ tb::Result<> run_blitz_move(const tb::Map& map, std::optional<Start> start,
                  });
 }
 
+namespace {
+
+struct MoveOptions {
+  MatchOptions match;
+  std::vector<float> start;
+};
+
 tb::Result<> move(const MoveOptions& options) {
   std::optional<Start> start;
   if (const std::vector<float>& given = options.start; !given.empty()) {
@@ -176,6 +183,21 @@ tb::Result<> move(const MoveOptions& options) {
           default: return run_move(level.map, start, rules.physics, std::cin, std::cout);
         }
       });
+}
+
+}  // namespace
+
+void add_move(const Command& program) {
+  auto& options = program.keep<MoveOptions>();
+  const Command command = program.add("move", "Turns CSV commands on standard input into CSV states",
+                                      [&](Summary& /*summary*/) { return move(options); });
+  command.numbers({"--start", "X,Y,Z[,YAW]", "By default the map's first spawn"}, {-65536, 65536}, 3, 4,
+                  options.start);
+  command.footer(
+      "Columns in:\n  quake: msec,pitch,yaw,forward,side,up,buttons\n  doom:  "
+      "forward,side,yaw_delta,buttons\n  blitz: msec,forward,turn,jump");
+  options.match.add_world_flags(command);
+  options.match.add_set_flag(command);
 }
 
 }  // namespace cli

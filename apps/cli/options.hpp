@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/command.hpp"
+
 // The command line, parsed. What was not given is empty, so that a scenario file can supply it.
 
 namespace cli {
@@ -13,12 +15,22 @@ struct MatchOptions {
   std::string map, level;
   /// NAME=VALUE for the table of settings, each with the flag that gave it. Later ones win.
   std::vector<std::pair<std::string, std::string>> settings;
+
+  /// All of the below. Call it last: flags are applied in the order added, and `--set` has the last word.
+  void add_flags(const Command& command);
+  void add_level_flag(const Command& command);
+  void add_world_flags(const Command& command);
+  void add_set_flag(const Command& command);
+  /// A flag that is short for `--set SETTING=VALUE`.
+  void add_setting_flag(const Command& command, const Command::Flag& flag, const std::string& setting);
 };
 
 struct RunOptions {
   std::optional<double> duration;  ///< Seconds.
   std::optional<std::uint64_t> seed;
   std::string shot_log;
+
+  void add_flags(const Command& command, const std::string& default_duration);
 };
 
 struct ClientOptions {
@@ -26,21 +38,8 @@ struct ClientOptions {
   std::optional<double> fps;
   std::optional<double> ping, jitter;  ///< Milliseconds.
   std::optional<double> loss;          ///< Percent.
-};
 
-struct ServeOptions {
-  MatchOptions match;
-  RunOptions run;
-  std::string bind = "127.0.0.1";
-  std::uint16_t port = 27960;
-  int bots = 0;
-};
-
-struct BotOptions {
-  RunOptions run;
-  ClientOptions client;
-  std::string server, server_key;
-  int count = 1;
+  void add_flags(const Command& command);
 };
 
 struct LabOptions {
@@ -49,17 +48,6 @@ struct LabOptions {
   ClientOptions client;
   std::string scenario, motion, html;
   std::optional<int> players;
-};
-
-struct BenchOptions {
-  MatchOptions match;
-  int players = 64;
-  double duration = 5;
-};
-
-struct MoveOptions {
-  MatchOptions match;
-  std::vector<float> start;
 };
 
 }  // namespace cli

@@ -13,6 +13,14 @@
 namespace cli {
 namespace {
 
+struct ServeOptions {
+  MatchOptions match;
+  RunOptions run;
+  std::string bind = "127.0.0.1";
+  std::uint16_t port = 27960;
+  int bots = 0;
+};
+
 /// Bots in the server's own process. Each has a local address whose port is its number, and a frame each
 /// tick.
 class HouseBots {
@@ -64,8 +72,6 @@ void summarise(const tb::ServerStats& stats, const ShotLog::Counts& shots, std::
   }
 }
 
-}  // namespace
-
 tb::Result<> serve(const ServeOptions& options, Summary& summary) {
   const tb::Result<Match> match = check_apart(options.run.shot_log, {options.match.map}).and_then([&] {
     return Match::prepare(options.match);
@@ -112,6 +118,27 @@ tb::Result<> serve(const ServeOptions& options, Summary& summary) {
 
   summarise(server->stats(), shots->counts(), arena.deaths(), summary);
   return shots->close();
+}
+
+}  // namespace
+
+void add_serve(const Command& program) {
+  auto& options = program.keep<ServeOptions>();
+  const Command command = program.add("serve", "Runs a dedicated server",
+                                      [&](Summary& summary) { return serve(options, summary); });
+  command.text({"--bind", "ADDR", "0.0.0.0 or :: lets other machines in"}, options.bind);
+  command.number({"--port", "N", "0 picks a free one"}, {0, 65535}, options.port);
+  options.match.add_setting_flag(command, {"--max-players", "N", "By default 64"}, "max_players");
+  command.number({"--bots", "N", "Players in the server's own process"}, {0, 2048}, options.bots);
+  options.match.add_flags(command);
+  options.run.add_flags(command, "until interrupted");
+  command.json_flag();
+
+  static_cast<void>(
+      program.add("settings", "Lists what --set takes, with the defaults", [](Summary& /*summary*/) {
+        std::fputs(settings_help().c_str(), stdout);
+        return tb::Result<>{};
+      }));
 }
 
 }  // namespace cli

@@ -1,4 +1,4 @@
-add_library(tickback_files STATIC csv.cpp motion.cpp number.cpp table.cpp text.cpp)
+add_library(tickback_files STATIC csv.cpp motion.cpp number.cpp table.cpp)
 tickback_strict(tickback_files)
 target_include_directories(tickback_files PUBLIC ${PROJECT_SOURCE_DIR}/apps)
-target_link_libraries(tickback_files PUBLIC tickback::base)
+target_link_libraries(tickback_files PUBLIC tickback::console)

@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
+#include <tickback/files.hpp>
 #include "files/table.hpp"
-#include "files/text.hpp"
 
 namespace tb::files {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 #include <utility>
 
+#include <tickback/files.hpp>
 #include "files/csv.hpp"
 #include "files/number.hpp"
-#include "files/text.hpp"
 
 namespace tb::files {
 namespace {

@@ -5,6 +5,7 @@
 #include <tickback/connection.hpp>
 #include <tickback/game.hpp>
 #include <tickback/keys.hpp>
+#include <vector>
 
 namespace tb {
 
@@ -12,7 +13,12 @@ struct ClientConfig {
   Address server = {};  ///< By default, a server in this process.
   /// Refuses any other server. Without it, whoever answers first is trusted.
   std::optional<PublicKey> server_key = std::nullopt;
+  /// Asked before the client says who it is. False ends the attempt.
+  std::function<bool(const PublicKey&)> trusts = {};
   std::optional<SecretKey> key = std::nullopt;  ///< Without one, the player has a new identity each time.
+  PlayerName name{};
+  std::vector<std::uint8_t> credentials =
+      {};                    ///< Up to 512 bytes for `ServerConfig::admit`, such as a ticket.
   int packet_rate = 64;      ///< 60 to 256 a second. More shortens the wait before a command leaves.
   Duration fade = 100ms;     ///< Over which a correction is drawn; up to 1 s.
   bool dead_reckon = false;  ///< For the entity types that leave the choice to the client.
@@ -88,9 +94,26 @@ class Client final : public Endpoint {
   [[nodiscard]] TickRate rate() const;
   [[nodiscard]] PublicKey server_key() const;
   [[nodiscard]] ClientStats stats() const;
+  /// Empty until `loading`.
+  [[nodiscard]] const Logon& logon() const;
+
+  /// Whether the server lets this client change its switches.
+  [[nodiscard]] bool may_switch() const;
+  /// False, with nothing changed, if it may not.
+  bool set_switches(const Switches& switches);
+  [[nodiscard]] Switches switches() const;
 
   /// What to draw. It is empty until the client plays.
   [[nodiscard]] View view() const;
+  /// For overlays: others just as the newest snapshots have them; and where dead reckoning is steering them
+  /// to.
+  [[nodiscard]] View received_view();
+  [[nodiscard]] View predicted_view();
+  /// As of the newest command.
+  template <class T>
+  [[nodiscard]] const T& tuning() const {
+    return *static_cast<const T*>(tuning(key_of<T>()));
+  }
   /// The input to point this frame's camera with: the latest, rounded as commands will carry it.
   template <class T>
   [[nodiscard]] const T& look() const {
@@ -134,6 +157,7 @@ class Client final : public Endpoint {
 
   void set_input(TypeKey key, const void* input);
   [[nodiscard]] const void* look(TypeKey key) const;
+  [[nodiscard]] const void* tuning(TypeKey key) const;
   [[nodiscard]] RawRows<Event> events(TypeKey key) const;
   [[nodiscard]] RawRows<ClientId> messages(TypeKey key) const;
   [[nodiscard]] bool send(TypeKey key, const void* message);

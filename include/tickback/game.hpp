@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <tickback/datagram.hpp>
 #include <tickback/disconnect.hpp>
 #include <tickback/events.hpp>
@@ -21,6 +22,12 @@ class Step {
   template <class T>
   [[nodiscard]] const T& input() const {
     return *static_cast<const T*>(input(key_of<T>()));
+  }
+
+  /// As of this command's tick.
+  template <class T>
+  [[nodiscard]] const T& tuning() const {
+    return *static_cast<const T*>(tuning(key_of<T>()));
   }
 
   /// The client's entities of a type.
@@ -74,12 +81,28 @@ class Step {
 
  private:
   [[nodiscard]] const void* input(TypeKey key) const;
+  [[nodiscard]] const void* tuning(TypeKey key) const;
   [[nodiscard]] RawRows<EntityId> own(TypeKey key) const;
   EntityId spawn(TypeKey key, const void* state);
   void emit(TypeKey key, const void* event);
   [[nodiscard]] View view_near(TypeKey key, Vec3 centre, float radius) const;
 
   Stepper& stepper_;
+};
+
+/// A client for which the server is choosing what to send. The choice stands for some ticks, and what is sent
+/// is on screen later still, so look ahead by these spans.
+struct Viewer {
+  ClientId client;
+  Team team = Team::none;
+  Duration own_lead{};  ///< How far on from now its own entities may be, in a frame that this choice decides.
+  Duration others_lead{};  ///< The same for the rest.
+};
+
+/// Entities that are located further than `radius` from `centre` are not sent.
+struct Focus {
+  Vec3 centre;
+  float radius = std::numeric_limits<float>::infinity();
 };
 
 /// A game's rules. The server and each client have an instance of their own.
@@ -108,6 +131,15 @@ class Game {
   virtual void tick_world(Server& /*server*/) {}
   /// Acts on the steps' events. Damage belongs here, so that the order of clients decides no trade.
   virtual void resolve(Server& /*server*/) {}
+
+  // Interest, on the server only. Each client's is worked out some 32 times a second, and at once for
+  // whatever has spawned or teleported. These must change no entity.
+
+  /// Without one, the client is sent everything. Calls of `relevance` for the same viewer follow.
+  virtual std::optional<Focus> focus(Server& /*server*/, const Viewer& /*viewer*/) { return std::nullopt; }
+  /// For each entity in focus: 0 withholds it. Otherwise, when not all fit, one of twice the weight is sent
+  /// about twice as often.
+  virtual float relevance(Server& /*server*/, const Viewer& /*viewer*/, EntityId /*entity*/) { return 1; }
 };
 
 }  // namespace tb

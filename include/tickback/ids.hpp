@@ -15,6 +15,9 @@ struct ClientId {
   friend constexpr auto operator<=>(ClientId, ClientId) = default;
 };
 
+/// Clients of one team share what the game marks for teams. A game casts its own numbers to this.
+enum class Team : std::uint8_t { none };
+
 /// One life of one entity, the same on every machine. Once the entity is gone its id finds nothing.
 struct EntityId {
   std::uint32_t value = 0;

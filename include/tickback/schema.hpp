@@ -47,14 +47,20 @@ class Field {
   Field& lerp();
   /// Other clients are never sent it; their views show its default.
   Field& owner_only();
+  /// The same for clients that are not of the owner's team.
+  Field& team_only();
   /// Other clients get a coarser copy, and that copy is what they draw and shoot at.
   Field& others_see(float step);
   Field& others_see(Angle angle);
   /// A counter to change at each teleport. Nothing is blended across a change.
   Field& marks_teleports();
 
-  /// This vector is where the entity is, for `Step::view_near`.
-  Field& locates();
+  /// This vector is where the entity is, for `Step::view_near` and `Game::focus`. If all its hitboxes lie
+  /// within
+  /// `reach` of it, say so: the server then poses only the entities that a ray comes near.
+  Field& locates(float reach = std::numeric_limits<float>::infinity());
+  /// While this field is not at its default, `Types::place` may put the entity out of that reach.
+  Field& displaces();
   /// For dead reckoning without an extrapolator of your own: a vector changes by `rate` each second, and a
   /// quaternion turns about `rate` by as many degrees as it is long. Describe `rate` too, for others to see.
   Field& moves_at(const Vec3& rate);

@@ -16,24 +16,16 @@ enum class Rewind : std::uint8_t {
   off,      ///< The present. For comparison.
 };
 
-struct ServerConfig {
-  int max_clients = 16;   ///< 1 to 2,048.
-  int tick_rate = 128;    ///< 20 to 256 a second. Clients send one command for each tick.
-  int snapshot_rate = 0;  ///< From 10 a second to the tick rate; 0 means every tick.
-  Rewind rewind = Rewind::exact;
-  /// The longest round trip that shots are rewound for, up to 1 s. Buffers and frames get 250 ms more.
-  Duration max_rewind = 500ms;
-  Duration timeout = 10s;                       ///< Of silence, before a client is dropped; 1 to 60 s.
-  bool measure_fields = false;                  ///< Fills `Server::field_costs`, at some cost in time.
-  std::optional<SecretKey> key = std::nullopt;  ///< Without one, the server has a new identity each run.
-  Entropy entropy = system_entropy;
-};
+class Tap;
 
 /// What a server counts of commands, for each client and in all.
 struct CommandCounts {
   std::uint64_t run = 0;
   std::uint64_t starved = 0;  ///< Came too late or never, and were replaced by neutral ones.
   std::uint64_t clamped = 0;  ///< Used a view, but claimed one past the limits.
+
+  std::uint64_t rewound = 0;      ///< Tested a shot against a view.
+  std::uint64_t corrections = 0;  ///< Of predictions, as clients report them.
 
   // Each command that breaks a limit counts in one of these, whether or not it uses its view. An honest
   // client within `max_rewind` has none.
@@ -46,15 +38,70 @@ struct CommandCounts {
 };
 
 struct ClientInfo {
-  enum class State : std::uint8_t { vacant, loading, playing };
+  /// A seat goes round these in order. A change of level goes back to `loading`, and an end goes on to
+  /// `zombie`.
+  enum class State : std::uint8_t {
+    vacant,
+    connecting,  ///< Let in, and not yet heard from.
+    loading,
+    playing,
+    zombie,  ///< Out of the game. For a second it holds the seat, to deliver last words and swallow late
+             ///< packets.
+  };
 
+  ClientId id;
   State state = State::vacant;
   Address address;
   PublicKey key;
+  PlayerName name;
+  std::optional<Text<64>> account;  ///< Of a registered player.
+  Team team = Team::none;
+  std::optional<Disconnect> ended;  ///< Why it is a zombie, or was never given a seat.
+  Duration connected{};
   LinkStats link;
   CommandCounts commands;
-  Duration command_age{};  ///< About how long before it ran the client gave its last command.
-  Duration view_age{};     ///< How old that command's view was when it ran.
+  Duration command_age{};                 ///< About how long before it ran the client gave its last command.
+  Duration view_age{};                    ///< How old that command's view was when it ran.
+  int bytes_per_second = 0;               ///< Its budget for snapshots, which congestion lowers.
+  std::size_t message_bytes_waiting = 0;  ///< Unacknowledged. Keep it under 12 kB when sending much.
+};
+
+/// A client that has proved its key, and asks for a seat.
+struct Applicant {
+  Address address;
+  PublicKey key;
+  PlayerName name;
+  Bytes credentials;
+};
+
+struct Admission {
+  std::optional<std::string> refusal = std::nullopt;  ///< What to tell a client that may not join.
+  /// Marks a registered player, who on a full server takes the place of the newest that is not.
+  std::optional<Text<64>> account = std::nullopt;
+};
+
+/// `Server::reconfigure` can change all but the first three, `measure_fields`, `key` and `entropy`.
+struct ServerConfig {
+  int max_clients = 16;   ///< 1 to 2,048.
+  int tick_rate = 128;    ///< 20 to 256 a second. Clients send one command for each tick.
+  int snapshot_rate = 0;  ///< From 10 a second to the tick rate; 0 means every tick.
+  Rewind rewind = Rewind::exact;
+  /// The longest round trip that shots are rewound for, up to 1 s. Buffers and frames get 250 ms more.
+  Duration max_rewind = 500ms;
+  Duration timeout = 10s;        ///< Of silence, before a client is dropped; 1 to 60 s.
+  Duration load_timeout = 300s;  ///< For a client to fetch and load a level; 1 s to 1 h.
+  /// The most that snapshots may take for one client, from 16,000. What does not fit waits, by its weight.
+  int bytes_per_second = 300'000;
+  bool allow_switches = false;  ///< For demonstrations: it lets a cheat choose between two views of a target.
+  Logon logon = {};
+  /// Without it, everyone is admitted and nobody is registered.
+  std::function<Admission(const Applicant&)> admit = {};
+  /// Told when a client's state or address has changed, and of one that was refused. It must not call the
+  /// server.
+  std::function<void(const ClientInfo&)> watch = {};
+  bool measure_fields = false;                  ///< Fills `Server::field_costs`, at some cost in time.
+  std::optional<SecretKey> key = std::nullopt;  ///< Without one, the server has a new identity each run.
+  Entropy entropy = system_entropy;
 };
 
 struct ServerStats {
@@ -120,6 +167,26 @@ class Server final : public Endpoint {
 
   /// Despawns everything and has each client load `level`. On failure nothing changes.
   Result<> change_level(Bytes level);
+  /// On failure nothing changes.
+  Result<> reconfigure(const ServerConfig& config);
+  [[nodiscard]] const ServerConfig& config() const;
+  /// From now on `tap` is told all that a demo needs; null stops that. It must last until then.
+  void set_tap(Tap* tap);
+
+  /// Changes the game's tuning a second from now, at the tick returned, which every client learns in advance.
+  /// In `Game::begin`, or with no client playing, it does so at once. It outlasts a change of level.
+  template <class T>
+  Tick retune(const T& tuning) {
+    return retune(key_of<T>(), &tuning);
+  }
+  /// As of this tick.
+  template <class T>
+  [[nodiscard]] const T& tuning() const {
+    return *static_cast<const T*>(tuning(key_of<T>()));
+  }
+
+  void set_team(ClientId client, Team team);
+  [[nodiscard]] Team team(ClientId client) const;
   /// Takes effect at the end of the tick.
   void kick(ClientId client, std::string_view why);
   /// Says goodbye to every client at once. Send what `drain` then gives. Not for use in a hook.
@@ -129,7 +196,7 @@ class Server final : public Endpoint {
   [[nodiscard]] Tick tick() const;
   [[nodiscard]] TickRate rate() const;
   [[nodiscard]] const PublicKey& public_key() const;
-  /// Those connected, whether loading or playing.
+  /// Those connecting, loading or playing: no zombies.
   [[nodiscard]] std::span<const ClientId> clients() const;
   [[nodiscard]] ClientInfo info(ClientId client) const;
   [[nodiscard]] ServerStats stats() const;
@@ -159,6 +226,8 @@ class Server final : public Endpoint {
     return Rows<EntityId, T>(owned_by(key_of<T>(), client));
   }
   [[nodiscard]] ClientId owner(EntityId id) const;
+  /// Whether the client's newest snapshot has this entity.
+  [[nodiscard]] bool is_sent(EntityId id, ClientId client) const;
 
   // Events and messages. The lists are for the game's hooks, and are emptied after each tick.
 
@@ -169,10 +238,10 @@ class Server final : public Endpoint {
   }
   /// For `resolve`: applies a policy to a hit, and counts it against the shooter if it is refused.
   HitRuling rule_on(const HitClaim& claim, const HitPolicy& policy, const Collision& world);
-  /// Tells every playing client, when its view reaches this tick.
+  /// Tells the type's audience, when their views reach this tick. If it is about nobody, that is everyone.
   template <class T>
-  void emit(const T& event) {
-    emit(key_of<T>(), &event);
+  void emit(const T& event, ClientId about = {}) {
+    emit(key_of<T>(), &event, about);
   }
 
   /// What came in since the last tick, from playing and loading clients alike.
@@ -199,7 +268,9 @@ class Server final : public Endpoint {
   [[nodiscard]] RawRows<EntityId> all(TypeKey key);
   [[nodiscard]] RawRows<EntityId> owned_by(TypeKey key, ClientId client);
   [[nodiscard]] RawRows<Event> events(TypeKey key) const;
-  void emit(TypeKey key, const void* event);
+  void emit(TypeKey key, const void* event, ClientId about);
+  Tick retune(TypeKey key, const void* tuning);
+  [[nodiscard]] const void* tuning(TypeKey key) const;
   [[nodiscard]] RawRows<ClientId> messages(TypeKey key) const;
   void send(TypeKey key, const void* message, std::span<const ClientId> clients);
 

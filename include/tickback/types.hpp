@@ -39,6 +39,14 @@ struct Reckoning {
   Duration limit = 300ms;
 };
 
+/// Who is told of an event, besides the client that it is about.
+enum class Audience : std::uint8_t {
+  everyone,
+  interested,  ///< Those who are being sent one of that client's entities.
+  team,
+  owner,  ///< Nobody else.
+};
+
 /// Where a game names its types. A client and a server must name the same, in the same order.
 class Types {
  public:
@@ -77,10 +85,17 @@ class Types {
                 [adjust](void* state, const View& view) { adjust(*static_cast<T*>(state), view); });
   }
 
-  /// Something that happens at a tick, such as a shot, and that every client is told of.
+  /// Something that happens at a tick, such as a shot. One that a step emits is about that step's client.
   template <Described T>
-  void event(std::string_view name) {
+  void event(std::string_view name, Audience audience = Audience::everyone) {
     add<T>(Role::event, name);
+    set_audience(audience);
+  }
+
+  /// Settings that steps depend on, and that `Server::retune` can change during play. A game has at most one.
+  template <Described T>
+  void tuning(std::string_view name) {
+    add<T>(Role::tuning, name);
   }
 
   /// Sent either way on request, and delivered once and in order.
@@ -91,7 +106,7 @@ class Types {
 
  private:
   friend Catalog;
-  enum class Role : std::uint8_t { command, entity, event, message };
+  enum class Role : std::uint8_t { command, entity, event, message, tuning };
   using Describe = void (*)(const void* prototype, Schema& schema);
 
   explicit Types(Catalog& catalog) : catalog_(catalog) {}
@@ -105,6 +120,7 @@ class Types {
   void add(Role role, std::string_view name, TypeKey key, const void* prototype, std::size_t size,
            Describe describe);
   void equip(Capacity capacity, std::function<void(const void*, Hitboxes&)> hitboxes);
+  void set_audience(Audience audience);
   void set_reckoning(TypeKey key, const Reckoning& reckoning, std::function<void(void*, float)> extrapolate);
   void set_placing(TypeKey key, std::function<void(void*, const View&)> adjust);
 

@@ -15,6 +15,8 @@ std::string_view to_string(Disconnect::Reason reason) {
     case Disconnect::Reason::wrong_key: return "not the pinned server";
     case Disconnect::Reason::bad_level: return "the level did not load";
     case Disconnect::Reason::overflow: return "too many reliable messages waiting";
+    case Disconnect::Reason::refused: return "refused";
+    case Disconnect::Reason::displaced: return "a registered player needed the seat";
   }
   return "unknown";
 }

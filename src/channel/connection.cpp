@@ -16,7 +16,7 @@ std::optional<Disconnect> read_goodbye(BitReader& in) {
   if (!in.read_flag()) return std::nullopt;
   const auto reason = in.read_enum<Disconnect::Reason>();
   const Bytes detail = in.read_sized();
-  if (reason > Disconnect::Reason::overflow) in.fail();
+  if (reason > Disconnect::Reason::displaced) in.fail();
   return Disconnect{reason, {detail.begin(), detail.end()}};
 }
 

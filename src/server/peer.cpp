@@ -87,8 +87,13 @@ CommandCounts Peer::counts() const {
 }
 
 ClientInfo Peer::info(TickRate rate) const {
-  ClientInfo info{player_ ? ClientInfo::State::playing : ClientInfo::State::loading, connection_.peer(), key_,
-                  connection_.stats(), counts()};
+  ClientInfo info;
+  info.id = id_;
+  info.state = player_ ? ClientInfo::State::playing : ClientInfo::State::loading;
+  info.address = connection_.peer();
+  info.key = key_;
+  info.link = connection_.stats();
+  info.commands = counts();
   if (player_) {
     info.command_age = info.link.round_trip / 2 + rate.time_of(Tick{player_->waited_ticks});
     info.view_age = player_->view_age;

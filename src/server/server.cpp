@@ -135,7 +135,7 @@ ClientId Server::owner(EntityId id) const { return impl_->entities_.owner(id); }
 
 RawRows<Event> Server::events(TypeKey key) const { return impl_->simulation_.events().rows(key); }
 
-void Server::emit(TypeKey key, const void* event) { impl_->simulation_.emit(key, event); }
+void Server::emit(TypeKey key, const void* event, ClientId /*about*/) { impl_->simulation_.emit(key, event); }
 
 RawRows<ClientId> Server::messages(TypeKey key) const { return impl_->messages_.rows(key); }
 

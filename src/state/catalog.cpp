@@ -104,6 +104,8 @@ void Types::equip(Capacity capacity, std::function<void(const void*, Hitboxes&)>
   catalog_.entities.back().hitboxes = std::move(hitboxes);
 }
 
+void Types::set_audience(Audience audience) { catalog_.events.back().audience = audience; }
+
 void Types::set_reckoning(TypeKey key, const Reckoning& reckoning,
                           std::function<void(void*, float)> extrapolate) {
   Type& type = catalog_.entities[index_of(catalog_.entities, key)];

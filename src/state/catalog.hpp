@@ -15,6 +15,7 @@ struct Type {
   Layout exact;
   Layout seen;  ///< What clients get of an entity that they do not own.
   Capacity capacity;
+  Audience audience = Audience::everyone;
   std::function<void(const void*, Hitboxes&)> hitboxes;
   std::optional<Reckoning> reckoning;
   std::function<void(void*, float)> extrapolate;

@@ -267,7 +267,7 @@ Field& Field::marks_teleports() {
   return *this;
 }
 
-Field& Field::locates() {
+Field& Field::locates(float /*reach*/) {
   Description::Entry& entry = entity_field(description_);
   entry.field.locates = description_.expect(is_vector(entry), "only a vector can locate an entity");
   return *this;

@@ -6,9 +6,9 @@
 #include <tuple>
 #include <vector>
 
+#include <tickback/files.hpp>
 #include "files/motion.hpp"
 #include "files/table.hpp"
-#include "files/text.hpp"
 #include "support/data.hpp"
 
 namespace tb::files {

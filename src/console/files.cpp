@@ -1,4 +1,4 @@
-#include "files/text.hpp"
+#include <tickback/files.hpp>
 
 #include <algorithm>
 #include <array>

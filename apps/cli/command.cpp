@@ -1,0 +1,120 @@
+#include "cli/command.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+namespace cli {
+namespace {
+
+enum ExitStatus { done = 0, failed = 1, bad_usage = 2 };
+
+/// Unlike CLI::Range, this refuses NaN.
+CLI::Validator between(Command::Range range) {
+  std::ostringstream words;
+  words << std::setprecision(10) << "from " << range.least << " to " << range.most;
+  return {[range, words = words.str()](const std::string& text) -> std::string {
+            double value = 0;
+            if (CLI::detail::lexical_cast(text, value) && value >= range.least && value <= range.most)
+              return {};
+            return "'" + text + "' is not a number " + words;
+          },
+          ""};
+}
+
+CLI::Option* dressed(CLI::Option* option, const Command::Flag& flag) {
+  return option->type_name(flag.value_name)->required(flag.required);
+}
+
+int finish(const tb::Result<>& result, const Summary& summary, bool json) {
+  if (!summary.empty()) std::fputs((json ? summary.json() : summary.text()).c_str(), stdout);
+  if (!result) {
+    log("tickback: " + result.error().message);
+    return result.error().kind == tb::Error::Kind::bad_input ? bad_usage : failed;
+  }
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return done;
+  log("tickback: cannot write to standard output");
+  return failed;
+}
+
+}  // namespace
+
+Command Command::add(const std::string& name, const std::string& help, Action action) const {
+  CLI::App& command = *app_->add_subcommand(name, help);
+  if (!action) return {*command.require_subcommand(1), *choice_};
+  command.callback([choice = choice_, &command, action = std::move(action)] {
+    choice->action = action;
+    for (const CLI::Option* option : command.get_options()) {
+      for (const std::string& value : option->results())
+        choice->given.emplace_back(option->get_name(), value);
+    }
+  });
+  return {command, *choice_};
+}
+
+void Command::text(const Flag& flag, std::string& value) const {
+  dressed(app_->add_option(flag.name, value, flag.help), flag)->capture_default_str();
+}
+
+void Command::text(const Flag& flag, const std::function<void(const std::string&)>& take) const {
+  dressed(app_->add_option_function<std::string>(flag.name, take, flag.help), flag);
+}
+
+void Command::texts(const Flag& flag, const std::function<void(const std::string&)>& take) const {
+  const auto take_all = [take](const std::vector<std::string>& values) {
+    std::ranges::for_each(values, take);
+  };
+  dressed(app_->add_option_function<std::vector<std::string>>(flag.name, take_all, flag.help), flag)
+      ->allow_extra_args(!flag.name.starts_with('-'));
+}
+
+void Command::toggle(const std::string& name, const std::string& help, bool& value) const {
+  app_->add_flag(name, value, help);
+}
+
+template <class Number>
+void Command::number(const Flag& flag, Range range, Number& value) const {
+  dressed(app_->add_option(flag.name, value, flag.help), flag)->check(between(range))->capture_default_str();
+}
+
+template void Command::number(const Flag&, Range, double&) const;
+template void Command::number(const Flag&, Range, int&) const;
+template void Command::number(const Flag&, Range, std::uint16_t&) const;
+template void Command::number(const Flag&, Range, std::uint64_t&) const;
+template void Command::number(const Flag&, Range, std::optional<double>&) const;
+template void Command::number(const Flag&, Range, std::optional<int>&) const;
+template void Command::number(const Flag&, Range, std::optional<std::uint16_t>&) const;
+template void Command::number(const Flag&, Range, std::optional<std::uint64_t>&) const;
+
+void Command::numbers(const Flag& flag, Range range, int fewest, int most, std::vector<float>& values) const {
+  dressed(app_->add_option(flag.name, values, flag.help), flag)
+      ->delimiter(',')
+      ->expected(fewest, most)
+      ->check(between(range));
+}
+
+void Command::footer(const std::string& text) const { app_->footer(text); }
+
+int run_program(int argc, char** argv, void (*add_commands)(const Command&)) {
+  CLI::App app{"Netcode for competitive shooters: a server, bots and a network lab.", "tickback"};
+  app.require_subcommand(0, 1);
+  app.set_version_flag("--version", "tickback " TICKBACK_VERSION);
+  Command::Choice choice;
+  add_commands(Command(app, choice));
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help) {
+    return app.exit(help);
+  } catch (const CLI::ParseError& error) {
+    log(std::string("tickback: ") + error.what() + " (see --help)");
+    return bad_usage;
+  }
+  if (!choice.action) {
+    std::fputs(app.help().c_str(), stderr);
+    return bad_usage;
+  }
+  Summary summary;
+  const tb::Result<> result = choice.action(summary);
+  return finish(result, summary, choice.json);
+}
+
+}  // namespace cli

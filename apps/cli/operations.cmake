@@ -1,0 +1,1 @@
+target_sources(cli_commands PRIVATE operations.cpp)

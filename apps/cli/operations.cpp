@@ -1,0 +1,7 @@
+#include "cli/commands.hpp"
+
+namespace cli {
+
+void add_operations(const Command& /*program*/) {}
+
+}  // namespace cli
