@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <tickback/filters.hpp>
+#include <tickback/query.hpp>
+
+namespace tb {
+
+inline constexpr std::uint16_t default_master_port = 27950;
+
+/// Wherever a limit is for one address, an IPv6 /64 counts as one.
+struct MasterConfig {
+  int max_servers = 4096;     ///< 1 to 65,536. When it is full, those already listed keep their places.
+  int max_per_address = 32;   ///< Servers on loopback are exempt.
+  Duration lifetime = 15min;  ///< Of a listing that is not renewed; 1 s to 24 h.
+  /// A list is sent whole or not at all, and counts as at least 1,000 bytes.
+  RateLimit bytes_per_address = {64'000, 4'000};
+  RateLimit bytes_in_all = {2'000'000, 1'000'000};
+  Entropy entropy = system_entropy;
+};
+
+/// Keeps a list of game servers, for any number of games, in the dpmaster protocol. A server is listed once
+/// it has answered a challenge, and one on loopback is shown only to clients on loopback. It does no I/O:
+///
+///     master.update(now, wall_now());
+///     socket.receive(now, master);
+///     socket.send(master.drain());
+class Master final : public Endpoint {
+ public:
+  struct Stats {
+    std::uint64_t heartbeats = 0;
+    std::uint64_t registrations = 0;  ///< Renewals aside.
+    std::uint64_t expired = 0;
+    std::uint64_t refused_full = 0;  ///< Over `max_servers` or `max_per_address`.
+    std::uint64_t lists_sent = 0;
+    std::uint64_t dropped_malformed = 0;
+    std::uint64_t dropped_forged = 0;  ///< Bore a wrong or late challenge.
+    std::uint64_t dropped_busy = 0;
+    std::uint64_t filtered_clients = 0;
+    std::uint64_t filtered_servers = 0;
+  };
+
+  /// `filters` must outlive the master, and may change meanwhile. The protocol carries no keys, so only rules
+  /// about addresses count.
+  [[nodiscard]] static Result<Master> create(const Filters& filters, const MasterConfig& config = {});
+
+  Master(Master&& other) noexcept;
+  Master& operator=(Master&& other) noexcept;
+  ~Master() override;
+
+  void receive(Time now, const Address& from, Bytes datagram) override;
+  /// Once a second, this drops the servers that have expired or are now rejected.
+  void update(Time now, WallTime wall_time);
+  [[nodiscard]] std::span<const Datagram> drain() override;
+
+  [[nodiscard]] std::size_t server_count() const;
+  [[nodiscard]] const Stats& stats() const;
+
+ private:
+  struct Impl;
+  explicit Master(std::unique_ptr<Impl> impl);
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace tb

@@ -1,0 +1,170 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tickback/datagram.hpp>
+#include <tickback/filters.hpp>
+#include <tickback/keys.hpp>
+#include <tickback/udp.hpp>
+#include <utility>
+#include <vector>
+
+namespace tb {
+
+/// A master lists a server only to those who ask for the same name and protocol.
+struct GameId {
+  std::string name = "tickback";  ///< 1 to 63 letters, digits, dots, dashes or underscores; a letter first.
+  int protocol = 1;
+
+  friend bool operator==(const GameId&, const GameId&) = default;
+};
+
+/// What a server tells anyone who asks. Both ends remove control characters, `\`, `"` and `;` from each text.
+struct ServerFacts {
+  struct Player {
+    std::string name;
+    int score = 0;
+    int ping_ms = 0;  ///< Other tools take 0 to mean a bot, so give people at least 1.
+  };
+
+  std::string hostname = {}, map = {}, game_type = {}, version = {};
+  int clients = 0;
+  int max_clients = 1;
+  bool restricted = false;  ///< Not everyone may join. On the wire it is `g_needpass`.
+  std::vector<std::pair<std::string, std::string>> extra = {};  ///< Further keys, for a status reply.
+  std::vector<Player> players = {};  ///< A status reply holds as many of the first as fit in a datagram.
+};
+
+/// Allows `burst` at once, and then `per_second`.
+struct RateLimit {
+  int burst = 1;
+  int per_second = 1;
+};
+
+struct ResponderConfig {
+  GameId game = {};
+  std::function<ServerFacts()> facts = {};  ///< Called only for a query that will be answered.
+  std::vector<Address> masters = {};        ///< Up to 16. Strangers cannot use up their replies.
+  Duration heartbeat_period = 60s;          ///< 1 s to 10 min.
+  RateLimit replies_per_address = {20, 4};  ///< An IPv6 /64 counts as one address.
+  RateLimit replies_in_all = {200, 100};
+  Entropy entropy = system_entropy;
+};
+
+/// Answers `getinfo` and `getstatus` on a game's own port, and keeps it listed on masters. It does no I/O,
+/// and stands in front of the server:
+///
+///     socket.receive(now, responder);
+///     server.update(now);
+///     responder.update(now);
+///     socket.send(responder.drain());
+class QueryResponder final : public Endpoint {
+ public:
+  struct Stats {
+    std::uint64_t answered = 0;
+    std::uint64_t dropped_busy = 0;       ///< Over a rate limit.
+    std::uint64_t dropped_malformed = 0;  ///< Marked as a query, but not one that is known.
+    std::uint64_t heartbeats = 0;
+    std::uint64_t challenges = 0;  ///< Of `answered`, those from masters.
+  };
+
+  /// `server` gets every datagram that is not a query, and must outlive this.
+  [[nodiscard]] static Result<QueryResponder> create(Endpoint& server, ResponderConfig config);
+
+  QueryResponder(QueryResponder&& other) noexcept;
+  QueryResponder& operator=(QueryResponder&& other) noexcept;
+  ~QueryResponder() override;
+
+  void receive(Time now, const Address& from, Bytes datagram) override;
+  /// Sends the heartbeats that are due. One that draws no challenge is repeated.
+  void update(Time now);
+  /// Brings the next heartbeats forward, to at most one a second. Masters filter on whether a server is empty
+  /// or full and on its game type, so call it when one of those changes.
+  void announce();
+  /// The server's datagrams, and this one's own.
+  [[nodiscard]] std::span<const Datagram> drain() override;
+
+  [[nodiscard]] const Stats& stats() const;
+
+ private:
+  struct Impl;
+  explicit QueryResponder(std::unique_ptr<Impl> impl);
+  std::unique_ptr<Impl> impl_;
+};
+
+struct BrowserConfig {
+  GameId game = {};
+  bool ask_listed = true;           ///< Whether to ask each server that a master lists for its facts.
+  Duration timeout = 1s;            ///< For each try; 10 ms to 60 s.
+  int tries = 3;                    ///< 1 to 10.
+  std::size_t max_servers = 8192;   ///< Any more are left out.
+  const Filter* servers = nullptr;  ///< Masters and servers that it rejects are never asked. It must outlive
+                                    ///< the browser.
+  Entropy entropy = system_entropy;
+};
+
+/// Fetches lists from masters and facts from servers, without ever waiting. It does no I/O: see
+/// `BrowserSockets`. Anyone on the path can forge a reply, so trust nothing in one.
+class ServerBrowser final : public Endpoint {
+ public:
+  enum class State : std::uint8_t { waiting, answered, silent };
+
+  struct Entry {
+    Address address;
+    State state = State::waiting;
+    Duration ping{};  ///< Includes the wait for the server's next tick, and for the caller's next frame.
+    GameId game = {};
+    ServerFacts facts = {};  ///< From its last answer.
+  };
+
+  struct Listing {
+    Address master;
+    State state = State::waiting;  ///< `silent` also if the list came without its end.
+  };
+
+  [[nodiscard]] static Result<ServerBrowser> create(BrowserConfig config = {});
+
+  ServerBrowser(ServerBrowser&& other) noexcept;
+  ServerBrowser& operator=(ServerBrowser&& other) noexcept;
+  ~ServerBrowser() override;
+
+  /// Adds the servers that `master` knows, empty and full ones too, and asks each for all but its players.
+  void list(const Address& master);
+  /// Adds or refreshes one server, with its players and further keys.
+  void inspect(const Address& server);
+  /// Forgets every master and server.
+  void clear();
+
+  void receive(Time now, const Address& from, Bytes datagram) override;
+  /// Sends what is due, with at most 64 servers asked at a time. Rules of the filter expire by `wall_time`.
+  void update(Time now, WallTime wall_time);
+  [[nodiscard]] std::span<const Datagram> drain() override;
+
+  /// In the order found. Both last until the next call that is not const.
+  [[nodiscard]] std::span<const Entry> servers() const;
+  [[nodiscard]] std::span<const Listing> masters() const;
+  /// Whether any answer is still awaited.
+  [[nodiscard]] bool busy() const;
+
+ private:
+  struct Impl;
+  explicit ServerBrowser(std::unique_ptr<Impl> impl);
+  std::unique_ptr<Impl> impl_;
+};
+
+/// Puts a browser on the real network. It opens sockets as they are needed: for IPv4 and IPv6, on loopback
+/// and beyond. A server that this machine has no way to reach stays silent.
+class BrowserSockets {
+ public:
+  /// Receives, updates and sends, by the machine's clocks. Call it every frame; it never blocks.
+  void exchange(ServerBrowser& browser);
+
+ private:
+  std::array<std::optional<UdpSocket>, 4> sockets_;
+};
+
+}  // namespace tb

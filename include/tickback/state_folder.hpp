@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tickback/filters.hpp>
+#include <tickback/keys.hpp>
+#include <tickback/tickets.hpp>
+#include <vector>
+
+// Every file here is written whole or not at all, and is on the disk when the call returns. A file that is
+// damaged, or from a newer version, is refused and left as it is. All of these calls wait for the disk.
+
+namespace tb {
+
+/// Where a server, a master or a player keeps its key and its filters. Processes may share one.
+class StateFolder {
+ public:
+  /// Creates the folder if need be, for its owner alone. A read-only one fails only when it is written to.
+  [[nodiscard]] static Result<StateFolder> open(const std::string& path);
+
+  /// The key in the file `name`.key, which is made the first time. By custom `name` is "server" or "player".
+  [[nodiscard]] Result<SecretKey> key(std::string_view name, const Entropy& entropy = system_entropy) const;
+
+  /// Loads filters.txt the first time, and again when anyone has changed it; returns whether it did. No file
+  /// means no rules. A bad file leaves `filters` as they were, and fails once for each change. With no change
+  /// this costs one `stat`, so it can be called every second.
+  [[nodiscard]] Result<bool> refresh(Filters& filters);
+
+  /// These edit the file as it is now, keep its comments and drop rules that have expired. Then `refresh`.
+  [[nodiscard]] Result<> add_rule(Side side, const FilterRule& rule, WallTime now) const;
+  /// False if no rule has just that subject.
+  [[nodiscard]] Result<bool> remove_rule(Side side, const Subject& subject, WallTime now) const;
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] std::string filters_path() const;
+
+ private:
+  explicit StateFolder(std::string path) : path_(std::move(path)) {}
+
+  std::string path_;
+  std::optional<std::array<std::int64_t, 4>> filters_seen_;
+};
+
+/// Only the file's owner can read a saved key. Saving fails if `path` exists.
+[[nodiscard]] Result<> save_key(const std::string& path, const SecretKey& key);
+[[nodiscard]] Result<> save_key(const std::string& path, const IssuerSecret& key);
+[[nodiscard]] Result<SecretKey> load_key(const std::string& path);
+[[nodiscard]] Result<IssuerSecret> load_issuer_key(const std::string& path);
+
+/// What `save_ticket` writes.
+[[nodiscard]] std::string ticket_text(Bytes ticket);
+/// Replaces an older ticket at `path`, but no other file.
+[[nodiscard]] Result<> save_ticket(const std::string& path, Bytes ticket);
+/// For `ClientConfig::credentials`.
+[[nodiscard]] Result<std::vector<std::uint8_t>> load_ticket(const std::string& path);
+
+}  // namespace tb
