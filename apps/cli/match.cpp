@@ -49,8 +49,8 @@ tb::ServerConfig MatchSettings::server_config() const {
 std::string settings_help() {
   MatchSettings defaults;
   std::string text;
-  for (const auto& [name, value, range, help] : defaults.table().list()) {
-    text += fmt::format("{:<20}{:<12}{} ({})\n", name, value, help, range);
+  for (const tb::Settings::Description& setting : defaults.table().list()) {
+    text += fmt::format("{:<20}{:<12}{} ({})\n", setting.name, setting.value, setting.help, setting.range);
   }
   return text;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <initializer_list>
 #include <string>
@@ -16,12 +17,23 @@ namespace tb {
 /// which must outlive the table and stay where it is. Names are unique, and of a-z, 0-9, '_' and '.'.
 class Settings {
  public:
+  enum class Effect : std::uint8_t { at_once, next_map, restart };
+
+  struct Traits {
+    bool secret = false;              ///< It can be set, but no answer or error shows its value.
+    Effect effect = Effect::at_once;  ///< When its owner heeds a change. A console tells the user so.
+    /// Called when the variable has a new value. If it fails, so does `set`, and the old value is put back.
+    std::function<Result<>()> changed = {};
+  };
+
   /// One line of help output, safe to print.
   struct Description {
     std::string name;
-    std::string value;
+    std::string value;  ///< Of a secret, only whether it is set.
     std::string range;  ///< What is allowed, such as "an integer from 20 to 256".
     std::string help;
+    bool secret = false;
+    Effect effect = Effect::at_once;
   };
 
   /// Takes true, on, yes or 1, and false, off, no or 0.
@@ -41,14 +53,24 @@ class Settings {
         [&variable](int value) { variable = static_cast<Enum>(value); }, help);
   }
 
+  /// Of a setting that exists. The reference lasts until another is added.
+  [[nodiscard]] Traits& traits(std::string_view name);
+  /// Adds a text setting that the table itself holds, as for a game's scripts to read. One whose name could
+  /// be a slip for a secret's is secret too.
+  [[nodiscard]] Result<> create(std::string_view name, std::string_view text);
+
   /// A failure changes nothing. Its message says what is allowed, or suggests the nearest known name.
   [[nodiscard]] Result<> set(std::string_view name, std::string_view text);
   /// Reads "NAME=VALUE". The value is all that follows the first '='.
   [[nodiscard]] Result<> assign(std::string_view assignment);
-  /// The value as `set` takes it. Text comes back as it is, control characters included.
+  /// The value as `set` takes it. Text comes back as it is, control characters included. Fails for a
+  /// secret.
   [[nodiscard]] Result<std::string> get(std::string_view name) const;
   /// In the order added.
   [[nodiscard]] std::vector<Description> list() const;
+  [[nodiscard]] Result<Description> describe(std::string_view name) const;
+  /// The known name that is most like `name`; empty if there is none.
+  [[nodiscard]] std::string nearest(std::string_view name) const;
 
  private:
   struct Choice {
@@ -60,6 +82,7 @@ class Settings {
     std::string name, range, help;
     std::function<std::string()> read;
     std::function<bool(std::string_view)> write;  ///< False if the text is not allowed.
+    Traits traits = {};
   };
 
   void add_choice(std::string_view name, const std::vector<Choice>& choices, std::function<int()> read,
@@ -70,6 +93,7 @@ class Settings {
   [[nodiscard]] Error unknown(std::string_view name) const;
 
   std::vector<Entry> entries_;
+  std::size_t created_ = 0;
 };
 
 }  // namespace tb

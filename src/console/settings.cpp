@@ -3,6 +3,7 @@
 #include <cassert>
 #include <charconv>
 #include <cmath>
+#include <memory>
 #include <tickback/settings.hpp>
 
 #include "console/text.hpp"
@@ -11,6 +12,8 @@ namespace tb {
 namespace {
 
 constexpr std::size_t max_name_size = 64;
+constexpr std::size_t max_created = 256;
+constexpr std::size_t max_created_size = 1024;
 
 bool is_valid_name(std::string_view name) {
   return !name.empty() && name.size() <= max_name_size &&
@@ -103,32 +106,80 @@ void Settings::add_entry(std::string_view name, std::string range, std::string_v
       {std::string(name), std::move(range), std::string(help), std::move(read), std::move(write)});
 }
 
+Settings::Traits& Settings::traits(std::string_view name) {
+  const auto found = std::ranges::find(entries_, name, &Entry::name);
+  assert(found != entries_.end() && "no such setting");
+  return found->traits;
+}
+
+Result<> Settings::create(std::string_view name, std::string_view text) {
+  if (!is_valid_name(name))
+    return fail(unknown(name).message + ". A new name is up to 64 of a-z, 0-9, '_' and '.'");
+  if (find(name) != nullptr) return fail(std::string(name) + " exists already");
+  if (created_ == max_created) return fail("no more than 256 settings can be created");
+  if (text.size() > max_created_size) return fail(std::string(name) + " must be text of at most 1024 bytes");
+
+  const bool secret = name.find("pass") != std::string_view::npos ||
+                      std::ranges::any_of(entries_, [name](const Entry& entry) {
+                        return entry.traits.secret && console::edit_distance(name, entry.name) <= 3;
+                      });
+  const auto value = std::make_shared<std::string>(text);
+  add(name, *value, max_created_size, "Created by a file");
+  entries_.back().read = [value] { return *value; };  // which keeps it alive
+  entries_.back().traits.secret = secret;
+  ++created_;
+  return {};
+}
+
 Result<> Settings::set(std::string_view name, std::string_view text) {
   const Entry* entry = find(name);
   if (entry == nullptr) return fail(unknown(name));
-  if (entry->write(text)) return {};
-  return fail(entry->name + " must be " + entry->range + ", not " + console::echo(text));
+  const std::string before = entry->read();
+  if (!entry->write(text)) {
+    return fail(entry->name + " must be " + entry->range +
+                (entry->traits.secret ? "" : ", not " + console::echo(text)));
+  }
+  if (!entry->traits.changed || entry->read() == before) return {};
+  Result<> heeded = entry->traits.changed();
+  if (!heeded) find(name)->write(before);
+  return heeded;
 }
 
 Result<> Settings::assign(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
-  if (equals == std::string_view::npos) return fail("expected NAME=VALUE, not " + console::echo(assignment));
+  if (equals == std::string_view::npos)
+    return fail("expected NAME=VALUE, not " + console::echo_name(assignment));
   return set(assignment.substr(0, equals), assignment.substr(equals + 1));
 }
 
 Result<std::string> Settings::get(std::string_view name) const {
   const Entry* entry = find(name);
   if (entry == nullptr) return fail(unknown(name));
+  if (entry->traits.secret) return fail(entry->name + " is secret");
   return entry->read();
 }
 
 std::vector<Settings::Description> Settings::list() const {
   std::vector<Description> lines;
   lines.reserve(entries_.size());
-  for (const Entry& entry : entries_) {
-    lines.push_back({entry.name, console::escape(entry.read()), entry.range, entry.help});
-  }
+  for (const Entry& entry : entries_) lines.push_back(describe(entry.name).value());
   return lines;
+}
+
+Result<Settings::Description> Settings::describe(std::string_view name) const {
+  const Entry* entry = find(name);
+  if (entry == nullptr) return fail(unknown(name));
+  std::string value = console::escape(entry->read());
+  if (entry->traits.secret) value = value.empty() ? "(not set)" : "(hidden)";
+  return Description{entry->name,         value, entry->range, entry->help, entry->traits.secret,
+                     entry->traits.effect};
+}
+
+std::string Settings::nearest(std::string_view name) const {
+  const auto found = std::ranges::min_element(entries_, {}, [name](const Entry& entry) {
+    return console::edit_distance(name.substr(0, max_name_size), entry.name);
+  });
+  return found != entries_.end() ? found->name : "";
 }
 
 const Settings::Entry* Settings::find(std::string_view name) const {
@@ -137,11 +188,8 @@ const Settings::Entry* Settings::find(std::string_view name) const {
 }
 
 Error Settings::unknown(std::string_view name) const {
-  std::string message = "unknown setting " + console::echo(name);
-  const auto nearest = std::ranges::min_element(entries_, {}, [name](const Entry& entry) {
-    return console::edit_distance(name.substr(0, max_name_size), entry.name);
-  });
-  if (nearest != entries_.end()) message += "; the nearest is " + nearest->name;
+  std::string message = "unknown setting " + console::echo_name(name);
+  if (!entries_.empty()) message += "; the nearest is " + nearest(name);
   return {std::move(message)};
 }
 

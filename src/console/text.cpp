@@ -1,6 +1,8 @@
 #include "console/text.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -14,11 +16,26 @@ unsigned char byte_at(std::string_view text, std::size_t index) {
   return index < text.size() ? static_cast<unsigned char>(text[index]) : 0;
 }
 
-/// The length in bytes of the control character that starts `text`, or 0. U+0080 to U+009F take two.
-std::size_t control_size(std::string_view text) {
+/// Those that a terminal obeys, and those that end a line or turn its direction round.
+bool is_control(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+/// The length in bytes of the character that starts `text`, or 0 if it is a control or is not UTF-8.
+std::size_t printable_size(std::string_view text) {
+  constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
   const unsigned char first = byte_at(text, 0);
-  if (first < 0x20 || first == 0x7F) return 1;
-  return first == 0xC2 && (byte_at(text, 1) & 0xE0) == 0x80 ? 2 : 0;
+  if (first < 0x80) return is_control(first) ? 0 : 1;
+  const auto size = static_cast<std::size_t>(std::countl_one(first));
+  if (size < 2 || size > 4) return 0;
+  char32_t code = first & (0x7FU >> size);
+  for (std::size_t i = 1; i < size; ++i) {
+    if ((byte_at(text, i) & 0xC0) != 0x80) return 0;
+    code = code << 6 | (byte_at(text, i) & 0x3FU);
+  }
+  const bool valid = code >= least[size] && code <= 0x10FFFF && (code < 0xD800 || code >= 0xE000);
+  return valid && !is_control(code) ? size : 0;
 }
 
 void append_hex(std::string& out, unsigned char byte) {
@@ -30,18 +47,29 @@ char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + '
 
 }  // namespace
 
-std::string escape(std::string_view text) {
+std::string defuse(std::string_view text, std::string_view kept) {
   std::string out;
   while (!text.empty()) {
-    const std::size_t control = control_size(text);
-    for (std::size_t i = 0; i < control; ++i) append_hex(out, byte_at(text, i));
-    if (control == 0) {
-      if (text.front() == '\\' || text.front() == '"') out += '\\';
-      out += text.front();
-    }
-    text.remove_prefix(std::max<std::size_t>(control, 1));
+    const std::size_t size = kept.find(text.front()) != std::string_view::npos ? 1 : printable_size(text);
+    if (size == 0) append_hex(out, byte_at(text, 0));
+    out += text.substr(0, size);
+    text.remove_prefix(std::max<std::size_t>(size, 1));
   }
   return out;
+}
+
+std::string escape(std::string_view text) {
+  std::string marked;
+  for (const char c : text) {
+    if (c == '\\' || c == '"') marked += '\\';
+    marked += c;
+  }
+  return defuse(marked);
+}
+
+std::string echo_name(std::string_view text) {
+  const std::size_t value = text.find_first_of("=: \t\"'", 1);
+  return value == std::string_view::npos ? echo(text) : echo(text.substr(0, value + 1)) + "...";
 }
 
 std::string echo(std::string_view text) {

@@ -6,12 +6,18 @@
 
 namespace tb::console {
 
-/// Writes control characters as \xNN, and puts a backslash before backslashes and double quotes, so that the
-/// text can neither start a new line in a log nor steer a terminal.
+/// Writes control characters and broken UTF-8 as \xNN, and puts a backslash before backslashes and double
+/// quotes, so that the text can neither start a new line in a log nor steer a terminal.
 [[nodiscard]] std::string escape(std::string_view text);
+
+/// The same, but it leaves backslashes, quotes and any of the control characters in `kept` as they are.
+[[nodiscard]] std::string defuse(std::string_view text, std::string_view kept = {});
 
 /// Escaped, in double quotes, and cut short if it is long: how a message echoes what a user typed.
 [[nodiscard]] std::string echo(std::string_view text);
+
+/// The same for what should have been a name, less what looks like a value after it, which may be secret.
+[[nodiscard]] std::string echo_name(std::string_view text);
 
 /// How many characters must be added, dropped or replaced to make one text the other, letter case aside.
 [[nodiscard]] std::size_t edit_distance(std::string_view a, std::string_view b);

@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include "console/console_impl.hpp"
+
+namespace tb {
+namespace {
+
+std::string_view delay_of(const Settings::Description& setting) {
+  switch (setting.effect) {
+    case Settings::Effect::next_map: return " (takes effect at the next map)";
+    case Settings::Effect::restart: return " (takes effect at restart)";
+    case Settings::Effect::at_once: break;
+  }
+  return "";
+}
+
+std::string value_line(const Settings::Description& setting) {
+  return setting.name + " = " + (setting.secret ? setting.value : '"' + setting.value + '"');
+}
+
+std::string help_line(const Console::Command& command) {
+  std::string line = command.name + " " + command.arguments;
+  line.resize(std::max<std::size_t>(line.size() + 2, 36), ' ');
+  return line + command.help + "\n";
+}
+
+}  // namespace
+
+void Console::Impl::add_builtins() {
+  add({"help", "[NAME]", "Lists the commands, or explains a command or a setting",
+       [this](Arguments arguments) { return help(arguments); }});
+  add({"set", "NAME VALUE...", "Changes a setting",
+       [this](Arguments arguments) { return set(arguments[0], arguments[1]); }});
+  add({"get", "NAME", "Shows a setting",
+       [this](Arguments arguments) { return settings.describe(arguments[0]).map(value_line); }});
+  add({"list", "[PART]", "Shows the settings, or those with PART in their names",
+       [this](Arguments arguments) { return list(arguments.empty() ? "" : arguments[0]); }});
+  add({"echo", "TEXT...", "Repeats its text", [](Arguments arguments) { return Output(arguments[0]); }});
+  add({"exec", "FILE", "Runs the commands in a file", [this](Arguments arguments) -> Output {
+         const std::string path = locate(arguments[0]);
+         // Reading a pipe or a terminal could hold the caller up for ever.
+         if (std::error_code ignored; std::filesystem::is_other(path, ignored))
+           return fail(path + ": this is not an ordinary file");
+         return exec(path);
+       }});
+}
+
+Console::Output Console::Impl::help(Arguments arguments) const {
+  if (arguments.empty()) {
+    std::string lines;
+    for (const auto& [name, command] : commands_) lines += help_line(command);
+    return lines;
+  }
+  if (const auto command = commands_.find(arguments[0]); command != commands_.end())
+    return help_line(command->second);
+  const Result<Settings::Description> setting = settings.describe(arguments[0]);
+  if (!setting) return fail(unknown_command(arguments[0]));
+  return value_line(*setting) + "\n" + setting->help + ": " + setting->range +
+         std::string(delay_of(*setting));
+}
+
+Console::Output Console::Impl::set(const std::string& name, const std::string& value) {
+  if (!files_.empty() && !settings.describe(name)) {
+    const std::string nearest = settings.nearest(name);
+    return settings.create(name, value).map([&] {
+      const std::string at = files_.back().path + ":" + std::to_string(files_.back().line);
+      log_({"created a setting",
+            {{"name", name}, {"nearest", nearest}, {"at", at}},
+            LogRecord::Level::warning});
+      return std::string();
+    });
+  }
+  return settings.set(name, value).map([&] {
+    const Settings::Description setting = settings.describe(name).value();
+    return value_line(setting).append(delay_of(setting));
+  });
+}
+
+Console::Output Console::Impl::list(std::string_view part) const {
+  std::string lines;
+  for (const Settings::Description& setting : settings.list()) {
+    if (setting.name.find(part) != std::string::npos) lines += value_line(setting) + "\n";
+  }
+  if (lines.empty()) return fail("no setting has that in its name");
+  return lines;
+}
+
+}  // namespace tb
