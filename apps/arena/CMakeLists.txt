@@ -11,7 +11,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS maps/foundry.map)
 configure_file(builtin_map.cpp.in builtin_map.cpp @ONLY)
 
 add_library(arena STATIC
-  bot.cpp combat.cpp gait.cpp level.cpp recorded_targets.cpp referee.cpp remote_error.cpp screen.cpp shot_records.cpp state.cpp
+  assets.cpp bot.cpp combat.cpp gait.cpp level.cpp messages.cpp recorded_targets.cpp referee.cpp remote_error.cpp
+  resources.cpp scoreboard.cpp screen.cpp shot_records.cpp state.cpp
   step.cpp trial.cpp weapons.cpp welfare.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/builtin_map.cpp)
 tickback_strict(arena)

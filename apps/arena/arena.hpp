@@ -4,11 +4,14 @@
 #include <tickback/random.hpp>
 
 #include "arena/level.hpp"
+#include "arena/scoreboard.hpp"
 #include "arena/shot_records.hpp"
 
 namespace arena {
 
 class RecordedTargets;
+
+enum class LogTopic : std::uint8_t { chat, kill, match, warning };
 
 /// The arena's rules. step.cpp and combat.cpp have what both ends run, and referee.cpp what the server alone
 /// does.
@@ -21,6 +24,11 @@ class Arena final : public tb::Game {
     ShotSink shots = {};
     /// Told of each join, and with a reason of each leave.
     std::function<void(const tb::Server&, tb::ClientId, const tb::Disconnect*)> roster = {};
+    /// Played in turn after each match, going on from the one with the current map's name. Without any, the
+    /// same map is played again.
+    std::vector<MapFile> rotation = {};
+    /// Takes a line of plain text for each chat, kill, match and map.
+    std::function<void(LogTopic, std::string_view)> log = {};
   };
 
   /// `levels` must outlive it.
@@ -37,6 +45,26 @@ class Arena final : public tb::Game {
   void leave(tb::Server& server, tb::ClientId client, const tb::Disconnect& why) override;
   void tick_world(tb::Server& server) override;
   void resolve(tb::Server& server) override;
+
+  // For the host of a server, between ticks.
+
+  /// Call it after each `Server::update`. It changes the map when the next is due and ready, and never waits.
+  void advance(tb::Server& server);
+  /// Prepares a map on another thread, and has `advance` change to it. It fails at once only if the file is
+  /// missing or another map is being prepared; a later failure is logged, and the match goes on.
+  tb::Result<> change_map(const MapFile& file);
+  void set_rotation(std::vector<MapFile> rotation);
+  /// Physics reach everyone a second from now, and limits hold at once. Returns the names of the settings
+  /// that differ from this map's and wait for the next.
+  std::vector<std::string> apply(tb::Server& server, const Rules& rules);
+  /// Chat from the server, to everyone.
+  void say(tb::Server& server, std::string_view text);
+  /// As last applied.
+  [[nodiscard]] const Rules& rules() const;
+  /// A client's name, side and score. Null until it has joined.
+  [[nodiscard]] const Standing* standing(tb::ClientId client) const;
+  [[nodiscard]] const MatchState& match() const;
+  [[nodiscard]] std::string_view map_name() const { return level_->name; }
 
   /// Null until one is loaded.
   [[nodiscard]] const std::shared_ptr<const Level>& level() const { return level_; }

@@ -61,4 +61,9 @@ class Bot final : public tb::Pilot {
   tb::Time next_look_at_, next_habit_at_;
 };
 
+/// For `ClientConfig::name`: "Bot 1" for bot 0.
+[[nodiscard]] inline tb::PlayerName bot_name(std::size_t bot) {
+  return tb::PlayerName("Bot " + std::to_string(bot + 1));
+}
+
 }  // namespace arena

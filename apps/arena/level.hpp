@@ -9,6 +9,8 @@
 #include <tickback/settings.hpp>
 #include <tickback/wad.hpp>
 
+#include "arena/items.hpp"
+
 namespace arena {
 
 class NavGraph;
@@ -25,7 +27,7 @@ enum class Extrapolator : std::uint8_t {
   straight,  ///< For comparison.
 };
 
-/// The settings that a step depends on, which therefore travel with the map.
+/// The game's settings. Those that a map starts with travel with it; `Arena::apply` changes them later.
 struct Rules {
   Mode mode = Mode::deathmatch;
   Movement movement = Movement::quake;
@@ -36,7 +38,15 @@ struct Rules {
   Extrapolator extrapolator = Extrapolator::physics;
   bool dead_may_shoot = false;
   int max_cover_ms = 0;  ///< 0 is no limit.
+  bool teams = false;
+  bool friendly_fire = false;
+  int frag_limit = 0;       ///< Of a player, or of a team. 0 is none.
+  float time_limit = 0;     ///< Minutes. 0 is none.
+  float intermission = 10;  ///< Seconds.
+  bool cull_hidden = false;
+  float interest_radius = 0;  ///< 0 is unlimited.
 
+  [[nodiscard]] Tuning tuning() const;
   [[nodiscard]] tb::doom::Settings doom_settings() const;
 
   void add_to(tb::Settings& settings);
@@ -53,8 +63,10 @@ struct Rules {
                                                                std::string_view map_name);
 
 struct Level {
+  std::string name;  ///< Such as "foundry" or "MAP01".
   Rules rules;
   tb::Map map;
+  ItemSites items;
   std::shared_ptr<const tb::Sectors> sectors;  ///< Of a WAD.
   tb::MovingMap moving;
   std::shared_ptr<const NavGraph> navigation;  ///< Null unless it was asked for.
@@ -67,14 +79,41 @@ struct Level {
   [[nodiscard]] bool is_below(tb::Vec3 point) const { return point.z < map.world.bounds().min.z - 512; }
 };
 
+enum class Navigation : std::uint8_t { without, with };
+
+/// A `.map` file, or a WAD and perhaps one of its levels. No file means the built-in map.
+struct MapFile {
+  std::string path = {}, level = {};
+
+  friend bool operator==(const MapFile&, const MapFile&) = default;
+};
+
+/// A level and its blob, from one parse of the map. What was left out is in `level->map.warnings`.
+struct PreparedLevel {
+  std::vector<std::uint8_t> blob;
+  std::shared_ptr<const Level> level;
+};
+
+/// Fails as `pack_level` does. Any thread may call these.
+[[nodiscard]] tb::Result<PreparedLevel> prepare_level(const Rules& rules, std::string_view map_text,
+                                                      std::string_view map_name, Navigation navigation);
+[[nodiscard]] tb::Result<PreparedLevel> prepare_level(const Rules& rules, const MapFile& file,
+                                                      Navigation navigation);
+
 /// Unpacks levels, and keeps the last, so that all the bots of a process share one copy.
 class LevelCache {
  public:
-  enum class Navigation : std::uint8_t { without, with };
+  using Navigation = arena::Navigation;
 
   explicit LevelCache(Navigation navigation) : navigation_(navigation) {}
 
   [[nodiscard]] tb::Result<std::shared_ptr<const Level>> unpack(tb::Bytes blob);
+  /// Makes unpacking that blob free. Prepare it with this cache's `navigation`.
+  void keep(const PreparedLevel& prepared) {
+    blob_ = prepared.blob;
+    level_ = prepared.level;
+  }
+  [[nodiscard]] Navigation navigation() const { return navigation_; }
 
  private:
   Navigation navigation_;

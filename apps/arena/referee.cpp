@@ -102,7 +102,6 @@ void Arena::hurt(tb::Server& server, const Kill& cause, Player& victim, int dama
   if (victim.health > 0) return;
   victim.alive = false;
   victim.died_at = server.tick();
-  ++server.owned_by<Player>(cause.killer).first()->frags;
   mourn(server, victim, cause);
 }
 

@@ -33,6 +33,11 @@ void describe_blitz(const tb::blitz::Body& blitz, tb::Schema& s) {
   s.field("blitz.thrown", blitz.thrown, tb::Grid{1.F / 256, top_velocity}).owner_only();
 }
 
+auto& carried_by(auto& player, Resource resource) {
+  if (!is_ammunition(resource)) return resource == Resource::health ? player.health : player.armour;
+  return player.ammunition[static_cast<std::size_t>(resource) - static_cast<std::size_t>(Resource::bullets)];
+}
+
 }  // namespace
 
 void Player::describe(tb::Schema& s) const {
@@ -57,7 +62,28 @@ void Player::describe(tb::Schema& s) const {
   s.field("health", health, tb::Range{0, full_health}).owner_only();
   s.field("weapon", weapon, Weapon::laser);
   s.field("cooldown", cooldown, tb::Range{0, 511}).owner_only();
-  s.field("frags", frags, tb::Range{0, 1'000'000});
+}
+
+int& Player::carried(Resource resource) { return carried_by(*this, resource); }
+
+int Player::carried(Resource resource) const { return carried_by(*this, resource); }
+
+void Tuning::describe(tb::Schema& s) const {
+  constexpr tb::Raw exact{4096};
+  s.field("gravity", physics.gravity, exact);
+  s.field("stop_speed", physics.stop_speed, exact);
+  s.field("top_speed", physics.top_speed, exact);
+  s.field("acceleration", physics.acceleration, exact);
+  s.field("water_acceleration", physics.water_acceleration, exact);
+  s.field("friction", physics.friction, exact);
+  s.field("water_friction", physics.water_friction, exact);
+  s.field("air_speed", physics.air_speed, exact);
+  s.field("jump_speed", physics.jump_speed, exact);
+  s.field("step_height", physics.step_height, exact);
+  s.field("air_control", air_control, exact);
+  s.field("ice_move_factor", ice_move_factor, exact);
+  s.field("blitz_scale", blitz_scale, exact);
+  s.field("dead_may_shoot", dead_may_shoot);
 }
 
 tb::Bounds box_of(const Player& player) {

@@ -8,15 +8,27 @@
 #include <tickback/quake.hpp>
 #include <tickback/schema.hpp>
 
-// Everything of the arena's that travels.
+#include "arena/assets.hpp"
+#include "arena/resources.hpp"
+
+// The arena's command, entities and events. Its messages are in messages.hpp.
 
 namespace arena {
 
 enum class Weapon : std::uint8_t { machinegun, shotgun, lightning, rail, rocket, grenade, laser };
 
+/// In free-for-all, all who play are `free`. A side's number is its `tb::Team`.
+enum class Side : std::uint8_t { free, red, blue, spectator };
+
+/// Counts through a level's `ItemSites`.
+using ItemNumber = std::uint16_t;
+
+inline constexpr std::size_t max_items = 256;
 inline constexpr std::size_t max_pellets = 8;
 inline constexpr int full_health = 100;
 inline constexpr float world_limit = 32768;
+inline constexpr tb::Grid coarse_position{1, 2 * world_limit};
+inline constexpr tb::Range item_numbers{0, max_items - 1};
 
 struct Input {
   static constexpr int full_stick = 31;
@@ -62,11 +74,48 @@ struct Player {
   std::uint8_t teleports = 0;
   bool alive = true;
   tb::Tick died_at;
-  int health = full_health;
+  Side side =
+      Side::free;  ///< A spectator flies through everything, is never `alive`, and is not to be drawn.
+  int health = full_health;  ///< Known to the player and its team.
+  int armour = 0;
+  /// Below zero, it is owed: the player fired from a pickup that went to another.
+  std::array<int, 4> ammunition{};
+  tb::Array<ItemNumber, 4> grabbed;  ///< Pickups just taken, which the player's view may still show.
+  tb::Tick grabbed_at;
   Weapon weapon = Weapon::machinegun;
-  int cooldown = 0;  ///< Ticks until the next shot.
-  int frags = 0;
+  int cooldown = 0;      ///< Ticks until the next shot.
   bool mourned = false;  ///< Everyone has been told of this death. Not described, so for the server alone.
+
+  [[nodiscard]] int& carried(Resource resource);
+  [[nodiscard]] int carried(Resource resource) const;
+  void describe(tb::Schema& s) const;
+};
+
+/// A pickup, a cache or a station. `amount_shown` says whether there is anything to draw.
+struct Item {
+  ItemNumber site = 0;
+  tb::Vec3 origin;
+  Model model = Model::health;
+  Stock stock;
+  std::uint8_t users = 1;  ///< How many shared its flow when it was last drawn from.
+
+  void describe(tb::Schema& s) const {
+    s.field("site", site, item_numbers);
+    s.field("origin", origin, coarse_position).locates();
+    s.field("model", model, Model::last);
+    s.field("left", stock.left, tb::Range{0, Supply::max_capacity});
+    s.field("since", stock.since);
+    s.field("users", users, tb::Range{1, 255});
+  }
+};
+
+/// The rules that a step reads and that may change during a map.
+struct Tuning {
+  tb::quake::Settings physics{};
+  float air_control = tb::doom::Settings{}.air_control;
+  float ice_move_factor = 0;
+  float blitz_scale = tb::blitz::Settings{}.scale;
+  bool dead_may_shoot = false;
 
   void describe(tb::Schema& s) const;
 };
@@ -126,6 +175,57 @@ struct Kill {
     s.field("killer", killer);
     s.field("victim", victim);
     s.field("weapon", weapon, Weapon::laser);
+  }
+};
+
+/// Tells a player of damage from another.
+struct Hurt {
+  tb::ClientId attacker;
+  tb::Vec3 from;  ///< The shooter, or the blast.
+  int damage = 0;
+
+  void describe(tb::Schema& s) const {
+    s.field("attacker", attacker);
+    s.field("from", from, coarse_position);
+    s.field("damage", damage, tb::Range{0, 255});
+  }
+};
+
+/// A sound that no other event implies. It comes from the player that the event is about.
+struct Noise {
+  Sound sound = Sound::jump;
+  tb::Vec3 point;
+
+  void describe(tb::Schema& s) const {
+    s.field("sound", sound, Sound::last);
+    s.field("point", point, tb::Grid{8, 2 * world_limit});
+  }
+};
+
+/// A step's claim on an item, told to that player alone. Play `sound` when it starts. Even confirmed, it is
+/// only a claim: a `Gain` follows with the server's ruling.
+struct Grab {
+  ItemNumber site = 0;
+  int amount = 0;
+  Sound sound = Sound::health;
+
+  void describe(tb::Schema& s) const {
+    s.field("site", site, item_numbers);
+    s.field("amount", amount, tb::Range{0, 511});
+    s.field("sound", sound, Sound::last);
+  }
+};
+
+/// What a player really got from a `Grab` or from another player. It is 0 for the loser of a race.
+struct Gain {
+  Resource resource = Resource::health;
+  int amount = 0;
+  tb::ClientId giver;  ///< Nobody, for an item.
+
+  void describe(tb::Schema& s) const {
+    s.field("resource", resource, Resource::rockets);
+    s.field("amount", amount, tb::Range{0, 511});
+    s.field("giver", giver);
   }
 };
 

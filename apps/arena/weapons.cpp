@@ -81,6 +81,23 @@ const WeaponSpec& spec_of(Weapon weapon) {
   return specs.at(static_cast<std::size_t>(weapon));
 }
 
+Cost cost_of(Weapon weapon) {
+  static constexpr std::array<Cost, 7> costs{{{Resource::bullets, 1},
+                                              {Resource::shells, 1},
+                                              {Resource::cells, 1},
+                                              {Resource::cells, 8},
+                                              {Resource::rockets, 1},
+                                              {Resource::rockets, 1},
+                                              {Resource::cells, 2}}};
+  return costs.at(static_cast<std::size_t>(weapon));
+}
+
+std::string_view name_of(Weapon weapon) {
+  static constexpr std::array names{"machinegun", "shotgun", "lightning", "rail",
+                                    "rocket",     "grenade", "laser"};
+  return names.at(static_cast<std::size_t>(weapon));
+}
+
 tb::Ray pellet_ray(Weapon weapon, const Muzzle& muzzle, std::size_t pellet) {
   const WeaponSpec& spec = spec_of(weapon);
   tb::Random random(static_cast<std::uint64_t>(muzzle.tick.number),

@@ -20,6 +20,22 @@ struct WeaponSpec {
 
 [[nodiscard]] const WeaponSpec& spec_of(Weapon weapon);
 
+/// What one shot uses up.
+struct Cost {
+  Resource resource;
+  int amount;
+};
+
+[[nodiscard]] Cost cost_of(Weapon weapon);
+[[nodiscard]] inline bool can_fire(const Player& player, Weapon weapon) {
+  return player.carried(cost_of(weapon).resource) >= cost_of(weapon).amount;
+}
+[[nodiscard]] std::string_view name_of(Weapon weapon);
+[[nodiscard]] constexpr Sound sound_of(Weapon weapon) { return static_cast<Sound>(weapon); }
+[[nodiscard]] constexpr Model model_of(Weapon weapon) {
+  return static_cast<Model>(static_cast<int>(Model::machinegun) + static_cast<int>(weapon));
+}
+
 /// Where a shot starts, and which one it is. That is all that its spread depends on.
 struct Muzzle {
   tb::Vec3 eye;

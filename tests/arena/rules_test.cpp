@@ -87,7 +87,6 @@ TEST(Rules, AHeadshotKillsAndTheVictimRespawnsWhole) {
   duel.fire(Weapon::rail, -1);
   EXPECT_FALSE(duel.lab.client(1).view().self<Player>()->alive);
   EXPECT_TRUE(duel.lab.client(0).view().hitboxes().shapes().empty());
-  EXPECT_EQ(duel.truth(0).frags, 1);
   EXPECT_EQ(duel.holders[1].kills.at(0).killer, duel.lab.client(0).id());
 
   duel.lab.run(2s);
