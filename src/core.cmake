@@ -5,11 +5,12 @@ tickback_library(core
   state/slots.cpp
   view/hitboxes.cpp view/scene.cpp view/sources.cpp view/view.cpp
   sim/command_log.cpp sim/control.cpp sim/items.cpp sim/snapshot.cpp sim/stepper.cpp sim/terms.cpp
+  sim/tunings.cpp
   client/client.cpp client/clocks.cpp client/event_ledger.cpp client/fade.cpp client/input_latch.cpp
   client/level_loader.cpp client/play.cpp client/predictor.cpp client/replica.cpp client/session.cpp
   client/stamper.cpp client/uplink.cpp
   server/command_queue.cpp server/event_feed.cpp server/field_meter.cpp server/hit_policy.cpp
-  server/peer.cpp server/receive.cpp
+  server/peer.cpp server/receive.cpp server/seating.cpp
   server/record_cache.cpp server/roster.cpp server/server.cpp server/simulation.cpp server/snapshot_feed.cpp
   server/stamp_guard.cpp server/tick.cpp)
 target_link_libraries(tickback_core PUBLIC tickback::base PRIVATE Sodium::Sodium)

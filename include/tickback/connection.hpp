@@ -2,30 +2,10 @@
 
 #include <cstdint>
 
-#include <tickback/containers.hpp>
 #include <tickback/disconnect.hpp>
 #include <tickback/time.hpp>
 
 namespace tb {
-
-/// What a player asks to be called. It may hold any byte but zero, and need not be unique.
-using PlayerName = Text<32>;
-
-/// What a server tells each client that joins. Show it as text, and nothing more.
-struct Logon {
-  Text<512> message{};
-  Text<64> version{};
-  Text<32> built{};  ///< When the server was.
-};
-
-/// Parts of the netcode that a player may turn off, to feel what they do.
-struct Switches {
-  bool predict = true;       ///< Off, the player's own entities are drawn as the server last had them.
-  bool rewind = true;        ///< Off, this player's shots are tested against the present.
-  bool dead_reckon = false;  ///< For the entity types that leave the choice to the client.
-
-  friend bool operator==(const Switches&, const Switches&) = default;
-};
 
 /// The state of the path to the other end, as one end measures it.
 struct LinkStats {

@@ -5,6 +5,7 @@
 #include <tickback/connection.hpp>
 #include <tickback/game.hpp>
 #include <tickback/keys.hpp>
+#include <tickback/logon.hpp>
 #include <vector>
 
 namespace tb {

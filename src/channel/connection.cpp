@@ -9,7 +9,7 @@ constexpr Duration keep_alive_interval = 100ms;
 constexpr Duration ack_delay = 60ms;
 constexpr int most_unacknowledged = Acks::span / 4;
 constexpr int packets_per_flush = 4;
-constexpr int goodbye_copies = 6;
+
 constexpr std::size_t max_detail_size = 512;
 
 std::optional<Disconnect> read_goodbye(BitReader& in) {
@@ -77,8 +77,8 @@ void Connection::flush(Time now, Port& port) {
   if (now - spoke_at_ >= quiet_for || acks_owed_ >= most_unacknowledged) send(now, {}, port);
 }
 
-void Connection::close(Time now, const Disconnect& why, Port& port) {
-  for (int i = 0; i < goodbye_copies; ++i) seal(now, {}, &why, port);
+void Connection::close(Time now, const Disconnect& why, Port& port, int copies) {
+  for (int i = 0; i < copies; ++i) seal(now, {}, &why, port);
 }
 
 Sequence Connection::seal(Time now, Bytes payload, const Disconnect* goodbye, Port& port) {

@@ -44,13 +44,15 @@ class Connection {
   Sequence send(Time now, Bytes payload, Port& port);
   /// Sends what no payload has carried: messages, acks and a sign of life.
   void flush(Time now, Port& port);
-  /// Says goodbye, several times over, as nothing will acknowledge it.
-  void close(Time now, const Disconnect& why, Port& port);
+  /// Nothing will acknowledge a goodbye, so by default it is said several times over.
+  void close(Time now, const Disconnect& why, Port& port, int copies = 6);
+  void move_to(const Address& peer) { peer_ = peer; }
 
   [[nodiscard]] const Address& peer() const { return peer_; }
   [[nodiscard]] ConnectionId id() const { return id_; }
   [[nodiscard]] Duration silence(Time now) const { return now - heard_at_; }
   [[nodiscard]] const SentPackets& sent() const { return sent_; }
+  [[nodiscard]] Sequence newest_received() const { return received_.newest(); }
   [[nodiscard]] const ReliableSender& sender() const { return sender_; }
   [[nodiscard]] const ReliableReceiver& receiver() const { return receiver_; }
   [[nodiscard]] LinkStats stats() const;

@@ -7,17 +7,11 @@ namespace {
 
 constexpr Duration repeat_interval = 100ms;
 
-AttemptId random_attempt(const Entropy& entropy) {
-  std::array<std::uint8_t, 8> bytes{};
-  entropy(bytes);
-  return std::bit_cast<AttemptId>(bytes);
-}
-
 }  // namespace
 
 Dialer::Dialer(Config config, const Entropy& entropy)
     : config_(std::move(config)),
-      attempt_(random_attempt(entropy)),
+      attempt_(random_id<AttemptId>(entropy)),
       noise_(NoiseHandshake::Role::initiator, noise_prologue, KeyPair(config_.identity),
              SecretKey::generate(entropy)) {
   std::array<std::uint8_t, hello_size> hello{};
@@ -73,6 +67,11 @@ Fate Dialer::take_answer(ConnectionId id, Bytes message) {
     return Fate::taken;
   }
 
+  if (config_.trusts && !config_.trusts(server_key)) {
+    failure_ = {Disconnect::Reason::refused,
+                "this client does not trust the server's key, " + server_key.hex()};
+    return Fate::taken;
+  }
   std::array<std::uint8_t, max_datagram_size> finish{};
   BitWriter out(finish);
   out.write_enum(DatagramKind::finish);

@@ -14,6 +14,7 @@ class Dialer {
     SecretKey identity;
     std::optional<PublicKey> pinned;
     Buffer greeting;  ///< Reaches the server encrypted, in the last message.
+    std::function<bool(const PublicKey&)> trusts = {};
   };
 
   /// Everything that a Connection needs.

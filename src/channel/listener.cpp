@@ -15,12 +15,18 @@ constexpr int most_failures = 4;
 /// 500 key exchanges a second, in bursts of 32: a few milliseconds of any one tick.
 constexpr Duration exchange_cost = 2ms;
 constexpr Duration exchange_burst = 32 * exchange_cost;
+/// Half of each burst is kept for networks that ask for at most 10 a second, so that no one can use it all
+/// up.
+constexpr Duration modest_cost = 100ms;
+constexpr Duration modest_burst = 8 * modest_cost;
 
 }  // namespace
 
 Listener::Listener(const SecretKey& identity, Entropy entropy, std::size_t max_pending)
     : identity_(identity), entropy_(std::move(entropy)), max_pending_(max_pending) {
   entropy_(cookie_key_);
+  entropy_(network_key_);
+  networks_busy_until_.fill(Time::min());
 }
 
 Fate Listener::receive(Time now, const Address& from, Bytes datagram, Port& port,
@@ -63,7 +69,7 @@ Fate Listener::take_offer(Time now, const Address& from, Bytes datagram, Port& p
     port.send(from, pending.answer);
     return Fate::taken;
   }
-  if (!may_exchange_keys(now)) return Fate::busy;
+  if (!may_exchange_keys(now, from)) return Fate::busy;
 
   NoiseHandshake noise(NoiseHandshake::Role::responder, noise_prologue, identity_,
                        SecretKey::generate(entropy_));
@@ -71,9 +77,7 @@ Fate Listener::take_offer(Time now, const Address& from, Bytes datagram, Port& p
   const std::optional<Buffer> message = noise.write({});
   if (!message) return Fate::forged;
 
-  std::array<std::uint8_t, sizeof(ConnectionId)> random{};
-  entropy_(random);
-  const auto id = std::bit_cast<ConnectionId>(random);
+  const auto id = random_id<ConnectionId>(entropy_);
   Buffer answer(offer_size);
   BitWriter out(answer);
   out.write_enum(DatagramKind::answer);
@@ -82,7 +86,7 @@ Fate Listener::take_offer(Time now, const Address& from, Bytes datagram, Port& p
   out.write_bytes(*message);
   port.send(from, answer);
 
-  if (pending_.size() == max_pending_) pending_.erase(pending_.begin());
+  make_room(from);
   pending_.push_back({from, attempt, id, now, noise, std::move(answer)});
   return Fate::taken;
 }
@@ -95,7 +99,7 @@ Fate Listener::take_finish(Time now, const Address& from, Bytes datagram, std::o
   if (pending == pending_.end()) return Fate::stranger;
   const Bytes message = in.read_rest();
   if (message.size() < NoiseHandshake::overhead[2]) return Fate::malformed;
-  if (!may_exchange_keys(now)) return Fate::busy;
+  if (!may_exchange_keys(now, from)) return Fate::busy;
   std::optional<Buffer> greeting = pending->noise.read(message);
   if (!greeting) {
     if (++pending->failures == most_failures) pending_.erase(pending);
@@ -129,10 +133,28 @@ bool Listener::cookie_is_good(Time now, const Address& address, AttemptId attemp
   });
 }
 
-bool Listener::may_exchange_keys(Time now) {
-  if (busy_until_ >= now + exchange_burst) return false;
+std::size_t Listener::network_of(const Address& address) const {
+  // Whoever has one IPv6 address has its whole /64.
+  std::array<std::uint8_t, crypto_shorthash_BYTES> hash{};
+  crypto_shorthash(hash.data(), address.host.data(), 8, network_key_.data());
+  return std::bit_cast<std::uint64_t>(hash) % networks_busy_until_.size();
+}
+
+bool Listener::may_exchange_keys(Time now, const Address& address) {
+  Time& own = networks_busy_until_[network_of(address)];
+  const bool is_modest = own < now + modest_burst;
+  if (busy_until_ >= now + (is_modest ? exchange_burst : exchange_burst / 2)) return false;
   busy_until_ = std::max(busy_until_, now) + exchange_cost;
+  if (is_modest) own = std::max(own, now) + modest_cost;
   return true;
+}
+
+void Listener::make_room(const Address& address) {
+  if (pending_.size() < max_pending_) return;
+  const auto oldest_own = std::ranges::find_if(pending_, [&](const Pending& one) {
+    return std::equal(address.host.begin(), address.host.begin() + 8, one.address.host.begin());
+  });
+  pending_.erase(oldest_own != pending_.end() ? oldest_own : pending_.begin());
 }
 
 }  // namespace tb

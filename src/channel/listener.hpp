@@ -47,7 +47,9 @@ class Listener {
                                  std::optional<Arrival>& arrival);
   [[nodiscard]] Cookie cookie_for(Time when, const Address& address, AttemptId attempt) const;
   [[nodiscard]] bool cookie_is_good(Time now, const Address& address, AttemptId attempt, Bytes cookie) const;
-  [[nodiscard]] bool may_exchange_keys(Time now);
+  [[nodiscard]] std::size_t network_of(const Address& address) const;
+  [[nodiscard]] bool may_exchange_keys(Time now, const Address& address);
+  void make_room(const Address& address);
 
   KeyPair identity_;
   Entropy entropy_;
@@ -55,6 +57,8 @@ class Listener {
   std::size_t max_pending_;
   std::vector<Pending> pending_;  ///< Oldest first.
   Time busy_until_ = Time::min();
+  std::array<std::uint8_t, 16> network_key_{};
+  std::array<Time, 1024> networks_busy_until_;
 };
 
 }  // namespace tb

@@ -33,6 +33,9 @@ class ReliableSender {
   [[nodiscard]] bool has_due(Time now) const;
   [[nodiscard]] bool idle() const { return queue_.empty(); }
   [[nodiscard]] bool half_full() const;
+  [[nodiscard]] std::size_t bytes_waiting() const { return bytes_.size(); }
+  /// Every message before this one has been acknowledged.
+  [[nodiscard]] MessageNumber acknowledged() const { return first_; }
   [[nodiscard]] MessageNumber pushed() const { return first_ + std::ssize(queue_); }
 
  private:

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <tickback/datagram.hpp>
+#include <tickback/keys.hpp>
 
 // The outer shape of every datagram. docs/protocol.md gives the layouts.
 
@@ -13,7 +15,7 @@ inline constexpr std::array<std::uint8_t, 9> noise_prologue{
     't', 'i', 'c', 'k', 'b', 'a', 'c', 'k', protocol_version};
 
 /// A datagram's first byte. 0xFF is left to server queries.
-enum class DatagramKind : std::uint8_t { hello = 1, cookie, refusal, offer, answer, finish, data };
+enum class DatagramKind : std::uint8_t { hello = 1, cookie, refusal, offer, answer, finish, data, probe };
 
 [[nodiscard]] inline DatagramKind kind_of(Bytes datagram) {
   const bool fits = !datagram.empty() && datagram.size() <= max_datagram_size;
@@ -25,9 +27,18 @@ enum class AttemptId : std::uint64_t {};
 
 /// Random, and chosen by the server. Names a handshake, and then its connection.
 enum class ConnectionId : std::uint32_t {};
+/// Random, and sent to a client's new address alone. Its echo shows that the client is there.
+enum class PathToken : std::uint64_t {};
 
 /// Counts one direction's packets from 0, and is their nonce.
 using Sequence = std::int64_t;
+
+template <class Id>
+[[nodiscard]] Id random_id(const Entropy& entropy) {
+  std::array<std::uint8_t, sizeof(Id)> bytes{};
+  entropy(bytes);
+  return std::bit_cast<Id>(bytes);
+}
 
 inline constexpr std::size_t cookie_size = 16;
 /// A hello is padded to its reply's size, and an offer to its answer's: a forged sender gains no bytes.

@@ -6,10 +6,8 @@ namespace {
 constexpr Duration longest_goodbye = 2s;
 
 Dialer::Config dialing(const ClientConfig& config, const Catalog& catalog) {
-  Buffer greeting(sizeof(std::uint64_t));
-  BitWriter(greeting).write_u64(catalog.fingerprint());
   return {config.server, config.key ? *config.key : SecretKey::generate(config.entropy), config.server_key,
-          greeting};
+          Greeting{catalog.fingerprint(), config.name, config.credentials}.write(), config.trusts};
 }
 
 }  // namespace
@@ -22,6 +20,8 @@ Client::Impl::Impl(Game& game, const ClientConfig& config, Catalog catalog, Slot
       began_(now),
       port_(12),
       dialer_(dialing(config, catalog_), config.entropy),
+      tunings_(catalog_),
+      switches_{.dead_reckon = config.dead_reckon},
       input_(catalog_.command()),
       events_(catalog_.events),
       message_codec_(catalog_.messages),
@@ -33,7 +33,11 @@ Client::Impl::Impl(Game& game, const ClientConfig& config, Catalog catalog, Slot
 Result<Client> Client::connect(Game& game, const ClientConfig& config, Time now) {
   const Result<> fine = check_range("packet_rate", config.packet_rate, 60, 256)
                             .and_then([&] { return check_range("fade", config.fade, 0s, 1s); })
-                            .and_then([&] { return check_range("timeout", config.timeout, 1s, 60s); });
+                            .and_then([&] { return check_range("timeout", config.timeout, 1s, 60s); })
+                            .and_then([&] {
+                              return check_range("the size of credentials", std::ssize(config.credentials), 0,
+                                                 Greeting::max_credentials_size);
+                            });
   if (!fine) return fail(fine.error());
   Result<Catalog> catalog = Catalog::build([&](Types& types) { game.describe(types); });
   if (!catalog) return fail(catalog.error());
@@ -93,6 +97,23 @@ ClientStats Client::stats() const {
 }
 
 View Client::view() const { return View(impl_->scene()); }
+
+View Client::received_view() { return impl_->play_ ? impl_->play_->received_view() : view(); }
+
+View Client::predicted_view() { return impl_->play_ ? impl_->play_->predicted_view() : view(); }
+
+const void* Client::tuning(TypeKey key) const { return impl_->tunings_.at(tick(), key); }
+
+const Logon& Client::logon() const { return impl_->logon_; }
+
+bool Client::may_switch() const { return impl_->policy_.allow_switches; }
+
+bool Client::set_switches(const Switches& switches) {
+  if (may_switch()) impl_->switches_ = switches;
+  return may_switch();
+}
+
+Switches Client::switches() const { return impl_->switches_; }
 
 const void* Client::look(TypeKey key) const {
   assert(key == impl_->catalog_.command().key && "this is not the game's command type");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "channel/dialer.hpp"
+#include "channel/path_check.hpp"
 #include "client/level_loader.hpp"
 #include "client/play.hpp"
 
@@ -20,11 +21,14 @@ class Client::Impl final : MessageSink {
 
   [[nodiscard]] Fate receive_handshake(Bytes datagram);
   [[nodiscard]] Fate receive_packet(Bytes datagram);
+  [[nodiscard]] Fate receive_probe(Bytes datagram);
   void on_message(Bytes message) override;
   [[nodiscard]] bool take_message(BitReader& in);
   [[nodiscard]] bool take_welcome(BitReader& in);
+  [[nodiscard]] bool take_policy(BitReader& in);
 
   void keep_connected();
+  void send_status();
   void follow_level();
   void end_play();
   void list_spawns();
@@ -45,6 +49,15 @@ class Client::Impl final : MessageSink {
   Dialer dialer_;
   std::optional<Connection> connection_;
   std::optional<Welcome> welcome_;
+  Logon logon_;
+  Policy policy_;
+  Tunings tunings_;
+  Switches switches_;
+  Time echoed_at_ = Time::min();
+  /// What the server was last told, and when.
+  bool told_rewind_ = true;
+  std::uint64_t told_corrections_ = 0;
+  Time told_at_;
   LevelLoader loader_;
   std::optional<Slots> slots_;
   std::unique_ptr<Play> play_;

@@ -103,7 +103,7 @@ void Clocks::steer_lead(const LinkStats& link, Duration elapsed) {
   lead_.steer(std::min(needed_lead_.high(), needed_lead_.low() + longest_command_buffer), elapsed);
 }
 
-void Clocks::advance(Time now, const LinkStats& link, Duration allowance) {
+void Clocks::advance(Time now, const LinkStats& link, Duration allowance, Duration max_rewind) {
   const Duration elapsed = now - now_;
   now_ = now;
   frames_.add(now, std::min(elapsed, longest_frame));
@@ -113,7 +113,7 @@ void Clocks::advance(Time now, const LinkStats& link, Duration allowance) {
   // A view that the server would clamp is worse than one that sometimes runs out of snapshots. Past the limit
   // of rewinding it is clamped whatever the client does.
   const Duration stamp_wait = frames_.high() + terms_.rate.time_of(Tick{1});
-  const bool can_fit = link.round_trip - link.jitter <= terms_.max_rewind + steering_room;
+  const bool can_fit = link.round_trip - link.jitter <= max_rewind + steering_room;
   const Duration longest_trail =
       can_fit ? allowance - allowance_margin - stamp_wait - lead() : Duration::max();
   trail_.steer(std::min(wanted_trail(link), longest_trail - steering_room), elapsed);

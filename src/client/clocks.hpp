@@ -52,7 +52,7 @@ class Clocks {
   /// A command that was made under `lead` reached the server with this many ticks to spare.
   void on_command_arrived(Time now, Duration lead, std::int64_t spare_ticks);
   /// Once a frame. `allowance` is the oldest view that the server accepts.
-  void advance(Time now, const LinkStats& link, Duration allowance);
+  void advance(Time now, const LinkStats& link, Duration allowance, Duration max_rewind);
 
   [[nodiscard]] Moment command_time() const { return terms_.rate.moment_at(local(now_) + lead()); }
   [[nodiscard]] Moment view_time() const { return terms_.rate.moment_at(local(now_) - trail_.value()); }

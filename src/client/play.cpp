@@ -11,11 +11,12 @@ Play::Play(const Context& context, const Slots& slots, const Welcome& welcome, c
       replica_(slots, terms_),
       stepped_(slots),
       corrected_(slots),
-      predictor_(context.game, context.catalog, stepped_, terms_, self_, replica_, context.events),
+      predictor_(context.game, context.catalog, stepped_, terms_, self_, replica_, context.tunings,
+                 context.switches, context.events),
       uplink_(now, terms_, context.config.packet_rate),
       fade_(slots, self_, context.config.fade),
       scene_(slots, replica_.seen(), terms_.rate),
-      stamper_(slots, replica_.seen(), terms_.rate, context.config.dead_reckon),
+      stamper_(slots, replica_.seen(), terms_.rate),
       newest_tick_(level.tick),
       newest_tick_at_(now) {
   context.events.begin_level(self_, terms_.rate);
@@ -51,7 +52,7 @@ void Play::commit(Time now) {
 void Play::update(Time now, std::uint64_t frame, bool commanding, std::vector<Correction>& corrections) {
   if (report_tick_.number < 0) return;
   if (!clocks_) begin(now, report_tick_);
-  clocks_->advance(now, context_.connection.stats(), report_.allowance);
+  clocks_->advance(now, context_.connection.stats(), report_.allowance, context_.policy.max_rewind);
   // Verdicts first, so that a replay knows which events are settled.
   context_.events.deliver(View(scene_).time());
   // The server's neutral steps after a client's last command are no correction of it.
@@ -75,7 +76,7 @@ void Play::begin(Time now, Tick tick) {
   clocks_.emplace(terms_, now, tick, context_.connection.stats());
   predictor_.start(clocks_->command_time().tick(), replica_.own_frame(tick));
   first_command_ = predictor_.newest() + 1;
-  stamper_.begin(tick, predictor_.newest());
+  stamper_.begin(tick, predictor_.newest(), context_.switches.dead_reckon);
   context_.input.reset();
 }
 
@@ -93,12 +94,25 @@ void Play::draw(Time now, std::uint64_t frame) {
   // The player is drawn a tick behind the newest command, so that there are two states to blend.
   const Moment own{clocks_->command_time().units - Moment::per_tick};
   const Stamp& stamp = stamper_.next({clocks_->view_time(), clocks_->present_time(), own},
-                                     predictor_.newest(), replica_.layers());
+                                     context_.switches.dead_reckon, predictor_.newest(), replica_.layers());
   scene_.pose(replica_.layers(), stamp);
   scene_.pose_own(self_, predictor_.frames(), stamp.own, predictor_.newest());
   fade_.apply(now, scene_.entities());
+  if (!context_.switches.predict) scene_.entities().blend_own(self_, replica_.own_frame(report_tick_), {}, 0);
   drawn_at_ = now;
   context_.input.frame_drawn(stamp, frame);
+}
+
+View Play::received_view() { return pose_newest(Moment::at(newest_tick_), received_); }
+
+View Play::predicted_view() { return pose_newest(View(scene_).latest_time(), predicted_); }
+
+View Play::pose_newest(Moment time, std::unique_ptr<Scene>& scene) {
+  if (!has_begun()) return View(scene_);
+  if (!scene) scene = std::make_unique<Scene>(stepped_.slots(), replica_.seen(), terms_.rate);
+  scene->pose(replica_.layers(), stamper_.plain(time, replica_.layers()));
+  scene->pose_own(self_, predictor_.frames(), stamper_.last().own, predictor_.newest());
+  return View(*scene);
 }
 
 void Play::settle_events() {

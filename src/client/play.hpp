@@ -16,6 +16,9 @@ class Play {
     const Game& game;
     const Catalog& catalog;
     const ClientConfig& config;
+    const Policy& policy;
+    const Tunings& tunings;
+    const Switches& switches;
     InputLatch& input;
     EventLedger& events;
     Connection& connection;
@@ -38,6 +41,9 @@ class Play {
   }
   [[nodiscard]] Epoch epoch() const { return epoch_; }
   [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] View received_view();
+  [[nodiscard]] View predicted_view();
+  [[nodiscard]] std::uint64_t corrections() const { return corrections_; }
   [[nodiscard]] Tick newest_command() const { return predictor_.newest(); }
   [[nodiscard]] std::uint64_t frame_of(Tick command) const;
   [[nodiscard]] Moment server_time() const { return clocks_ ? clocks_->present_time() : Moment{}; }
@@ -58,6 +64,7 @@ class Play {
   void reconcile(std::vector<Correction>& corrections);
   void draw(Time now, std::uint64_t frame);
   void settle_events();
+  [[nodiscard]] View pose_newest(Moment time, std::unique_ptr<Scene>& scene);
 
   Context context_;
   Terms terms_;
@@ -69,6 +76,7 @@ class Play {
   Uplink uplink_;
   Fade fade_;
   Scene scene_;
+  std::unique_ptr<Scene> received_, predicted_;  ///< Made on first use.
   Stamper stamper_;
   std::optional<Clocks> clocks_;
 

@@ -3,12 +3,14 @@
 namespace tb {
 
 Predictor::Predictor(const Game& game, const Catalog& catalog, Entities& entities, const Terms& terms,
-                     ClientId self, const Replica& replica, EventLedger& events)
-    : Stepper(game, catalog, entities, replica.seen(), terms.rate),
+                     ClientId self, const Replica& replica, const Tunings& tunings, const Switches& switches,
+                     EventLedger& events)
+    : Stepper(game, catalog, entities, replica.seen(), tunings, terms.rate),
       entities_(entities),
       terms_(terms),
       self_(self),
       replica_(replica),
+      switches_(switches),
       events_(events),
       window_(std::max<std::int64_t>(64, terms.ticks_in(2s))),
       commands_(catalog.command().exact, window_ + 1),
@@ -99,6 +101,8 @@ void Predictor::pose_history(Tick tick, Scene& scene) {
   scene.pose_own(self_, frames_, Moment::at(running_ - 1), running_ - 1);
 }
 
-void Predictor::on_event(const Item& event) { events_.predict(event, running_, origin(running_)->frame); }
+void Predictor::on_event(const Item& event) {
+  if (switches_.predict) events_.predict(event, running_, origin(running_)->frame);
+}
 
 }  // namespace tb

@@ -20,7 +20,7 @@ class Predictor final : Stepper {
 
   /// The references must outlive it. `entities` is for its steps to work in.
   Predictor(const Game& game, const Catalog& catalog, Entities& entities, const Terms& terms, ClientId self,
-            const Replica& replica, EventLedger& events);
+            const Replica& replica, const Tunings& tunings, const Switches& switches, EventLedger& events);
 
   /// Takes `frame` as the state after the command of `tick`, and forgets what was predicted.
   void start(Tick tick, Codes frame);
@@ -49,6 +49,7 @@ class Predictor final : Stepper {
   Terms terms_;
   ClientId self_;
   const Replica& replica_;
+  const Switches& switches_;
   EventLedger& events_;
   std::int64_t window_;
   CommandLog commands_;

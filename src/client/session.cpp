@@ -5,6 +5,7 @@ namespace {
 
 /// Past this, packets with messages are refused until the next frame; the server then sends them again.
 constexpr int max_messages_per_frame = 4096;
+constexpr Duration status_interval = 1s;
 
 }  // namespace
 
@@ -12,6 +13,7 @@ Fate Client::Impl::receive(Time now, const Address& from, Bytes datagram) {
   now_ = now;
   if (from != config_.server) return Fate::stranger;
   if (state_ == State::disconnected) return Fate::stale;
+  if (kind_of(datagram) == DatagramKind::probe) return receive_probe(datagram);
   if (kind_of(datagram) != DatagramKind::data) return receive_handshake(datagram);
   return connection_ ? receive_packet(datagram) : Fate::stranger;
 }
@@ -23,6 +25,19 @@ Fate Client::Impl::receive_handshake(Bytes datagram) {
     connection_.emplace(now_, config_.server, session->id, session->keys);
   }
   return fate;
+}
+
+Fate Client::Impl::receive_probe(Bytes datagram) {
+  const std::optional<PathToken> token =
+      connection_ ? PathCheck::read(datagram, connection_->id()) : std::nullopt;
+  if (!token) return Fate::stranger;
+  if (now_ < echoed_at_ + PathCheck::interval / 2) return Fate::busy;
+  echoed_at_ = now_;
+  std::array<std::uint8_t, 1 + sizeof(PathToken)> message;
+  BitWriter out(message);
+  out.write_enum(MessageKind::path_echo);
+  out.write_enum(*token);
+  return connection_->queue(out.bytes(), Order::on_arrival) ? Fate::taken : Fate::busy;
 }
 
 Fate Client::Impl::receive_packet(Bytes datagram) {
@@ -46,7 +61,8 @@ Fate Client::Impl::receive_packet(Bytes datagram) {
     if (fate != Fate::taken) return fate;
   }
   connection_->accept(now_, packet, *this);
-  if (packet.goodbye) disconnect(*packet.goodbye, false);
+  // Answered, so that the server can stop repeating it.
+  if (packet.goodbye) disconnect(*packet.goodbye, welcome_.has_value());
   return Fate::taken;
 }
 
@@ -60,6 +76,8 @@ bool Client::Impl::take_message(BitReader& in) {
   const auto kind = in.read_enum<MessageKind>();
   if (!welcome_) return kind == MessageKind::welcome && take_welcome(in);
 
+  if (kind == MessageKind::policy) return take_policy(in);
+  if (kind == MessageKind::tuning) return tunings_.read(in);
   if (kind == MessageKind::level) {
     const std::optional<LevelOffer> offer = LevelOffer::read(in);
     if (!offer) return false;
@@ -85,12 +103,21 @@ bool Client::Impl::take_welcome(BitReader& in) {
   if (!slots) return false;
 
   welcome_ = welcome;
+  logon_ = welcome->logon;
   slots_ = std::move(*slots);
   shown_.resize(slots_->count());
   spawned_.reserve(shown_.size());
   despawned_.reserve(shown_.size());
   corrections_.reserve(slots_->own_size());
   if (state_ == State::connecting) state_ = State::loading;
+  return true;
+}
+
+bool Client::Impl::take_policy(BitReader& in) {
+  const std::optional<Policy> policy = Policy::read(in);
+  if (!policy) return false;
+  policy_ = *policy;
+  if (!policy_.allow_switches) switches_ = {.dead_reckon = switches_.dead_reckon};
   return true;
 }
 
@@ -115,7 +142,24 @@ void Client::Impl::update(Time now) {
 
   if (state_ == State::disconnected) return;
   if (!welcome_) dialer_.send(now, port_);
-  if (welcome_) connection_->flush(now, port_);
+  if (welcome_) send_status();
+  // Also before the welcome: if the address has just changed, only a packet lets the server find this client.
+  if (connection_) connection_->flush(now, port_);
+}
+
+void Client::Impl::send_status() {
+  const std::uint64_t corrections = earlier_levels_.corrections + (play_ ? play_->corrections() : 0);
+  const bool count_is_due = corrections != told_corrections_ && now_ - told_at_ >= status_interval;
+  if ((switches_.rewind == told_rewind_ && !count_is_due) || state_ == State::leaving) return;
+  const Status status{switches_.rewind, static_cast<std::uint8_t>(std::min<std::uint64_t>(
+                                            corrections - told_corrections_, UINT8_MAX))};
+  std::array<std::uint8_t, 8> message;
+  BitWriter out(message);
+  status.write(out);
+  if (!connection_->queue(out.bytes())) return;
+  told_rewind_ = status.rewind;
+  told_corrections_ += status.new_corrections;
+  told_at_ = now_;
 }
 
 void Client::Impl::keep_connected() {
@@ -135,7 +179,8 @@ void Client::Impl::follow_level() {
     end_play();
     const Result<LevelOffer> level = loader_.load(now_, welcome_->terms.rate, game_, *connection_);
     if (!level) return disconnect({Disconnect::Reason::bad_level, level.error().message}, true);
-    const Play::Context context{game_, catalog_, config_, input_, events_, *connection_, port_, tampering_};
+    const Play::Context context{game_,  catalog_, config_,      policy_, tunings_,  switches_,
+                                input_, events_,  *connection_, port_,   tampering_};
     play_ = std::make_unique<Play>(context, *slots_, *welcome_, *level, now_);
   }
   if (play_is_over_) end_play();

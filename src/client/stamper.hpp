@@ -14,11 +14,13 @@ class Stamper {
   };
 
   /// `slots` and `seen` must outlive it.
-  Stamper(const Slots& slots, const History& seen, TickRate rate, bool dead_reckons);
+  Stamper(const Slots& slots, const History& seen, TickRate rate);
 
-  void begin(Tick snapshot, Tick command);
+  void begin(Tick snapshot, Tick command, bool dead_reckons);
   /// `newest_command` bounds the times.
-  const Stamp& next(const Times& times, Tick newest_command, const LayerLog& log);
+  const Stamp& next(const Times& times, bool dead_reckons, Tick newest_command, const LayerLog& log);
+  /// One for all that has arrived, at a single time and with no steering.
+  [[nodiscard]] Stamp plain(Moment time, const LayerLog& log);
   [[nodiscard]] const Stamp& last() const { return stamp_; }
 
  private:
@@ -28,7 +30,7 @@ class Stamper {
   Sources sources_;
   std::size_t slots_;
   std::int64_t convergence_;  ///< The longest of any type, in a Moment's units; 0 if none extrapolates.
-  bool shows_present_;
+  std::array<bool, 2> shows_present_;  ///< By the client's choice.
   LayerId adopted_ = -1;
   Stamp stamp_;
 };

@@ -15,21 +15,53 @@ class EventFeed {
   EventFeed(const std::vector<Type>& types, int max_clients);
 
   [[nodiscard]] ItemCodec& codec() { return codec_; }
-  void add(const EventHeading& heading, const Item& event);
-  /// A client far behind gets only its own events. False if even those do not fit. `meter` may be null.
-  [[nodiscard]] bool send(Epoch epoch, ClientId client, Connection& connection, FieldMeter* meter) const;
+  void add(const EventHeading& heading, ClientId about, const Item& event);
+  /// Sends the events that are about the client, and those for which `hears(audience, about)` holds unless it
+  /// is far behind. False if they do not fit. `meter` may be null.
+  template <class Hears>
+  [[nodiscard]] bool send(Epoch epoch, ClientId client, Hears hears, Connection& connection,
+                          FieldMeter* meter) const;
   void clear();
 
  private:
   struct Entry {
-    ClientId source;
-    std::size_t type, size;
+    ClientId about;
+    Audience audience;
+    std::uint16_t type, size;
   };
 
+  const std::vector<Type>* types_;
   ItemCodec codec_;
   Tick first_;
   std::vector<Entry> entries_;
   std::vector<std::uint8_t> bytes_;
 };
+
+template <class Hears>
+bool EventFeed::send(Epoch epoch, ClientId client, Hears hears, Connection& connection,
+                     FieldMeter* meter) const {
+  if (entries_.empty()) return true;
+  const bool keeps_up = !connection.sender().half_full();
+  std::array<std::uint8_t, max_message_size> message;
+  BitWriter out(message);
+  out.write_enum(MessageKind::events);
+  out.write_enum(epoch);
+  out.write_low(first_.number, tick_bits);
+  const std::size_t heading_end = out.bits();
+
+  Bytes rest = bytes_;
+  for (const Entry& entry : entries_) {
+    if (entry.about == client || (keeps_up && hears(entry.audience, entry.about))) {
+      if (entry.size * 8 > out.bits_left()) {
+        if (!connection.queue(out.bytes(), Order::on_arrival)) return false;
+        out.rewind(heading_end);
+      }
+      out.write_bytes(rest.first(entry.size));
+      if (meter != nullptr) meter->add_event(entry.type, entry.size);
+    }
+    rest = rest.subspan(entry.size);
+  }
+  return out.bits() == heading_end || connection.queue(out.bytes(), Order::on_arrival);
+}
 
 }  // namespace tb

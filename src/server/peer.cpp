@@ -1,11 +1,33 @@
 #include "server/peer.hpp"
 
 namespace tb {
+namespace {
+
+constexpr Duration goodbye_interval = 50ms;
+/// A zombie waits this long for its last messages to be acknowledged, and repeats its goodbye for as long
+/// again. A slow link gets a round trip more for each.
+constexpr Duration zombie_phase = 500ms;
+
+bool may_follow(Peer::State from, Peer::State to) {
+  using State = Peer::State;
+  switch (to) {
+    case State::connecting: return from == State::vacant;
+    case State::loading: return from == State::connecting || from == State::playing;
+    case State::playing: return from == State::loading;
+    case State::zombie: return from != State::vacant && from != State::zombie;
+    case State::vacant: break;
+  }
+  return false;
+}
+
+}  // namespace
 
 CommandCounts& operator+=(CommandCounts& total, const CommandCounts& more) {
   total.run += more.run;
   total.starved += more.starved;
   total.clamped += more.clamped;
+  total.rewound += more.rewound;
+  total.corrections += more.corrections;
   total.too_old += more.too_old;
   total.backdated += more.backdated;
   total.frozen += more.frozen;
@@ -14,50 +36,119 @@ CommandCounts& operator+=(CommandCounts& total, const CommandCounts& more) {
   return total;
 }
 
-Peer::Peer(Time now, ClientId id, const Listener::Arrival& arrival, const Terms& terms)
-    : id_(id),
-      key_(arrival.client_key),
-      began_(arrival.began),
-      connection_(now, arrival.address, arrival.id, arrival.keys) {
-  std::array<std::uint8_t, 32> message;
-  BitWriter out(message);
-  Welcome{id, terms}.write(out);
-  queue(out.bytes());
+Peer::Peer(Time now, ClientId id, const Entrant& entrant, const ServerConfig& config)
+    : config_(config),
+      info_(entrant.info),
+      began_(entrant.arrival.began),
+      connection_(now, entrant.arrival.address, entrant.arrival.id, entrant.arrival.keys),
+      offered_at_(now) {
+  info_.id = id;
+  enter(now, State::connecting);
 }
 
-void Peer::offer(const Level& level) {
-  earlier_levels_ = counts();
+void Peer::enter(Time now, State state) {
+  assert(may_follow(info_.state, state));
+  info_.state = state;
+  announce(now);
+}
+
+void Peer::announce(Time now) const {
+  if (config_.watch) config_.watch(info(now));
+}
+
+void Peer::stop_playing() {
+  info_.commands = counts();
   player_.reset();
   download_.reset();
-  state_ = State::offered;
+}
 
-  std::array<std::uint8_t, 64> message;
-  BitWriter out(message);
-  level.offer.write(out);
-  queue(out.bytes());
+void Peer::offer(Time now, const Level& level) {
+  stop_playing();
+  // A client that has not finished the level before gets no more time, or a rotation could seat it for ever.
+  if (load_ == Load::done) offered_at_ = now;
+  load_ = Load::offered;
+  if (state() == State::playing) enter(now, State::loading);
+  tell(level.offer);
+}
+
+void Peer::on_packet(Time now, const Address& from, const Packet& packet, const Acks& acks, Port& port) {
+  if (state() == State::connecting) enter(now, State::loading);
+  if (download_) download_->acknowledge(acks);
+  if (player_) player_->snapshots.acknowledge(acks);
+  if (packet.goodbye) {
+    said_goodbye_ = true;
+    // A client may say why it goes, but not that the server sent it away.
+    const bool bad_level = packet.goodbye->reason == Disconnect::Reason::bad_level;
+    end({bad_level ? Disconnect::Reason::bad_level : Disconnect::Reason::left, packet.goodbye->detail});
+  }
+  // A late packet from an old address is no reason to go back there.
+  if (from != connection_.peer() && packet.sequence == connection_.newest_received() && !ending()) {
+    path_check_.probe(now, from, connection_.id(), config_.entropy, port);
+  }
 }
 
 void Peer::on_want_level(Time now, Epoch epoch, const Level& level) {
-  if (epoch != level.offer.epoch || state_ != State::offered) return;
+  if (epoch != level.offer.epoch || load_ != Load::offered) return;
   download_.emplace(now, level.bytes.size());
-  state_ = State::downloading;
+  load_ = Load::downloading;
 }
 
 void Peer::on_level_ready(Epoch epoch, const Level& level) {
-  if (epoch != level.offer.epoch || state_ == State::playing) return;
+  if (epoch != level.offer.epoch) return;
   download_.reset();
-  state_ = State::ready;
+  load_ = Load::done;
 }
 
-void Peer::play(std::unique_ptr<Player> player) {
+void Peer::on_status(const Status& status) {
+  wants_rewind_ = status.rewind;
+  info_.commands.corrections += status.new_corrections;
+}
+
+void Peer::on_path_echo(Time now, const Address& from, PathToken token) {
+  if (!path_check_.confirms(from, token)) return;
+  connection_.move_to(from);
+  info_.address = from;
+  announce(now);
+}
+
+void Peer::play(Time now, std::unique_ptr<Player> player) {
   player_ = std::move(player);
-  state_ = State::playing;
   has_joined_ = true;
+  enter(now, State::playing);
 }
 
-void Peer::acknowledge(const Acks& acks) {
-  if (download_) download_->acknowledge(acks);
-  if (player_) player_->snapshots.acknowledge(acks);
+void Peer::end(Disconnect why) {
+  if (!info_.ended) info_.ended = std::move(why);
+}
+
+void Peer::end_if_overdue(Time now) {
+  if (connection_.silence(now) > config_.timeout) end({Disconnect::Reason::timed_out, {}});
+  if (load_ != Load::done && now - offered_at_ > config_.load_timeout) {
+    end({Disconnect::Reason::timed_out, "the level took too long to load"});
+  }
+}
+
+void Peer::become_zombie(Time now) {
+  stop_playing();
+  const Duration phase = zombie_phase + std::min(connection_.sent().round_trip(), longest_rewind);
+  next_goodbye_at_ = now;
+  last_words_until_ = now + phase;
+  rots_at_ = now + 2 * phase;
+  enter(now, State::zombie);
+}
+
+void Peer::flush(Time now, const Level& level, Port& port) {
+  if (state() == State::zombie) return say_goodbye(now, port);
+  send_level_blocks(now, level, port);
+  connection_.flush(now, port);
+}
+
+void Peer::say_goodbye(Time now, Port& port) {
+  if (said_goodbye_) return;
+  if (!connection_.sender().idle() && now < last_words_until_) return connection_.flush(now, port);
+  if (now < next_goodbye_at_) return;
+  next_goodbye_at_ = now + goodbye_interval;
+  connection_.close(now, *info_.ended, port, 1);
 }
 
 void Peer::send_level_blocks(Time now, const Level& level, Port& port) {
@@ -77,25 +168,21 @@ void Peer::queue(Bytes message) {
   if (!connection_.queue(message)) end({Disconnect::Reason::overflow, {}});
 }
 
-void Peer::end(Disconnect why) {
-  if (!ending_) ending_ = std::move(why);
-}
-
 CommandCounts Peer::counts() const {
-  CommandCounts total = earlier_levels_;
+  CommandCounts total = info_.commands;
   return player_ ? total += player_->counts : total;
 }
 
-ClientInfo Peer::info(TickRate rate) const {
-  ClientInfo info;
-  info.id = id_;
-  info.state = player_ ? ClientInfo::State::playing : ClientInfo::State::loading;
-  info.address = connection_.peer();
-  info.key = key_;
+ClientInfo Peer::info(Time now) const {
+  ClientInfo info = info_;
+  info.team = team;
+  info.connected = now - began_;
   info.link = connection_.stats();
   info.commands = counts();
+  info.message_bytes_waiting = connection_.sender().bytes_waiting();
   if (player_) {
-    info.command_age = info.link.round_trip / 2 + rate.time_of(Tick{player_->waited_ticks});
+    info.command_age =
+        info.link.round_trip / 2 + TickRate{config_.tick_rate}.time_of(Tick{player_->waited_ticks});
     info.view_age = player_->view_age;
   }
   return info;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "channel/listener.hpp"
+#include "channel/path_check.hpp"
 #include "channel/transfer.hpp"
 #include "server/player.hpp"
 
@@ -12,56 +13,98 @@ struct Level {
   Buffer bytes;
 };
 
-/// One connected client, from the end of its handshake to its goodbye.
+/// A client that has been admitted, and has no seat yet.
+struct Entrant {
+  Listener::Arrival arrival;
+  ClientInfo info;
+};
+
+/// Whoever holds a seat. Every change of state goes through `enter`:
+///
+///     connecting -> loading <-> playing
+///          \----------+-----------+----> zombie
 class Peer {
  public:
-  enum class State : std::uint8_t {
-    offered,      ///< Told of the level.
-    downloading,  ///< Asked for it.
-    ready,        ///< Has loaded it, and joins at the next tick.
-    playing,
-  };
+  using State = ClientInfo::State;
 
-  Peer(Time now, ClientId id, const Listener::Arrival& arrival, const Terms& terms);
+  /// `config` must outlive it.
+  Peer(Time now, ClientId id, const Entrant& entrant, const ServerConfig& config);
 
   /// Takes the client out of whatever level it was in or loading.
-  void offer(const Level& level);
+  void offer(Time now, const Level& level);
+  /// For each packet that proves good.
+  void on_packet(Time now, const Address& from, const Packet& packet, const Acks& acks, Port& port);
   void on_want_level(Time now, Epoch epoch, const Level& level);
   void on_level_ready(Epoch epoch, const Level& level);
-  void play(std::unique_ptr<Player> player);
+  void on_status(const Status& status);
+  void on_path_echo(Time now, const Address& from, PathToken token);
+  void play(Time now, std::unique_ptr<Player> player);
+  /// It becomes a zombie at the end of a tick, for the first reason given.
+  void end(Disconnect why);
+  void end_if_overdue(Time now);
+  void become_zombie(Time now);
 
-  void acknowledge(const Acks& acks);
-  void send_level_blocks(Time now, const Level& level, Port& port);
+  /// Sends what no snapshot has carried: the level, messages, or a zombie's goodbye.
+  void flush(Time now, const Level& level, Port& port);
   /// Ends the connection if there is no room.
   void queue(Bytes message);
-  /// The connection is closed at the end of a tick, for the first reason given.
-  void end(Disconnect why);
+  template <class Message>
+  void tell(const Message& message) {
+    std::array<std::uint8_t, max_message_size> bytes;
+    BitWriter out(bytes);
+    message.write(out);
+    queue(out.bytes());
+  }
 
-  [[nodiscard]] ClientId id() const { return id_; }
-  [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] ClientId id() const { return info_.id; }
+  [[nodiscard]] State state() const { return info_.state; }
+  [[nodiscard]] bool is_ready_to_play() const {
+    return load_ == Load::done && state() == State::loading && !ending();
+  }
+  [[nodiscard]] bool has_rotted(Time now) const { return state() == State::zombie && now >= rots_at_; }
   [[nodiscard]] Connection& connection() { return connection_; }
   /// Null unless playing.
   [[nodiscard]] Player* player() const { return player_.get(); }
   [[nodiscard]] bool has_joined() const { return has_joined_; }
-  [[nodiscard]] const std::optional<Disconnect>& ending() const { return ending_; }
+  [[nodiscard]] const std::optional<Disconnect>& ending() const { return info_.ended; }
+  [[nodiscard]] const PublicKey& key() const { return info_.key; }
+  [[nodiscard]] bool is_registered() const { return info_.account.has_value(); }
+  [[nodiscard]] Rewind rewind() const {
+    return wants_rewind_ || !config_.allow_switches ? config_.rewind : Rewind::off;
+  }
+  /// When its handshake did.
   [[nodiscard]] Time began() const { return began_; }
   /// Over all levels.
   [[nodiscard]] CommandCounts counts() const;
-  [[nodiscard]] ClientInfo info(TickRate rate) const;
+  [[nodiscard]] ClientInfo info(Time now) const;
 
+  Team team = Team::none;
   int messages_this_tick = 0;
 
  private:
-  ClientId id_;
-  PublicKey key_;
+  enum class Load : std::uint8_t { offered, downloading, done };
+
+  void enter(Time now, State state);
+  void announce(Time now) const;
+  void stop_playing();
+  void send_level_blocks(Time now, const Level& level, Port& port);
+  void say_goodbye(Time now, Port& port);
+
+  const ServerConfig& config_;
+  ClientInfo info_;  ///< Its counts are of earlier levels.
   Time began_;
   Connection connection_;
-  State state_ = State::offered;
+  PathCheck path_check_;
   bool has_joined_ = false;
+  bool wants_rewind_ = true;
+
+  Load load_ = Load::offered;
+  Time offered_at_;
   std::optional<TransferSender> download_;
   std::unique_ptr<Player> player_;
-  CommandCounts earlier_levels_;
-  std::optional<Disconnect> ending_;
+
+  bool said_goodbye_ = false;  ///< The client has, so it needs to hear no more.
+  Time last_words_until_, next_goodbye_at_, rots_at_;
 };
 
 CommandCounts& operator+=(CommandCounts& total, const CommandCounts& more);

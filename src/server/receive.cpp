@@ -12,39 +12,22 @@ Fate Server::Impl::receive(Time now, const Address& from, Bytes datagram) {
   now_ = now;
   if (kind_of(datagram) != DatagramKind::data) return receive_handshake(from, datagram);
   Peer* peer = roster_.find(connection_of(datagram));
-  if (peer == nullptr || peer->connection().peer() != from) return Fate::stranger;
-  return peer->ending() ? Fate::stale : receive_packet(*peer, datagram);
+  return peer != nullptr ? receive_packet(*peer, from, datagram) : Fate::stranger;
 }
 
 Fate Server::Impl::receive_handshake(const Address& from, Bytes datagram) {
-  if (kind_of(datagram) == DatagramKind::finish && roster_.find(connection_of(datagram)) != nullptr)
-    return Fate::stale;
+  if (kind_of(datagram) == DatagramKind::finish) {
+    const ConnectionId id = connection_of(datagram);
+    const auto is_waiting = [&](const Entrant& entrant) { return entrant.arrival.id == id; };
+    if (roster_.find(id) != nullptr || std::ranges::any_of(entrants_, is_waiting)) return Fate::stale;
+  }
   std::optional<Listener::Arrival> arrival;
   const Fate fate = listener_.receive(now_, from, datagram, port_, arrival);
-  if (!arrival) return fate;
-  Peer* earlier = roster_.find(from);
-  if (earlier != nullptr && earlier->began() > arrival->began) return Fate::stale;
-  if (earlier != nullptr) earlier->end({Disconnect::Reason::replaced, {}});
-  arrivals_.push_back(std::move(*arrival));
+  if (arrival) arrivals_.push_back(std::move(*arrival));
   return fate;
 }
 
-void Server::Impl::admit(const Listener::Arrival& arrival) {
-  const auto refuse = [&](Disconnect::Reason reason, const char* detail) {
-    Connection(now_, arrival.address, arrival.id, arrival.keys).close(now_, {reason, detail}, port_);
-  };
-  BitReader greeting(arrival.greeting);
-  if (greeting.read_u64() != fingerprint_) {
-    return refuse(Disconnect::Reason::wrong_game, "the client and the server describe different types");
-  }
-  const ClientId seat = roster_.vacant_seat();
-  if (!seat) return refuse(Disconnect::Reason::server_full, "");
-
-  level_.offer.tick = simulation_.tick();
-  roster_.add(std::make_unique<Peer>(now_, seat, arrival, terms_)).offer(level_);
-}
-
-Fate Server::Impl::receive_packet(Peer& peer, Bytes datagram) {
+Fate Server::Impl::receive_packet(Peer& peer, const Address& from, Bytes datagram) {
   PacketBuffer buffer;
   Packet packet;
   if (const Fate fate = peer.connection().open(datagram, buffer, packet); fate != Fate::taken) return fate;
@@ -65,17 +48,14 @@ Fate Server::Impl::receive_packet(Peer& peer, Bytes datagram) {
   }
 
   speaker_ = &peer;
-  peer.acknowledge(peer.connection().accept(now_, packet, *this));
+  speakers_address_ = from;
+  peer.on_packet(now_, from, packet, peer.connection().accept(now_, packet, *this), port_);
   if (run) player->commands.add(next, incoming_, *run);
-  if (packet.goodbye) {
-    // A client may say why it goes, but not that the server sent it away.
-    const bool bad_level = packet.goodbye->reason == Disconnect::Reason::bad_level;
-    peer.end({bad_level ? Disconnect::Reason::bad_level : Disconnect::Reason::left, packet.goodbye->detail});
-  }
   return Fate::taken;
 }
 
 void Server::Impl::on_message(Bytes message) {
+  if (speaker_->state() == Peer::State::zombie) return;
   ++speaker_->messages_this_tick;
   BitReader in(message);
   if (!take_message(*speaker_, in)) port_.count(Fate::malformed);
@@ -88,6 +68,15 @@ bool Server::Impl::take_message(Peer& peer, BitReader& in) {
     if (!message || !in.finished()) return false;
     messages_.add(message->type, peer.id(), message->codes);
     return true;
+  }
+  if (kind == MessageKind::status) {
+    const std::optional<Status> status = Status::read(in);
+    if (status) peer.on_status(*status);
+    return status.has_value();
+  }
+  if (kind == MessageKind::path_echo) {
+    peer.on_path_echo(now_, speakers_address_, in.read_enum<PathToken>());
+    return in.finished();
   }
   const auto epoch = in.read_enum<Epoch>();
   if (!in.finished()) return false;

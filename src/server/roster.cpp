@@ -10,12 +10,6 @@ Peer* Roster::find(ConnectionId connection) const {
   return entry != by_connection_.end() && entry->first == connection ? entry->second : nullptr;
 }
 
-Peer* Roster::find(const Address& address) const {
-  const auto peer = std::ranges::find_if(
-      peers_, [&](Peer* one) { return one->connection().peer() == address && !one->ending(); });
-  return peer != peers_.end() ? *peer : nullptr;
-}
-
 ClientId Roster::vacant_seat() const {
   const auto seat = std::find(seats_.begin(), seats_.end(), nullptr);
   return seat != seats_.end() ? ClientId{static_cast<std::uint16_t>(seat - seats_.begin())} : ClientId{};
@@ -28,20 +22,34 @@ Peer& Roster::add(std::unique_ptr<Peer> peer) {
   return added;
 }
 
-void Roster::remove(ClientId client) {
-  seats_[client.seat].reset();
+void Roster::make_zombie(Time now, Peer& peer) {
+  peer.become_zombie(now);
   index();
+}
+
+void Roster::free_rotten_seats(Time now) {
+  const auto rotten = std::erase_if(zombies_, [&](const Peer* zombie) {
+    if (!zombie->has_rotted(now)) return false;
+    seats_[zombie->id().seat].reset();
+    return true;
+  });
+  if (rotten > 0) index();
 }
 
 void Roster::index() {
   clients_.clear();
   peers_.clear();
+  zombies_.clear();
   by_connection_.clear();
   for (const std::unique_ptr<Peer>& peer : seats_) {
     if (!peer) continue;
-    clients_.push_back(peer->id());
-    peers_.push_back(peer.get());
     by_connection_.emplace_back(peer->connection().id(), peer.get());
+    if (peer->state() == Peer::State::zombie) {
+      zombies_.push_back(peer.get());
+    } else {
+      clients_.push_back(peer->id());
+      peers_.push_back(peer.get());
+    }
   }
   std::ranges::sort(by_connection_);
 }

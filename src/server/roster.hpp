@@ -10,28 +10,35 @@ class Roster {
   explicit Roster(int max_clients);
 
   /// Null for a vacant seat, or none at all.
-  [[nodiscard]] Peer* find(ClientId client) const {
-    return client.seat < seats_.size() ? seats_[client.seat].get() : nullptr;
+  [[nodiscard]] Peer* holder_of(ClientId seat) const {
+    return seat.seat < seats_.size() ? seats_[seat.seat].get() : nullptr;
   }
+  /// Null for a zombie too.
+  [[nodiscard]] Peer* find(ClientId client) const {
+    Peer* peer = holder_of(client);
+    return peer != nullptr && peer->state() != Peer::State::zombie ? peer : nullptr;
+  }
+  /// Zombies included.
   [[nodiscard]] Peer* find(ConnectionId connection) const;
-  /// Leaves out connections that are ending.
-  [[nodiscard]] Peer* find(const Address& address) const;
   /// Nobody if all are taken.
   [[nodiscard]] ClientId vacant_seat() const;
 
+  /// Takes the place of any zombie in its seat.
   Peer& add(std::unique_ptr<Peer> peer);
-  void remove(ClientId client);
+  void make_zombie(Time now, Peer& peer);
+  void free_rotten_seats(Time now);
 
-  /// In the order of their seats.
+  /// In the order of their seats, and without zombies.
   [[nodiscard]] std::span<const ClientId> clients() const { return clients_; }
   [[nodiscard]] std::span<Peer* const> peers() const { return peers_; }
+  [[nodiscard]] std::span<Peer* const> zombies() const { return zombies_; }
 
  private:
   void index();
 
   std::vector<std::unique_ptr<Peer>> seats_;
   std::vector<ClientId> clients_;
-  std::vector<Peer*> peers_;
+  std::vector<Peer*> peers_, zombies_;
   std::vector<std::pair<ConnectionId, Peer*>> by_connection_;  ///< Sorted.
 };
 

@@ -2,11 +2,33 @@
 
 namespace tb {
 
+namespace {
+
+/// A change of tuning is announced this long ahead, which covers a message that is sent again on a slow link.
+constexpr Duration tuning_notice = 1s;
+constexpr Duration tuning_spacing = 250ms;
+
+Terms terms_of(const ServerConfig& config) {
+  return {config.max_clients, TickRate{config.tick_rate},
+          config.snapshot_rate == 0 ? config.tick_rate : config.snapshot_rate};
+}
+
+Result<> check(const ServerConfig& config) {
+  return terms_of(config)
+      .check()
+      .and_then([&] { return check_range("max_rewind", config.max_rewind, 0s, longest_rewind); })
+      .and_then([&] { return check_range("timeout", config.timeout, 1s, 60s); })
+      .and_then([&] { return check_range("load_timeout", config.load_timeout, 1s, 1h); })
+      .and_then([&] { return check_range("bytes_per_second", config.bytes_per_second, 16'000, INT32_MAX); });
+}
+
+}  // namespace
+
 Server::Impl::Impl(Game& game, const ServerConfig& config, const Terms& terms, Catalog catalog, Slots slots,
                    Time now)
     : game_(game),
+      config_(config),
       terms_(terms),
-      timeout_(config.timeout),
       started_(now),
       now_(now),
       catalog_(std::move(catalog)),
@@ -14,7 +36,8 @@ Server::Impl::Impl(Game& game, const ServerConfig& config, const Terms& terms, C
       slots_(std::move(slots)),
       entities_(slots_),
       seen_(terms.history_ticks(), slots_.seen_size()),
-      simulation_(game, catalog_, entities_, seen_, terms, config.rewind),
+      tunings_(catalog_),
+      simulation_(game, catalog_, entities_, seen_, tunings_, terms),
       cache_(slots_, seen_, terms),
       port_(16 + 4 * static_cast<std::size_t>(terms.max_clients)),
       listener_(config.key ? *config.key : SecretKey::generate(config.entropy), config.entropy,
@@ -40,18 +63,47 @@ Result<> Server::Impl::change_level(Server& server, Bytes level) {
   const auto epoch = static_cast<Epoch>(static_cast<std::uint8_t>(level_.offer.epoch) + 1);
   level_ = {{epoch, simulation_.tick(), level.size(), sha256(level)}, {level.begin(), level.end()}};
   simulation_.clear();
-  for (Peer* peer : roster_.peers()) peer->offer(level_);
+  for (Peer* peer : roster_.peers()) peer->offer(now_, level_);
   game_.begin(server);
   return {};
 }
 
+Result<> Server::Impl::reconfigure(const ServerConfig& config) {
+  if (Result<> fine = check(config); !fine) return fine;
+  if (terms_of(config) != terms_)
+    return fail("max_clients, tick_rate and snapshot_rate are fixed while a server runs");
+  const Policy before = policy();
+  ServerConfig next = config;
+  next.measure_fields = config_.measure_fields;
+  next.key = config_.key;
+  next.entropy = config_.entropy;
+  config_ = std::move(next);
+  if (policy() == before) return {};
+  for (Peer* peer : roster_.peers()) peer->tell(policy());
+  return {};
+}
+
+Tick Server::Impl::retune(TypeKey key, const void* tuning) {
+  const bool anyone_plays = std::ranges::any_of(roster_.peers(), &Peer::player);
+  const std::int64_t spacing = terms_.ticks_in(tuning_spacing);
+  const Tick from{(simulation_.tick().number + terms_.ticks_in(tuning_notice) + spacing - 1) / spacing *
+                  spacing};
+  const Tunings::Entry& entry = tunings_.set(anyone_plays ? from : Tick{}, key, tuning);
+  for (Peer* peer : roster_.peers()) send_tuning(entry, *peer);
+  return anyone_plays ? from : simulation_.tick();
+}
+
+void Server::Impl::send_tuning(const Tunings::Entry& tuning, Peer& peer) const {
+  std::array<std::uint8_t, max_message_size> message;
+  BitWriter out(message);
+  out.write_enum(MessageKind::tuning);
+  tunings_.write(tuning, out);
+  peer.queue(out.bytes());
+}
+
 Result<Server> Server::create(Game& game, const ServerConfig& config, Time now, Bytes level) {
-  const Terms terms{config.max_clients, TickRate{config.tick_rate},
-                    config.snapshot_rate == 0 ? config.tick_rate : config.snapshot_rate, config.max_rewind};
-  if (Result<> fine = terms.check().and_then([&] { return check_range("timeout", config.timeout, 1s, 60s); });
-      !fine) {
-    return fail(fine.error());
-  }
+  if (Result<> fine = check(config); !fine) return fail(fine.error());
+  const Terms terms = terms_of(config);
   Result<Catalog> catalog = Catalog::build([&](Types& types) { game.describe(types); });
   if (!catalog) return fail(catalog.error());
   Result<Slots> slots = Slots::create(*catalog, terms.max_clients);
@@ -83,10 +135,21 @@ void Server::kick(ClientId client, std::string_view why) {
   if (Peer* peer = impl_->roster_.find(client)) peer->end({Disconnect::Reason::kicked, std::string(why)});
 }
 
-void Server::shut_down() {
-  for (Peer* peer : impl_->roster_.peers()) peer->end({Disconnect::Reason::shut_down, {}});
-  impl_->remove_ended(*this);
+void Server::shut_down() { impl_->shut_down(*this); }
+
+Result<> Server::reconfigure(const ServerConfig& config) { return impl_->reconfigure(config); }
+
+const ServerConfig& Server::config() const { return impl_->config_; }
+
+Tick Server::retune(TypeKey key, const void* tuning) { return impl_->retune(key, tuning); }
+
+const void* Server::tuning(TypeKey key) const { return impl_->tunings_.at(tick(), key); }
+
+void Server::set_team(ClientId client, Team team) {
+  if (Peer* peer = impl_->roster_.find(client)) peer->team = team;
 }
+
+Team Server::team(ClientId client) const { return impl_->team_of(client); }
 
 Tick Server::tick() const { return impl_->simulation_.tick(); }
 
@@ -97,8 +160,8 @@ const PublicKey& Server::public_key() const { return impl_->listener_.public_key
 std::span<const ClientId> Server::clients() const { return impl_->roster_.clients(); }
 
 ClientInfo Server::info(ClientId client) const {
-  const Peer* peer = impl_->roster_.find(client);
-  return peer != nullptr ? peer->info(rate()) : ClientInfo{};
+  const Peer* peer = impl_->roster_.holder_of(client);
+  return peer != nullptr ? peer->info(impl_->now_) : ClientInfo{};
 }
 
 ServerStats Server::stats() const {
@@ -114,7 +177,8 @@ std::vector<FieldCost> Server::field_costs() const {
 }
 
 EntityId Server::spawn(TypeKey key, const void* state, ClientId owner) {
-  if (owner && info(owner).state != ClientInfo::State::playing) return {};
+  const Peer* peer = impl_->roster_.find(owner);
+  if (owner && (peer == nullptr || peer->player() == nullptr)) return {};
   return impl_->entities_.spawn(key, owner, state);
 }
 
@@ -135,7 +199,9 @@ ClientId Server::owner(EntityId id) const { return impl_->entities_.owner(id); }
 
 RawRows<Event> Server::events(TypeKey key) const { return impl_->simulation_.events().rows(key); }
 
-void Server::emit(TypeKey key, const void* event, ClientId /*about*/) { impl_->simulation_.emit(key, event); }
+void Server::emit(TypeKey key, const void* event, ClientId about) {
+  impl_->simulation_.emit(key, event, about);
+}
 
 RawRows<ClientId> Server::messages(TypeKey key) const { return impl_->messages_.rows(key); }
 

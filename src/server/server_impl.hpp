@@ -5,8 +5,8 @@
 
 namespace tb {
 
-/// A server's parts. receive.cpp has what datagrams do to them, tick.cpp what time does, and server.cpp what
-/// the game does.
+/// A server's parts. receive.cpp has what datagrams do to them, tick.cpp what time does, seating.cpp who
+/// comes and goes, and server.cpp what the game does.
 class Server::Impl final : MessageSink {
  public:
   Impl(Game& game, const ServerConfig& config, const Terms& terms, Catalog catalog, Slots slots, Time now);
@@ -14,16 +14,33 @@ class Server::Impl final : MessageSink {
   [[nodiscard]] Fate receive(Time now, const Address& from, Bytes datagram);
   void update(Server& server, Time now);
   Result<> change_level(Server& server, Bytes level);
-  void remove_ended(Server& server);
+  Result<> reconfigure(const ServerConfig& config);
+  Tick retune(TypeKey key, const void* tuning);
+  void shut_down(Server& server);
 
  private:
   friend Server;
 
   [[nodiscard]] Fate receive_handshake(const Address& from, Bytes datagram);
-  void admit(const Listener::Arrival& arrival);
-  [[nodiscard]] Fate receive_packet(Peer& peer, Bytes datagram);
+
+  [[nodiscard]] Fate receive_packet(Peer& peer, const Address& from, Bytes datagram);
   void on_message(Bytes message) override;
   [[nodiscard]] bool take_message(Peer& peer, BitReader& in);
+
+  void change_seats(Server& server);
+  void admit(Listener::Arrival arrival);
+  void refuse(const Entrant& entrant, const Disconnect& why);
+  [[nodiscard]] ClientId seat_for(const Entrant& entrant) const;
+  [[nodiscard]] bool displace_one();
+  void welcome(ClientId seat, const Entrant& entrant);
+  void remove_ended(Server& server);
+
+  [[nodiscard]] Policy policy() const { return {config_.max_rewind, config_.allow_switches}; }
+  [[nodiscard]] Team team_of(ClientId client) const {
+    const Peer* peer = roster_.find(client);
+    return peer != nullptr ? peer->team : Team::none;
+  }
+  void send_tuning(const Tunings::Entry& tuning, Peer& peer) const;
 
   void run_tick(Server& server, Tick tick);
   void join(Server& server, Peer& peer);
@@ -32,14 +49,15 @@ class Server::Impl final : MessageSink {
   void send_snapshot(const SnapshotFeed::Source& source, Peer& peer, Player& player);
 
   Game& game_;
+  ServerConfig config_;
   Terms terms_;
-  Duration timeout_;
   Time started_, now_;
   Catalog catalog_;
   std::uint64_t fingerprint_;
   Slots slots_;
   Entities entities_;
   History seen_;
+  Tunings tunings_;
   Simulation simulation_;
   RecordCache cache_;
   std::optional<FieldMeter> meter_;
@@ -49,9 +67,11 @@ class Server::Impl final : MessageSink {
   Listener listener_;
   /// Seats change hands only at the end of a tick, once the game has read the leaver's last messages.
   std::vector<Listener::Arrival> arrivals_;
+  std::vector<Entrant> entrants_;  ///< Waiting for a zombie's seat, the registered first.
   Roster roster_;
   CommandLog incoming_;      ///< A datagram's commands, until all of it has proved good.
   Peer* speaker_ = nullptr;  ///< Whose messages are being delivered.
+  Address speakers_address_;
   ItemCodec message_codec_;
   Lists<ClientId> messages_;
   ServerStats stats_;  ///< Its command counts are of clients that have gone.

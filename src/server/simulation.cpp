@@ -12,11 +12,11 @@ Stamp stamp_at(Tick tick) { return {.others = Moment::at(tick), .own = {}, .laye
 }  // namespace
 
 Simulation::Simulation(const Game& game, const Catalog& catalog, Entities& entities, History& seen,
-                       const Terms& terms, Rewind rewind)
-    : Stepper(game, catalog, entities, seen, terms.rate),
+                       const Tunings& tunings, const Terms& terms)
+    : Stepper(game, catalog, entities, seen, tunings, terms.rate),
       entities_(entities),
       terms_(terms),
-      rewind_(rewind),
+
       seen_(seen),
       past_(entities.slots(), seen, terms.rate),
       events_(catalog.events, 16 + 4 * static_cast<std::size_t>(terms.max_clients)),
@@ -24,7 +24,8 @@ Simulation::Simulation(const Game& game, const Catalog& catalog, Entities& entit
   for (const Type& type : catalog.entities) scratch_.resize(std::max(scratch_.size(), 1 + type.exact.size()));
 }
 
-void Simulation::run_commands(Player& player) {
+void Simulation::run_commands(Player& player, Rewind rewind) {
+  rewind_ = rewind;
   for (const bool first : {true, false}) {
     const std::optional<CommandQueue::Command> command = player.commands.pop(tick_, first);
     if (!command) return;
@@ -53,6 +54,7 @@ void Simulation::count(const CommandQueue::Command& command, Player& player) con
   ++counts.run;
   counts.starved += player.commands.take_neutral_count();
   if (used_clamped_view_) ++counts.clamped;
+  if (used_view() && rewind_ != Rewind::off) ++counts.rewound;
   if (command.waited_ticks - command.late_ticks > terms_.ticks_in(suspiciously_early)) ++counts.early;
   switch (player.ruling->breach) {
     case StampGuard::Breach::none: break;
@@ -93,11 +95,11 @@ void Simulation::on_event(const Item& event) {
   events_.add(event.type,
               {.status = Event::Status::confirmed, .source = player_->id, .tick = due_, .seen = seen},
               event.codes);
-  event_feed_.add({player_->id, tick_, due_}, event);
+  event_feed_.add({player_->id, tick_, due_}, player_->id, event);
 }
 
-void Simulation::emit(TypeKey key, const void* event) {
-  event_feed_.add({ClientId{}, tick_, tick_}, event_feed_.codec().pack(key, event));
+void Simulation::emit(TypeKey key, const void* event, ClientId about) {
+  event_feed_.add({ClientId{}, tick_, tick_}, about, event_feed_.codec().pack(key, event));
 }
 
 void Simulation::record(Player& player) {

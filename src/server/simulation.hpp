@@ -11,14 +11,14 @@ namespace tb {
 class Simulation final : Stepper {
  public:
   /// The references must outlive it.
-  Simulation(const Game& game, const Catalog& catalog, Entities& entities, History& seen, const Terms& terms,
-             Rewind rewind);
+  Simulation(const Game& game, const Catalog& catalog, Entities& entities, History& seen,
+             const Tunings& tunings, const Terms& terms);
 
   void begin_tick(Tick tick) { tick_ = tick; }
   /// Runs the player's next command, or two if it is behind.
-  void run_commands(Player& player);
+  void run_commands(Player& player, Rewind rewind);
   /// An event of the server's own.
-  void emit(TypeKey key, const void* event);
+  void emit(TypeKey key, const void* event, ClientId about);
   /// Rounds a player's entities, as `resolve` left them, into its own frame.
   void record(Player& player);
   /// Then does so for the rest, and adds the tick to the history.
@@ -43,7 +43,7 @@ class Simulation final : Stepper {
 
   Entities& entities_;
   Terms terms_;
-  Rewind rewind_;
+
   Tick tick_, recorded_;
   History& seen_;
   Scene past_;
@@ -53,6 +53,7 @@ class Simulation final : Stepper {
 
   // Of the step that is running.
   Player* player_ = nullptr;
+  Rewind rewind_ = Rewind::exact;
   Tick due_;
   bool used_clamped_view_ = false;
 

@@ -25,11 +25,12 @@ StampGuard::StampGuard(const Terms& terms, const Slots& slots)
       convergence_(slots.convergence()),
       shows_present_{slots.shows_present(false), slots.shows_present(true)} {}
 
-void StampGuard::follow(const LinkStats& link) {
-  const Duration wanted = std::min(link.round_trip + 4 * link.jitter, terms_.max_rewind) + rewind_extra;
+void StampGuard::follow(const LinkStats& link, const Policy& policy) {
+  may_switch_ = policy.allow_switches;
+  const Duration wanted = std::min(link.round_trip + 4 * link.jitter, policy.max_rewind) + rewind_extra;
   const Duration decay = terms_.rate.time_of(Tick{1}) * allowance_decay_per_mille / 1000;
   allowance_ = std::max(wanted, allowance_ - decay);
-  excess_ = std::max(Duration{}, link.round_trip - link.jitter - terms_.max_rewind);
+  excess_ = std::max(Duration{}, link.round_trip - link.jitter - policy.max_rewind);
 }
 
 StampGuard::Ruling StampGuard::rule(const CommandQueue::Command& command, const LayerLog& sent) {
@@ -40,6 +41,10 @@ StampGuard::Ruling StampGuard::rule(const CommandQueue::Command& command, const 
   }
   ++commands_;
   Ruling ruling{*command.stamp, false, {}};
+  if (may_switch_ && dead_reckons_ != ruling.stamp.dead_reckons) {
+    dead_reckons_ = ruling.stamp.dead_reckons;
+    present_ = others_;
+  }
   const Breach of_times = check_times(command, ruling.stamp);
   const Breach of_layers =
       is_well_formed(*command.stamp) ? check_layers(*command.stamp, sent) : Breach::backdated;

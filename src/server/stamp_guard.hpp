@@ -23,7 +23,7 @@ class StampGuard {
   StampGuard(const Terms& terms, const Slots& slots);
 
   /// Once a tick.
-  void follow(const LinkStats& link);
+  void follow(const LinkStats& link, const Policy& policy);
   /// For each command in turn, whether or not it uses its view.
   [[nodiscard]] Ruling rule(const CommandQueue::Command& command, const LayerLog& sent);
 
@@ -41,7 +41,8 @@ class StampGuard {
   std::size_t slots_;
   Duration convergence_;
   std::array<bool, 2> shows_present_;  ///< By the client's choice,
-  std::optional<bool> dead_reckons_;   ///< which is that of its first command.
+  std::optional<bool> dead_reckons_;   ///< which is that of its first command,
+  bool may_switch_ = false;            ///< unless the server allows switches.
   std::int64_t commands_ = 0;
   Duration held_{};  ///< How much longer than it need have the last view showed its oldest snapshot.
   Duration allowance_{};

@@ -17,10 +17,8 @@ void Server::Impl::update(Server& server, Time now) {
   stats_.ticks_skipped += static_cast<std::uint64_t>(first - simulation_.tick() - 1);
   for (Tick tick = first; tick <= due; ++tick) run_tick(server, tick);
 
-  for (Peer* peer : roster_.peers()) {
-    peer->send_level_blocks(now, level_, port_);
-    peer->connection().flush(now, port_);
-  }
+  for (Peer* peer : roster_.peers()) peer->flush(now, level_, port_);
+  for (Peer* zombie : roster_.zombies()) zombie->flush(now, level_, port_);
 }
 
 void Server::Impl::run_tick(Server& server, Tick tick) {
@@ -29,8 +27,8 @@ void Server::Impl::run_tick(Server& server, Tick tick) {
   stats_.client_time +=
       std::ssize(roster_.peers()) * (terms_.rate.time_of(tick) - terms_.rate.time_of(tick - 1));
   for (Peer* peer : roster_.peers()) {
-    if (peer->connection().silence(now_) > timeout_) peer->end({Disconnect::Reason::timed_out, {}});
-    if (peer->state() == Peer::State::ready && !peer->ending()) join(server, *peer);
+    peer->end_if_overdue(now_);
+    if (peer->is_ready_to_play()) join(server, *peer);
     peer->messages_this_tick = 0;
   }
 
@@ -38,46 +36,18 @@ void Server::Impl::run_tick(Server& server, Tick tick) {
   for (Peer* peer : roster_.peers()) {
     Player* player = peer->player();
     if (player == nullptr) continue;
-    player->guard.follow(peer->connection().stats());
-    simulation_.run_commands(*player);
+    player->guard.follow(peer->connection().stats(), policy());
+    simulation_.run_commands(*player, peer->rewind());
   }
   game_.resolve(server);
   messages_.clear();
-  remove_ended(server);
-  for (const Listener::Arrival& arrival : arrivals_) admit(arrival);
-  arrivals_.clear();
+  change_seats(server);
 
   for (Peer* peer : roster_.peers()) {
     if (Player* player = peer->player()) simulation_.record(*player);
   }
   simulation_.end_tick();
   if (terms_.has_snapshot(tick)) send_snapshots();
-}
-
-void Server::Impl::join(Server& server, Peer& peer) {
-  if (!peer.has_joined()) ++stats_.clients_joined;
-  peer.play(std::make_unique<Player>(catalog_, slots_, terms_, peer.id(), simulation_.tick()));
-  game_.join(server, peer.id());
-}
-
-void Server::Impl::remove_ended(Server& server) {
-  // The game's `leave` may end other connections, or change the level, so start over after each.
-  for (std::size_t i = 0; i < roster_.peers().size();) {
-    Peer& peer = *roster_.peers()[i++];
-    if (!peer.ending()) continue;
-    const Disconnect why = *peer.ending();
-    const bool lost = why.reason != Disconnect::Reason::left && why.reason != Disconnect::Reason::shut_down;
-    if (lost && peer.has_joined()) ++stats_.clients_lost;
-    if (lost && peer.player() != nullptr)
-      peer.player()->counts.starved += peer.player()->commands.take_neutral_count();
-    if (why.reason != Disconnect::Reason::left) peer.connection().close(now_, why, port_);
-
-    if (peer.has_joined()) game_.leave(server, peer.id(), why);
-    entities_.despawn_all_of(peer.id());
-    stats_.commands += peer.counts();
-    roster_.remove(peer.id());
-    i = 0;
-  }
 }
 
 void Server::Impl::send_snapshots() {
@@ -92,7 +62,11 @@ void Server::Impl::send_snapshots() {
 }
 
 void Server::Impl::send_events(Peer& peer) {
-  if (!simulation_.event_feed().send(level_.offer.epoch, peer.id(), peer.connection(),
+  const auto hears = [&](Audience audience, ClientId about) {
+    if (audience == Audience::team) return peer.team != Team::none && peer.team == team_of(about);
+    return audience != Audience::owner;
+  };
+  if (!simulation_.event_feed().send(level_.offer.epoch, peer.id(), hears, peer.connection(),
                                      meter_ ? &*meter_ : nullptr)) {
     peer.end({Disconnect::Reason::overflow, {}});
   }

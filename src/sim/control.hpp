@@ -2,6 +2,8 @@
 
 #include <optional>
 #include <tickback/ids.hpp>
+#include <tickback/logon.hpp>
+#include <vector>
 
 #include "base/bits.hpp"
 #include "sim/terms.hpp"
@@ -20,6 +22,10 @@ enum class MessageKind : std::uint8_t {
   level_ready,  ///< To the server: it is loaded.
   events,       ///< To the client.
   game,         ///< Either way: one of the game's own.
+  policy,       ///< To the client.
+  tuning,       ///< To the client: a tick, and the game's tuning from then on.
+  status,       ///< To the server.
+  path_echo,    ///< To the server: the token of a probe.
 };
 
 enum class PayloadKind : std::uint8_t { commands, snapshot, level_block };
@@ -37,13 +43,46 @@ struct PayloadHeading {
   }
 };
 
+/// What a client says in the last message of its handshake.
+struct Greeting {
+  static constexpr std::size_t max_credentials_size = 512;
+
+  std::uint64_t fingerprint = 0;
+  PlayerName name;
+  Bytes credentials;
+
+  [[nodiscard]] std::vector<std::uint8_t> write() const;
+  /// The result points into `bytes`.
+  [[nodiscard]] static std::optional<Greeting> read(Bytes bytes);
+};
+
 struct Welcome {
   ClientId client;
   Terms terms;
+  Logon logon;
 
   void write(BitWriter& out) const;
   /// Nothing unless it is whole and within every limit.
   [[nodiscard]] static std::optional<Welcome> read(BitReader& in);
+};
+
+/// What a server may change at any time, and its clients must know.
+struct Policy {
+  Duration max_rewind{};
+  bool allow_switches = false;
+
+  void write(BitWriter& out) const;
+  [[nodiscard]] static std::optional<Policy> read(BitReader& in);
+  friend bool operator==(const Policy&, const Policy&) = default;
+};
+
+/// What a client tells of itself.
+struct Status {
+  bool rewind = true;
+  std::uint8_t new_corrections = 0;
+
+  void write(BitWriter& out) const;
+  [[nodiscard]] static std::optional<Status> read(BitReader& in);
 };
 
 struct LevelOffer {

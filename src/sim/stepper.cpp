@@ -5,10 +5,11 @@
 namespace tb {
 
 Stepper::Stepper(const Game& game, const Catalog& catalog, Entities& entities, const History& seen,
-                 TickRate rate)
+                 const Tunings& tunings, TickRate rate)
     : game_(game),
       command_(catalog.command()),
       entities_(entities),
+      tunings_(tunings),
       rate_(rate),
       events_(catalog.events),
       input_(command_.prototype),
@@ -30,6 +31,8 @@ const void* Step::input(TypeKey key) const {
   assert(key == stepper_.command_.key && "this is not the game's command type");
   return stepper_.input_.data();
 }
+
+const void* Step::tuning(TypeKey key) const { return stepper_.tunings_.at(stepper_.tick_, key); }
 
 RawRows<EntityId> Step::own(TypeKey key) const { return stepper_.entities_.owned_by(stepper_.client_, key); }
 

@@ -2,7 +2,7 @@
 
 #include <tickback/game.hpp>
 
-#include "sim/items.hpp"
+#include "sim/tunings.hpp"
 #include "view/scene.hpp"
 
 namespace tb {
@@ -11,12 +11,16 @@ namespace tb {
 class Stepper {
  public:
   /// The references must outlive it.
-  Stepper(const Game& game, const Catalog& catalog, Entities& entities, const History& seen, TickRate rate);
+  Stepper(const Game& game, const Catalog& catalog, Entities& entities, const History& seen,
+          const Tunings& tunings, TickRate rate);
   virtual ~Stepper() = default;
 
  protected:
   /// The client's entities are left unrounded: quantise them next.
   void run_step(ClientId client, Tick tick, Codes input);
+
+  /// Whether the last step asked for its whole view, as one does to shoot.
+  [[nodiscard]] bool used_view() const { return current_.tick.has_value(); }
 
   enum class Frame : std::uint8_t { current, previous };
 
@@ -30,6 +34,7 @@ class Stepper {
   const Game& game_;
   const Type& command_;
   Entities& entities_;
+  const Tunings& tunings_;
   TickRate rate_;
   ItemCodec events_;
   std::vector<std::byte> input_;

@@ -8,6 +8,8 @@ namespace tb {
 
 // The limits that both ends count on. docs/guarantees.md gives the reason for each.
 
+/// The most that `max_rewind` may be.
+inline constexpr Duration longest_rewind = 1s;
 /// What a view's age may have beyond the round trip: buffers at both ends, and one frame.
 inline constexpr Duration rewind_extra = 250ms;
 /// How fast the server lowers the age that it allows, so that a client hears of it in time.
@@ -31,14 +33,16 @@ struct Terms {
   int max_clients = 1;
   TickRate rate;
   int snapshot_rate = 128;
-  Duration max_rewind{};
 
   [[nodiscard]] Result<> check() const;
+  friend bool operator==(const Terms& a, const Terms& b) {
+    return a.max_clients == b.max_clients && a.rate.hz == b.rate.hz && a.snapshot_rate == b.snapshot_rate;
+  }
 
   [[nodiscard]] std::int64_t ticks_in(Duration span) const { return rate.ticks_in(span); }
   /// How many ticks of seen frames any allowed view can reach back over.
   [[nodiscard]] std::int64_t history_ticks() const {
-    return ticks_in(max_rewind + rewind_extra + lateness_budget + longest_hold) + 2;
+    return ticks_in(longest_rewind + rewind_extra + lateness_budget + longest_hold) + 2;
   }
   /// How many ticks of own frames a stamp can reach back over.
   [[nodiscard]] std::int64_t own_reach() const { return ticks_in(longest_frame) + 2; }

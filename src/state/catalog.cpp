@@ -41,10 +41,12 @@ Result<> check_capacities(const std::vector<Type>& entities) {
 Result<> check(const Catalog& catalog) {
   if (catalog.error) return fail(*catalog.error);
   if (catalog.commands.size() != 1) return fail("a game must describe exactly one command type");
+  if (catalog.tunings.size() > 1) return fail("a game may describe one tuning type at most");
   return check_list(catalog.commands, Catalog::max_command_size)
       .and_then([&] { return check_list(catalog.entities, Catalog::max_item_size); })
       .and_then([&] { return check_list(catalog.events, Catalog::max_item_size); })
       .and_then([&] { return check_list(catalog.messages, Catalog::max_item_size); })
+      .and_then([&] { return check_list(catalog.tunings, Catalog::max_item_size); })
       .and_then([&] { return check_capacities(catalog.entities); });
 }
 
@@ -86,7 +88,8 @@ void Types::add(Role role, std::string_view name, TypeKey key, const void* proto
   Schema schema(description);
   describe(prototype, schema);
 
-  const std::array lists{&catalog_.commands, &catalog_.entities, &catalog_.events, &catalog_.messages};
+  const std::array lists{&catalog_.commands, &catalog_.entities, &catalog_.events, &catalog_.messages,
+                         &catalog_.tunings};
   Type& type = lists.at(static_cast<std::size_t>(role))->emplace_back();
   type.name = name;
   type.key = key;
@@ -130,7 +133,7 @@ Result<Catalog> Catalog::build(const std::function<void(Types&)>& describe) {
 
 std::uint64_t Catalog::fingerprint() const {
   std::uint64_t hash = 0;
-  for (const std::vector<Type>* list : {&commands, &entities, &events, &messages}) {
+  for (const std::vector<Type>* list : {&commands, &entities, &events, &messages, &tunings}) {
     hash = fold_numbers(hash, list->size());
     for (const Type& type : *list) {
       hash = fold_numbers(hash, type.capacity.per_client, type.capacity.unowned);

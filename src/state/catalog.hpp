@@ -45,7 +45,7 @@ struct Catalog {
   /// Equal for two games only if their wire formats are.
   [[nodiscard]] std::uint64_t fingerprint() const;
 
-  std::vector<Type> commands, entities, events, messages;
+  std::vector<Type> commands, entities, events, messages, tunings;
   std::optional<Error> error;  ///< The first mistake in a description.
 };
 

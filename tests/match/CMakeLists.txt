@@ -1,5 +1,5 @@
 tickback_test(match
   SOURCES connection_test.cpp events_test.cpp fairness_test.cpp prediction_test.cpp reckoning_test.cpp
-          replication_test.cpp rewind_test.cpp
-          ../support/duel.cpp
+          replication_test.cpp seating_test.cpp tuning_test.cpp rewind_test.cpp
+          ../support/duel.cpp ../support/network.cpp
   LINK tickback::lab)

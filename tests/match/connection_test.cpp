@@ -241,7 +241,7 @@ TEST(Connection, BadDatagramsAreDroppedAndCountedAndChangeNothing) {
                               good.bytes().first(random.below(23))}) {
       to.receive(abused.now, {}, bytes);
     }
-    to.receive(abused.now, {.port = 9}, good.bytes());
+    to.receive(abused.now, {.port = 9}, flipped);
     bad += 5;
     if (previous.contains(&to)) to.receive(abused.now, {}, previous[&to].bytes()), ++bad;
     previous[&to] = good;

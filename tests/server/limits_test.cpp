@@ -7,7 +7,7 @@
 namespace tb {
 namespace {
 
-constexpr Terms terms{.rate = {100}, .snapshot_rate = 100, .max_rewind = 500ms};
+constexpr Terms terms{.rate = {100}, .snapshot_rate = 100};
 
 struct Input {
   float yaw = 0;
@@ -99,7 +99,7 @@ struct Guard : testing::Test {
   StampGuard::Ruling claim(std::int64_t age, std::int64_t place_in_batch = 0, std::int64_t layer_age = -1) {
     sent.add({now.number, now, {0, 2}});
     ++now;
-    guard.follow({.round_trip = round_trip});
+    guard.follow({.round_trip = round_trip}, {500ms});
     Stamp stamp{Moment::at(now - age), Moment::at(now - 2), now.number - (layer_age < 0 ? age : layer_age),
                 1};
     if (forge) forge(stamp);

@@ -16,6 +16,10 @@ void Duel::describe(Types& types) const {
                       [](const Crate& crate, Hitboxes& out) { out.sphere(crate.position, 4); });
   types.event<Shot>("shot");
   types.message<Note>("note");
+  types.tuning<Tuning>("tuning");
+  types.event<Call<Audience::interested>>("shout", Audience::interested);
+  types.event<Call<Audience::team>>("radio", Audience::team);
+  types.event<Call<Audience::owner>>("thought", Audience::owner);
 }
 
 Result<> Duel::load(Bytes blob) {
@@ -27,7 +31,7 @@ Result<> Duel::load(Bytes blob) {
 void Duel::step(Step& step) const {
   Pawn& me = *step.self<Pawn>();
   const auto& input = step.input<Input>();
-  me.position.y += input.run * step.dt();
+  me.position.y += input.run * step.tuning<Tuning>().pace * step.dt();
   me.crouched = input.crouch;
 
   for (auto [id, ball] : step.own<Ball>()) {

@@ -78,6 +78,18 @@ struct Note {
   }
 };
 
+struct Tuning {
+  float pace = 1;
+
+  void describe(Schema& s) const { s.field("pace", pace, Grid{0.25F, 16}); }
+};
+
+/// Events of the server's own, one for each audience.
+template <Audience>
+struct Call {
+  void describe(Schema& /*s*/) const {}
+};
+
 struct Duel : Game {
   static constexpr float radius = 16;
 

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "sim/items.hpp"
+
+namespace tb {
+
+/// A game's tuning over time. Both ends keep the same, so a step finds the same by its command's tick.
+class Tunings {
+ public:
+  struct Entry {
+    Tick from;
+    std::vector<Code> codes;
+    std::vector<std::byte> object;
+  };
+
+  /// `catalog` must outlive it. It begins with the type's defaults.
+  explicit Tunings(const Catalog& catalog);
+
+  /// Replaces whatever was set for `from` or later.
+  const Entry& set(Tick from, TypeKey key, const void* tuning);
+  void write(const Entry& entry, BitWriter& out) const;
+  /// Sets what `write` wrote. False, and no change, if it is bad.
+  [[nodiscard]] bool read(BitReader& in);
+
+  [[nodiscard]] const void* at(Tick tick, TypeKey key) const;
+  /// Oldest first.
+  [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+
+ private:
+  const Entry& add(Tick from, Codes codes);
+
+  const std::vector<Type>* types_;
+  ItemCodec codec_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace tb
