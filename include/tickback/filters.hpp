@@ -93,7 +93,7 @@ class Filter {
     int enclosing;  ///< The index of the next wider range around this one, or -1.
   };
 
-  [[nodiscard]] const FilterRule* in_force(const Subject& subject, WallTime now) const;
+  [[nodiscard]] const FilterRule* for_others(Others others, WallTime now) const;
   void index_ranges();
 
   std::vector<FilterRule> rules_;

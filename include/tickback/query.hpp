@@ -98,7 +98,7 @@ class QueryResponder final : public Endpoint {
 
 struct BrowserConfig {
   GameId game = {};
-  bool ask_listed = true;           ///< Whether to ask each server that a master lists for its facts.
+  bool ask_listed = true;           ///< If false, listed servers are not asked, and stay `silent`.
   Duration timeout = 1s;            ///< For each try; 10 ms to 60 s.
   int tries = 3;                    ///< 1 to 10.
   std::size_t max_servers = 8192;   ///< Any more are left out.

@@ -52,7 +52,7 @@ enum class TicketFault : std::uint8_t {
 /// Fit to tell the player, as in "the ticket has expired".
 [[nodiscard]] std::string_view to_string(TicketFault fault);
 
-/// At most 202 bytes, for `ClientConfig::credentials`. `account` is 1 to 64 bytes with no control character.
+/// At most 201 bytes, for `ClientConfig::credentials`. `account` is 1 to 64 bytes with no control character.
 [[nodiscard]] Result<std::vector<std::uint8_t>> issue_ticket(const IssuerSecret& issuer,
                                                              std::string_view account,
                                                              const PublicKey& player, WallTime expires);

@@ -1,0 +1,3 @@
+tickback_library(query
+  browser.cpp browser_sockets.cpp facts.cpp limiter.cpp master.cpp responder.cpp server_list.cpp wire.cpp)
+target_link_libraries(tickback_query PUBLIC tickback::access tickback::udp PRIVATE Sodium::Sodium)
