@@ -146,18 +146,24 @@ TEST_F(Handshake, AnotherVersionIsToldWhichThisServerSpeaks) {
   EXPECT_EQ(dialer.failure()->reason, Disconnect::Reason::wrong_version);
 }
 
-TEST_F(Handshake, KeyExchangesAreRationed) {
-  int answered = 0;
-  for (int i = 0; i < 100; ++i) {
-    Dialer caller({{}, identity, std::nullopt, {}}, system_entropy);
-    caller.send(now, port);
-    ASSERT_EQ(to_server(take()), Fate::taken);
-    ASSERT_EQ(caller.receive(take()), Fate::taken);
-    caller.send(now, port);
-    answered += to_server(take()) == Fate::taken ? 1 : 0;
-    take();
-  }
-  EXPECT_EQ(answered, 32);
+TEST_F(Handshake, KeyExchangesAreRationedAndNoNetworkCanTakeThemAll) {
+  const auto answered = [&](int attempts, int networks) {
+    int count = 0;
+    for (int i = 0; i < attempts; ++i) {
+      const Address from{Address::Family::ipv4, {10, 0, 0, static_cast<std::uint8_t>(i % networks)}};
+      std::optional<Listener::Arrival> none;
+      Dialer caller({{}, identity, std::nullopt, {}}, system_entropy);
+      caller.send(now, port);
+      EXPECT_EQ(listener.receive(now, from, take(), port, none), Fate::taken);
+      EXPECT_EQ(caller.receive(take()), Fate::taken);
+      caller.send(now, port);
+      count += listener.receive(now, from, take(), port, none) == Fate::taken ? 1 : 0;
+      take();
+    }
+    return count;
+  };
+  EXPECT_EQ(answered(100, 1), 16);
+  EXPECT_EQ(answered(100, 100), 16);
 }
 
 }  // namespace
