@@ -1,4 +1,5 @@
 find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
 find_package(zstd REQUIRED)
 
 add_library(arena_navigation STATIC nav_graph.cpp nav_probe.cpp nav_route.cpp nav_world.cpp navigation.cpp)
@@ -11,11 +12,12 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS maps/foundry.map)
 configure_file(builtin_map.cpp.in builtin_map.cpp @ONLY)
 
 add_library(arena STATIC
-  assets.cpp bot.cpp combat.cpp gait.cpp level.cpp messages.cpp recorded_targets.cpp referee.cpp remote_error.cpp
-  resources.cpp scoreboard.cpp screen.cpp shot_records.cpp state.cpp
-  step.cpp trial.cpp weapons.cpp welfare.cpp
+  assets.cpp bot.cpp combat.cpp errand.cpp gait.cpp inspector.cpp item_kinds.cpp items.cpp level.cpp match.cpp
+  messages.cpp recorded_targets.cpp referee.cpp remote_error.cpp requests.cpp resources.cpp roster.cpp
+  rotation.cpp rules.cpp scoreboard.cpp screen.cpp shot_records.cpp state.cpp step.cpp supplies.cpp trial.cpp
+  weapons.cpp welfare.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/builtin_map.cpp)
 tickback_strict(arena)
 target_link_libraries(arena
   PUBLIC arena_navigation tickback_files tickback::console tickback::lab tickback::projectile tickback::world
-  PRIVATE fmt::fmt zstd::libzstd_shared)
+  PRIVATE fmt::fmt Threads::Threads zstd::libzstd_shared)

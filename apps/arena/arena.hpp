@@ -3,9 +3,11 @@
 #include <tickback/game.hpp>
 #include <tickback/random.hpp>
 
-#include "arena/level.hpp"
-#include "arena/scoreboard.hpp"
+#include "arena/inspector.hpp"
+#include "arena/roster.hpp"
+#include "arena/rotation.hpp"
 #include "arena/shot_records.hpp"
+#include "arena/supplies.hpp"
 
 namespace arena {
 
@@ -13,8 +15,7 @@ class RecordedTargets;
 
 enum class LogTopic : std::uint8_t { chat, kill, match, warning };
 
-/// The arena's rules. step.cpp and combat.cpp have what both ends run, and referee.cpp what the server alone
-/// does.
+/// The arena's rules. step.cpp and combat.cpp have what both ends run, and referee.cpp, requests.cpp and match.cpp what the server alone does.
 class Arena final : public tb::Game {
  public:
   /// For the server's instance only.
@@ -24,7 +25,7 @@ class Arena final : public tb::Game {
     ShotSink shots = {};
     /// Told of each join, and with a reason of each leave.
     std::function<void(const tb::Server&, tb::ClientId, const tb::Disconnect*)> roster = {};
-    /// Played in turn after each match, going on from the one with the current map's name. Without any, the
+    /// Played in turn after each match, going on from the one being played. Without any, the
     /// same map is played again.
     std::vector<MapFile> rotation = {};
     /// Takes a line of plain text for each chat, kill, match and map.
@@ -53,17 +54,19 @@ class Arena final : public tb::Game {
   /// Prepares a map on another thread, and has `advance` change to it. It fails at once only if the file is
   /// missing or another map is being prepared; a later failure is logged, and the match goes on.
   tb::Result<> change_map(const MapFile& file);
-  void set_rotation(std::vector<MapFile> rotation);
+  void set_rotation(std::vector<MapFile> rotation) { rotation_.set_maps(std::move(rotation)); }
+  /// Blocks while a map is being prepared, so that a run in virtual time can be repeated.
+  void wait_for_map() const { rotation_.wait(); }
   /// Physics reach everyone a second from now, and limits hold at once. Returns the names of the settings
   /// that differ from this map's and wait for the next.
   std::vector<std::string> apply(tb::Server& server, const Rules& rules);
   /// Chat from the server, to everyone.
   void say(tb::Server& server, std::string_view text);
   /// As last applied.
-  [[nodiscard]] const Rules& rules() const;
+  [[nodiscard]] const Rules& rules() const { return rules_; }
   /// A client's name, side and score. Null until it has joined.
-  [[nodiscard]] const Standing* standing(tb::ClientId client) const;
-  [[nodiscard]] const MatchState& match() const;
+  [[nodiscard]] const Standing* standing(tb::ClientId client) const { return roster_.find(client); }
+  [[nodiscard]] const MatchState& match() const { return match_; }
   [[nodiscard]] std::string_view map_name() const { return level_->name; }
 
   /// Null until one is loaded.
@@ -73,7 +76,7 @@ class Arena final : public tb::Game {
 
  private:
   void move(tb::Step& step, Player& me, const Input& input) const;
-  void feel(const tb::Step& step, Player& me, const tb::Touched& touched, const tb::MovingWorld& world) const;
+  void feel(tb::Step& step, Player& me, const tb::Touched& touched, const tb::MovingWorld& world) const;
   void place_rider(Player& rider, const tb::View& view) const;
 
   void pull_trigger(tb::Step& step, tb::EntityId id, Player& me, const Input& input) const;
@@ -89,7 +92,20 @@ class Arena final : public tb::Game {
   void share_movers(tb::Server& server);
   void hurt(tb::Server& server, const Kill& cause, Player& victim, int damage, tb::Vec3 from);
   void mourn(tb::Server& server, Player& victim, const Kill& cause);
+  void tend_the_dead(tb::Server& server);
   void spawn(tb::Server& server, Player& player);
+
+  void hear_requests(tb::Server& server);
+  bool may_ask(const tb::Server& server, tb::ClientId client);
+  void relay(tb::Server& server, tb::ClientId client, const Say& said);
+  /// Returns the side that the client gets, which suits the match.
+  Side take_side(tb::Server& server, tb::ClientId client, Side wanted);
+  void change_side(tb::Server& server, tb::ClientId client, Side wanted);
+
+  void begin_match(tb::Server& server);
+  void watch_limits(const tb::Server& server);
+  void receive(Rotation::Outcome outcome);
+  void log(LogTopic topic, std::string_view line) const;
 
   LevelCache& levels_;
   Hosting hosting_;
@@ -98,6 +114,18 @@ class Arena final : public tb::Game {
   std::uint64_t deaths_ = 0;
   tb::MoverState movers_;          ///< All that any player has set off.
   mutable tb::ShotRecord record_;  ///< Only kept for its memory.
+  mutable Inspector inspector_;    ///< Steps tell it things, and take nothing from it.
+  Depot depot_;
+  Roster roster_;
+  std::vector<tb::Tick> asking_until_;  ///< By seat, for the rate limit.
+  tb::Tick talking_until_;
+
+  Rules rules_;  ///< For those that wait for the next map, ask the level.
+  MatchState match_;
+  tb::Tick began_;
+  Rotation rotation_{hosting_.rotation, levels_.navigation()};
+  std::optional<PreparedLevel> next_level_;
+  bool changes_at_once_ = false;  ///< The host asked for the next level.
 };
 
 /// The world as a view shows it: doors and lifts are where the viewer's own prediction has them.

@@ -1,6 +1,7 @@
 #include "arena/bot.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace arena {
@@ -16,10 +17,19 @@ constexpr float scatter_upward = 34;
 /// A bot holds its fire where its pellets would stray by more than this.
 constexpr float widest_useful_spread = 30;
 constexpr float circle_radius = 350;
+constexpr float last_stretch = 72;
 
 float useful_range(const WeaponSpec& spec) {
   if (spec.bolt) return std::min(spec.range, spec.bolt->speed);
   return spec.spread > 0 ? std::min(spec.range, widest_useful_spread / spec.spread) : spec.range;
+}
+
+Weapon loaded_weapon(const Player& me, Weapon favourite) {
+  for (const Weapon weapon :
+       {favourite, Weapon::machinegun, Weapon::lightning, Weapon::shotgun, Weapon::rocket}) {
+    if (can_fire(me, weapon)) return weapon;
+  }
+  return favourite;
 }
 
 std::int8_t stick(float share) { return static_cast<std::int8_t>(share * Input::full_stick); }
@@ -27,7 +37,7 @@ std::int8_t stick(float share) { return static_cast<std::int8_t>(share * Input::
 }  // namespace
 
 Bot::Bot(LevelCache& levels, Config config, tb::Random random)
-    : arena_(levels), weapon_(config.weapon), random_(random) {
+    : arena_(levels), favourite_(config.weapon), weapon_(config.weapon), random_(random) {
   if (config.shots) screen_.emplace(std::move(config.shots));
   input_.weapon = weapon_;
   input_.use = true;
@@ -43,7 +53,10 @@ void Bot::after_frame(tb::Client& client, tb::Time now) {
     if (retiring_) client.leave();
     return;
   }
-  if (std::exchange(level_, arena_.level()) != level_) navigator_ = {};
+  if (std::exchange(level_, arena_.level()) != level_) {
+    navigator_ = {};
+    errand_ = {};
+  }
 
   if (screen_) screen_->judge_shots(client);
   kick_.recover(elapsed);
@@ -52,6 +65,8 @@ void Bot::after_frame(tb::Client& client, tb::Time now) {
   }
   if (now >= next_look_at_) {
     next_look_at_ = now + look_interval;
+    input_.weapon = weapon_ = loaded_weapon(*me, favourite_);
+    errand_.reconsider(view, *level_, favourite_, now);
     look_around(view, *me);
   }
   if (now >= next_habit_at_) {
@@ -92,7 +107,7 @@ void Bot::look_around(const tb::View& view, const Player& me) {
   for (int glance = 0; glance < glances_a_look && !quarry_.in_sight; ++glance) {
     float best = std::numeric_limits<float>::max();
     for (const auto [id, other] : view.all<Player>()) {
-      if (&other == &me || !other.alive) continue;
+      if (&other == &me || !other.alive || (other.side == me.side && me.side != Side::free)) continue;
       const bool is_recorded = !view.owner(id);
       const float score =
           tb::distance(me.body.origin, other.body.origin) * random_.between(1, 3) + (is_recorded ? 0 : 1e5F);
@@ -119,7 +134,15 @@ Steering Bot::steer(const Player& me, const Player* quarry, tb::Duration elapsed
     towards = tb::normalize(towards);
     return {tb::normalize(towards * (2 * closing) + tb::cross(towards, {0, 0, circling_}))};
   }
-  if (quarry != nullptr && !quarry_.in_sight) navigator_.go_to(quarry->body.origin);
+  if (const std::optional<tb::Vec3>& place = errand_.place()) {
+    // The graph's nodes pass by an item, and seldom through it.
+    const tb::Vec3 gap = *place - me.body.origin;
+    if (tb::length(gap) < last_stretch && std::abs(gap.z) < step_height)
+      return {tb::normalize(tb::Vec3{gap.x, gap.y, 0})};
+    navigator_.go_to(*place);
+  } else if (quarry != nullptr && !quarry_.in_sight) {
+    navigator_.go_to(quarry->body.origin);
+  }
   return navigator_.steer(*level_->navigation, me.body.origin, elapsed, random_);
 }
 
@@ -139,8 +162,8 @@ tb::Angles Bot::aim_at(const Player& me, const Player& quarry) {
 
 void Bot::pull_trigger(const Player& me, bool wanted) {
   // Single shots are taps one frame long, which often fall between two ticks.
-  input_.fire =
-      wanted && !retiring_ && me.alive && (spec_of(weapon_).automatic || (me.cooldown == 0 && !input_.fire));
+  input_.fire = wanted && !retiring_ && me.alive && can_fire(me, weapon_) &&
+                (spec_of(weapon_).automatic || (me.cooldown == 0 && !input_.fire));
 }
 
 }  // namespace arena

@@ -3,12 +3,13 @@
 #include <tickback/lab.hpp>
 
 #include "arena/arena.hpp"
+#include "arena/errand.hpp"
 #include "arena/navigation.hpp"
 #include "arena/screen.hpp"
 
 namespace arena {
 
-/// A player with no more to go on than a person has: the frames of an ordinary Client. It roams, hunts, and
+/// A player with no more to go on than a person has: the frames of an ordinary Client. It roams, hunts, fetches supplies, and
 /// aims with enough scatter that its shots fall on, beside and across the edges of its targets.
 class Bot final : public tb::Pilot {
  public:
@@ -43,11 +44,13 @@ class Bot final : public tb::Pilot {
   void pull_trigger(const Player& me, bool wanted);
 
   Arena arena_;
-  Weapon weapon_;
+  Weapon favourite_;
+  Weapon weapon_;  ///< Another, while that has no ammunition.
   tb::Random random_;
   std::optional<Screen> screen_;
   std::shared_ptr<const Level> level_;  ///< The one that `navigator_` knows.
   Navigator navigator_;
+  Errand errand_;
   ViewKick kick_;
   Input input_;
   Quarry quarry_;

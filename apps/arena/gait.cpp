@@ -28,7 +28,7 @@ float crouch(Player& me, bool wanted, const tb::Collision& world, tb::Duration d
 
 void walk_quake(Player& me, const Input& input, const Surroundings& around) {
   const tb::SolidBoxes world(around.world, around.others);
-  const tb::quake::Settings& physics = around.level.rules.physics;
+  const tb::quake::Settings& physics = around.tuning.physics;
   const float pace = physics.top_speed * crouch(me, input.crouch, world, around.dt);
   me.body.size = box_of(me);
   const tb::quake::Command command{me.aim, static_cast<float>(input.forward) * pace,
@@ -46,7 +46,7 @@ void walk_blitz(Player& me, const Input& input, const Surroundings& around) {
   body.size = box_of(me);
   const tb::blitz::Command command{static_cast<float>(input.forward) * pace,
                                    static_cast<float>(input.side) * pace, 0, input.jump};
-  tb::blitz::move(body, command, world, around.dt, around.level.rules.blitz);
+  tb::blitz::move(body, command, world, around.dt, {.scale = around.tuning.blitz_scale});
   me.body.origin = body.origin;
   me.body.velocity = body.velocity;
   me.body.on_ground = body.on_ground;
@@ -63,7 +63,9 @@ bool walk_doom(Player& me, const Input& input, const Surroundings& around) {
                             .turn_180 = input.turn_around};
   tb::doom::aim_at(command, body, me.aim);
 
-  const tb::doom::Model model(around.level.rules.doom_settings());
+  tb::doom::Settings settings{.air_control = around.tuning.air_control};
+  if (around.tuning.ice_move_factor > 0) settings.ice_move_factor = around.tuning.ice_move_factor;
+  const tb::doom::Model model(settings);
   const tb::Sectors* sectors = around.level.sectors.get();
   const tb::doom::Outcome outcome =
       sectors != nullptr
@@ -99,6 +101,25 @@ bool walk(Player& me, const Input& input, const Surroundings& around) {
     case Movement::doom: return walk_doom(me, input, around);
   }
   return false;
+}
+
+void soar(Player& me, const Input& input, const Level& level, float dt) {
+  constexpr float speed = 600, agility = 10;
+  constexpr tb::Vec3 margin{256, 256, 256};
+  const tb::Vec3 sticks = tb::forward(me.aim) * input.forward + tb::right(me.aim) * input.side;
+  const tb::Vec3 wish = sticks / Input::full_stick + tb::Vec3{0, 0, (input.jump ? 1.F : 0) - (input.crouch ? 1.F : 0)};
+  tb::quake::Body& body = me.body;
+  body.velocity += (wish * speed - body.velocity) * (agility * dt);
+  if (tb::length(body.velocity) < 1) body.velocity = {};
+  const tb::Vec3 to = body.origin + body.velocity * dt;
+  const tb::Vec3 low = level.map.world.bounds().min - margin;
+  const tb::Vec3 high = level.map.world.bounds().max + margin;
+  const auto within = [](float value, float least, float most) { return std::max(least, std::min(value, most)); };
+  body.origin = {within(to.x, low.x, high.x), within(to.y, low.y, high.y), within(to.z, low.z, high.z)};
+  body.on_ground = false;
+  me.ride = {};
+  me.crouch = 0;
+  me.eye = standing_eye;
 }
 
 void fling(Player& player, tb::Vec3 velocity, Movement movement) {

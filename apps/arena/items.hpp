@@ -34,6 +34,8 @@ class ItemSites {
   [[nodiscard]] bool has_ammunition() const { return has_ammunition_; }
 
  private:
+  void add(ItemSite site, const tb::World& world);
+
   std::vector<ItemSite> sites_;
   std::vector<std::vector<ItemNumber>> buckets_;  ///< A hashed grid.
   bool has_ammunition_ = false;

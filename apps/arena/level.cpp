@@ -3,17 +3,22 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <tickback/files.hpp>
 
+#include "arena/messages.hpp"
 #include "arena/nav_graph.hpp"
 #include "arena/state.hpp"
 
-// A level is one Zstandard frame of text: a heading, a line of NAME=VALUE for each rule, a blank line, and
+// A level is one Zstandard frame of text: a heading, the name, a line of NAME=VALUE for each rule, a blank line, and
 // the map's text or a WAD of one level.
 
 namespace arena {
 namespace {
 
-constexpr std::string_view heading = "tickback arena level 1\n";
+constexpr std::string_view heading = "tickback arena level 2\n";
+constexpr std::size_t largest_map_file = std::size_t{256} << 20;
 constexpr int compression_level = 9;
 
 tb::Result<tb::WadLevel> parse_playable(std::string_view bytes, std::string_view name) {
@@ -39,9 +44,11 @@ tb::Result<std::string> decompress(tb::Bytes blob) {
 }
 
 /// Returns the rest: the map.
-tb::Result<std::string_view> read_rules(std::string_view text, Rules& rules) {
+tb::Result<std::string_view> read_heading(std::string_view text, std::string& name, Rules& rules) {
   if (!text.starts_with(heading)) return tb::fail("the level is not of a version that this arena knows");
   text.remove_prefix(heading.size());
+  name = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), name.size() + 1));
   tb::Settings settings;
   rules.add_to(settings);
   for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
@@ -52,19 +59,76 @@ tb::Result<std::string_view> read_rules(std::string_view text, Rules& rules) {
   return tb::fail("the level has no map");
 }
 
-tb::Result<Level> unpack_level(tb::Bytes blob, LevelCache::Navigation navigation) {
-  const tb::Result<std::string> text = decompress(blob);
-  if (!text) return tb::fail(text.error());
-  Level level;
-  tb::Result<tb::WadLevel> parsed = read_rules(*text, level.rules).and_then([](std::string_view rest) {
-    return parse_playable(rest, "the server's map");
-  });
+/// `file_name` only goes into messages.
+tb::Result<Level> build_level(const Rules& rules, std::string text, std::string_view file_name, Navigation navigation) {
+  tb::Result<tb::WadLevel> parsed = parse_playable(text, file_name);
   if (!parsed) return tb::fail(parsed.error());
+  Level level;
+  level.name = parsed->name;
+  level.rules = rules;
   level.map = std::move(parsed->map);
+  level.items = ItemSites(level.map, file_name);
   level.sectors = parsed->sectors;
   level.moving = tb::MovingMap(level.map);
-  if (navigation == LevelCache::Navigation::with) level.navigation = std::make_shared<NavGraph>(level.map);
+  if (navigation == Navigation::with) level.navigation = std::make_shared<NavGraph>(level.map);
+  level.source = std::move(text);
   return level;
+}
+
+std::string plain_map_name(std::string_view name) { return std::string(MapName(plain_text(name)).view()); }
+
+tb::Result<Level> unpack_level(tb::Bytes blob, Navigation navigation) {
+  const tb::Result<std::string> text = decompress(blob);
+  if (!text) return tb::fail(text.error());
+  Rules rules;
+  std::string name;
+  return read_heading(*text, name, rules)
+      .and_then([&](std::string_view rest) { return build_level(rules, std::string(rest), "the server's map", navigation); })
+      .map([&](Level&& level) {
+        level.name = plain_map_name(name);
+        level.file.path = level.name + ".map";
+        return std::move(level);
+      });
+}
+
+tb::Result<std::vector<std::uint8_t>> blob_of(const Level& level) {
+  Rules rules = level.rules;
+  tb::Settings settings;
+  rules.add_to(settings);
+  std::string text = std::string(heading) + level.name + "\n";
+  for (const tb::Settings::Description& rule : settings.list()) text += rule.name + "=" + rule.value + "\n";
+  text.append("\n").append(level.source);
+
+  std::vector<std::uint8_t> blob(ZSTD_compressBound(text.size()));
+  const std::size_t size =
+      ZSTD_compress(blob.data(), blob.size(), text.data(), text.size(), compression_level);
+  if (ZSTD_isError(size) != 0) return tb::fail(ZSTD_getErrorName(size), tb::Error::Kind::system);
+  blob.resize(size);
+  return blob;
+}
+
+std::string_view called_in_messages(const MapFile& file) {
+  return file.path.empty() ? std::string_view("the built-in map") : file.path;
+}
+
+tb::Result<std::string> read_map(const MapFile& file) {
+  const std::string_view name = called_in_messages(file);
+  tb::Result<std::string> bytes = file.path.empty() ? tb::Result<std::string>(builtin_map()) : tb::files::read_bytes(file.path, largest_map_file);
+  if (!bytes) return bytes;
+  if (tb::is_wad(*bytes)) return tb::extract_wad_level(*bytes, file.level, name);
+  if (!file.level.empty()) return tb::fail(std::string(name) + ": a level was named, as by --level, but only a WAD has levels");
+  return tb::files::as_text(std::move(*bytes), name);
+}
+
+tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, const MapFile& file, Navigation navigation) {
+  tb::Result<Level> level = build_level(rules, std::move(text), called_in_messages(file), navigation);
+  if (!level) return tb::fail(level.error());
+  if (!level->sectors) level->name = file.path.empty() ? "foundry" : std::filesystem::path(file.path).stem().string();
+  level->name = plain_map_name(level->name);
+  level->file = file;
+  return blob_of(*level).map([&](std::vector<std::uint8_t>&& blob) {
+    return PreparedLevel{std::move(blob), std::make_shared<const Level>(std::move(*level))};
+  });
 }
 
 }  // namespace
@@ -76,57 +140,31 @@ tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view 
   });
 }
 
-tb::doom::Settings Rules::doom_settings() const {
-  tb::doom::Settings settings = doom;
-  if (ice_move_factor > 0) settings.ice_move_factor = ice_move_factor;
-  return settings;
-}
-
-void Rules::add_to(tb::Settings& settings) {
-  settings.add("rules", mode, {{"deathmatch", Mode::deathmatch}, {"practice", Mode::practice}},
-               "In practice, shots register but neither hurt nor push");
-  settings.add("movement", movement,
-               {{"quake", Movement::quake}, {"doom", Movement::doom}, {"blitz", Movement::blitz}},
-               "How players move");
-  settings.add("gravity", physics.gravity, 0, 4000, "Quake: units a second, gained each second of a fall");
-  settings.add("top_speed", physics.top_speed, 1, 2000, "Quake: of running, in units a second");
-  settings.add("stop_speed", physics.stop_speed, 0, 2000,
-               "Quake: friction brakes anyone slower as if they had this speed");
-  settings.add("acceleration", physics.acceleration, 0, 100, "Quake: wished speeds gained a second");
-  settings.add("water_acceleration", physics.water_acceleration, 0, 100, "Quake: the same, in water");
-  settings.add("friction", physics.friction, 0, 100, "Quake: speeds lost a second on the ground");
-  settings.add("water_friction", physics.water_friction, 0, 100, "Quake: the same, for each level of water");
-  settings.add("air_speed", physics.air_speed, 0, 2000, "Quake: the most that steering in the air can reach");
-  settings.add("jump_speed", physics.jump_speed, 0, 2000, "Quake: upward speed that a jump adds");
-  settings.add("step_height", physics.step_height, 0, 64, "Quake: the tallest step that can be walked up");
-  settings.add("air_control", doom.air_control, 0, 1, "Doom: the share of the thrust that acts in the air");
-  settings.add("ice_move_factor", ice_move_factor, 0, 1, "Doom: the thrust on ice; 0 leaves it to the map");
-  settings.add("scale", blitz.scale, 1, 256, "Blitz: map units in one of its units");
-  settings.add("extrapolator", extrapolator,
-               {{"physics", Extrapolator::physics}, {"straight", Extrapolator::straight}},
-               "How players are carried on past a snapshot");
-  settings.add("dead_may_shoot", dead_may_shoot,
-               "Whether a shot counts from one who was dead but could not know");
-  settings.add("max_cover_ms", max_cover_ms, 0, 1000,
-               "Refuses hits on one who has been behind cover for longer; 0 is no limit");
+bool Level::is_from(const MapFile& other) const {
+  const bool is_same_file = std::filesystem::path(other.path).lexically_normal() == std::filesystem::path(file.path).lexically_normal();
+  const auto upper = [](unsigned char letter) { return std::toupper(letter); };
+  return is_same_file && (other.level == file.level || std::ranges::equal(other.level, name, {}, upper, upper));
 }
 
 tb::Result<std::vector<std::uint8_t>> pack_level(Rules rules, std::string_view map_text,
                                                  std::string_view map_name) {
-  if (const tb::Result<tb::WadLevel> map = parse_playable(map_text, map_name); !map)
-    return tb::fail(map.error());
-  tb::Settings settings;
-  rules.add_to(settings);
-  std::string text(heading);
-  for (const tb::Settings::Description& rule : settings.list()) text += rule.name + "=" + rule.value + "\n";
-  text.append("\n").append(map_text);
+  return prepare_level(rules, map_text, map_name, Navigation::without).map([](PreparedLevel&& prepared) {
+    return std::move(prepared.blob);
+  });
+}
 
-  std::vector<std::uint8_t> blob(ZSTD_compressBound(text.size()));
-  const std::size_t size =
-      ZSTD_compress(blob.data(), blob.size(), text.data(), text.size(), compression_level);
-  if (ZSTD_isError(size) != 0) return tb::fail(ZSTD_getErrorName(size), tb::Error::Kind::system);
-  blob.resize(size);
-  return blob;
+tb::Result<PreparedLevel> prepare_level(const Rules& rules, std::string_view map_text, std::string_view map_name,
+                                        Navigation navigation) {
+  const MapFile file{map_text == builtin_map() ? "" : std::string(map_name)};
+  return prepare_text(rules, std::string(map_text), file, navigation);
+}
+
+tb::Result<PreparedLevel> prepare_level(const Rules& rules, const MapFile& file, Navigation navigation) {
+  return read_map(file).and_then([&](std::string&& text) { return prepare_text(rules, std::move(text), file, navigation); });
+}
+
+tb::Result<PreparedLevel> prepare_again(const Rules& rules, const Level& level, Navigation navigation) {
+  return prepare_text(rules, level.source, level.file, navigation);
 }
 
 tb::Result<std::shared_ptr<const Level>> LevelCache::unpack(tb::Bytes blob) {

@@ -50,7 +50,11 @@ struct Rules {
   [[nodiscard]] tb::doom::Settings doom_settings() const;
 
   void add_to(tb::Settings& settings);
+  [[nodiscard]] static bool waits_for_next_map(std::string_view setting);
 };
+
+/// The names of the settings in which two sets of rules differ.
+[[nodiscard]] std::vector<std::string> differences(const Rules& one, const Rules& other);
 
 /// The text of the map that is built in.
 [[nodiscard]] std::string_view builtin_map();
@@ -62,6 +66,15 @@ struct Rules {
 [[nodiscard]] tb::Result<std::vector<std::uint8_t>> pack_level(Rules rules, std::string_view map_text,
                                                                std::string_view map_name);
 
+enum class Navigation : std::uint8_t { without, with };
+
+/// A `.map` file, or a WAD and perhaps one of its levels. No file means the built-in map.
+struct MapFile {
+  std::string path = {}, level = {};
+
+  friend bool operator==(const MapFile&, const MapFile&) = default;
+};
+
 struct Level {
   std::string name;  ///< Such as "foundry" or "MAP01".
   Rules rules;
@@ -70,22 +83,18 @@ struct Level {
   std::shared_ptr<const tb::Sectors> sectors;  ///< Of a WAD.
   tb::MovingMap moving;
   std::shared_ptr<const NavGraph> navigation;  ///< Null unless it was asked for.
+  MapFile file;        ///< Where it came from. Of one that was unpacked, only the name is known.
+  std::string source;  ///< The map's text, or a WAD of one level.
 
   /// The world of a player who knows `movers`. In practice, doors and lifts go by the clock.
   [[nodiscard]] tb::MovingWorld at(const tb::MoverState& movers, tb::TickRate rate, tb::Moment time) const {
     return {moving, movers, rules.mode == Mode::practice ? tb::MoverMode::cycling : tb::MoverMode::triggered,
             rate, time};
   }
+  [[nodiscard]] bool is_from(const MapFile& other) const;
+  /// Ammunition is endless in practice, and on a map that has none to pick up.
+  [[nodiscard]] bool limits_ammunition() const { return rules.mode == Mode::deathmatch && items.has_ammunition(); }
   [[nodiscard]] bool is_below(tb::Vec3 point) const { return point.z < map.world.bounds().min.z - 512; }
-};
-
-enum class Navigation : std::uint8_t { without, with };
-
-/// A `.map` file, or a WAD and perhaps one of its levels. No file means the built-in map.
-struct MapFile {
-  std::string path = {}, level = {};
-
-  friend bool operator==(const MapFile&, const MapFile&) = default;
 };
 
 /// A level and its blob, from one parse of the map. What was left out is in `level->map.warnings`.
@@ -99,6 +108,9 @@ struct PreparedLevel {
                                                       std::string_view map_name, Navigation navigation);
 [[nodiscard]] tb::Result<PreparedLevel> prepare_level(const Rules& rules, const MapFile& file,
                                                       Navigation navigation);
+
+/// The same map with other rules.
+[[nodiscard]] tb::Result<PreparedLevel> prepare_again(const Rules& rules, const Level& level, Navigation navigation);
 
 /// Unpacks levels, and keeps the last, so that all the bots of a process share one copy.
 class LevelCache {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tickback/connection.hpp>
+#include <tickback/logon.hpp>
 
 #include "arena/state.hpp"
 
@@ -11,7 +11,8 @@ namespace arena {
 using ChatText = tb::Text<160>;
 using MapName = tb::Text<48>;
 
-// From a client. The server drops those that come faster than about one a second, after the first four.
+// From a client that is playing. The server drops those that come faster than about one a second, after the
+// first four.
 
 struct Say {
   ChatText text;
@@ -84,8 +85,8 @@ struct Marker {
 struct TestedShot {
   static constexpr std::size_t max_shapes = 6;
 
-  tb::Tick tick;  ///< That of the Shot event.
-  tb::Vec3 origin, end;
+  tb::Tick tick;         ///< That of the Shot event.
+  tb::Vec3 origin, end;  ///< Of a bolt, both are where it ended.
   bool hit = false;
   tb::Array<tb::Vec3, max_shapes> centres, reaches;
   tb::Array<float, max_shapes> radii;

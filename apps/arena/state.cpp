@@ -1,6 +1,7 @@
 #include "arena/state.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace arena {
 namespace {
@@ -60,6 +61,11 @@ void Player::describe(tb::Schema& s) const {
   s.field("alive", alive);
   s.field("died_at", died_at).owner_only();
   s.field("health", health, tb::Range{0, full_health}).owner_only();
+  s.field("side", side, Side::spectator);
+  s.field("armour", armour, tb::Range{0, most_carried(Resource::armour)}).owner_only();
+  s.field("ammunition", ammunition, tb::Range{-511, 511}).owner_only();
+  s.field("grabbed", grabbed, item_numbers).owner_only();
+  s.field("grabbed_at", grabbed_at).owner_only();
   s.field("weapon", weapon, Weapon::laser);
   s.field("cooldown", cooldown, tb::Range{0, 511}).owner_only();
 }
@@ -67,6 +73,15 @@ void Player::describe(tb::Schema& s) const {
 int& Player::carried(Resource resource) { return carried_by(*this, resource); }
 
 int Player::carried(Resource resource) const { return carried_by(*this, resource); }
+
+bool Player::has_grabbed(ItemNumber item) const { return std::ranges::find(grabbed, item) != grabbed.end(); }
+
+bool Tuning::operator==(const Tuning& other) const {
+  using Floats = std::array<float, sizeof(physics) / sizeof(float)>;
+  return std::bit_cast<Floats>(physics) == std::bit_cast<Floats>(other.physics) &&
+         air_control == other.air_control && ice_move_factor == other.ice_move_factor &&
+         blitz_scale == other.blitz_scale && dead_may_shoot == other.dead_may_shoot;
+}
 
 void Tuning::describe(tb::Schema& s) const {
   constexpr tb::Raw exact{4096};

@@ -60,6 +60,8 @@ struct Ride {
 };
 
 struct Player {
+  static constexpr std::size_t max_grabbed = 4;
+
   /// All three movement models keep the origin, the velocity in units a second and `on_ground` here.
   tb::quake::Body body;
   tb::doom::Body doom;
@@ -80,7 +82,7 @@ struct Player {
   int armour = 0;
   /// Below zero, it is owed: the player fired from a pickup that went to another.
   std::array<int, 4> ammunition{};
-  tb::Array<ItemNumber, 4> grabbed;  ///< Pickups just taken, which the player's view may still show.
+  tb::Array<ItemNumber, max_grabbed> grabbed;  ///< Pickups just taken, which the player's view may still show.
   tb::Tick grabbed_at;
   Weapon weapon = Weapon::machinegun;
   int cooldown = 0;      ///< Ticks until the next shot.
@@ -88,6 +90,8 @@ struct Player {
 
   [[nodiscard]] int& carried(Resource resource);
   [[nodiscard]] int carried(Resource resource) const;
+  [[nodiscard]] int room_for(Resource resource) const { return most_carried(resource) - carried(resource); }
+  [[nodiscard]] bool has_grabbed(ItemNumber item) const;
   void describe(tb::Schema& s) const;
 };
 
@@ -118,6 +122,7 @@ struct Tuning {
   bool dead_may_shoot = false;
 
   void describe(tb::Schema& s) const;
+  [[nodiscard]] bool operator==(const Tuning& other) const;
 };
 
 /// A rocket, a grenade or a laser bolt.

@@ -16,6 +16,8 @@ constexpr float grip_gained_a_second = 5;
 /// A grip below this has no effect, which gives the other fields of a ride a snapshot in which to settle.
 constexpr float loose_grip = 0.3F;
 constexpr tb::Duration burn_interval = 250ms;
+/// Units a second, and faster than the end of a plain jump.
+constexpr float loud_landing = 350;
 
 using Boxes = tb::Array<tb::Bounds, 32>;
 
@@ -44,6 +46,11 @@ float liquid_damage_a_second(tb::Contents contents) {
   return contents == tb::Contents::lava ? 60 : contents == tb::Contents::slime ? 16 : 0;
 }
 
+void sound_footwork(tb::Step& step, const tb::quake::Body& before, const tb::quake::Body& after, const Input& input) {
+  if (input.jump && before.on_ground && !after.on_ground && after.velocity.z > 0) step.emit(Noise{Sound::jump, after.origin});
+  if (!before.on_ground && after.on_ground && before.velocity.z < -loud_landing) step.emit(Noise{Sound::land, after.origin});
+}
+
 void die(Player& me, tb::Tick tick) {
   me.health = 0;
   if (std::exchange(me.alive, false)) me.died_at = tick;
@@ -65,10 +72,29 @@ void Arena::describe(tb::Types& types) const {
   types.place<Player>([this](Player& player, const tb::View& view) { place_rider(player, view); });
   types.entity<Bolt>("bolt", {.per_client = max_bolts});
   types.reckon<Bolt>(reckoning);
-  types.event<Shot>("shot");
-  types.event<Blast>("blast");
+  types.entity<Item>("item", {.unowned = max_items});
+  types.tuning<Tuning>("tuning");
+
+  types.event<Shot>("shot", tb::Audience::interested);
+  types.event<Blast>("blast", tb::Audience::interested);
   types.event<Kill>("kill");
-  types.event<Run>("run");
+  types.event<Run>("run", tb::Audience::interested);
+  types.event<Noise>("noise", tb::Audience::interested);
+  types.event<Hurt>("hurt", tb::Audience::owner);
+  types.event<Grab>("grab", tb::Audience::owner);
+  types.event<Gain>("gain", tb::Audience::owner);
+
+  types.message<Say>("say");
+  types.message<Mark>("mark");
+  types.message<Give>("give");
+  types.message<ChooseSide>("choose_side");
+  types.message<WatchHitboxes>("watch_hitboxes");
+  types.message<Chat>("chat");
+  types.message<Marker>("marker");
+  types.message<TestedShot>("tested_shot");
+  types.message<Profile>("profile");
+  types.message<Scores>("scores");
+  types.message<MatchState>("match");
 }
 
 tb::Result<> Arena::load(tb::Bytes blob) {
@@ -79,7 +105,12 @@ void Arena::step(tb::Step& step) const {
   for (auto [id, me] : step.own<Player>()) {
     const auto& input = step.input<Input>();
     me.aim = camera_of(me, input.aim);
-    move(step, me, me.alive ? input : Input{});
+    if (me.side == Side::spectator) {
+      soar(me, input, *level_, step.dt());
+    } else {
+      move(step, me, me.alive ? input : Input{});
+    }
+    if (level_->rules.mode == Mode::deathmatch) grab_items(step, me, level_->items);
     fly_bolts(step, me);
     pull_trigger(step, id, me, input);
   }
@@ -102,18 +133,28 @@ void Arena::move(tb::Step& step, Player& me, const Input& input) const {
   if (carried.fate != tb::Carried::Fate::free) ++me.teleports;
 
   const Boxes others = rules.mode == Mode::deathmatch && me.alive ? neighbours_of(step, me) : Boxes{};
-  if (walk(me, input, {*level_, world, others, step.rate().time_of(tb::Tick{1})})) step.emit(Run{});
+  const tb::quake::Body before = me.body;
+  if (walk(me, input, {*level_, step.tuning<Tuning>(), world, others, step.rate().time_of(tb::Tick{1})})) step.emit(Run{});
+  if (me.alive) sound_footwork(step, before, me.body, input);
   follow_ride(me, world, step.dt());
   if (me.alive)
     feel(step, me, world.touch({carried.origin, me.body.origin, box_of(me), me.aim.yaw, input.use}), world);
   me.movers = world.state();
 }
 
-void Arena::feel(const tb::Step& step, Player& me, const tb::Touched& touched,
+void Arena::feel(tb::Step& step, Player& me, const tb::Touched& touched,
                  const tb::MovingWorld& world) const {
   const Rules& rules = level_->rules;
-  if (touched.teleport) arrive(me, *touched.teleport, rules.movement);
-  if (touched.push) fling(me, *touched.push, rules.movement);
+  if (touched.teleport) {
+    arrive(me, *touched.teleport, rules.movement);
+    step.emit(Noise{Sound::teleport, me.body.origin});
+  }
+  if (touched.push) {
+    // A pad pushes for as long as it is touched, and sounds only at the start.
+    const bool is_new = tb::distance(me.body.velocity, *touched.push) > tb::length(*touched.push) / 2;
+    if (is_new) step.emit(Noise{Sound::jump_pad, me.body.origin});
+    fling(me, *touched.push, rules.movement);
+  }
   if (rules.mode == Mode::practice || step.tick().number % step.rate().ticks_in(burn_interval) != 0) return;
 
   const tb::Vec3 feet = me.body.origin + tb::Vec3{0, 0, box_of(me).min.z + 1};

@@ -67,7 +67,7 @@ tb::Result<TrialResults> run_trial(Trial trial) {
   for (const Trial::Entrant& entrant : trial.entrants) {
     bots.emplace_back(Bot(levels, {entrant.weapon, sink}, tb::Random(seeds.next())), *lab, meter, judge);
     if (const tb::Result<std::size_t> added =
-            lab->add(bots.back(), entrant.seat, {.dead_reckon = entrant.dead_reckon});
+            lab->add(bots.back(), entrant.seat, {.name = bot_name(bots.size() - 1), .dead_reckon = entrant.dead_reckon});
         !added)
       return tb::fail(added.error());
   }
@@ -76,6 +76,8 @@ tb::Result<TrialResults> run_trial(Trial trial) {
   for (tb::Duration played{}; played < trial.duration;) {
     lab->run(std::min(Welfare::interval, trial.duration - played));
     played = lab->now().time_since_epoch();
+    arena.wait_for_map();
+    arena.advance(lab->server());
     welfare.check(lab->server(), *arena.level());
     if (trial.progress && !trial.progress(played)) break;
   }

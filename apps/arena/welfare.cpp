@@ -23,7 +23,7 @@ void Welfare::check(tb::Server& server, const Level& level) {
   constexpr tb::Vec3 slack{1, 1, 1};
   std::erase_if(records_, [&](const auto& entry) { return !server.owner(entry.first); });
   for (const auto [id, player] : server.all<Player>()) {
-    if (!server.owner(id)) continue;
+    if (!server.owner(id) || player.side == Side::spectator) continue;
     Record& record = records_.try_emplace(id, Record{.teleports = player.teleports}).first->second;
     const tb::Vec3 origin = player.body.origin;
     const tb::MovingWorld world = level.at(player.movers, server.rate(), tb::Moment::at(server.tick()));

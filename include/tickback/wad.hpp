@@ -21,7 +21,8 @@ struct Sectors;
 
 struct WadLevel {
   std::string name;
-  /// Its only entity is `worldspawn`, which holds the brushes that stand still.
+  /// Its `worldspawn` holds the brushes that stand still. Each thing follows as an entity of class `thing`,
+  /// with the keys `type`, `flags` and `origin`, which is on the floor.
   Map map;
   std::shared_ptr<const Sectors> sectors;
 };

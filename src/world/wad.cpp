@@ -64,6 +64,16 @@ Result<> add_spawns(const LevelLumps& lumps, const Sectors& level, Map& map) {
   return {};
 }
 
+void add_things(const LevelLumps& lumps, const Sectors& level, Map& map) {
+  for (std::size_t i = 0; i < lumps.count(Lump::things); ++i) {
+    const Fields thing = lumps.record(Lump::things, i);
+    const Vec3 place{thing.coordinate(0), thing.coordinate(2), 0};
+    const auto whole = [](float value) { return std::to_string(static_cast<int>(value)); };
+    const std::string origin = whole(place.x) + " " + whole(place.y) + " " + whole(level.sector_at(place).floor);
+    map.entities.push_back({"thing", 0, {{"type", std::to_string(thing.u16(6))}, {"flags", std::to_string(thing.u16(8))}, {"origin", origin}}, {}});
+  }
+}
+
 Result<WadLevel> load(const LevelLumps& lumps) {
   Result<Sectors> level = read_sectors(lumps);
   if (!level) return fail(level.error());
@@ -74,6 +84,7 @@ Result<WadLevel> load(const LevelLumps& lumps) {
   map.world = World(*brushes);
   map.entities.push_back({"worldspawn", 0, {}, std::move(*brushes)});
   if (Result<> added = add_spawns(lumps, *level, map); !added) return fail(added.error());
+  add_things(lumps, *level, map);
 
   std::map<std::uint16_t, Spawn> destinations;
   for (const Spawn& thing : things_of(lumps, teleport_destination, teleport_destination)) {
