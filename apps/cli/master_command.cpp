@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <tickback/master.hpp>
+#include <tickback/state_folder.hpp>
+
+#include "cli/interrupt.hpp"
+#include "cli/operations.hpp"
+
+namespace cli {
+namespace {
+
+struct MasterOptions {
+  std::string bind = "127.0.0.1", state_dir;
+  std::uint16_t port = tb::default_master_port;
+  tb::MasterConfig config;
+  double lifetime = tb::to_seconds(config.lifetime);
+  std::optional<double> duration;
+};
+
+/// The master's filters, which follow its state folder if it has one.
+struct MasterFilters {
+  std::optional<tb::StateFolder> folder;
+  tb::Filters filters;
+
+  tb::Result<> open(const std::string& path) {
+    if (path.empty()) return {};
+    tb::Result<tb::StateFolder> opened = tb::StateFolder::open(path);
+    if (!opened) return tb::fail(opened.error());
+    folder = std::move(*opened);
+    return refresh();
+  }
+
+  tb::Result<> refresh() {
+    if (!folder) return {};
+    const tb::Result<bool> changed = folder->refresh(filters);
+    if (!changed) return tb::fail(changed.error());
+    if (*changed) {
+      log(fmt::format("{}: {} rules for clients and {} for servers", folder->filters_path(),
+                      filters.clients.rules().size(), filters.servers.rules().size()));
+    }
+    return {};
+  }
+};
+
+void keep_list(tb::Master& master, tb::UdpSocket& socket, MasterFilters& filters, tb::Time end) {
+  using namespace std::chrono_literals;
+  tb::Time review_at = tb::monotonic_now() + 1s;
+  std::size_t listed = 0;
+  for (tb::Time now = tb::monotonic_now(); now < end && !interrupted(); now = tb::monotonic_now()) {
+    if (now >= review_at) {
+      review_at = now + 1s;
+      if (const tb::Result<> fresh = filters.refresh(); !fresh) {
+        log(fresh.error().message + "; the rules from before still hold");
+      }
+      if (std::exchange(listed, master.server_count()) != master.server_count()) {
+        log(fmt::format("servers listed: {}", listed));
+      }
+    }
+    master.update(now, tb::wall_now());
+    const std::size_t received = socket.receive(now, master);
+    socket.send(master.drain());
+    if (received < tb::UdpSocket::receive_limit) tb::sleep_until(now + 5ms);
+  }
+}
+
+void summarise_master(const tb::Master& master, Summary& summary) {
+  const tb::Master::Stats& stats = master.stats();
+  summary.add("servers", std::uint64_t{master.server_count()});
+  summary.add("heartbeats", stats.heartbeats);
+  summary.add("registrations", stats.registrations);
+  summary.add("expired", stats.expired);
+  summary.add("refused_full", stats.refused_full);
+  summary.add("lists_sent", stats.lists_sent);
+  summary.add("dropped_malformed", stats.dropped_malformed);
+  summary.add("dropped_forged", stats.dropped_forged);
+  summary.add("dropped_busy", stats.dropped_busy);
+  summary.add("filtered_clients", stats.filtered_clients);
+  summary.add("filtered_servers", stats.filtered_servers);
+}
+
+tb::Result<> run_master(MasterOptions options, Summary& summary) {
+  MasterFilters filters;
+  if (tb::Result<> opened = filters.open(options.state_dir); !opened) return opened;
+  options.config.lifetime = tb::from_seconds(options.lifetime);
+  tb::Result<tb::Master> master = tb::Master::create(filters.filters, options.config);
+  if (!master) return tb::fail(master.error());
+  tb::Result<tb::UdpSocket> socket =
+      from_flag("--bind", tb::resolve(options.bind, options.port)).and_then(&tb::UdpSocket::bind);
+  if (!socket) return tb::fail(socket.error());
+
+  catch_interrupts();
+  log("master listening on " + to_string(socket->address()));
+  keep_list(*master, *socket, filters,
+            options.duration ? tb::monotonic_now() + tb::from_seconds(*options.duration) : tb::Time::max());
+  summarise_master(*master, summary);
+  return {};
+}
+
+}  // namespace
+
+void add_master(const Command& program) {
+  auto& options = program.keep<MasterOptions>();
+  const Command command = program.add("master", "Keeps a list of game servers, in the dpmaster protocol",
+                                      [&](Summary& summary) { return run_master(options, summary); });
+  command.text({"--bind", "ADDR", "Where to listen; :: is every address, IPv4 and IPv6"}, options.bind);
+  command.number({"--port", "N", "UDP; 0 picks a free one"}, {0, 65535}, options.port);
+  command.text({"--state-dir", "DIR",
+                "Holds filters.txt, which `tickback filter` or an editor may change at any time"},
+               options.state_dir);
+  command.number({"--max-servers", "N", "In all"}, {1, 65536}, options.config.max_servers);
+  command.number({"--max-per-address", "N", "Servers at one IPv4 address or IPv6 /64, loopback aside"},
+                 {1, 65536}, options.config.max_per_address);
+  command.number({"--lifetime", "SECONDS", "How long a silent server stays listed"}, {1, 86400},
+                 options.lifetime);
+  command.number({"--duration", "SECONDS", "Default: until interrupted"}, {0, 1e9}, options.duration);
+  command.json_flag();
+}
+
+}  // namespace cli

@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "cli/interrupt.hpp"
+#include "cli/operations.hpp"
+#include "cli/query_report.hpp"
+
+namespace cli {
+namespace {
+
+using Browser = tb::ServerBrowser;
+
+struct QueryOptions {
+  std::string target;
+  tb::BrowserConfig config;
+  double timeout = tb::to_seconds(config.timeout);
+  bool list_only = false, json = false;
+};
+
+/// Nothing says whether an address is a server's or a master's, so the browser asks it as both.
+class Inquiry {
+ public:
+  Inquiry(Browser browser, const tb::Address& target) : browser_(std::move(browser)), target_(target) {}
+
+  void run() {
+    using namespace std::chrono_literals;
+    browser_.inspect(target_);
+    browser_.list(target_);
+    while (!finished() && !interrupted()) {
+      sockets_.exchange(browser_);
+      tb::sleep_until(tb::monotonic_now() + 500us);
+    }
+  }
+
+  [[nodiscard]] tb::Result<> report(bool json) const {
+    if (as_server().state == Browser::State::answered) {
+      std::fputs(server_report(as_server(), json).c_str(), stdout);
+      return {};
+    }
+    const bool complete = as_master().state == Browser::State::answered;
+    if (!complete && listed().empty()) return failure("no server or master answered");
+    std::fputs(list_report(as_master(), listed(), json).c_str(), stdout);
+    log(fmt::format("servers listed: {}, of which {} answered", listed().size(),
+                    count(Browser::State::answered)));
+    return complete ? tb::Result<>() : failure("the end of the list never came");
+  }
+
+ private:
+  [[nodiscard]] const Browser::Entry& as_server() const { return browser_.servers().front(); }
+  [[nodiscard]] const Browser::Listing& as_master() const { return browser_.masters().front(); }
+  [[nodiscard]] std::span<const Browser::Entry> listed() const { return browser_.servers().subspan(1); }
+
+  [[nodiscard]] std::ptrdiff_t count(Browser::State state) const {
+    return std::ranges::count(listed(), state, &Browser::Entry::state);
+  }
+
+  [[nodiscard]] bool finished() const {
+    return !browser_.busy() || as_server().state == Browser::State::answered ||
+           (as_master().state == Browser::State::answered && count(Browser::State::waiting) == 0);
+  }
+
+  [[nodiscard]] tb::Result<> failure(const std::string& cause) const {
+    return tb::fail(to_string(target_) + ": " + cause, tb::Error::Kind::system);
+  }
+
+  Browser browser_;
+  tb::BrowserSockets sockets_;
+  tb::Address target_;
+};
+
+tb::Result<> run_query(QueryOptions options) {
+  const tb::Result<tb::Address> target = tb::resolve(options.target);
+  if (!target) return tb::fail(target.error());
+  if (target->port == 0) return tb::fail(options.target + ": nothing listens on port 0");
+  if (target->host == tb::Address{}.host) {
+    return tb::fail(options.target + ": this is only for listening; ask at an address such as 127.0.0.1");
+  }
+  options.config.timeout = tb::from_seconds(options.timeout);
+  options.config.ask_listed = !options.list_only;
+  options.config.max_servers = 65536 + 1;
+  tb::Result<Browser> browser = Browser::create(options.config);
+  if (!browser) return tb::fail(browser.error());
+
+  Inquiry inquiry(std::move(*browser), *target);
+  catch_interrupts();
+  inquiry.run();
+  return inquiry.report(options.json);
+}
+
+}  // namespace
+
+void add_query(const Command& program) {
+  auto& options = program.keep<QueryOptions>();
+  const Command command = program.add("query", "Inspects a server, or lists the servers that a master knows",
+                                      [&](Summary& /*summary*/) { return run_query(options); });
+  command.text({"target", "HOST:PORT", "A server or a master", true}, options.target);
+  command.toggle("--list-only", "Prints a master's addresses, and asks none of them", options.list_only);
+  command.text({"--game", "NAME", "The game to list"}, options.config.game.name);
+  command.number({"--protocol", "N", "Its protocol"}, {0, 2e9}, options.config.game.protocol);
+  command.number({"--timeout", "SECONDS", "For each of three tries"}, {0.01, 60}, options.timeout);
+  command.toggle("--json", "Prints one JSON object", options.json);
+}
+
+}  // namespace cli
