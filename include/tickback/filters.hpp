@@ -118,8 +118,8 @@ struct Filters {
 /// judge those in `ServerConfig::admit` and `ClientConfig::trusts`.
 class FilteredEndpoint final : public Endpoint {
  public:
-  /// Senders are on the side `peers`, except that `masters` are servers. `inner` and `filters` must outlive
-  /// this, and a change to `filters` holds from the next datagram.
+  /// Senders are on the side `peers`, but queries from `masters` are from servers. `inner` and `filters` must
+  /// outlive this, and a change to `filters` holds from the next datagram.
   FilteredEndpoint(Endpoint& inner, const Filters& filters, Side peers, std::vector<Address> masters = {});
 
   /// Rules expire by this time, so set it about once a second.
