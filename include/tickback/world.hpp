@@ -10,6 +10,10 @@
 
 namespace tb {
 
+namespace world {
+class Solids;
+}
+
 /// The points whose dot product with the outward unit normal (x, y, z) is `distance`.
 struct Plane {
   double x = 0, y = 0, z = 1, distance = 0;
@@ -65,8 +69,7 @@ class World final : public Collision {
   [[nodiscard]] Bounds bounds() const;
 
  private:
-  struct Geometry;
-  std::shared_ptr<const Geometry> geometry_;
+  std::shared_ptr<const world::Solids> solids_;
 };
 
 }  // namespace tb

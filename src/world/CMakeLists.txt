@@ -1,4 +1,4 @@
-tickback_library(world brush.cpp bvh.cpp map.cpp map_lexer.cpp map_syntax.cpp world.cpp)
+tickback_library(world box_grid.cpp brush.cpp bvh.cpp map.cpp map_lexer.cpp map_syntax.cpp solids.cpp world.cpp)
 target_sources(tickback_world PRIVATE
   carry.cpp map_keys.cpp map_movers.cpp mover_entities.cpp mover_state.cpp moving_map.cpp moving_world.cpp
   solid_boxes.cpp timetable.cpp touch.cpp)

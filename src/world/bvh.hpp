@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "world/bounds.hpp"
+#include "world/lanes.hpp"
 
 namespace tb::world {
 
@@ -17,36 +17,38 @@ namespace tb::world {
 /// reports give the same answer as on all of them. `visit` is called with each one's index.
 class Bvh {
  public:
+  /// Far above the rounding error of a query anywhere within the world's limits.
+  static constexpr float margin = 0.125F;
+
   explicit Bvh(std::span<const Bounds> boxes);
 
   template <class Visit>
-  void overlapping(const Bounds& region, Visit visit) const {
-    const Vec3 min = region.min - margin;
-    const Vec3 max = region.max + margin;
+  void overlapping(const Box& region, Visit visit) const {
+    const Box wide = region.grown(margin);
     const auto overlaps = [&](const Node& node) {
-      return (node.min[0] <= max.x) & (node.min[1] <= max.y) & (node.min[2] <= max.z) &
-             (node.max[0] >= min.x) & (node.max[1] >= min.y) & (node.max[2] >= min.z);
+      return (node.min[0] <= wide.max[0]) & (node.min[1] <= wide.max[1]) & (node.min[2] <= wide.max[2]) &
+             (node.max[0] >= wide.min[0]) & (node.max[1] >= wide.min[1]) & (node.max[2] >= wide.min[2]);
     };
     descend(overlaps, visit);
   }
 
-  /// Follows `box` from `from` by `reach` times `delta`. `visit` may lower `reach` to cut the search short.
+  /// Follows the share `reach` of a path. `visit` may lower `reach` to cut the search short.
   template <class Visit>
-  void along(Vec3 from, Vec3 delta, const Bounds& box, const float& reach, Visit visit) const {
-    const Vec3 min = from + box.min - margin;
-    const Vec3 max = from + box.max + margin;
-    const std::array<Slab, 3> slabs{
-        {{min.x, max.x, rate(delta.x)}, {min.y, max.y, rate(delta.y)}, {min.z, max.z, rate(delta.z)}}};
+  void along(const Path& path, const float& reach, Visit visit) const {
+    const Floats min = path.from + path.box.min - margin;
+    const Floats max = path.from + path.box.max + margin;
+    const Floats delta = path.to - path.from;
+    const std::array<Slab, 3> slabs{{{min[0], max[0], rate(delta[0])},
+                                     {min[1], max[1], rate(delta[1])},
+                                     {min[2], max[2], rate(delta[2])}}};
     const auto crosses = [&](const Node& node) {
       Floats enter{};
       Floats leave = Floats{} + reach;
       for (std::size_t axis = 0; axis < 3; ++axis) {
         const Floats a = (node.min[axis] - slabs[axis].max) * slabs[axis].rate;
         const Floats b = (node.max[axis] - slabs[axis].min) * slabs[axis].rate;
-        const Floats first = a < b ? a : b;
-        const Floats last = a > b ? a : b;
-        enter = first > enter ? first : enter;
-        leave = last < leave ? last : leave;
+        enter = greatest(least(a, b), enter);
+        leave = least(greatest(a, b), leave);
       }
       return enter <= leave;
     };
@@ -56,13 +58,8 @@ class Bvh {
  private:
   static constexpr std::size_t width = 4;
   static constexpr std::size_t max_depth = 32;
-  /// Far above the rounding error of a query anywhere within the world's limits.
-  static constexpr Vec3 margin{0.125F, 0.125F, 0.125F};
 
-  // One lane for each child of a node. The compiler maps these to SSE, NEON or plain code.
-  using Floats = float __attribute__((vector_size(width * sizeof(float))));
-  using Mask = std::int32_t __attribute__((vector_size(width * sizeof(std::int32_t))));
-
+  /// One lane for each child.
   struct alignas(64) Node {
     Floats min[3]{}, max[3]{};
     std::array<std::uint32_t, width> child{};
@@ -78,15 +75,6 @@ class Bvh {
 
   static float rate(float delta) { return std::abs(delta) > 1e-20F ? 1 / delta : 1e20F; }
 
-  /// One bit for each lane that is set.
-  static unsigned bits_of(Mask mask) {
-#ifdef __SSE__
-    return static_cast<unsigned>(__builtin_ia32_movmskps(std::bit_cast<Floats>(mask)));
-#else
-    return static_cast<unsigned>((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
-#endif
-  }
-
   template <class Test, class Visit>
   void descend(Test test, Visit visit) const {
     std::array<const Node*, width * max_depth> pending;
@@ -96,10 +84,10 @@ class Bvh {
       const Node& node = *pending[--count];
       const unsigned wanted = bits_of(test(node));
       for (unsigned lanes = wanted & node.node_lanes; lanes != 0; lanes &= lanes - 1) {
-        pending[count++] = root + node.child[static_cast<std::size_t>(std::countr_zero(lanes))];
+        pending[count++] = root + node.child[first_lane(lanes)];
       }
       for (unsigned lanes = wanted & node.box_lanes; lanes != 0; lanes &= lanes - 1) {
-        visit(node.child[static_cast<std::size_t>(std::countr_zero(lanes))]);
+        visit(node.child[first_lane(lanes)]);
       }
     }
   }

@@ -183,8 +183,12 @@ class MovingWorld::Carry {
 
 Carried MovingWorld::carry(Vec3 origin, Vec3 velocity, const Bounds& box) {
   bool is_near = false;
-  machinery_->range_index.overlapping(world::grown(world::shifted(box, origin), {1, 1, 1}),
-                                      [&](std::size_t) { is_near = true; });
+  const world::Path around(origin, origin, world::grown(box, {1, 1, 1}));
+  machinery_->range_index.near(around, [&](std::size_t id) {
+    is_near =
+        is_near || around.bounds().grown(world::Bvh::margin).overlaps(world::Box::of(machinery_->ranges[id]));
+    return !is_near;
+  });
   return is_near ? Carry(*this, box).run(origin, velocity.z <= lift_off_speed) : Carried{origin};
 }
 

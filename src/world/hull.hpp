@@ -6,6 +6,8 @@
 #include <tickback/world.hpp>
 #include <tuple>
 
+#include "world/lanes.hpp"
+
 // Exact tests against one brush.
 
 namespace tb::world {
@@ -13,24 +15,18 @@ namespace tb::world {
 /// How far off a surface a blocked trace ends.
 inline constexpr float skin = 1.F / 32;
 
-struct Side {
-  Vec3 normal;
-  float distance;
+/// Four planes. Nothing is ever in front of an unused one.
+struct alignas(64) Sides {
+  Floats x{}, y{}, z{}, distance = Floats{} + 1;
+
+  [[nodiscard]] Floats dot(Floats point) const { return x * point[0] + y * point[1] + z * point[2]; }
 };
 
 /// A brush as traces need it: its bounds, less what its slanted faces and bevels cut off.
 struct Hull {
-  Bounds bounds;
-  Material material;
-  std::span<const Side> slanted;
-
-  /// A point on a face belongs to just one of two brushes that meet there, so a seam is never empty.
-  [[nodiscard]] bool contains(Vec3 point) const {
-    const auto is_behind = [&](const Side& side) { return dot(side.normal, point) <= side.distance; };
-    return point.x >= bounds.min.x && point.x < bounds.max.x && point.y >= bounds.min.y &&
-           point.y < bounds.max.y && point.z >= bounds.min.z && point.z < bounds.max.z &&
-           std::all_of(slanted.begin(), slanted.end(), is_behind);
-  }
+  Box bounds;
+  std::uint32_t first_sides = 0, sides_count = 0;
+  Material material = Material::solid;
 };
 
 /// A move, narrowed down to the part that is within one hull grown by the moving box.
@@ -41,21 +37,33 @@ template <bool Grazes>
 class Crossing {
  public:
   /// Returns whether the move starts in the hull or enters it. Call it once.
-  bool test(const Hull& hull, Vec3 from, Vec3 to, const Bounds& box) {
-    const Vec3 min = hull.bounds.min - box.max;
-    const Vec3 max = hull.bounds.max - box.min;
-    if (!(cut(from.z - max.z, to.z - max.z, {0, 0, 1}) && cut(min.z - from.z, min.z - to.z, {0, 0, -1}) &&
-          cut(from.x - max.x, to.x - max.x, {1, 0, 0}) && cut(min.x - from.x, min.x - to.x, {-1, 0, 0}) &&
-          cut(from.y - max.y, to.y - max.y, {0, 1, 0}) && cut(min.y - from.y, min.y - to.y, {0, -1, 0}))) {
-      return false;
-    }
-    for (const Side& side : hull.slanted) {
-      const Vec3 n = side.normal;
-      const float nearest_corner = std::min(n.x * box.min.x, n.x * box.max.x) +
-                                   std::min(n.y * box.min.y, n.y * box.max.y) +
-                                   std::min(n.z * box.min.z, n.z * box.max.z);
-      const float distance = side.distance - nearest_corner;
-      if (!cut(dot(n, from) - distance, dot(n, to) - distance, n)) return false;
+  [[gnu::always_inline]] bool test(const Path& path, const Box& bounds, std::span<const Sides> slanted = {}) {
+    const Floats min = bounds.min - path.box.max;
+    const Floats max = bounds.max - path.box.min;
+    const Heights above{path.from - max, path.to - max};
+    const Heights below{min - path.from, min - path.to};
+    if ((above.clear() | below.clear()) != 0) return false;
+    // Of planes that are entered at once the first counts, so their order is part of the result.
+    const unsigned tops = above.met(), bottoms = below.met();
+    if ((tops & 4) != 0) cut(above, 2, {0, 0, 1});
+    if ((bottoms & 4) != 0) cut(below, 2, {0, 0, -1});
+    if ((tops & 1) != 0) cut(above, 0, {1, 0, 0});
+    if ((bottoms & 1) != 0) cut(below, 0, {-1, 0, 0});
+    if ((tops & 2) != 0) cut(above, 1, {0, 1, 0});
+    if ((bottoms & 2) != 0) cut(below, 1, {0, -1, 0});
+
+    const Box& box = path.box;
+    for (const Sides& sides : slanted) {
+      const Floats nearest_corner = least(sides.x * box.max[0], sides.x * box.min[0]) +
+                                    least(sides.y * box.max[1], sides.y * box.min[1]) +
+                                    least(sides.z * box.max[2], sides.z * box.min[2]);
+      const Floats distance = sides.distance - nearest_corner;
+      const Heights heights{sides.dot(path.from) - distance, sides.dot(path.to) - distance};
+      if (heights.clear() != 0) return false;
+      for (unsigned lanes = heights.met(); lanes != 0; lanes &= lanes - 1) {
+        const std::size_t lane = first_lane(lanes);
+        cut(heights, lane, {sides.x[lane], sides.y[lane], sides.z[lane]});
+      }
     }
     if (starts_inside()) return !on_a_face_;
     return Grazes ? entry_ <= exit_ : entry_ < exit_;
@@ -69,24 +77,32 @@ class Crossing {
   [[nodiscard]] Vec3 normal() const { return normal_; }
 
  private:
-  /// Takes the heights of the move's ends above a plane. Returns false if none of the move is behind it.
-  bool cut(float start, float end, Vec3 normal) {
+  /// Of the move's ends, above four planes.
+  struct Heights {
+    Floats start, end;
+
+    /// The planes that none of the move is behind.
+    [[nodiscard]] unsigned clear() const {
+      const Ints in_front = least(start, end) >= 0;
+      return bits_of(Grazes ? in_front & (greatest(start, end) > 0) : in_front);
+    }
+    /// The planes that not all of it is behind.
+    [[nodiscard]] unsigned met() const { return bits_of((start >= 0) | (end > 0)); }
+  };
+
+  /// For a plane that is `met` but not `clear`.
+  void cut(const Heights& heights, std::size_t lane, Vec3 normal) {
+    const float start = heights.start[lane], end = heights.end[lane];
     if (start < 0) {
-      if (end > 0) exit_ = std::min(exit_, start / (start - end));
-      return true;
-    }
-    if (end >= 0) {
-      on_a_face_ = Grazes && start == 0 && end == 0;
-      return on_a_face_;
-    }
-    const float entry = start / (start - end);
-    if (entry > entry_) {
+      exit_ = std::min(exit_, start / (start - end));
+    } else if (Grazes && end >= 0) {
+      on_a_face_ = true;
+    } else if (const float entry = start / (start - end); entry > entry_) {
       entry_ = entry;
       start_ = start;
       end_ = end;
       normal_ = normal;
     }
-    return true;
   }
 
   float entry_ = -1, exit_ = 2;

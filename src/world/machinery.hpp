@@ -5,7 +5,7 @@
 #include <tickback/movers.hpp>
 #include <vector>
 
-#include "world/bvh.hpp"
+#include "world/solids.hpp"
 #include "world/timetable.hpp"
 
 namespace tb::world {
@@ -13,8 +13,8 @@ namespace tb::world {
 /// A mover, prepared for queries.
 struct Machine {
   Mover::Kind kind;
-  World shape;  ///< At rest.
-  Vec3 pivot;   ///< At height zero, so that turning leaves heights exact.
+  Solids shape;  ///< At rest.
+  Vec3 pivot;    ///< At height zero, so that turning leaves heights exact.
   Timetable timetable;
   std::optional<std::size_t> latch;  ///< Set once a shuttle that stays has started.
 
@@ -31,10 +31,11 @@ struct Machinery {
 
   std::vector<Machine> machines;
   std::vector<Bounds> ranges;  ///< For each machine, around all the places where it can be.
-  Bvh range_index{std::span<const Bounds>{}};
+  BoxIndex range_index;
 
   std::vector<Trigger> triggers;
   std::vector<Bounds> trigger_ranges;  ///< A move that keeps out of one cannot set its trigger off.
+  Bvh trigger_index{std::span<const Bounds>{}};
   std::vector<std::optional<std::size_t>> trigger_latches;
 };
 

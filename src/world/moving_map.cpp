@@ -43,7 +43,8 @@ Bounds range_of(const Trigger& trigger) {
   if (trigger.cause == Trigger::Cause::touch || trigger.cause == Trigger::Cause::ride) return trigger.volume;
   const auto [from, to] = trigger.line;
   const float reach = trigger.cause == Trigger::Cause::use ? Trigger::use_reach : 0;
-  return grown(merged({from, from}, {to, to}), {reach, reach, infinity});
+  constexpr float any_height = 1e20F;
+  return grown(merged({from, from}, {to, to}), {reach, reach, any_height});
 }
 
 /// Shuttles that stay can start only once anyway.
@@ -65,11 +66,11 @@ Machinery prepare(const Map& map) {
     return latches++;
   };
   for (const Mover& mover : map.movers) {
-    all.machines.push_back({mover.kind, World(mover.brushes), Vec3{mover.pivot.x, mover.pivot.y, 0},
-                            Timetable(mover), latch_if(mover.stays)});
+    all.machines.push_back({mover.kind, Solids(mover.brushes, BoxIndex::Grid::without),
+                            Vec3{mover.pivot.x, mover.pivot.y, 0}, Timetable(mover), latch_if(mover.stays)});
     all.ranges.push_back(range_of(mover, all.machines.back().shape.bounds()));
   }
-  all.range_index = Bvh(all.ranges);
+  all.range_index = BoxIndex(all.ranges, BoxIndex::Grid::with);
 
   all.triggers = map.triggers;
   for (Trigger& trigger : all.triggers) {
@@ -79,6 +80,7 @@ Machinery prepare(const Map& map) {
     all.trigger_ranges.push_back(range_of(trigger));
     all.trigger_latches.push_back(latch_if(needs_latch(trigger, map)));
   }
+  all.trigger_index = Bvh(all.trigger_ranges);
   return all;
 }
 

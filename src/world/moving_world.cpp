@@ -62,9 +62,10 @@ Vec3 MovingWorld::from_mover(MoverId mover, Vec3 point) const {
 Trace MovingWorld::sweep(Vec3 from, Vec3 to, const Bounds& box) const {
   Trace best = machinery_->still.sweep(from, to, box);
   if (best.started_solid) return best;
-  machinery_->range_index.along(from, to - from, box, 1.F, [&](std::size_t id) {
+  machinery_->range_index.near({from, to, box}, [&](std::size_t id) {
     best =
         world::shorter(best, machinery_->machines[id].sweep(pose(static_cast<MoverId>(id)), from, to, box));
+    return true;
   });
   return best;
 }
@@ -72,7 +73,7 @@ Trace MovingWorld::sweep(Vec3 from, Vec3 to, const Bounds& box) const {
 Trace MovingWorld::ray(Vec3 from, Vec3 to) const {
   Trace best = machinery_->still.ray(from, to);
   if (best.started_solid) return best;
-  machinery_->range_index.along(from, best.end - from, {}, 1.F, [&](std::size_t id) {
+  machinery_->range_index.tree().along({from, best.end, {}}, 1.F, [&](std::size_t id) {
     best = world::shorter(best, machinery_->machines[id].ray(pose(static_cast<MoverId>(id)), from, to));
   });
   return best;
@@ -80,9 +81,10 @@ Trace MovingWorld::ray(Vec3 from, Vec3 to) const {
 
 Contents MovingWorld::contents(Vec3 point) const {
   Contents found = machinery_->still.contents(point);
-  machinery_->range_index.overlapping({point, point}, [&](std::size_t id) {
+  machinery_->range_index.near({point, point, {}}, [&](std::size_t id) {
     if (machinery_->machines[id].shape.contents(to_mover(static_cast<MoverId>(id), point)) == Contents::solid)
       found = Contents::solid;
+    return true;
   });
   return found;
 }
@@ -93,12 +95,13 @@ std::optional<MoverId> MovingWorld::mover_under(Vec3 origin, const Bounds& box) 
   const Vec3 below = origin - Vec3{0, 0, 0.25F};
   std::optional<MoverId> under;
   float nearest = 1;
-  machinery_->range_index.along(origin, below - origin, box, 1.F, [&](std::size_t index) {
+  machinery_->range_index.near({origin, below, box}, [&](std::size_t index) {
     const auto id = static_cast<MoverId>(index);
     const Trace down = machinery_->machines[id].sweep(pose(id), origin, below, feeler);
-    if (!is_floor(down) || (under && std::pair(down.fraction, id) > std::pair(nearest, *under))) return;
+    if (!is_floor(down) || (under && std::pair(down.fraction, id) > std::pair(nearest, *under))) return true;
     nearest = down.fraction;
     under = id;
+    return true;
   });
   // Of a mover and a floor that are flush, the mover counts.
   if (under && machinery_->still.sweep(origin, below, feeler).fraction < nearest - 0.01F) return std::nullopt;

@@ -24,7 +24,7 @@ bool crosses(const Trigger::Line& line, Vec3 from, Vec3 to) {
 
 /// The whole move counts, so that a fast player cannot skip a thin volume.
 bool meets(const Bounds& volume, const Passage& passage) {
-  return world::Crossing<false>().test({volume, Material::solid, {}}, passage.from, passage.to, passage.box);
+  return world::Crossing<false>().test({passage.from, passage.to, passage.box}, world::Box::of(volume));
 }
 
 bool uses(const Trigger::Line& line, const Passage& passage, const World& walls) {
@@ -56,17 +56,23 @@ bool MovingWorld::sets_off(const Trigger& trigger, const Passage& passage) const
              (!trigger.front_only || is_in_front(trigger.line, passage.from));
     case Trigger::Cause::ride: break;
   }
+  if (!meets(trigger.volume, passage)) return false;
   const std::optional<MoverId> under = mover_under(passage.to, passage.box);
-  return under && meets(trigger.volume, passage) &&
-         std::count(trigger.movers.begin(), trigger.movers.end(), *under) > 0;
+  return under && std::count(trigger.movers.begin(), trigger.movers.end(), *under) > 0;
 }
 
 Touched MovingWorld::touch(const Passage& passage) {
   const Bounds path =
       world::merged(world::shifted(passage.box, passage.from), world::shifted(passage.box, passage.to));
   const bool has_state = mode_ == MoverMode::triggered;
+  // The index finds them in any order, and they must act in the map's.
+  std::size_t first = machinery_->triggers.size(), end = 0;
+  machinery_->trigger_index.overlapping(world::Box::of(path), [&](std::size_t index) {
+    first = std::min(first, index);
+    end = std::max(end, index + 1);
+  });
   Touched touched;
-  for (std::size_t index = 0; index < machinery_->trigger_ranges.size(); ++index) {
+  for (std::size_t index = first; index < end; ++index) {
     if (!world::overlap(path, machinery_->trigger_ranges[index])) continue;
     const Trigger& trigger = machinery_->triggers[index];
     const std::optional<std::size_t>& latch = machinery_->trigger_latches[index];
