@@ -21,3 +21,10 @@ tickback_strict(arena)
 target_link_libraries(arena
   PUBLIC arena_navigation tickback_files tickback::console tickback::lab tickback::projectile tickback::world
   PRIVATE fmt::fmt Threads::Threads zstd::libzstd_shared)
+  PRIVATE fmt::fmt zstd::libzstd_shared)
+
+add_library(arena_town STATIC town.cpp)
+tickback_strict(arena_town)
+target_include_directories(arena_town PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+target_link_libraries(arena_town PRIVATE tickback::base fmt::fmt)
+target_link_libraries(arena PUBLIC arena_town)
