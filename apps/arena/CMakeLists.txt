@@ -21,7 +21,6 @@ tickback_strict(arena)
 target_link_libraries(arena
   PUBLIC arena_navigation tickback_files tickback::console tickback::lab tickback::projectile tickback::world
   PRIVATE fmt::fmt Threads::Threads zstd::libzstd_shared)
-  PRIVATE fmt::fmt zstd::libzstd_shared)
 
 add_library(arena_town STATIC town.cpp)
 tickback_strict(arena_town)
