@@ -16,6 +16,8 @@ namespace tb {
 /// In double quotes, with line ends, control codes and broken UTF-8 spelt out. It is safe to print, and a
 /// console reads it back as one word that equals `text`.
 [[nodiscard]] std::string quote(std::string_view text);
+/// With the same spelt out, but no quotes.
+[[nodiscard]] std::string printable(std::string_view text);
 
 struct LogRecord {
   enum class Level : std::uint8_t { info, warning };

@@ -82,6 +82,8 @@ std::string as_word(std::string_view text) {
 
 std::string quote(std::string_view text) { return '"' + console::escape(text) + '"'; }
 
+std::string printable(std::string_view text) { return console::defuse(text); }
+
 std::string LogRecord::text() const {
   std::string line = (level == Level::warning ? "warning: " : "") + console::defuse(message);
   for (const auto& [name, value] : fields)

@@ -1,0 +1,24 @@
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED cpp-httplib)
+find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+
+# The stamp is looked at in every build, but written only when it changes. It has a library of its own so that
+# a change compiles one small file.
+set(stamp ${CMAKE_CURRENT_BINARY_DIR}/build_stamp.hpp)
+set(write_stamp ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DSTAMP=${stamp}
+                -P ${CMAKE_CURRENT_SOURCE_DIR}/build_stamp.cmake)
+execute_process(COMMAND ${write_stamp} COMMAND_ERROR_IS_FATAL ANY)
+add_custom_target(tickback_build_stamp COMMAND ${write_stamp} BYPRODUCTS ${stamp} COMMENT "Checking the build time" VERBATIM)
+tickback_library(version version.cpp)
+add_dependencies(tickback_version tickback_build_stamp)
+target_include_directories(tickback_version PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+tickback_library(host
+  agones.cpp chores.cpp commands.cpp filter_commands.cpp gate.cpp host.cpp host_settings.cpp http.cpp metrics.cpp monitor.cpp
+  rcon_client.cpp rcon_frames.cpp rcon_lock.cpp rcon_server.cpp thread.cpp)
+target_link_libraries(tickback_host
+  PUBLIC tickback::core tickback::query tickback::console tickback::version
+  PRIVATE fmt::fmt Sodium::Sodium ${HTTPLIB_LINK_LIBRARIES} pthread)
+target_include_directories(tickback_host SYSTEM PRIVATE ${ASIO_INCLUDE_DIR} ${HTTPLIB_INCLUDE_DIRS})
+target_compile_options(tickback_host PRIVATE ${HTTPLIB_CFLAGS_OTHER})

@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <tickback/version.hpp>
+
+#include "host/host_impl.hpp"
+
+// What the host does a few times a second, and what it tells the world.
+
+namespace tb {
+namespace {
+
+constexpr Duration chore_period = 250ms;
+constexpr int refusals_logged_per_period = 4;
+
+bool is_remote(const ClientInfo& client) { return client.address.family != Address::Family::local; }
+
+}  // namespace
+
+void Host::Impl::do_chores(Time now) {
+  next_chores_at_ = now + chore_period;
+  refusals_to_log_ = refusals_logged_per_period;
+  match_->entrance->set_wall_time(wall_now());
+  if (const Result<bool> changed = gate_.refresh(); !changed) {
+    log({"kept the old filters", {{"error", changed.error().message}}, LogRecord::Level::warning});
+  } else if (*changed) {
+    log({"read the filters again"});
+  }
+  // Every time, since a rule that accepts a player can expire.
+  remove_rejected();
+
+  const ServerFacts summary = outline();
+  std::tuple listing{summary.clients == 0, summary.clients >= summary.max_clients, summary.game_type};
+  if (std::exchange(announced_, listing) != listing) match_->responder->announce();
+  if (monitor_) measure(summary);
+
+  if (!agones_ && !drain_until_) return;
+  std::vector<PublicKey> players;
+  for (const ClientId id : match_->server.clients()) {
+    if (const ClientInfo client = match_->server.info(id); is_remote(client)) players.push_back(client.key);
+  }
+  if (agones_) agones_->set_players(players);
+  if (drain_until_ && (players.empty() || now >= *drain_until_)) running = false;
+}
+
+void Host::Impl::remove_rejected() {
+  if (!match_ || gate_.filters().clients.rules().empty()) return;
+  for (const ClientId id : match_->server.clients()) {
+    const ClientInfo client = match_->server.info(id);
+    if (const auto why = gate_.objection(client.address, client.key)) match_->server.kick(id, *why);
+  }
+}
+
+void Host::Impl::measure(const ServerFacts& summary) {
+  metrics_.version = summary.version;
+  metrics_.hostname = summary.hostname;
+  metrics_.map = summary.map;
+  metrics_.seats = summary.max_clients;
+  metrics_.draining = drain_until_.has_value();
+  metrics_.server = match_->server.stats();
+  metrics_.queries = match_->responder->stats();
+  metrics_.dropped_filtered =
+      match_->entrance->dropped(Side::clients) + match_->entrance->dropped(Side::servers);
+  metrics_.send_failures = match_->socket.stats().send_failures;
+  metrics_.players = metrics_.bots = 0;
+  for (const ClientId id : match_->server.clients()) {
+    const ClientInfo client = match_->server.info(id);
+    ++(is_remote(client) ? metrics_.players : metrics_.bots);
+    if (!is_remote(client) || client.state != ClientInfo::State::playing) continue;
+    metrics_.ping.add(to_seconds(client.link.round_trip));
+    metrics_.loss_in.add(client.link.loss_in);
+    metrics_.loss_out.add(client.link.loss_out);
+  }
+  monitor_->publish(metrics_);
+}
+
+ServerFacts Host::Impl::outline() const {
+  ServerFacts facts{.hostname = settings_.hostname,
+                    .version = config_.game.version,
+                    .clients = static_cast<int>(match_->server.clients().size()),
+                    .max_clients = match_->server.config().max_clients,
+                    .restricted = settings_.registered_only || drain_until_.has_value()};
+  if (config_.game.describe) config_.game.describe(facts);
+  return facts;
+}
+
+ServerFacts Host::Impl::facts() const {
+  ServerFacts facts = outline();
+  facts.extra.emplace_back("built", build_time());
+  facts.extra.emplace_back("tick_rate", std::to_string(match_->server.rate().hz));
+  for (const ClientId id : match_->server.clients())
+    facts.players.push_back(describe(match_->server.info(id)));
+  return facts;
+}
+
+ServerFacts::Player Host::Impl::describe(const ClientInfo& client) const {
+  const int ping_ms = static_cast<int>(client.link.round_trip / 1ms);
+  ServerFacts::Player player{std::string(client.name.view()), 0,
+                             is_remote(client) ? std::max(ping_ms, 1) : 0};
+  if (config_.game.describe_player) config_.game.describe_player(client.id, player);
+  return player;
+}
+
+void Host::Impl::watch(const ClientInfo& client) {
+  const auto tell = [&](const char* message, bool with_key) {
+    LogRecord record{message,
+                     {{"name", std::string(client.name.view())}, {"address", to_string(client.address)}}};
+    if (client.id) record.fields.emplace(record.fields.begin(), "seat", std::to_string(client.id.seat));
+    if (with_key) record.fields.emplace_back("key", client.key.hex());
+    if (with_key && client.account) record.fields.emplace_back("account", client.account->view());
+    if (client.ended) record.fields.emplace_back("reason", to_string(client.ended->reason));
+    if (client.ended && !client.ended->detail.empty())
+      record.fields.emplace_back("detail", client.ended->detail);
+    log(record);
+  };
+  const auto count = [&](const Disconnect& why) {
+    ++metrics_.endings.at(static_cast<std::size_t>(why.reason));
+  };
+
+  if (!client.id) {
+    if (client.ended) count(*client.ended);
+    if (refusals_to_log_-- > 0) tell("player refused", true);
+    return;
+  }
+  Seat& seat = seats_[client.id.seat];
+  if (client.state == ClientInfo::State::vacant || client.state == ClientInfo::State::zombie) {
+    if (!seat.address) return;
+    if (client.ended) count(*client.ended);
+    tell("player left", !seat.has_joined);
+    seat = {};
+    return;
+  }
+  if (seat.address && *seat.address != client.address) tell("player moved", false);
+  seat.address = client.address;
+  if (client.state == ClientInfo::State::playing && !std::exchange(seat.has_joined, true))
+    tell("player joined", true);
+}
+
+}  // namespace tb

@@ -1,0 +1,111 @@
+#include "host/host_impl.hpp"
+
+namespace tb {
+namespace {
+
+constexpr std::size_t max_rules_listed = 1000;
+
+Result<Side> parse_side(std::string_view word) {
+  if (word == "clients") return Side::clients;
+  if (word == "servers") return Side::servers;
+  return fail("the side is clients or servers, not " + quote(word));
+}
+
+std::string rule_line(Side side, const FilterRule& rule) {
+  return (side == Side::clients ? "clients " : "servers ") + to_string(rule) + "\n";
+}
+
+}  // namespace
+
+void Host::Impl::add_filter_commands() {
+  using Action = FilterRule::Action;
+
+  console.add({"ban", "WHO [TIME] [NOTE...]",
+               "Rejects a player's key and address, or a key, address or range", [this](Arguments arguments) {
+                 return subjects_of(arguments[0]).and_then([&](const std::vector<Subject>& subjects) {
+                   return add_rules(Side::clients, Action::reject, subjects, arguments.subspan(1));
+                 });
+               }});
+  console.add({"unban", "SUBJECT", "Removes the rule for a client's key, address or range",
+               [this](Arguments arguments) { return remove_rule(Side::clients, arguments[0]); }});
+
+  for (const Action action : {Action::accept, Action::reject}) {
+    const std::string name = action == Action::accept ? "accept" : "reject";
+    console.add({name, "SIDE SUBJECT [TIME] [NOTE...]", "Adds a rule to " + name + " some clients or servers",
+                 [this, action](Arguments arguments) {
+                   return parse_side(arguments[0]).and_then([&](Side side) {
+                     return parse_subject(arguments[1]).and_then([&](const Subject& subject) {
+                       return add_rules(side, action, {&subject, 1}, arguments.subspan(2));
+                     });
+                   });
+                 }});
+  }
+  console.add(
+      {"forget", "SIDE SUBJECT", "Removes a rule", [this](Arguments arguments) {
+         return parse_side(arguments[0]).and_then([&](Side side) { return remove_rule(side, arguments[1]); });
+       }});
+  console.add(
+      {"filters", "[PART]", "Shows the rules, or those with PART in them",
+       [this](Arguments arguments) { return Output(list_rules(arguments.empty() ? "" : arguments[0])); }});
+}
+
+Result<std::vector<Subject>> Host::Impl::subjects_of(const std::string& who) const {
+  const Result<ClientInfo> player = find_player(who);
+  const Result<Subject> subject = parse_subject(who);
+  if (player && subject)
+    return fail(quote(who) + " is also a player's name; give a seat, or use `reject clients`");
+  if (subject) return std::vector{*subject};
+  if (!player) return fail(player.error().message + ", and " + subject.error().message);
+  if (player->address.family == Address::Family::local)
+    return fail("that is one of the server's own bots; use `kick`");
+  // Both, since a new key costs nothing and a new address little.
+  return std::vector<Subject>{player->key, AddressRange::household_of(player->address)};
+}
+
+Console::Output Host::Impl::add_rules(Side side, FilterRule::Action action, std::span<const Subject> subjects,
+                                      Arguments terms) {
+  FilterRule rule{action, {}};
+  if (!terms.empty() && terms[0].find_first_of("-0123456789") == 0) {
+    const Result<WallTime> until = parse_expiry(terms[0], wall_now());
+    if (!until) return fail(until.error());
+    rule.until = *until;
+    terms = terms.subspan(1);
+  }
+  for (const std::string& word : terms) rule.note.append(rule.note.empty() ? "" : " ").append(word);
+
+  std::string lines;
+  Result<> outcome;
+  for (const Subject& subject : subjects) {
+    rule.subject = subject;
+    if (Result<> added = gate_.add(side, rule); !added) outcome = added;
+    lines += rule_line(side, rule);
+  }
+  remove_rejected();
+  if (!gate_.is_saved()) lines += "not saved, since there is no state folder";
+  return outcome.map([&] { return lines; });
+}
+
+Console::Output Host::Impl::remove_rule(Side side, const std::string& subject) {
+  const Result<bool> removed =
+      parse_subject(subject).and_then([&](const Subject& parsed) { return gate_.remove(side, parsed); });
+  if (!removed) return fail(removed.error());
+  if (!*removed) return fail("no rule is about just " + subject + "; see `filters`");
+  return "removed the rule for " + subject;
+}
+
+std::string Host::Impl::list_rules(std::string_view part) const {
+  const WallTime now = wall_now();
+  std::string lines;
+  std::size_t count = 0;
+  for (const Side side : {Side::clients, Side::servers}) {
+    for (const FilterRule& rule : gate_.filters().of(side).rules()) {
+      const std::string line = rule_line(side, rule);
+      if (rule.expired(now) || line.find(part) == std::string::npos) continue;
+      if (++count > max_rules_listed) return lines + "and more; give a PART to look for";
+      lines += line;
+    }
+  }
+  return count == 0 ? "no rules" : lines;
+}
+
+}  // namespace tb

@@ -1,0 +1,69 @@
+#include "host/gate.hpp"
+
+namespace tb::host {
+
+Result<Gate> Gate::open(const std::string& state_folder) {
+  Gate gate;
+  if (state_folder.empty()) return gate;
+  Result<StateFolder> folder = StateFolder::open(state_folder);
+  if (!folder) return fail(folder.error());
+  gate.folder_ = std::move(*folder);
+  if (const Result<bool> loaded = gate.refresh(); !loaded) return fail(loaded.error());
+  return gate;
+}
+
+Result<std::optional<SecretKey>> Gate::server_key() const {
+  if (!folder_) return std::optional<SecretKey>();
+  return folder_->key("server").map([](const SecretKey& key) { return std::optional(key); });
+}
+
+Result<bool> Gate::refresh() { return folder_ ? folder_->refresh(filters_) : false; }
+
+Result<> Gate::add(Side side, const FilterRule& rule) {
+  if (!folder_) return filters_.of(side).add(rule);
+  const Result<bool> saved = folder_->add_rule(side, rule, wall_now()).and_then([&] { return refresh(); });
+  if (saved) return {};
+  if (Result<> added = filters_.of(side).add(rule); !added) return added;
+  return fail("the rule holds for now, but was not saved: " + saved.error().message, saved.error().kind);
+}
+
+Result<bool> Gate::remove(Side side, const Subject& subject) {
+  Result<bool> saved = folder_ ? folder_->remove_rule(side, subject, wall_now()) : false;
+  if (!saved) return saved;
+  return filters_.of(side).remove(subject) || *saved;
+}
+
+Result<> Gate::trust(std::string_view issuers) {
+  std::vector<IssuerKey> keys;
+  while (!issuers.empty()) {
+    const std::string_view word = issuers.substr(0, issuers.find_first_of(" ,"));
+    issuers.remove_prefix(std::min(issuers.size(), word.size() + 1));
+    if (word.empty()) continue;
+    const Result<IssuerKey> key = IssuerKey::parse(word);
+    if (!key) return fail("ticket_issuers: " + key.error().message);
+    keys.push_back(*key);
+  }
+  issuers_ = std::move(keys);
+  return {};
+}
+
+std::optional<std::string> Gate::objection(const Address& address, const PublicKey& key) const {
+  if (address.family == Address::Family::local) return std::nullopt;
+  const WallTime now = wall_now();
+  for (const FilterRule* rule : {filters_.clients.match(key, now), filters_.clients.match(address, now)}) {
+    if (rule == nullptr || rule->action == FilterRule::Action::accept) continue;
+    if (std::holds_alternative<Others>(rule->subject)) return "this server admits only those on its list";
+    return rule->until ? "banned until " + to_string(*rule->until) : "banned";
+  }
+  return std::nullopt;
+}
+
+Admission Gate::admit(const Applicant& applicant, bool registered_only) const {
+  if (std::optional<std::string> why = objection(applicant.address, applicant.key)) return {std::move(why)};
+  const auto ticket = check_ticket(applicant.credentials, applicant.key, issuers_, wall_now());
+  if (ticket) return {.account = ticket->account};
+  if (!registered_only || applicant.address.family == Address::Family::local) return {};
+  return {"this server admits registered players only, and " + std::string(to_string(ticket.error()))};
+}
+
+}  // namespace tb::host

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <tickback/server.hpp>
+#include <tickback/state_folder.hpp>
+
+namespace tb::host {
+
+/// Who may come in: the filters, kept in the state folder if there is one, and the issuers of tickets.
+class Gate {
+ public:
+  /// With an empty path, all of it is in memory.
+  [[nodiscard]] static Result<Gate> open(const std::string& state_folder);
+
+  /// The server's lasting key, if it has somewhere to keep one.
+  [[nodiscard]] Result<std::optional<SecretKey>> server_key() const;
+  [[nodiscard]] bool is_saved() const { return folder_.has_value(); }
+  [[nodiscard]] const Filters& filters() const { return filters_; }
+
+  /// Reads the filters again if anyone has changed their file, and returns whether it did.
+  [[nodiscard]] Result<bool> refresh();
+  /// If it cannot be saved this fails, but the rule holds until the server stops.
+  [[nodiscard]] Result<> add(Side side, const FilterRule& rule);
+  /// False if no rule has just that subject.
+  [[nodiscard]] Result<bool> remove(Side side, const Subject& subject);
+  /// Takes keys in hexadecimal, parted by spaces or commas.
+  [[nodiscard]] Result<> trust(std::string_view issuers);
+
+  /// What to tell a client whom the filters reject.
+  [[nodiscard]] std::optional<std::string> objection(const Address& address, const PublicKey& key) const;
+  [[nodiscard]] Admission admit(const Applicant& applicant, bool registered_only) const;
+
+ private:
+  std::optional<StateFolder> folder_;
+  Filters filters_;
+  std::vector<IssuerKey> issuers_;
+};
+
+}  // namespace tb::host

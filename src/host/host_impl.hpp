@@ -1,0 +1,101 @@
+#pragma once
+
+#include <mutex>
+#include <tickback/host.hpp>
+#include <tickback/rcon.hpp>
+
+#include "host/agones.hpp"
+#include "host/gate.hpp"
+#include "host/monitor.hpp"
+
+namespace tb {
+
+class Host::Impl {
+ public:
+  /// What `start` makes. A datagram passes through these from the socket to the server.
+  struct Match {
+    Match(UdpSocket opened, Server created) : socket(std::move(opened)), server(std::move(created)) {}
+
+    UdpSocket socket;
+    Server server;
+    std::unique_ptr<QueryResponder> responder;
+    std::unique_ptr<FilteredEndpoint> entrance;
+  };
+
+  Impl(HostSettings& settings, HostConfig config, host::Gate gate);
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
+  ~Impl();
+
+  void log(const LogRecord& record);
+  Result<> start(Game& game, Bytes level);
+  Turn tick();
+  void drain();
+  void shut_down();
+  [[nodiscard]] Match& match() const;
+
+  Console console;
+  bool running = true;
+
+ private:
+  using Arguments = Console::Arguments;
+  using Output = Console::Output;
+
+  /// What the log has said of one.
+  struct Seat {
+    std::optional<Address> address;
+    bool has_joined = false;
+  };
+
+  [[nodiscard]] LogSink sink();
+  [[nodiscard]] ServerConfig server_config();
+  Result<> open_match(Game& game, Bytes level);
+  Result<> open_monitor();
+  Result<> open_rcon();
+  void follow_settings();
+
+  // In chores.cpp.
+  void do_chores(Time now);
+  void watch(const ClientInfo& client);
+  void remove_rejected();
+  void measure(const ServerFacts& summary);
+  /// The facts, less the players.
+  [[nodiscard]] ServerFacts outline() const;
+  [[nodiscard]] ServerFacts facts() const;
+  [[nodiscard]] ServerFacts::Player describe(const ClientInfo& client) const;
+
+  // In commands.cpp.
+  void add_commands();
+  /// Makes a command fail before `start`.
+  [[nodiscard]] std::function<Output(Arguments)> once_started(std::function<Output(Arguments)> run) const;
+  [[nodiscard]] std::string status() const;
+  [[nodiscard]] std::string details(const ClientInfo& client) const;
+  [[nodiscard]] Result<ClientInfo> find_player(std::string_view who) const;
+
+  // In filter_commands.cpp.
+  void add_filter_commands();
+  [[nodiscard]] Result<std::vector<Subject>> subjects_of(const std::string& who) const;
+  Output add_rules(Side side, FilterRule::Action action, std::span<const Subject> subjects, Arguments terms);
+  Output remove_rule(Side side, const std::string& subject);
+  [[nodiscard]] std::string list_rules(std::string_view part) const;
+
+  HostSettings& settings_;
+  HostConfig config_;
+  host::Gate gate_;
+  std::unique_ptr<Match> match_;
+  Time started_at_, next_chores_at_;
+  std::optional<Time> drain_until_;
+  /// What masters filter on, as of the last chores: whether empty, whether full, and the game type.
+  std::tuple<bool, bool, std::string> announced_;
+  std::vector<Seat> seats_;
+  int refusals_to_log_ = 0;  ///< Before the next chores, so that strangers cannot flood the log.
+  host::Metrics metrics_;
+  host::Pulse pulse_;
+
+  std::mutex log_mutex_;  ///< Also guards `rcon_` against the other threads, which log.
+  std::unique_ptr<RconServer> rcon_;
+  std::unique_ptr<host::Monitor> monitor_;
+  std::unique_ptr<host::Agones> agones_;
+};
+
+}  // namespace tb

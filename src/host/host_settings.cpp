@@ -1,0 +1,39 @@
+#include <tickback/host.hpp>
+
+namespace tb {
+
+void HostSettings::add_to(Settings& settings) {
+  settings.add("hostname", hostname, 64, "What server browsers show");
+  settings.add("motd", motd, 512, "Shown to each player on joining");
+  settings.add("rcon_password", rcon_password, 256, "For the remote console, which is off without one");
+  settings.traits("rcon_password").secret = true;
+  settings.add("max_players", max_players, 1, 2048, "Seats on the server");
+  settings.add("tick_rate", tick_rate, 20, 256, "Ticks a second");
+  settings.add("snapshot_rate", snapshot_rate, 0, 256,
+               "Snapshots a second, from 10 to the tick rate; 0 is every tick");
+  settings.add("rewind", rewind,
+               {{"exact", Rewind::exact}, {"classic", Rewind::classic}, {"off", Rewind::off}},
+               "What shots are tested against");
+  settings.add("max_rewind_ms", max_rewind_ms, 0, 1000, "The longest ping that shots are rewound for");
+  settings.add("timeout_s", timeout_s, 1, 60, "Of silence, before a client is dropped");
+  settings.add("bytes_per_second", bytes_per_second, 16'000, 10'000'000,
+               "The most that snapshots may take for one client");
+  settings.add("allow_switches", allow_switches,
+               "Lets players turn prediction and rewinding off, to compare");
+  settings.add("ticket_issuers", ticket_issuers, 1100, "The public keys whose tickets register a player");
+  settings.add("registered_only", registered_only, "Refuses players who have no good ticket");
+  settings.add("drain_s", drain_s, 0, 86'400, "The longest that a drain waits for players to leave");
+}
+
+ServerConfig HostSettings::server_config() const {
+  return {.max_clients = max_players,
+          .tick_rate = tick_rate,
+          .snapshot_rate = snapshot_rate,
+          .rewind = rewind,
+          .max_rewind = std::chrono::milliseconds(max_rewind_ms),
+          .timeout = std::chrono::seconds(timeout_s),
+          .bytes_per_second = bytes_per_second,
+          .allow_switches = allow_switches};
+}
+
+}  // namespace tb

@@ -1,0 +1,103 @@
+#include "host/http.hpp"
+
+#include <httplib.h>
+
+#include <tickback/udp.hpp>
+
+#include "host/thread.hpp"
+
+namespace tb::host {
+namespace {
+
+std::string host_of(const Address& address) {
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  inet_ntop(address.family == Address::Family::ipv6 ? AF_INET6 : AF_INET, address.host.data(), text.data(),
+            text.size());
+  return text.data();
+}
+
+class PageServer final : public HttpServer {
+ public:
+  explicit PageServer(Handler handler) {
+    server_.new_task_queue = [] { return new httplib::ThreadPool(4); };
+    // By default it would share the port with another server, and each would get half of the scrapes.
+    server_.set_socket_options([](int socket) {
+      const int on = 1;
+      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    });
+    server_.set_keep_alive_max_count(1).set_keep_alive_timeout(1).set_read_timeout(1).set_write_timeout(1);
+    // Before routing, so that no request's body is ever read.
+    server_.set_pre_routing_handler(
+        [handler = std::move(handler)](const httplib::Request& request, httplib::Response& response) {
+          const bool reads = request.method == "GET" || request.method == "HEAD";
+          const Page page = reads ? handler(request.path) : Page{405, "only GET is served\n"};
+          response.status = page.status;
+          response.set_header("X-Content-Type-Options", "nosniff");
+          response.set_content(page.text, "text/plain; version=0.0.4; charset=utf-8");
+          return httplib::Server::HandlerResponse::Handled;
+        });
+  }
+
+  ~PageServer() override {
+    if (!thread_.joinable()) return;
+    // Until it runs, `stop` does nothing.
+    while (!server_.is_running() && !has_ended_) std::this_thread::sleep_for(1ms);
+    server_.stop();
+    thread_.join();
+  }
+
+  Result<> start(const Address& address) {
+    const std::string host = host_of(address);
+    errno = 0;
+    int port = address.port;
+    if (port == 0) {
+      port = server_.bind_to_any_port(host);
+    } else if (!server_.bind_to_port(host, port)) {
+      port = -1;
+    }
+    if (port < 0) {
+      return fail("cannot bind TCP " + to_string(address) + ": " + std::generic_category().message(errno),
+                  Error::Kind::system);
+    }
+    address_ = {address.family, address.host, static_cast<std::uint16_t>(port)};
+    thread_ = start_thread([this] {
+      server_.listen_after_bind();
+      has_ended_ = true;
+    });
+    return {};
+  }
+
+  [[nodiscard]] const Address& address() const override { return address_; }
+
+ private:
+  httplib::Server server_;
+  Address address_;
+  std::atomic<bool> has_ended_ = false;
+  std::thread thread_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<HttpServer>> HttpServer::listen(const Address& address, Handler handler) {
+  auto server = std::make_unique<PageServer>(std::move(handler));
+  if (const Result<> started = server->start(address); !started) return fail(started.error());
+  return std::unique_ptr<HttpServer>(std::move(server));
+}
+
+Result<> http_send(const Address& server, const char* method, const char* path, const std::string& json) {
+  httplib::Client client(host_of(server), server.port);
+  client.set_connection_timeout(1);
+  client.set_read_timeout(1);
+  client.set_write_timeout(1);
+  httplib::Request request;
+  request.method = method;
+  request.path = path;
+  request.body = json;
+  request.set_header("Content-Type", "application/json");
+  const httplib::Result answer = client.send(request);
+  if (!answer) return fail("no answer from " + to_string(server), Error::Kind::system);
+  if (answer->status != 200) return fail("status " + std::to_string(answer->status), Error::Kind::system);
+  return {};
+}
+
+}  // namespace tb::host

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <tickback/datagram.hpp>
+#include <tickback/result.hpp>
+
+// All that the host needs of cpp-httplib, which is slow to compile.
+
+namespace tb::host {
+
+/// Answers GET, on threads of its own.
+class HttpServer {
+ public:
+  struct Page {
+    int status = 200;
+    std::string text;
+  };
+  using Handler = std::function<Page(const std::string& path)>;
+
+  [[nodiscard]] static Result<std::unique_ptr<HttpServer>> listen(const Address& address, Handler handler);
+  virtual ~HttpServer() = default;
+
+  [[nodiscard]] virtual const Address& address() const = 0;
+};
+
+/// Sends JSON, and fails unless the answer is 200. Connecting, writing and reading may each take a second.
+[[nodiscard]] Result<> http_send(const Address& server, const char* method, const char* path,
+                                 const std::string& json);
+
+}  // namespace tb::host

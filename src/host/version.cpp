@@ -1,0 +1,10 @@
+#include <tickback/version.hpp>
+
+#include "build_stamp.hpp"
+
+namespace tb {
+
+std::string_view version() { return TICKBACK_STAMP_VERSION; }
+std::string_view build_time() { return TICKBACK_STAMP_TIME; }
+
+}  // namespace tb

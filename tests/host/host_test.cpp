@@ -1,0 +1,132 @@
+#include <tickback/client.hpp>
+#include <tickback/host.hpp>
+#include <tickback/version.hpp>
+
+#include "host/tcp.hpp"
+
+namespace tb::test {
+namespace {
+
+/// The least that a game can be. It gives the host no hooks.
+struct Lobby : Game {
+  struct Wave {
+    bool hand = false;
+    void describe(Schema& s) const { s.field("hand", hand); }
+  };
+
+  void describe(Types& types) const override {
+    types.command<Wave>("wave");
+    types.entity<Wave>("guest", {.per_client = 1});
+  }
+  void step(Step& /*step*/) const override {}
+};
+
+struct AHost : testing::Test {
+  Host& start(HostConfig config = {any_loopback_port}) {
+    config.log = [this](const LogRecord& record) {
+      if (record.message.starts_with("serving /metrics")) metrics = resolve(record.fields[0].second).value();
+    };
+    host = std::make_unique<Host>(Host::create(settings, config).value());
+    EXPECT_TRUE(host->start(game));
+    return *host;
+  }
+
+  Client connect(std::string_view name) {
+    return Client::connect(clients_game, {.server = host->address(), .name = PlayerName(name)},
+                           monotonic_now())
+        .value();
+  }
+
+  void play_until(Client& client, const std::function<bool()>& done) {
+    for (int tick = 0; !done(); ++tick) {
+      ASSERT_LT(tick, 128 * 30);
+      const Time now = host->tick().now;
+      socket.receive(now, client);
+      client.update(now);
+      socket.send(client.drain());
+    }
+  }
+
+  void play_until(Client& client, Client::State state) {
+    play_until(client, [&] { return client.state() == state; });
+  }
+
+  [[nodiscard]] std::string health() const {
+    const Tcp link(metrics);
+    link.write("GET /healthz HTTP/1.1\r\n\r\n");
+    return link.read(1000).substr(9, 3);
+  }
+
+  HostSettings settings;
+  Lobby game, clients_game;
+  Address metrics;
+  std::unique_ptr<Host> host;
+  UdpSocket socket = UdpSocket::bind(any_loopback_port).value();
+};
+
+TEST_F(AHost, ServesAnyGameAndItsSettingsReachTheRunningServer) {
+  Console& console = start().console();
+  for (const char* line :
+       {"set tick_rate 20", "set motd Be kind", "set max_rewind_ms 120", "set bytes_per_second 20000"})
+    EXPECT_TRUE(console.run(line)) << line;
+  EXPECT_EQ(host->server().config().max_rewind, 120ms);
+  EXPECT_EQ(host->server().config().bytes_per_second, 20'000);
+  EXPECT_EQ(host->server().rate().hz, 128);
+  EXPECT_FALSE(console.run("map other"));
+
+  Client client = connect("Ada");
+  play_until(client, Client::State::playing);
+  EXPECT_EQ(client.logon().message.view(), "Be kind");
+  EXPECT_EQ(client.logon().built.view(), build_time());
+  EXPECT_FALSE(client.may_switch());
+  console.push("set allow_switches on", "test");
+  play_until(client, [&] { return client.may_switch(); });
+}
+
+TEST_F(AHost, APlayersNameCannotRedirectAKickOrABan) {
+  Console& console = start().console();
+  Client client = connect("0.0.0.0/0");
+  play_until(client, Client::State::playing);
+  EXPECT_FALSE(console.run("ban 0.0.0.0/0"));
+  EXPECT_FALSE(console.run("kick 1"));
+  EXPECT_FALSE(console.run("ban 0 1fortnight"));
+  EXPECT_EQ(console.run("filters").value(), "no rules");
+
+  EXPECT_TRUE(console.run("reject clients other-keys"));
+  play_until(client, Client::State::disconnected);
+  EXPECT_EQ(client.disconnect()->detail, "this server admits only those on its list");
+}
+
+TEST_F(AHost, IsHealthyOnlyWhileTicksAdvance) {
+  const Tcp sidecar;
+  start({.address = any_loopback_port, .metrics = any_loopback_port, .agones = sidecar.address()});
+  const auto take_call = [&] {
+    const Tcp call = sidecar.accept();
+    std::string request;
+    for (std::string next; !request.ends_with("{}") && !(next = call.read(1)).empty();) request += next;
+    call.write("HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n");
+    return request.substr(0, request.find(" HTTP"));
+  };
+  const auto tick_until_health = [&] {
+    for (int tick = 0; !sidecar.readable() || take_call() != "POST /health"; ++tick) {
+      ASSERT_LT(tick, 128 * 30);
+      host->tick();
+    }
+    host->tick();
+  };
+  tick_until_health();
+  EXPECT_EQ(health(), "200");
+
+  for (int tries = 0; health() != "503"; ++tries) {
+    ASSERT_LT(tries, 300);
+    if (sidecar.readable(100)) take_call();
+  }
+  if (sidecar.readable(300)) take_call();  // One may have been on its way.
+  EXPECT_FALSE(sidecar.readable(2200));
+
+  tick_until_health();
+  EXPECT_EQ(health(), "200");
+}
+
+}  // namespace
+}  // namespace tb::test
