@@ -1,5 +1,9 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+#include <sstream>
+#include <tickback/state_folder.hpp>
+
 #include "arena/trial.hpp"
 #include "cli/commands.hpp"
 #include "cli/crowd.hpp"
@@ -12,22 +16,76 @@ namespace {
 struct BotOptions {
   RunOptions run;
   ClientOptions client;
-  std::string server, server_key;
+  std::string server, server_key, name, key, ticket, state_dir;
   int count = 1;
 };
 
 using Reason = tb::Disconnect::Reason;
 
+tb::Result<> add_identity(const BotOptions& options, tb::ClientConfig& config) {
+  if (options.key.empty())
+    return options.ticket.empty() ? tb::Result<>{}
+                                  : tb::fail("--ticket: give the --key that it was issued for");
+  if (options.count > 1) return tb::fail("--key: a key is one player, so --count must be 1");
+  return tb::load_key(options.key).and_then([&](const tb::SecretKey& key) -> tb::Result<> {
+    config.key = key;
+    if (options.ticket.empty()) return {};
+    return tb::load_ticket(options.ticket).map([&](std::vector<std::uint8_t>&& ticket) {
+      config.credentials = std::move(ticket);
+    });
+  });
+}
+
+/// A client hears only its server, so that address is judged once, before anything is sent to it.
+tb::Result<> apply_servers_list(const BotOptions& options, tb::ClientConfig& config) {
+  if (options.state_dir.empty()) return {};
+  // A slip in its name must not pass for an empty list.
+  if (std::error_code ignored; !std::filesystem::is_directory(options.state_dir, ignored))
+    return tb::fail(options.state_dir + ": there is no such state folder");
+  tb::Filters filters;
+  const tb::Result<bool> loaded =
+      tb::StateFolder::open(options.state_dir).and_then([&](tb::StateFolder&& folder) {
+        return folder.refresh(filters);
+      });
+  if (!loaded) return tb::fail(loaded.error());
+  if (!filters.servers.accepts(config.server, tb::wall_now())) {
+    return tb::fail(
+        fmt::format("{}: the list of servers in {} rejects it", options.server, options.state_dir),
+        tb::Error::Kind::system);
+  }
+  config.trusts = [servers = std::move(filters.servers)](const tb::PublicKey& key) {
+    return servers.accepts(key, tb::wall_now());
+  };
+  return {};
+}
+
 tb::Result<tb::ClientConfig> client_config(const BotOptions& options) {
+  if (options.name.size() > sizeof(tb::PlayerName)) return tb::fail("--name: a name has at most 32 bytes");
   const tb::Result<tb::Address> server = tb::resolve(options.server);
   if (!server) return tb::fail(server.error());
   if (server->port == 0) return tb::fail(options.server + ": no server listens on port 0");
   tb::ClientConfig config{.server = *server};
-  if (options.server_key.empty()) return config;
-  const tb::Result<tb::PublicKey> key = tb::PublicKey::parse(options.server_key);
-  if (!key) return tb::fail("--server-key: " + key.error().message);
-  config.server_key = *key;
-  return config;
+  if (!options.server_key.empty()) {
+    const tb::Result<tb::PublicKey> key = tb::PublicKey::parse(options.server_key);
+    if (!key) return tb::fail("--server-key: " + key.error().message);
+    config.server_key = *key;
+  }
+  return add_identity(options, config).and_then([&] { return apply_servers_list(options, config); }).map([&] {
+    return config;
+  });
+}
+
+tb::PlayerName name_of(const BotOptions& options, std::size_t bot) {
+  if (options.name.empty()) return arena::bot_name(bot);
+  return tb::PlayerName(bot == 0 ? options.name
+                                 : fmt::format("{} {}", tb::Text<27>(options.name).view(), bot + 1));
+}
+
+void show_logon(const tb::Logon& logon) {
+  log(fmt::format("server version {}, built {}", logon.version.view(), logon.built.view()));
+  // Each line is marked, so that none can pass for this program's own.
+  std::istringstream lines{std::string(logon.message.view())};
+  for (std::string line; std::getline(lines, line);) log("motd: " + line);
 }
 
 void summarise(const std::vector<Crowd::Outcome>& outcomes, const ShotLog::Counts& shots, Summary& summary) {
@@ -86,12 +144,13 @@ tb::Result<> bot(const BotOptions& options, Summary& summary) {
   Crowd crowd(*config, options.run.seed.value_or(1), shots->sink());
   for (int i = 0; i < options.count; ++i) {
     if (options.client.weapon.empty()) settings.weapon = arena::weapon_for(static_cast<std::size_t>(i));
+    settings.name = name_of(options, static_cast<std::size_t>(i));
     if (tb::Result<> added = crowd.add(settings); !added) return added;
   }
   catch_interrupts();
   const std::optional<double> duration = options.run.duration;
-  crowd.run(settings.seat.fps,
-            duration ? tb::monotonic_now() + tb::from_seconds(*duration) : tb::Time::max());
+  crowd.run(settings.seat.fps, duration ? tb::monotonic_now() + tb::from_seconds(*duration) : tb::Time::max(),
+            show_logon);
 
   const std::vector<Crowd::Outcome> outcomes = crowd.outcomes();
   summarise(outcomes, shots->counts(), summary);
@@ -108,6 +167,10 @@ void add_bot(const Command& program) {
   command.text({"server", "HOST:PORT", "Such as 127.0.0.1:27960 or [::1]:27960", true}, options.server);
   command.number({"--count", "N", "Bots, each with a socket of its own"}, {1, 2048}, options.count);
   command.text({"--server-key", "HEX", "Refuses a server with any other key"}, options.server_key);
+  command.text({"--name", "NAME", "Bots after the first add a number to it"}, options.name);
+  command.text({"--key", "FILE", "A player's key from `tickback keygen`; by default a new one"}, options.key);
+  command.text({"--ticket", "FILE", "From `tickback ticket`, for that key"}, options.ticket);
+  command.text({"--state-dir", "DIR", "Joins no server that its list of servers rejects"}, options.state_dir);
   options.client.add_flags(command);
   options.run.add_flags(command, "until interrupted");
   command.json_flag();

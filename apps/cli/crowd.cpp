@@ -40,6 +40,7 @@ tb::Result<> Crowd::add(const BotSettings& settings) {
   if (!socket) return tb::fail(socket.error());
   auto member = std::make_unique<Member>(
       arena::Bot(levels_, {settings.weapon, shots_}, tb::Random(seeds_.next())), std::move(*socket));
+  config_.name = settings.name;
   config_.dead_reckon = settings.remote == BotSettings::Remote::dead_reckon;
   tb::Result<tb::Client> client = tb::Client::connect(member->bot.game(), config_, member->began);
   if (!client) return tb::fail(client.error());
@@ -52,13 +53,14 @@ tb::Result<> Crowd::add(const BotSettings& settings) {
   return {};
 }
 
-void Crowd::run(double fps, tb::Time end) {
+void Crowd::run(double fps, tb::Time end, std::function<void(const tb::Logon&)> greeted) {
   for (tb::Time frame_at = tb::monotonic_now();;) {
     const bool leaving = frame_at >= end || interrupted();
     bool busy = false;
     for (const std::unique_ptr<Member>& member : members_) {
       if (leaving) member->bot.retire();
       member->run_frame(tb::monotonic_now());
+      if (greeted && member->played) std::exchange(greeted, {})(member->client->logon());
       // A goodbye must still cross the simulated link.
       busy = busy || !member->is_gone() || member->link->outward().next_arrival();
     }

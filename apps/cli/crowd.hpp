@@ -16,8 +16,9 @@ class Crowd {
   ~Crowd();
 
   [[nodiscard]] tb::Result<> add(const BotSettings& settings);
-  /// Runs frames until all have gone. They leave at `end`, or when the process is interrupted.
-  void run(double fps, tb::Time end);
+  /// Runs frames until all have gone. They leave at `end`, or when the process is interrupted. `greeted`
+  /// is told when the first has the server's logon.
+  void run(double fps, tb::Time end, std::function<void(const tb::Logon&)> greeted = {});
 
   struct Outcome {
     bool played = false;

@@ -1,9 +1,17 @@
 #pragma once
 
+#include <functional>
+#include <thread>
+
 namespace cli {
 
 /// From now on SIGINT and SIGTERM only ask the run to end. A second one ends the process.
 void catch_interrupts();
 [[nodiscard]] bool interrupted();
+/// Whether the last of them was SIGTERM, which is how an orchestrator asks.
+[[nodiscard]] bool terminated();
+
+/// A thread that leaves all signals to the main one.
+[[nodiscard]] std::thread start_quiet_thread(std::function<void()> body);
 
 }  // namespace cli

@@ -14,18 +14,15 @@ tb::Result<> from(std::string_view where, tb::Result<> result) {
   return result;
 }
 
+void MatchSettings::add_arena_settings(tb::Settings& table) {
+  table.add("map_rotation", map_rotation, 4000, "Maps to play in turn, as in foundry a.map b.wad:MAP02");
+  rules.add_to(table);
+}
+
 tb::Settings MatchSettings::table() {
   tb::Settings table;
-  table.add("max_players", max_players, 1, 2048, "Seats on the server");
-  table.add("tick_rate", tick_rate, 20, 256, "Ticks a second");
-  table.add("snapshot_rate", snapshot_rate, 0, 256,
-            "Snapshots a second, from 10 to the tick rate; 0 is every tick");
-  table.add("rewind", rewind,
-            {{"exact", tb::Rewind::exact}, {"classic", tb::Rewind::classic}, {"off", tb::Rewind::off}},
-            "What shots are tested against");
-  table.add("max_rewind_ms", max_rewind_ms, 0, 1000, "The longest ping that shots are rewound for");
-  table.add("timeout_s", timeout_s, 1, 60, "Of silence, before a client is dropped");
-  rules.add_to(table);
+  add_to(table);
+  add_arena_settings(table);
   return table;
 }
 
@@ -37,20 +34,11 @@ tb::Result<> MatchSettings::apply(const MatchOptions& options) {
   return {};
 }
 
-tb::ServerConfig MatchSettings::server_config() const {
-  return {.max_clients = max_players,
-          .tick_rate = tick_rate,
-          .snapshot_rate = snapshot_rate,
-          .rewind = rewind,
-          .max_rewind = std::chrono::milliseconds(max_rewind_ms),
-          .timeout = std::chrono::seconds(timeout_s)};
-}
-
 std::string settings_help() {
   MatchSettings defaults;
   std::string text;
   for (const tb::Settings::Description& setting : defaults.table().list()) {
-    text += fmt::format("{:<20}{:<12}{} ({})\n", setting.name, setting.value, setting.help, setting.range);
+    text += fmt::format("{:<20}{:<11} {} ({})\n", setting.name, setting.value, setting.help, setting.range);
   }
   return text;
 }
@@ -86,7 +74,7 @@ tb::Result<Match> Match::prepare(const MatchOptions& options, MatchSettings want
       });
 }
 
-tb::Result<> BotSettings::set(std::string_view name, std::string_view value) {
+tb::Result<> BotSettings::set(std::string_view setting, std::string_view value) {
   using arena::Weapon;
 
   tb::Settings table;
@@ -101,7 +89,7 @@ tb::Result<> BotSettings::set(std::string_view name, std::string_view value) {
              {"grenade", Weapon::grenade},
              {"laser", Weapon::laser}},
             "What the bot fires");
-  return table.set(name, value);
+  return table.set(setting, value);
 }
 
 tb::Result<> BotSettings::apply(const ClientOptions& options) {

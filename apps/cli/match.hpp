@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tickback/host.hpp>
 #include <tickback/scenario.hpp>
-#include <tickback/server.hpp>
 
 #include "arena/level.hpp"
 #include "arena/state.hpp"
@@ -10,19 +10,15 @@
 namespace cli {
 
 /// Everything that `--set` can set.
-struct MatchSettings {
+struct MatchSettings : tb::HostSettings {
   arena::Rules rules;
-  int max_players = 64;
-  int tick_rate = 128;
-  int snapshot_rate = 0;
-  tb::Rewind rewind = tb::Rewind::exact;
-  int max_rewind_ms = 500;
-  int timeout_s = 10;
+  std::string map_rotation;
 
+  /// Those that a host does not add itself.
+  void add_arena_settings(tb::Settings& table);
   /// It points into these settings.
   [[nodiscard]] tb::Settings table();
   [[nodiscard]] tb::Result<> apply(const MatchOptions& options);
-  [[nodiscard]] tb::ServerConfig server_config() const;
 };
 
 /// The text of a `.map` or a WAD of one level, and what to call it. No path gives the built-in map.
@@ -48,8 +44,9 @@ struct BotSettings {
   tb::Seat seat;
   arena::Weapon weapon = arena::Weapon::machinegun;
   enum class Remote : std::uint8_t { interpolate, dead_reckon } remote = Remote::interpolate;
+  tb::PlayerName name{};
 
-  [[nodiscard]] tb::Result<> set(std::string_view name, std::string_view value);
+  [[nodiscard]] tb::Result<> set(std::string_view setting, std::string_view value);
   [[nodiscard]] tb::Result<> apply(const ClientOptions& options);
 };
 

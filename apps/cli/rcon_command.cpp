@@ -1,7 +1,106 @@
+#include <cstdio>
+#include <cstdlib>
+#include <tickback/files.hpp>
+#include <tickback/rcon.hpp>
+#include <tickback/udp.hpp>
+
 #include "cli/commands.hpp"
+#include "cli/interrupt.hpp"
 
 namespace cli {
+namespace {
 
-void add_rcon(const Command& /*program*/) {}
+struct RconOptions {
+  std::string server, password, password_file;
+  std::vector<std::string> words;
+  bool follow = false;
+};
+
+tb::Result<std::string> password_of(const RconOptions& options) {
+  if (!options.password.empty()) return options.password;
+  if (!options.password_file.empty()) {
+    return tb::files::read_text(options.password_file, 4096)
+        .and_then([&](std::string&& text) -> tb::Result<std::string> {
+          text.resize(std::min(text.size(), text.find('\n')));
+          if (text.empty())
+            return tb::files::fail_at(options.password_file, 1, "this line should be the password");
+          return std::move(text);
+        });
+  }
+  if (const char* password = std::getenv("TICKBACK_RCON_PASSWORD"); password != nullptr && *password != 0)
+    return password;
+  return tb::fail("give the password with --password-file, TICKBACK_RCON_PASSWORD or --password");
+}
+
+/// One argument is the line itself. Of several, each is one word, whatever it holds.
+std::string line_of(const std::vector<std::string>& words) {
+  if (words.size() == 1) return words[0];
+  std::string line;
+  for (const std::string& word : words) {
+    const bool is_plain = !word.empty() && word.find_first_of(" #/") == std::string::npos &&
+                          tb::quote(word).size() == word.size() + 2;
+    line.append(line.empty() ? "" : " ").append(is_plain ? word : tb::quote(word));
+  }
+  return line;
+}
+
+tb::Result<> print_lines(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    std::puts(printable(line).c_str());
+  }
+  if (std::fflush(stdout) != 0) return tb::fail("cannot write to standard output", tb::Error::Kind::system);
+  return {};
+}
+
+tb::Result<> run_remotely(tb::RconClient& client, const std::string& line) {
+  constexpr std::string_view failure = "error: ";
+  return client.run(line).and_then([&](const std::string& answer) -> tb::Result<> {
+    if (answer.starts_with(failure)) return tb::fail(answer.substr(failure.size()), tb::Error::Kind::system);
+    return print_lines(answer);
+  });
+}
+
+tb::Result<> follow_log(tb::RconClient& client, const std::string& server) {
+  catch_interrupts();
+  tb::Result<> going = client.follow().map([&] { log("following " + server); });
+  std::string unfinished;
+  while (going && !interrupted()) {
+    going = client.read(std::chrono::milliseconds(200)).and_then([&](const std::string& piece) {
+      unfinished += piece;
+      if (!unfinished.ends_with('\n') && unfinished.size() < 65536) return tb::Result<>{};
+      return print_lines(std::exchange(unfinished, {}));
+    });
+  }
+  return going;
+}
+
+tb::Result<> rcon(const RconOptions& options) {
+  if (options.words.empty() && !options.follow)
+    return tb::fail("give a command, such as status, or --follow");
+  const tb::Result<tb::Address> server = tb::resolve(options.server);
+  if (!server) return tb::fail(server.error());
+  tb::Result<tb::RconClient> client = password_of(options).and_then(
+      [&](const std::string& password) { return tb::RconClient::connect(*server, password); });
+  if (!client) return tb::fail(client.error());
+  return (options.words.empty() ? tb::Result<>{} : run_remotely(*client, line_of(options.words)))
+      .and_then([&] { return options.follow ? follow_log(*client, options.server) : tb::Result<>{}; });
+}
+
+}  // namespace
+
+void add_rcon(const Command& program) {
+  auto& options = program.keep<RconOptions>();
+  const Command command = program.add("rcon", "Runs a command on a server's console",
+                                      [&](Summary& /*summary*/) { return rcon(options); });
+  command.text({"server", "HOST:PORT", "Its --rcon-port", true}, options.server);
+  command.texts({"command", "WORDS", "Such as status; help lists them"},
+                [&](const std::string& word) { options.words.push_back(word); });
+  command.toggle("--follow", "Prints the server's log until interrupted", options.follow);
+  command.text({"--password-file", "FILE", "Its first line is the password"}, options.password_file);
+  command.text({"--password", "TEXT", "Other users of this machine can see it here"}, options.password);
+  command.footer("Without either flag, the password is TICKBACK_RCON_PASSWORD.");
+}
 
 }  // namespace cli

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 #include <tickback/client.hpp>
+#include <tickback/console.hpp>
 #include <tickback/server.hpp>
 
 namespace cli {
@@ -78,24 +79,11 @@ std::string Summary::json() const {
   nlohmann::ordered_json object = nlohmann::ordered_json::object();
   for (const auto& entry : entries_)
     std::visit([&](const auto& one) { object[entry.first] = one; }, entry.second);
-  return object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+  // In ASCII, since some terminals obey the control codes beyond it.
+  return object.dump(-1, ' ', true, nlohmann::ordered_json::error_handler_t::replace) + "\n";
 }
 
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    // U+0080 to U+009F are controls too, and some terminals obey them.
-    const bool wide_control =
-        byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
-    if (byte < ' ' || byte == 0x7F || wide_control) {
-      shown += fmt::format("\\x{:02x}", wide_control ? static_cast<unsigned char>(text[++i]) : byte);
-    } else {
-      shown += text[i];
-    }
-  }
-  return shown;
-}
+std::string printable(std::string_view text) { return tb::printable(text); }
 
 void log(std::string_view line) { std::fputs((printable(line) + "\n").c_str(), stderr); }
 

@@ -1,0 +1,146 @@
+#include "cli/arena_host.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace cli {
+namespace {
+
+constexpr std::string_view builtin_map_name = "foundry";
+
+/// In lower case, with its dot.
+std::string extension_of(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension().string();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
+}
+
+std::string game_type_of(const arena::Rules& rules) {
+  if (rules.mode == arena::Mode::practice) return "practice";
+  return rules.teams ? "teams" : "deathmatch";
+}
+
+}  // namespace
+
+ArenaHost::ArenaHost(int bots)
+    : bot_count_(bots), levels_(bots > 0 ? arena::Navigation::with : arena::Navigation::without) {}
+
+tb::Result<> ArenaHost::create(tb::HostConfig config) {
+  config.game = hooks();
+  return tb::Host::create(settings_, std::move(config)).map([this](tb::Host&& host) {
+    host_ = std::make_unique<tb::Host>(std::move(host));
+    tb::Settings& table = host_->console().settings();
+    settings_.add_arena_settings(table);
+    table.traits("map_rotation").changed = [this] { return read_rotation(); };
+  });
+}
+
+tb::HostedGame ArenaHost::hooks() {
+  tb::HostedGame game;
+  game.change_map = [this](const std::string& name, const std::string& level) {
+    return find_map(name, level).and_then([this](const arena::MapFile& file) { return change_map(file); });
+  };
+  game.say = [this](const std::string& text) { arena_->say(host_->server(), text); };
+  game.describe = [this](tb::ServerFacts& facts) {
+    facts.map = arena_->map_name();
+    facts.game_type = game_type_of(arena_->level()->rules);
+  };
+  game.describe_player = [this](tb::ClientId client, tb::ServerFacts::Player& player) {
+    const arena::Standing* standing = arena_->standing(client);
+    if (standing == nullptr) return;
+    player.name = standing->name.view();
+    player.score = standing->frags;
+  };
+  return game;
+}
+
+tb::Result<> ArenaHost::start(const arena::MapFile& map, std::uint64_t seed, ShotLog& shots) {
+  if (bot_count_ > settings_.max_players)
+    return tb::fail(fmt::format("--bots: {} do not fit in {} seats", bot_count_, settings_.max_players));
+  arena::MapFile first = map_.value_or(rotation_.empty() ? arena::MapFile{} : rotation_.front());
+  if (!map.path.empty()) first = map;
+  if (!map.level.empty()) first.level = map.level;
+  const tb::Result<arena::PreparedLevel> prepared =
+      arena::prepare_level(settings_.rules, first, levels_.navigation());
+  if (!prepared) return tb::fail(prepared.error());
+  for (const std::string& warning : prepared->level->map.warnings) log(arena::LogTopic::warning, warning);
+  levels_.keep(*prepared);
+
+  arena_ = std::make_unique<arena::Arena>(
+      levels_, arena::Arena::Hosting{
+                   .seed = seed,
+                   .shots = shots.sink(),
+                   .rotation = rotation_,
+                   .log = [this](arena::LogTopic topic, std::string_view line) { log(topic, line); }});
+  tb::Result<> started = host_->start(*arena_, prepared->blob);
+  for (int i = 0; started && i < bot_count_; ++i) started = bots_.add(levels_, seed, shots.uncounted_sink());
+  follow_rules();
+  return started;
+}
+
+void ArenaHost::tick() {
+  bots_.run_frame(host_->tick(), host_->server());
+  arena_->advance(host_->server());
+}
+
+/// Only files that are named as maps, since the error for any other could repeat what is in it.
+tb::Result<arena::MapFile> ArenaHost::find_map(const std::string& name, const std::string& level) {
+  if (name == builtin_map_name) return arena::MapFile{"", level};
+  const std::string path = host_->console().locate(name);
+  for (const std::string& candidate : {path, path + ".map", path + ".wad"}) {
+    const std::string extension = extension_of(candidate);
+    std::error_code ignored;
+    if ((extension == ".map" || extension == ".wad") && std::filesystem::is_regular_file(candidate, ignored))
+      return arena::MapFile{candidate, level};
+  }
+  return tb::fail(fmt::format("{} is neither {} nor a .map or .wad file", tb::quote(path), builtin_map_name));
+}
+
+tb::Result<> ArenaHost::change_map(const arena::MapFile& file) {
+  if (arena_) return arena_->change_map(file);
+  map_ = file;
+  return {};
+}
+
+tb::Result<> ArenaHost::read_rotation() {
+  std::vector<arena::MapFile> rotation;
+  for (std::string_view rest = settings_.map_rotation; !rest.empty();) {
+    const std::string word(rest.substr(0, rest.find_first_of(" ,")));
+    rest.remove_prefix(std::min(rest.size(), word.size() + 1));
+    if (word.empty()) continue;
+    const std::size_t colon = word.rfind(':');
+    const tb::Result<arena::MapFile> file =
+        find_map(word.substr(0, colon), colon == std::string::npos ? "" : word.substr(colon + 1));
+    if (!file) return tb::fail("map_rotation: " + file.error().message);
+    rotation.push_back(*file);
+  }
+  rotation_ = std::move(rotation);
+  if (arena_) arena_->set_rotation(rotation_);
+  return {};
+}
+
+void ArenaHost::follow_rules() {
+  tb::Settings of_rules;
+  settings_.rules.add_to(of_rules);
+  for (const tb::Settings::Description& rule : of_rules.list()) {
+    host_->console().settings().traits(rule.name).changed = [this, name = rule.name] {
+      const std::vector<std::string> waiting = arena_->apply(host_->server(), settings_.rules);
+      const bool waits = std::ranges::find(waiting, name) != waiting.end();
+      host_->console().settings().traits(name).effect =
+          waits ? tb::Settings::Effect::next_map : tb::Settings::Effect::at_once;
+      return tb::Result<>{};
+    };
+  }
+}
+
+void ArenaHost::log(arena::LogTopic topic, std::string_view line) {
+  tb::LogRecord record{"match", {{"text", std::string(line)}}};
+  if (topic == arena::LogTopic::chat) record.message = "chat";
+  if (topic == arena::LogTopic::kill) record.message = "kill";
+  if (topic == arena::LogTopic::warning) record.level = tb::LogRecord::Level::warning;
+  host_->log(record);
+}
+
+}  // namespace cli

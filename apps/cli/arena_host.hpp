@@ -1,0 +1,43 @@
+#pragma once
+
+#include "cli/house_bots.hpp"
+#include "cli/match.hpp"
+#include "cli/shot_log.hpp"
+
+namespace cli {
+
+/// The arena on a tb::Host: its settings, maps, chat and scores, and the bots of the house.
+class ArenaHost {
+ public:
+  explicit ArenaHost(int bots);
+  ArenaHost(const ArenaHost&) = delete;
+  ArenaHost& operator=(const ArenaHost&) = delete;
+
+  /// After this the host's console takes settings, and `map` chooses the first map.
+  [[nodiscard]] tb::Result<> create(tb::HostConfig config);
+  /// `map` overrides that choice. `shots` must outlive this.
+  [[nodiscard]] tb::Result<> start(const arena::MapFile& map, std::uint64_t seed, ShotLog& shots);
+  void tick();
+
+  [[nodiscard]] tb::Host& host() { return *host_; }
+  [[nodiscard]] std::uint64_t deaths() const { return arena_->deaths(); }
+
+ private:
+  [[nodiscard]] tb::HostedGame hooks();
+  [[nodiscard]] tb::Result<arena::MapFile> find_map(const std::string& name, const std::string& level);
+  tb::Result<> change_map(const arena::MapFile& file);
+  tb::Result<> read_rotation();
+  void follow_rules();
+  void log(arena::LogTopic topic, std::string_view line);
+
+  int bot_count_;
+  MatchSettings settings_;
+  std::optional<arena::MapFile> map_;  ///< What a config file asked for.
+  std::vector<arena::MapFile> rotation_;
+  arena::LevelCache levels_;
+  std::unique_ptr<arena::Arena> arena_;
+  std::unique_ptr<tb::Host> host_;
+  HouseBots bots_;
+};
+
+}  // namespace cli

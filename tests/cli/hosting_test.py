@@ -1,0 +1,202 @@
+"""`tickback serve` as an operator meets it: config, console, bans, tickets and logs."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import unittest
+
+from operator_support import AWKWARD_NAME, PASSWORD, OperatorCase
+from support import ROOT, Process, Server, eventually, run
+
+
+class Configuring(OperatorCase):
+    def test_flags_win_over_the_config_and_the_console_over_both(self):
+        self.write("more.cfg", "set motd 'tis a fine day // a comment\nset hostnme oops\n")
+        config = self.write("server.cfg", 'set hostname "From file"\nset max_players 5\nset gravity 300\nexec more.cfg\n')
+        server = self.serve("--config", config, "--max-players", 7, "--set", "gravity=400")
+        self.assertRegex(server.log, r"created a setting name=hostnme nearest=hostname at=.*more\.cfg:2")
+        self.assertRegex(server.rcon("status"), r'(?s)"From file".*built \d{4}-\d\d-\d\dT.*players +0 of 7')
+        self.assertEqual(server.rcon("get motd"), "motd = \"'tis a fine day\"\n")
+        self.assertEqual(server.rcon("get gravity"), 'gravity = "400"\n')
+        self.assertEqual(server.rcon("set", "gravity", "500"), 'gravity = "500"\n')
+        self.assertIn("at restart", server.rcon("set tick_rate 64"))
+        self.assertIn("at the next map", server.rcon("set movement doom"))
+        server.rcon("set max_rewind_ms 100")
+        self.assertIn("32 ticks a second", server.rcon("status"))
+
+    def test_every_flag_is_acknowledged(self):
+        values = {
+            "--config": ROOT / "deploy/server.cfg", "--bind": "127.0.0.1", "--port": 0, "--max-players": 4, "--bots": 0,
+            "--state-dir": self.folder / "state", "--rcon-port": 0, "--rcon-bind": "127.0.0.1", "--metrics-port": 0,
+            "--metrics-bind": "127.0.0.1", "--log-format": "json", "--map": ROOT / "tests/doom/cases/movement_test.wad",
+            "--level": "MAP01", "--movement": "doom", "--rules": "practice", "--tick-rate": 35, "--snapshot-rate": 35,
+            "--rewind": "off", "--set": "motd=hi", "--duration": 0.1, "--seed": 3, "--shot-log": self.folder / "shots",
+            "--master": self.unused_udp_address(), "--agones-port": self.unused_tcp_port(),
+        }
+        offered = set(re.findall(r"^ +(--[a-z-]+)", run("serve", "--help").stdout, re.M))
+        self.assertEqual(offered, {*values, "--json"})
+        result = run("serve", "--json", *(word for pair in values.items() for word in pair))
+        self.assertEqual(result.returncode, 0, result.stderr)
+        records = [json.loads(line) for line in result.stderr.splitlines()]
+        self.assertEqual({record["flag"] for record in records if record.get("effect")}, offered)
+        self.assertNotIn("created a setting", result.stderr)
+
+    def test_a_bad_config_stops_the_start_and_names_its_line(self):
+        for text, cause in [
+            ("set tick_rate 5", "tick_rate must be"), ("exec bad.cfg", "runs itself"), ('set motd "open', "not closed"),
+            ("status", "running server"), ("map nowhere", "neither"), ("set ticket_issuers 12", "ticket_issuers"),
+        ]:
+            result = run("serve", "--port", 0, "--duration", 1, "--config", self.write("bad.cfg", f"# one\n{text}\n"))
+            self.assertEqual(result.returncode, 2, result.stderr)
+            self.assertRegex(result.stderr, rf"bad\.cfg:2: .*{cause}")
+
+    def test_a_secret_is_never_shown(self):
+        config = self.write("s.cfg", f"set rcon_password {PASSWORD}\nset rcon_pasword {PASSWORD}\n")
+        server = self.serve("--config", config)
+        follower = self.enterContext(Process("rcon", server.rcon_address, "--follow", "--password-file",
+                                             self.write("password", PASSWORD + "\r\n")))
+        follower.await_line("following")
+        shown = ""
+        for line in ["list", "get rcon_password", "help rcon_password", "rcon_password", "get rcon_pasword", "status",
+                     f"set rcon_password {PASSWORD}", f"rcon_password {PASSWORD}", f"rcon_password={PASSWORD}",
+                     f"set rcon_passwd {PASSWORD}", f'set rcon_password "{PASSWORD}', PASSWORD, f"exec {config}",
+                     f"set rcon_password {PASSWORD * 30}", f"exec {self.folder}/password", "quit"]:
+            result = server.try_rcon(line)
+            shown += result.stdout + result.stderr
+        self.assertEqual((result.returncode, server.finish(), follower.finish()), (0, 0, 1))
+        self.assertIn("rcon_password = (hidden)", shown)
+        self.assertRegex(follower.output, r'(?s)line="set rcon_password \(hidden\)".*line=quit.*stopped')
+        self.assertNotIn(PASSWORD, shown + server.log + follower.output)
+
+    def test_without_a_password_or_a_state_folder_there_is_no_rcon_and_no_file(self):
+        home = {**os.environ, "HOME": str(self.folder)}
+        with Server("--rcon-port", 0, cwd=self.folder, env=home) as server:
+            self.assertNotIn("serving RCON", server.log)
+            server.type("ban 192.0.2.1")
+            server.await_line("not saved")
+            server.type("set rcon_password late")
+            address = server.await_line(r"serving RCON address=(\S+)")[1]
+            asked = run("rcon", address, "quit", env={**os.environ, "TICKBACK_RCON_PASSWORD": "late"})
+            self.assertEqual((asked.returncode, server.finish()), (0, 0))
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_bind_moves_the_metrics_but_not_rcon(self):
+        server = self.serve("--bind", "127.0.0.2")
+        self.assertRegex(f"{server.http_address} {server.rcon_address}", r"127\.0\.0\.2:\d+ 127\.0\.0\.1:")
+        for flag, address in ("--metrics-port", server.http_address), ("--rcon-port", server.rcon_address):
+            second = run("serve", "--bind", "127.0.0.2", "--port", 0, "--duration", 1, "--set", "rcon_password=x",
+                         flag, address.split(":")[1])
+            self.assertEqual(second.returncode, 1)
+            self.assertIn("in use", second.stderr)
+
+    def test_a_log_that_nobody_reads_does_not_stop_the_ticks(self):
+        server = self.serve()
+        server.type("\n".join(["echo " + "x" * 4000] * 40))  # Five times what a pipe holds.
+        server.type("set hostname done")
+        eventually(lambda: "done" in server.rcon("get hostname"))
+        server.await_metric("ticks_total", server.metric("ticks_total") + 10)
+        server.process.terminate()
+        self.assertEqual(server.process.wait(timeout=30), 0)
+
+    def test_the_build_time_follows_source_date_epoch_and_otherwise_stays(self):
+        stamp = self.folder / "stamp.hpp"
+
+        def build(epoch):
+            script = "-DVERSION=1", f"-DROOT={ROOT}", f"-DSTAMP={stamp}", "-P", ROOT / "src/host/build_stamp.cmake"
+            subprocess.run([self.tool("cmake"), *script], check=True, env={**os.environ, "SOURCE_DATE_EPOCH": epoch})
+            return stamp.read_text(), stamp.stat().st_mtime_ns
+
+        self.assertIn('"2001-09-09T01:46:40Z"', build("1000000000")[0])
+        plain = build("")
+        self.assertNotIn("2001", plain[0])
+        self.assertEqual(build(""), plain)
+
+
+class Players(OperatorCase):
+    def test_a_ban_removes_a_player_and_survives_a_kill(self):
+        state, key = self.folder / "state", self.folder / "player.key"
+        self.summary("keygen", key)
+        first = self.serve("--state-dir", state)
+        bot = self.join(first, "--name", "Mallory", "--key", key)
+        self.assertEqual(first.rcon("ban Mallory 1h aimbot").count("clients reject"), 2)
+        self.assert_ends(bot, "kicked: banned until")
+        first.process.kill()
+
+        second = self.serve("--state-dir", state)
+        self.assertEqual(second.key, first.key)
+        bot = self.bot(second, "--key", key)
+        second.await_metric('dropped_datagrams_total{cause="filtered"}')
+        self.assertEqual(second.metric("received_bytes_total"), 0)
+        second.rcon("unban 127.0.0.1")
+        self.assert_ends(bot, "refused: banned until")
+        second.rcon("unban", re.search(r"reject (\w{64}) .*aimbot", second.rcon("filters"))[1])
+        bot = self.join(second, "--key", key)
+        second.rcon("kick 0 enough for today")
+        self.assert_ends(bot, "kicked: enough for today")
+
+    def test_a_ticket_takes_the_newest_guests_seat(self):
+        issuer, key, ticket = (self.folder / name for name in ("issuer.key", "player.key", "player.ticket"))
+        trusted = self.summary("keygen", "--issuer", issuer)["public_key"]
+        player = self.summary("keygen", key)["public_key"]
+        self.summary("ticket", "issue", ticket, "--issuer", issuer, "--player", player, "--account", "ada", "--expires", "1d")
+        server = self.serve("--max-players", 2, "--set", f"ticket_issuers={trusted}")
+        self.join(server, "--name", "Early")
+        late = self.join(server, "--name", "Late")
+        self.assert_ends(self.bot(server), "the server is full")
+
+        self.join(server, "--name", "Ada", "--key", key, "--ticket", ticket)
+        self.assert_ends(late, "a registered player needed the seat")
+        self.assertRegex(server.rcon("status"), r'"Early"\n.*"Ada" as "ada"')
+        server.rcon("set registered_only on")
+        self.assert_ends(self.bot(server), "registered players only")
+
+    def test_a_bot_keeps_to_its_list_of_servers(self):
+        server = self.serve()
+        for number, (subject, saying) in enumerate([("127.0.0.0/8", "rejects it"), (server.key, "refused")]):
+            state = self.folder / str(number)
+            self.assertEqual(run("bot", server.address, "--duration", 1, "--state-dir", state).returncode, 2)
+            state.mkdir()
+            self.summary("filter", "reject", "servers", subject, "--state-dir", state)
+            self.assert_ends(self.bot(server, "--state-dir", state), saying)
+        self.assertEqual(server.stop()["players"], 0)
+
+    def test_players_follow_a_change_of_physics_and_the_rotation(self):
+        wad = ROOT / "tests/doom/cases/movement_test.wad"
+        server = self.serve("--rules", "practice", "--set", "motd=Welcome\nall")
+        bot = self.join(server, "--json")
+        server.rcon("set gravity 200")
+        server.await_metric("commands_total", server.metric("commands_total") + 64)
+        server.rcon("set rules deathmatch")
+        server.rcon("map", wad, "MAP01")
+        eventually(lambda: re.search(r'(?s)"MAP01" deathmatch.*playing', server.rcon("status")))
+        for line in "set map_rotation foundry", "set intermission 0.1", "set time_limit 0.01":
+            server.rcon(line)
+        eventually(lambda: '"foundry"' in server.rcon("status"))
+        server.stop()
+        self.assertEqual(bot.finish(), 0, bot.log)
+        self.assertIn("motd: Welcome\nmotd: all\n", bot.log)
+        self.assertEqual(json.loads(bot.output)["corrections"], 0)
+
+    def test_names_and_chat_stay_text(self):
+        for log_format in "text", "json":
+            server = self.serve("--log-format", log_format, "--set", f"hostname={AWKWARD_NAME}", "--set", f"motd={AWKWARD_NAME}")
+            bot = self.join(server, "--name", AWKWARD_NAME)
+            server.rcon("say", AWKWARD_NAME + "\x9b")
+            server.await_line("chat")
+            status = server.rcon("status") + server.rcon("player 0")
+            self.assertIn(r'"a\"\\b;quit\x0a\x1b[2J<b>é"', status)
+            server.rcon("kick", "0", AWKWARD_NAME)
+            self.assert_ends(bot, "kicked")
+            metrics = server.get("/metrics")
+            server.stop(signal.SIGINT)
+            for text in status, metrics, server.log, server.output, bot.log, bot.output:
+                self.assert_text(text)
+                self.assertNotRegex(text, r"(?m)^\\x1b")
+        joined = next(record for record in map(json.loads, server.log.splitlines()) if record["message"] == "player joined")
+        self.assertEqual(joined["name"], AWKWARD_NAME)
+
+
+if __name__ == "__main__":
+    unittest.main()
