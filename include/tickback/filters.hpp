@@ -90,7 +90,7 @@ class Filter {
   using Point = std::array<std::uint64_t, 3>;
   struct Span {
     Point first, last;
-    int enclosing;  ///< The index of the next wider range around this one, or -1.
+    std::size_t enclosing;  ///< The index of the next wider range around this one, if there is one.
   };
 
   [[nodiscard]] const FilterRule* for_others(Others others, WallTime now) const;

@@ -8,6 +8,9 @@
 namespace tb {
 namespace {
 
+/// One before the first index.
+constexpr std::size_t no_span = SIZE_MAX;
+
 /// An address as numbers that compare quickly: its family, and the halves of its host.
 std::array<std::uint64_t, 3> point_of(Address::Family family, const std::array<std::uint8_t, 16>& host) {
   std::array<std::uint64_t, 3> point{static_cast<std::uint64_t>(family), 0, 0};
@@ -40,7 +43,8 @@ Result<> Filter::add(std::span<const FilterRule> rules) {
     rule.note = access::tidy_note(rule.note);
   }
   std::ranges::stable_sort(added, access::SubjectOrder{}, &FilterRule::subject);
-  added.erase(std::ranges::unique(added, {}, &FilterRule::subject).begin(), added.end());
+  const auto same_subject = [](const FilterRule& a, const FilterRule& b) { return a.subject == b.subject; };
+  added.erase(std::unique(added.begin(), added.end(), same_subject), added.end());
 
   std::vector<FilterRule> all;
   std::ranges::set_union(added, rules_, std::back_inserter(all), access::SubjectOrder{}, &FilterRule::subject,
@@ -68,8 +72,8 @@ void Filter::index_ranges() {
     if (range == nullptr) break;
     const Point first = point_of(range->family, range->host);
     const Point last{first[0], first[1] | ones_after(range->bits), first[2] | ones_after(range->bits - 64)};
-    int enclosing = static_cast<int>(spans_.size()) - 1;
-    while (enclosing >= 0 && spans_[enclosing].last < first) enclosing = spans_[enclosing].enclosing;
+    std::size_t enclosing = spans_.size() - 1;
+    while (enclosing != no_span && spans_[enclosing].last < first) enclosing = spans_[enclosing].enclosing;
     spans_.push_back({first, last, enclosing});
   }
 }
@@ -80,7 +84,7 @@ const FilterRule* Filter::match(const Address& address, WallTime now) const {
   Point point = point_of(address.family, address.host);
   if (is_ipv4) point = {point[0], point[1] & ~ones_after(32), 0};
   const auto after = std::ranges::upper_bound(spans_, point, {}, &Span::first);
-  for (int i = static_cast<int>(after - spans_.begin()) - 1; i >= 0; i = spans_[i].enclosing) {
+  for (auto i = static_cast<std::size_t>(after - spans_.begin()) - 1; i != no_span; i = spans_[i].enclosing) {
     if (point <= spans_[i].last && !rules_[i].expired(now)) return &rules_[i];
   }
   return for_others(Others::addresses, now);

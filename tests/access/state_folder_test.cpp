@@ -73,11 +73,12 @@ TEST_F(State, AKeyIsMadeOnceAndKeptPrivate) {
 
 TEST_F(State, ADamagedOrNewerFileIsRefusedAndLeftAlone) {
   const std::string zeros(64, '0');
-  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
-           {"", "server.key:1: the file must start with"},
-           {"tickback key 2\n", "newer Tickback"},
-           {"tickback key 1\npublic " + zeros + "\nsecret 00", "64 hexadecimal digits"},
-           {"tickback key 1\npublic " + zeros + "\nsecret " + zeros, "do not match"}}) {
+  const std::string start = "tickback key 1\npublic " + zeros + "\nsecret ";
+  for (const auto& [text, cause] :
+       std::vector<std::pair<std::string, std::string>>{{"", "server.key:1: the file must start with"},
+                                                        {"tickback key 2\n", "newer Tickback"},
+                                                        {start + "00", "64 hexadecimal digits"},
+                                                        {start + zeros, "do not match"}}) {
     write("server.key", text);
     EXPECT_FAILS_WITH(folder.key("server"), cause);
     EXPECT_EQ(read_file(at("server.key")), text);
