@@ -1,73 +1,8 @@
-#include <deque>
-
-#include "arena/arena.hpp"
+#include "arena/face_off.hpp"
 #include "arena/gait.hpp"
-#include "arena/trials.hpp"
 
 namespace arena::test {
 namespace {
-
-struct Holder : tb::Pilot {
-  explicit Holder(LevelCache& levels) : arena(levels) {}
-
-  tb::Game& game() override { return arena; }
-  void before_frame(tb::Client& client, tb::Time /*now*/) override { client.input(input); }
-  void after_frame(tb::Client& client, tb::Time /*now*/) override {
-    for (const auto [event, kill] : client.events<Kill>()) {
-      if (event.confirmed()) kills.push_back(kill);
-    }
-    for (const auto [event, run] : client.events<Run>())
-      runs += event.started() && event.source == client.id() ? 1 : 0;
-    if (each_frame) each_frame(client);
-  }
-
-  Arena arena;
-  Input input;
-  std::vector<Kill> kills;
-  int runs = 0;
-  std::function<void(tb::Client&)> each_frame;
-};
-
-/// Two players on an open floor, 100 units apart, the first facing the second.
-struct FaceOff {
-  explicit FaceOff(Mode mode) : FaceOff(Rules{.mode = mode}) {}
-  /// `entities` are added to the map's text.
-  explicit FaceOff(const Rules& rules, const std::string& entities = {})
-      : lab(tb::Lab::create(judge, {}, open_level(rules, entities)).value()) {
-    for (std::size_t i = 0; i < 2; ++i) {
-      lab.add(holders.emplace_back(levels), tb::Seat::with(200ms)).value();
-      lab.run_until_playing();
-      truth(i).body.origin = {static_cast<float>(i) * 100, 0, 0};
-      truth(i).turned = static_cast<float>(i) * 180;
-    }
-    lab.run(1s);
-  }
-
-  static std::vector<std::uint8_t> open_level(const Rules& rules, const std::string& entities) {
-    const tb::files::Motion still{{{{0s, {}, {}}, {1s, {}, {}}}}};
-    return pack_level(rules, RecordedTargets::create(still, "still")->open_map() + entities, "open").value();
-  }
-
-  Player& truth(std::size_t client) {
-    return *lab.server().owned_by<Player>(lab.client(client).id()).first();
-  }
-
-  void fire(Weapon weapon, float pitch, tb::Duration hold = 20ms) {
-    holders[0].input = {.aim = {pitch, 0}, .weapon = weapon};
-    lab.run(50ms);
-    holders[0].input.fire = true;
-    lab.run(hold);
-    holders[0].input.fire = false;
-    lab.run(600ms);
-  }
-
-  LevelCache levels{LevelCache::Navigation::without};
-  Arena judge{levels};
-  std::deque<Holder> holders;
-  tb::Lab lab;
-};
-
-constexpr float at_the_chest = 12;
 
 TEST(Rules, EachWeaponDoesItsDamageAndPushes) {
   for (const auto& [weapon, damage] : {std::pair{Weapon::rail, 80},
@@ -85,14 +20,49 @@ TEST(Rules, AHeadshotKillsAndTheVictimRespawnsWhole) {
   FaceOff duel(Mode::deathmatch);
   const tb::EntityId first_life = duel.lab.client(1).view().own<Player>().first_key();
   duel.fire(Weapon::rail, -1);
+  duel.lab.run(200ms);
   EXPECT_FALSE(duel.lab.client(1).view().self<Player>()->alive);
   EXPECT_TRUE(duel.lab.client(0).view().hitboxes().shapes().empty());
+  EXPECT_EQ(duel.holders[1].scoreboard.find(duel.id(0))->frags, 1);
+  EXPECT_EQ(duel.holders[0].scoreboard.find(duel.id(1))->deaths, 1);
+  EXPECT_EQ(duel.log.back(), "Ann killed Ben (rail)");
   EXPECT_EQ(duel.holders[1].kills.at(0).killer, duel.lab.client(0).id());
 
   duel.lab.run(2s);
   EXPECT_EQ(duel.lab.client(1).view().self<Player>()->health, full_health);
   EXPECT_NE(duel.lab.client(1).view().own<Player>().first_key(), first_life);
   EXPECT_EQ(duel.truth(1).aim.yaw, 0);  // The spawn's.
+}
+
+TEST(Rules, ArmourTakesHalfAndTheVictimAloneLearnsWhereFrom) {
+  FaceOff duel(Mode::deathmatch);
+  duel.truth(1).armour = 50;
+  duel.fire(Weapon::rail, at_the_chest);
+  EXPECT_EQ(duel.seen(1).health, 60);
+  EXPECT_EQ(duel.seen(1).armour, 10);
+  ASSERT_EQ(duel.holders[1].hurts.size(), 1U);
+  EXPECT_EQ(duel.holders[1].hurts[0].attacker, duel.id(0));
+  EXPECT_LT(tb::distance(duel.holders[1].hurts[0].from, duel.truth(0).body.origin), 1);
+  EXPECT_TRUE(duel.holders[0].hurts.empty());
+  EXPECT_EQ(duel.holders[0].noises.at(0).sound, Sound::pain);
+}
+
+TEST(Rules, AClientThatMayIsShownTheHitboxesAsTested) {
+  for (const bool allowed : {true, false}) {
+    FaceOff duel(Rules{.mode = Mode::practice}, {}, {.allow_switches = allowed});
+    duel.send(0, WatchHitboxes{});
+    duel.lab.run(300ms);
+    duel.fire(Weapon::rail, -1);
+    EXPECT_TRUE(duel.holders[1].tested.empty());
+    ASSERT_EQ(duel.holders[0].tested.size(), allowed ? 1U : 0U);
+    if (!allowed) continue;
+    const TestedShot& tested = duel.holders[0].tested[0];
+    const std::span<const tb::Hitbox> drawn = duel.lab.client(0).view().hitboxes().shapes();
+    EXPECT_TRUE(tested.hit);
+    ASSERT_EQ(tested.centres.size(), 2U);
+    EXPECT_EQ(tested.centres[0], drawn[0].centre);
+    EXPECT_EQ(tested.reaches[1], drawn[1].reach);
+  }
 }
 
 TEST(Rules, ACrouchTakesTheHeadOutOfTheWay) {
