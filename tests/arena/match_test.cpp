@@ -95,11 +95,10 @@ TEST(MatchRules, TheTimeLimitTurnsTheRotationPastAMapThatIsBroken) {
   FaceOff duel(Rules{.time_limit = 0.05F, .intermission = 1}, {}, {.tick_rate = 32});
   duel.judge.set_rotation({folder.write("one.map", builtin_map()), folder.write("broken.map", "{\n{"),
                            folder.write("two.map", builtin_map())});
-  std::vector<std::string> played{"open"};
-  for (int turn = 0; turn < 40 && played.size() < 5; ++turn, duel.host(500ms)) {
-    if (played.back() != duel.judge.map_name()) played.emplace_back(duel.judge.map_name());
-  }
-  EXPECT_EQ(played, (std::vector<std::string>{"open", "one", "two", "one", "two"}));
+  duel.host(15s);
+  std::string played;
+  for (const std::string& line : duel.log) played += line.starts_with("the map is") ? line.substr(10) : "";
+  EXPECT_EQ(played, " open one two one two");
   EXPECT_TRUE(has_line(duel.log, "broken.map:2: "));
   EXPECT_EQ(duel.lab.server().stats().clients_lost, 0U);
 }

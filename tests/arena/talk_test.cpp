@@ -147,8 +147,13 @@ TEST(Scoreboard, OfAHugeBusyMatchReachesASlowJoinerWithoutPilingUp) {
   for (std::uint16_t seat = 1; seat < seats; ++seat) server.roster.enter(lab.server(), {seat});
   lab.add(joiner, tb::Seat::with(400ms, 20ms, 0.1)).value();
   tb::Random random(1);
-  for (int turn = 0; turn < 1000; ++turn, lab.run(10ms))
+  for (int turn = 0; turn < 1000; ++turn, lab.run(10ms)) {
     server.roster.score({static_cast<std::uint16_t>(1 + random.below(seats - 1))}, 1, 0);
+    // An outage of four seconds, part of the way through the names.
+    if (turn == 300 || turn == 700) {
+      ASSERT_TRUE(lab.reseat(0, tb::Seat::with(400ms, 20ms, turn == 300 ? 1 : 0.1)));
+    }
+  }
   lab.run(15s);
   for (std::uint16_t seat = 0; seat < seats; ++seat) {
     ASSERT_NE(joiner.board.find({seat}), nullptr);
