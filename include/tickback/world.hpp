@@ -69,6 +69,8 @@ class World final : public Collision {
   [[nodiscard]] Bounds bounds() const;
 
  private:
+  friend class Occluders;
+
   std::shared_ptr<const world::Solids> solids_;
 };
 

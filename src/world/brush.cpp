@@ -8,46 +8,17 @@
 #include <utility>
 
 #include "world/bounds.hpp"
-#include "world/exact.hpp"
+#include "world/polytope.hpp"
 
 namespace tb {
 namespace {
 
 using world::Exact;
-using Polygon = std::vector<Exact>;
+using world::Polygon;
+using world::tolerance;
 
-/// Nearer than this, a point is on a plane.
-constexpr double tolerance = 1e-6;
 /// Shorter edges and thinner brushes are noise from the editor.
 constexpr double smallest_feature = 1e-3;
-
-/// A square on the plane that reaches past any brush within the limits.
-Polygon cover(const Plane& plane) {
-  const Exact normal = world::normal_of(plane);
-  const Exact side = cross(std::abs(normal.z) < 0.7 ? Exact{0, 0, 1} : Exact{1, 0, 0}, normal);
-  const Exact u = side / length(side) * (4.0 * Brush::max_coordinate);
-  const Exact v = cross(normal, u);
-  const Exact centre = normal * plane.distance;
-  return {centre - u - v, centre + u - v, centre + u + v, centre - u + v};
-}
-
-void keep_behind(const Plane& plane, Polygon& polygon) {
-  const auto in_front = [&](Exact point) { return world::height_above(plane, point) > tolerance; };
-  if (std::none_of(polygon.begin(), polygon.end(), in_front)) return;
-  Polygon kept;
-  kept.reserve(polygon.size() + 1);
-  Exact from = polygon.back();
-  for (const Exact to : polygon) {
-    const double a = world::height_above(plane, from);
-    const double b = world::height_above(plane, to);
-    if (std::min(a, b) < -tolerance && std::max(a, b) > tolerance) {
-      kept.push_back(from + (to - from) * (a / (a - b)));
-    }
-    if (b <= tolerance) kept.push_back(to);
-    from = to;
-  }
-  polygon = std::move(kept);
-}
 
 /// Rounds off the error of clipping, so that brushes which meet in the editor meet here too.
 Exact snapped(Exact point) {
@@ -56,7 +27,7 @@ Exact snapped(Exact point) {
 }
 
 Polygon face_on(const Plane& plane, std::span<const Plane> planes) {
-  Polygon polygon = cover(plane);
+  Polygon polygon = world::cover(plane);
   for (const Plane& other : planes) keep_behind(other, polygon);
   if (polygon.size() < 3) return {};
   for (Exact& corner : polygon) corner = snapped(corner);

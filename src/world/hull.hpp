@@ -15,6 +15,13 @@ namespace tb::world {
 /// How far off a surface a blocked trace ends.
 inline constexpr float skin = 1.F / 32;
 
+[[nodiscard]] inline bool stops_rays(Material material) {
+  return material == Material::solid || material == Material::sky;
+}
+[[nodiscard]] inline bool stops_boxes(Material material) {
+  return stops_rays(material) || material == Material::clip;
+}
+
 /// Four planes. Nothing is ever in front of an unused one.
 struct alignas(64) Sides {
   Floats x{}, y{}, z{}, distance = Floats{} + 1;
@@ -26,6 +33,7 @@ struct alignas(64) Sides {
 struct Hull {
   Box bounds;
   std::uint32_t first_sides = 0, sides_count = 0;
+  std::uint8_t slanted_faces = 0;  ///< They come before the bevels.
   Material material = Material::solid;
 };
 

@@ -10,9 +10,6 @@
 namespace tb::world {
 namespace {
 
-bool stops_rays(Material material) { return material == Material::solid || material == Material::sky; }
-bool stops_boxes(Material material) { return stops_rays(material) || material == Material::clip; }
-
 Contents contents_of(Material material) {
   switch (material) {
     case Material::solid:
@@ -72,17 +69,17 @@ Solids::Solids(std::span<const Brush> brushes, BoxIndex::Grid grid) {
   std::vector<Bounds> boxes;
   for (const Brush& brush : brushes) {
     if (brush.faces.empty()) continue;
-    const auto first = static_cast<std::uint32_t>(sides_.size());
-    add_slanted(brush);
-    hulls_.push_back(
-        {Box::of(brush.bounds), first, static_cast<std::uint32_t>(sides_.size()) - first, brush.material});
+    add_hull(brush);
     bounds_ = boxes.empty() ? brush.bounds : merged(bounds_, brush.bounds);
     boxes.push_back(brush.bounds);
   }
   index_ = BoxIndex(boxes, grid);
 }
 
-void Solids::add_slanted(const Brush& brush) {
+void Solids::add_hull(const Brush& brush) {
+  Hull hull{.bounds = Box::of(brush.bounds),
+            .first_sides = static_cast<std::uint32_t>(sides_.size()),
+            .material = brush.material};
   std::size_t count = 0;
   const auto add = [&](const Plane& plane) {
     if (is_axial(plane)) return;
@@ -94,7 +91,10 @@ void Solids::add_slanted(const Brush& brush) {
     sides.distance[lane] = static_cast<float>(plane.distance);
   };
   for (const Brush::Face& face : brush.faces) add(face.plane);
+  hull.slanted_faces = static_cast<std::uint8_t>(count);
   for (const Plane& bevel : brush.bevels) add(bevel);
+  hull.sides_count = static_cast<std::uint32_t>(sides_.size()) - hull.first_sides;
+  hulls_.push_back(hull);
 }
 
 Trace Solids::sweep(Vec3 from, Vec3 to, const Bounds& box) const {

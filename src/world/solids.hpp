@@ -25,7 +25,7 @@ class Solids {
   }
 
  private:
-  void add_slanted(const Brush& brush);
+  void add_hull(const Brush& brush);
 
   std::vector<Hull> hulls_;
   std::vector<Sides> sides_;
