@@ -20,7 +20,7 @@ std::string value_line(const Settings::Description& setting) {
 
 std::string help_line(const Console::Command& command) {
   std::string line = command.name + " " + command.arguments;
-  line.resize(std::max<std::size_t>(line.size() + 2, 36), ' ');
+  line.resize(std::max<std::size_t>(line.size() + 2, 38), ' ');
   return line + command.help + "\n";
 }
 

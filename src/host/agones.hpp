@@ -23,9 +23,13 @@ class Agones {
   void set_players(std::span<const PublicKey> players);
 
  private:
+  using Keys = std::set<std::string>;  ///< In hexadecimal.
+  enum class Answer : std::uint8_t { yes, no, none };
+
   void run();
-  void report(const std::string& players);
-  bool call(const char* method, const char* path, const std::string& json = "{}");
+  void report();
+  void list(const Keys& players);
+  Answer call(const char* path, const std::string& json = "{}");
 
   Address sidecar_;
   const Pulse& pulse_;
@@ -34,12 +38,12 @@ class Agones {
   // The thread's own.
   bool is_ready_ = false;
   Time next_health_at_;
-  std::string listed_;
+  Keys listed_;
   std::set<std::string> failing_;  ///< Paths, so that a run of failures is logged once.
 
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::string players_;  ///< As the items of a JSON array.
+  Keys players_;
   bool stopping_ = false;
   std::thread thread_;
 };

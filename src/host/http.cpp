@@ -84,20 +84,14 @@ Result<std::unique_ptr<HttpServer>> HttpServer::listen(const Address& address, H
   return std::unique_ptr<HttpServer>(std::move(server));
 }
 
-Result<> http_send(const Address& server, const char* method, const char* path, const std::string& json) {
+Result<int> post_json(const Address& server, const char* path, const std::string& json) {
   httplib::Client client(host_of(server), server.port);
   client.set_connection_timeout(1);
   client.set_read_timeout(1);
   client.set_write_timeout(1);
-  httplib::Request request;
-  request.method = method;
-  request.path = path;
-  request.body = json;
-  request.set_header("Content-Type", "application/json");
-  const httplib::Result answer = client.send(request);
+  const httplib::Result answer = client.Post(path, json, "application/json");
   if (!answer) return fail("no answer from " + to_string(server), Error::Kind::system);
-  if (answer->status != 200) return fail("status " + std::to_string(answer->status), Error::Kind::system);
-  return {};
+  return answer->status;
 }
 
 }  // namespace tb::host

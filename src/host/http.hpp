@@ -25,8 +25,7 @@ class HttpServer {
   [[nodiscard]] virtual const Address& address() const = 0;
 };
 
-/// Sends JSON, and fails unless the answer is 200. Connecting, writing and reading may each take a second.
-[[nodiscard]] Result<> http_send(const Address& server, const char* method, const char* path,
-                                 const std::string& json);
+/// Returns the answer's status. Connecting, writing and reading may each take a second.
+[[nodiscard]] Result<int> post_json(const Address& server, const char* path, const std::string& json);
 
 }  // namespace tb::host

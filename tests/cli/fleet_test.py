@@ -19,19 +19,19 @@ class Sidecar(http.server.HTTPServer):
         self.calls, self.players = [], []
 
     class Handler(http.server.BaseHTTPRequestHandler):
-        def answer(self):
+        def do_POST(self):
             call = f"{self.command} {self.path}"
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            if call == "PATCH /v1beta1/lists/players":
-                self.server.players = body["values"]
+            if call == "POST /v1beta1/lists/players:addValue":
+                self.server.players.append(body["value"])
+            if call == "POST /v1beta1/lists/players:removeValue":
+                self.server.players.remove(body["value"])
             starting = call == "POST /ready" and call not in self.server.calls
             self.server.calls.append(call)
             self.send_response(503 if starting else 200)
             self.send_header("Content-Length", "2")
             self.end_headers()
             self.wfile.write(b"{}")
-
-        do_POST = do_PATCH = answer
 
         def log_message(self, *_):
             pass
@@ -49,6 +49,9 @@ class Fleet(OperatorCase):
         player = self.summary("keygen", key)["public_key"]
         server = self.serve("--set", "drain_s=100", env={**os.environ, "AGONES_SDK_HTTP_PORT": str(self.sidecar.server_port)})
         bot = self.join(server, "--key", key)
+        self.join(server)
+        eventually(lambda: len(self.sidecar.players) == 2)
+        server.rcon("kick 1")
         eventually(lambda: self.sidecar.players == [player] and self.sidecar.calls.count("POST /health") >= 2)
 
         server.process.terminate()
