@@ -11,8 +11,8 @@
 #include "arena/nav_graph.hpp"
 #include "arena/state.hpp"
 
-// A level is one Zstandard frame of text: a heading, the name, a line of NAME=VALUE for each rule, a blank line, and
-// the map's text or a WAD of one level.
+// A level is one Zstandard frame of text: a heading, the name, a line of NAME=VALUE for each rule, a blank
+// line, and the map's text or a WAD of one level.
 
 namespace arena {
 namespace {
@@ -21,8 +21,15 @@ constexpr std::string_view heading = "tickback arena level 2\n";
 constexpr std::size_t largest_map_file = std::size_t{256} << 20;
 constexpr int compression_level = 9;
 
+tb::Result<tb::WadLevel> parse_either_format(std::string_view bytes, std::string_view name) {
+  if (tb::is_wad(bytes)) return tb::parse_wad_level(bytes, {}, name);
+  return tb::parse_map(bytes, name).map([](tb::Map&& map) {
+    return tb::WadLevel{{}, std::move(map), nullptr};
+  });
+}
+
 tb::Result<tb::WadLevel> parse_playable(std::string_view bytes, std::string_view name) {
-  tb::Result<tb::WadLevel> parsed = parse_any_map(bytes, name);
+  tb::Result<tb::WadLevel> parsed = parse_either_format(bytes, name);
   if (!parsed) return parsed;
   const std::string place = std::string(name) + (parsed->sectors ? ": " + parsed->name : ":1");
   if (parsed->map.spawns.empty()) return tb::fail(place + ": the map has no spawn for a player");
@@ -60,7 +67,8 @@ tb::Result<std::string_view> read_heading(std::string_view text, std::string& na
 }
 
 /// `file_name` only goes into messages.
-tb::Result<Level> build_level(const Rules& rules, std::string text, std::string_view file_name, Navigation navigation) {
+tb::Result<Level> build_level(const Rules& rules, std::string text, std::string_view file_name,
+                              Navigation navigation) {
   tb::Result<tb::WadLevel> parsed = parse_playable(text, file_name);
   if (!parsed) return tb::fail(parsed.error());
   Level level;
@@ -83,7 +91,9 @@ tb::Result<Level> unpack_level(tb::Bytes blob, Navigation navigation) {
   Rules rules;
   std::string name;
   return read_heading(*text, name, rules)
-      .and_then([&](std::string_view rest) { return build_level(rules, std::string(rest), "the server's map", navigation); })
+      .and_then([&](std::string_view rest) {
+        return build_level(rules, std::string(rest), "the server's map", navigation);
+      })
       .map([&](Level&& level) {
         level.name = plain_map_name(name);
         level.file.path = level.name + ".map";
@@ -113,17 +123,21 @@ std::string_view called_in_messages(const MapFile& file) {
 
 tb::Result<std::string> read_map(const MapFile& file) {
   const std::string_view name = called_in_messages(file);
-  tb::Result<std::string> bytes = file.path.empty() ? tb::Result<std::string>(builtin_map()) : tb::files::read_bytes(file.path, largest_map_file);
+  tb::Result<std::string> bytes = file.path.empty() ? tb::Result<std::string>(builtin_map())
+                                                    : tb::files::read_bytes(file.path, largest_map_file);
   if (!bytes) return bytes;
   if (tb::is_wad(*bytes)) return tb::extract_wad_level(*bytes, file.level, name);
-  if (!file.level.empty()) return tb::fail(std::string(name) + ": a level was named, as by --level, but only a WAD has levels");
+  if (!file.level.empty())
+    return tb::fail(std::string(name) + ": a level was named, as by --level, but only a WAD has levels");
   return tb::files::as_text(std::move(*bytes), name);
 }
 
-tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, const MapFile& file, Navigation navigation) {
+tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, const MapFile& file,
+                                       Navigation navigation) {
   tb::Result<Level> level = build_level(rules, std::move(text), called_in_messages(file), navigation);
   if (!level) return tb::fail(level.error());
-  if (!level->sectors) level->name = file.path.empty() ? "foundry" : std::filesystem::path(file.path).stem().string();
+  if (!level->sectors)
+    level->name = file.path.empty() ? "foundry" : std::filesystem::path(file.path).stem().string();
   level->name = plain_map_name(level->name);
   level->file = file;
   return blob_of(*level).map([&](std::vector<std::uint8_t>&& blob) {
@@ -134,16 +148,17 @@ tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, con
 }  // namespace
 
 tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view name) {
-  if (tb::is_wad(bytes)) return tb::parse_wad_level(bytes, {}, name);
-  return tb::parse_map(bytes, name).map([](tb::Map&& map) {
-    return tb::WadLevel{{}, std::move(map), nullptr};
-  });
+  tb::Result<tb::WadLevel> parsed = parse_either_format(bytes, name);
+  if (parsed) static_cast<void>(ItemSites(parsed->map, name));  // For its warnings.
+  return parsed;
 }
 
 bool Level::is_from(const MapFile& other) const {
-  const bool is_same_file = std::filesystem::path(other.path).lexically_normal() == std::filesystem::path(file.path).lexically_normal();
+  const bool is_same_file = std::filesystem::path(other.path).lexically_normal() ==
+                            std::filesystem::path(file.path).lexically_normal();
   const auto upper = [](unsigned char letter) { return std::toupper(letter); };
-  return is_same_file && (other.level == file.level || std::ranges::equal(other.level, name, {}, upper, upper));
+  return is_same_file &&
+         (other.level == file.level || std::ranges::equal(other.level, name, {}, upper, upper));
 }
 
 tb::Result<std::vector<std::uint8_t>> pack_level(Rules rules, std::string_view map_text,
@@ -153,14 +168,15 @@ tb::Result<std::vector<std::uint8_t>> pack_level(Rules rules, std::string_view m
   });
 }
 
-tb::Result<PreparedLevel> prepare_level(const Rules& rules, std::string_view map_text, std::string_view map_name,
-                                        Navigation navigation) {
+tb::Result<PreparedLevel> prepare_level(const Rules& rules, std::string_view map_text,
+                                        std::string_view map_name, Navigation navigation) {
   const MapFile file{map_text == builtin_map() ? "" : std::string(map_name)};
   return prepare_text(rules, std::string(map_text), file, navigation);
 }
 
 tb::Result<PreparedLevel> prepare_level(const Rules& rules, const MapFile& file, Navigation navigation) {
-  return read_map(file).and_then([&](std::string&& text) { return prepare_text(rules, std::move(text), file, navigation); });
+  return read_map(file).and_then(
+      [&](std::string&& text) { return prepare_text(rules, std::move(text), file, navigation); });
 }
 
 tb::Result<PreparedLevel> prepare_again(const Rules& rules, const Level& level, Navigation navigation) {
