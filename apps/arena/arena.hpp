@@ -15,7 +15,8 @@ class RecordedTargets;
 
 enum class LogTopic : std::uint8_t { chat, kill, match, warning };
 
-/// The arena's rules. step.cpp and combat.cpp have what both ends run, and referee.cpp, requests.cpp and match.cpp what the server alone does.
+/// The arena's rules. step.cpp and combat.cpp have what both ends run, and referee.cpp, requests.cpp and
+/// match.cpp what the server alone does.
 class Arena final : public tb::Game {
  public:
   /// For the server's instance only.

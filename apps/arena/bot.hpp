@@ -9,8 +9,9 @@
 
 namespace arena {
 
-/// A player with no more to go on than a person has: the frames of an ordinary Client. It roams, hunts, fetches supplies, and
-/// aims with enough scatter that its shots fall on, beside and across the edges of its targets.
+/// A player with no more to go on than a person has: the frames of an ordinary Client. It roams, hunts,
+/// fetches supplies, and aims with enough scatter that its shots fall on, beside and across the edges of its
+/// targets.
 class Bot final : public tb::Pilot {
  public:
   struct Config {

@@ -17,7 +17,8 @@ void pay_for_shot(Player& me, const Level& level) {
 }
 
 /// A bolt that is caught up flies in the present, and so needs no view to place the doors.
-tb::MovingWorld world_of_bolt(const tb::Step& step, const Player& me, const tb::Ballistics& ballistics, const Level& level) {
+tb::MovingWorld world_of_bolt(const tb::Step& step, const Player& me, const tb::Ballistics& ballistics,
+                              const Level& level) {
   if (ballistics.compensation == tb::Compensation::shooters_view) return world_in(step.view(), level);
   return level.at(me.movers, step.rate(), tb::Moment::at(step.tick()));
 }
@@ -42,7 +43,8 @@ void Arena::pull_trigger(tb::Step& step, tb::EntityId id, Player& me, const Inpu
   if (me.cooldown > 0) --me.cooldown;
   if (me.cooldown > 0) return;
   me.weapon = input.weapon;
-  if (!input.fire || me.side == Side::spectator || (!me.alive && !step.tuning<Tuning>().dead_may_shoot)) return;
+  if (!input.fire || me.side == Side::spectator || (!me.alive && !step.tuning<Tuning>().dead_may_shoot))
+    return;
   if (!can_fire(me, me.weapon)) {
     me.cooldown = static_cast<int>(step.rate().ticks_in(dry_fire_interval));
     return step.emit(Noise{Sound::dry_fire, me.body.origin});
@@ -71,7 +73,8 @@ void Arena::fire_rays(tb::Step& step, Weapon weapon, const Muzzle& muzzle) const
     const tb::Hit hit = view.raycast(ray, world);
     if (pellet == 0) shot.end = hit.point;
     if (pellet == 0 && inspector_.is_watching(step.client()))
-      inspector_.note(step.client(), step.tick(), {ray.origin, ray.direction, hit.distance}, static_cast<bool>(hit.entity), view.hitboxes());
+      inspector_.note(step.client(), step.tick(), {ray.origin, ray.direction, hit.distance},
+                      static_cast<bool>(hit.entity), view.hitboxes());
     if (hit.entity) wound(shot, hit.entity, hit.part == tb::Part::head ? spec.head_damage : spec.damage);
     report(step, view, shot_number(step.tick(), pellet), ray, hit.entity);
   }
@@ -93,7 +96,8 @@ void Arena::fly_bolts(tb::Step& step, Player& me) const {
   for (auto [id, bolt] : step.own<Bolt>()) {
     const std::optional<tb::Ballistics>& ballistics = spec_of(bolt.weapon).bolt;
     if (!ballistics) continue;
-    const tb::Impacts impacts = tb::fly(step, bolt.flight, *ballistics, world_of_bolt(step, me, *ballistics, *level_));
+    const tb::Impacts impacts =
+        tb::fly(step, bolt.flight, *ballistics, world_of_bolt(step, me, *ballistics, *level_));
     if (!impacts.ended) continue;
     explode(step, me, bolt, impacts.all[0]);
     step.despawn(id);
@@ -107,14 +111,17 @@ void Arena::explode(tb::Step& step, Player& me, const Bolt& bolt, const tb::Impa
     const bool catches_up = spec.bolt->compensation == tb::Compensation::catch_up;
     const tb::View tested = catches_up ? step.history(bolt.flight.time.tick()) : step.view();
     const tb::Ray ray = last_ray_of(bolt.flight);
-    if (is_watched) inspector_.note(step.client(), bolt.fired, {impact.point, ray.direction, 0}, static_cast<bool>(impact.entity), tested.hitboxes());
+    if (is_watched)
+      inspector_.note(step.client(), bolt.fired, {impact.point, ray.direction, 0},
+                      static_cast<bool>(impact.entity), tested.hitboxes());
     report(step, tested, shot_number(bolt.fired, 0), ray, impact.entity);
   }
   if (level_->rules.mode == Mode::practice || !me.alive) return;
 
   // The shooter's own share is felt here and not in `resolve`, so that a rocket jump is predicted.
-  const float damage = static_cast<float>(spec.damage) *
-                       tb::splash(impact.point, me.body.origin, *spec.bolt, world_of_bolt(step, me, *spec.bolt, *level_));
+  const float damage =
+      static_cast<float>(spec.damage) *
+      tb::splash(impact.point, me.body.origin, *spec.bolt, world_of_bolt(step, me, *spec.bolt, *level_));
   if (damage == 0) return;
   knock(me, impact.point, damage, level_->rules.movement);
   me.health = std::max(1, me.health - static_cast<int>(damage * share_of_own_blast));

@@ -107,14 +107,17 @@ void soar(Player& me, const Input& input, const Level& level, float dt) {
   constexpr float speed = 600, agility = 10;
   constexpr tb::Vec3 margin{256, 256, 256};
   const tb::Vec3 sticks = tb::forward(me.aim) * input.forward + tb::right(me.aim) * input.side;
-  const tb::Vec3 wish = sticks / Input::full_stick + tb::Vec3{0, 0, (input.jump ? 1.F : 0) - (input.crouch ? 1.F : 0)};
+  const tb::Vec3 wish =
+      sticks / Input::full_stick + tb::Vec3{0, 0, (input.jump ? 1.F : 0) - (input.crouch ? 1.F : 0)};
   tb::quake::Body& body = me.body;
   body.velocity += (wish * speed - body.velocity) * (agility * dt);
   if (tb::length(body.velocity) < 1) body.velocity = {};
   const tb::Vec3 to = body.origin + body.velocity * dt;
   const tb::Vec3 low = level.map.world.bounds().min - margin;
   const tb::Vec3 high = level.map.world.bounds().max + margin;
-  const auto within = [](float value, float least, float most) { return std::max(least, std::min(value, most)); };
+  const auto within = [](float value, float least, float most) {
+    return std::max(least, std::min(value, most));
+  };
   body.origin = {within(to.x, low.x, high.x), within(to.y, low.y, high.y), within(to.z, low.z, high.z)};
   body.on_ground = false;
   me.ride = {};

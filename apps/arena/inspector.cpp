@@ -12,7 +12,8 @@ void Inspector::watch(tb::ClientId client, bool wanted) {
   if (!wanted) watchers_.erase(client);
 }
 
-void Inspector::note(tb::ClientId shooter, tb::Tick fired, const tb::Ray& ray, bool hit, const tb::Hitboxes& tested) {
+void Inspector::note(tb::ClientId shooter, tb::Tick fired, const tb::Ray& ray, bool hit,
+                     const tb::Hitboxes& tested) {
   constexpr float widest_miss = 192;
   near_.clear();
   for (const tb::Hitbox& shape : tested.shapes()) {

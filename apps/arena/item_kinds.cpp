@@ -102,8 +102,13 @@ tb::Result<std::optional<ItemSite>> with_keys(const tb::MapEntity& entity, ItemS
   auto seconds = static_cast<float>(tb::to_seconds(supply.period));
   tb::Settings keys;
   keys.add("resource", supply.resource,
-           {{"health", health}, {"armour", armour}, {"bullets", bullets}, {"shells", shells}, {"cells", cells},
-            {"rockets", rockets}}, "");
+           {{"health", health},
+            {"armour", armour},
+            {"bullets", bullets},
+            {"shells", shells},
+            {"cells", cells},
+            {"rockets", rockets}},
+           "");
   keys.add("capacity", supply.capacity, 1, Supply::max_capacity, "");
   keys.add("regrowth", supply.regrowth, 0, Supply::max_capacity, "");
   keys.add("period", seconds, 0.25F, 3600, "");

@@ -36,11 +36,13 @@ ItemSites::ItemSites(tb::Map& map, std::string_view name) : buckets_(item_bucket
   for (const tb::MapEntity& entity : map.entities) {
     const tb::Result<std::optional<ItemSite>> site = item_from(entity);
     if (!site && ++warnings <= max_warnings) {
-      map.warnings.push_back(std::string(name) + ":" + site.error().message + ", so " + entity.classname + " is left out");
+      map.warnings.push_back(std::string(name) + ":" + site.error().message + ", so " + entity.classname +
+                             " is left out");
     }
     if (!site || !site->has_value()) continue;
     if (sites_.size() == max_items) {
-      map.warnings.push_back(std::string(name) + ": items after the first " + std::to_string(max_items) + " are left out");
+      map.warnings.push_back(std::string(name) + ": items after the first " + std::to_string(max_items) +
+                             " are left out");
       break;
     }
     add(**site, map.world);

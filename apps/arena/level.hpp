@@ -93,7 +93,9 @@ struct Level {
   }
   [[nodiscard]] bool is_from(const MapFile& other) const;
   /// Ammunition is endless in practice, and on a map that has none to pick up.
-  [[nodiscard]] bool limits_ammunition() const { return rules.mode == Mode::deathmatch && items.has_ammunition(); }
+  [[nodiscard]] bool limits_ammunition() const {
+    return rules.mode == Mode::deathmatch && items.has_ammunition();
+  }
   [[nodiscard]] bool is_below(tb::Vec3 point) const { return point.z < map.world.bounds().min.z - 512; }
 };
 
@@ -110,7 +112,8 @@ struct PreparedLevel {
                                                       Navigation navigation);
 
 /// The same map with other rules.
-[[nodiscard]] tb::Result<PreparedLevel> prepare_again(const Rules& rules, const Level& level, Navigation navigation);
+[[nodiscard]] tb::Result<PreparedLevel> prepare_again(const Rules& rules, const Level& level,
+                                                      Navigation navigation);
 
 /// Unpacks levels, and keeps the last, so that all the bots of a process share one copy.
 class LevelCache {

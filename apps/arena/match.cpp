@@ -17,7 +17,8 @@ tb::Tick seconds_after(tb::Tick tick, double seconds, const tb::Server& server) 
 
 std::string verdict_on(const MatchState& match, const Standing* leader) {
   if (match.teams) return fmt::format("red {}, blue {}", match.red_frags, match.blue_frags);
-  return leader == nullptr ? "nobody played" : fmt::format("{} leads with {}", leader->name.view(), leader->frags);
+  return leader == nullptr ? "nobody played"
+                           : fmt::format("{} leads with {}", leader->name.view(), leader->frags);
 }
 
 }  // namespace
@@ -40,7 +41,8 @@ void Arena::begin_match(tb::Server& server) {
 void Arena::watch_limits(const tb::Server& server) {
   if (match_.intermission) return;
   match_.frag_limit = rules_.frag_limit;
-  match_.ends_at = rules_.time_limit > 0 ? seconds_after(began_, 60.0 * rules_.time_limit, server) : tb::Tick{};
+  match_.ends_at =
+      rules_.time_limit > 0 ? seconds_after(began_, 60.0 * rules_.time_limit, server) : tb::Tick{};
   const auto most_frags = [&] {
     if (match_.teams) return std::max(match_.red_frags, match_.blue_frags);
     const Standing* leader = roster_.leader();

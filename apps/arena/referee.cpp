@@ -107,7 +107,8 @@ void Arena::land(tb::Server& server, const tb::Event& event, const Shot& shot) {
     const tb::HitClaim claim{event, eye_of(shooter), shot.victims[i],
                              shooter.alive ? std::nullopt : std::optional(shooter.died_at)};
     const tb::MovingWorld world = level_->at(movers_, server.rate(), tb::Moment::at(server.tick()));
-    if (victim == nullptr || server.rule_on(claim, policy_of(rules_, server), world) != tb::HitRuling::stands) continue;
+    if (victim == nullptr || server.rule_on(claim, policy_of(rules_, server), world) != tb::HitRuling::stands)
+      continue;
     hurt(server, {event.source, server.owner(shot.victims[i]), shot.weapon}, *victim, shot.damage[i],
          shooter.body.origin);
   }
@@ -123,7 +124,8 @@ void Arena::land(tb::Server& server, const tb::Event& event, const Blast& blast)
   };
   // A bolt outlives its shooter, so only cover can refuse it.
   Player* struck = server.find<Player>(blast.victim);
-  if (struck != nullptr && server.rule_on({event, blast.point, blast.victim}, policy_of(rules_, server), world) != tb::HitRuling::stands)
+  if (struck != nullptr && server.rule_on({event, blast.point, blast.victim}, policy_of(rules_, server),
+                                          world) != tb::HitRuling::stands)
     struck = nullptr;
   if (struck != nullptr) strike(blast.victim, *struck, 1);
   if (!spec.bolt || spec.bolt->splash_radius == 0) return;
@@ -164,7 +166,8 @@ void Arena::mourn(tb::Server& server, Player& victim, const Kill& cause) {
   if (!match_.intermission) roster_.score(cause.victim, 0, 1);
   if (!hosting_.log) return;
   const std::string_view name = roster_.find(cause.victim)->name.view();
-  log(LogTopic::kill, cause.killer ? fmt::format("{} killed {} ({})", roster_.find(cause.killer)->name.view(), name, name_of(cause.weapon))
+  log(LogTopic::kill, cause.killer ? fmt::format("{} killed {} ({})", roster_.find(cause.killer)->name.view(),
+                                                 name, name_of(cause.weapon))
                                    : fmt::format("{} died", name));
 }
 

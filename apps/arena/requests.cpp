@@ -34,7 +34,8 @@ template <class Message>
 void tell(tb::Server& server, const Roster& roster, std::optional<Side> side, const Message& message) {
   for (const tb::ClientId client : server.clients()) {
     const Standing* standing = roster.find(client);
-    if (standing != nullptr && side.value_or(standing->side) == standing->side && !is_backed_up(server, client))
+    if (standing != nullptr && side.value_or(standing->side) == standing->side &&
+        !is_backed_up(server, client))
       server.send(client, message);
   }
 }
@@ -67,7 +68,8 @@ void Arena::relay(tb::Server& server, tb::ClientId client, const Say& said) {
   const Standing* speaker = roster_.find(client);
   if (speaker == nullptr) return;
   if (!may_ask(server, client) || !limit_of_all.admits(talking_until_, server)) {
-    if (!is_backed_up(server, client)) server.send(client, Chat{{}, {}, ChatText("Too fast: that was not sent.")});
+    if (!is_backed_up(server, client))
+      server.send(client, Chat{{}, {}, ChatText("Too fast: that was not sent.")});
     return;
   }
   const std::string text = plain_text(said.text.view());

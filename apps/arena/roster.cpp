@@ -55,7 +55,8 @@ void Roster::clear_scores() {
 }
 
 const Standing* Roster::find(tb::ClientId client) const {
-  return client.seat < rows_.size() && rows_[client.seat].standing.client ? &rows_[client.seat].standing : nullptr;
+  return client.seat < rows_.size() && rows_[client.seat].standing.client ? &rows_[client.seat].standing
+                                                                          : nullptr;
 }
 
 const Standing* Roster::leader() const {
@@ -68,7 +69,8 @@ const Standing* Roster::leader() const {
 
 Side Roster::smaller_team(tb::ClientId without) const {
   const auto size_of = [&](Side side) {
-    return std::ranges::count_if(rows_, [&](const Row& row) { return row.standing.side == side && row.standing.client != without; });
+    return std::ranges::count_if(
+        rows_, [&](const Row& row) { return row.standing.side == side && row.standing.client != without; });
   };
   return size_of(Side::blue) < size_of(Side::red) ? Side::blue : Side::red;
 }
@@ -80,7 +82,8 @@ void Roster::publish(tb::Server& server, const MatchState& match) {
   }
   // Seats take turns, so that the work is spread over the ticks.
   const auto stride = static_cast<std::size_t>(server.rate().ticks_in(turn_interval));
-  for (std::size_t seat = static_cast<std::size_t>(server.tick().number) % stride; seat < rows_.size(); seat += stride) {
+  for (std::size_t seat = static_cast<std::size_t>(server.tick().number) % stride; seat < rows_.size();
+       seat += stride) {
     Row& row = rows_[seat];
     const tb::ClientId client = row.standing.client;
     if (!client) continue;

@@ -36,7 +36,8 @@ void Rotation::prepare_again(const Rules& rules, std::shared_ptr<const Level> le
 
 void Rotation::prepare_next(const Rules& rules, std::shared_ptr<const Level> current) {
   if (!next_) {
-    const auto playing = std::ranges::find_if(maps_, [&](const MapFile& file) { return current->is_from(file); });
+    const auto playing =
+        std::ranges::find_if(maps_, [&](const MapFile& file) { return current->is_from(file); });
     next_ = playing == maps_.end() ? 0 : playing - maps_.begin() + 1;
   }
   std::vector<MapFile> in_turn;
@@ -45,8 +46,10 @@ void Rotation::prepare_next(const Rules& rules, std::shared_ptr<const Level> cur
   is_in_turn_ = true;
 }
 
-void Rotation::start(const Rules& rules, std::vector<MapFile> candidates, std::shared_ptr<const Level> fallback) {
-  job_ = std::async(std::launch::async, prepare_first, rules, std::move(candidates), std::move(fallback), navigation_);
+void Rotation::start(const Rules& rules, std::vector<MapFile> candidates,
+                     std::shared_ptr<const Level> fallback) {
+  job_ = std::async(std::launch::async, prepare_first, rules, std::move(candidates), std::move(fallback),
+                    navigation_);
 }
 
 std::optional<Rotation::Outcome> Rotation::poll() {

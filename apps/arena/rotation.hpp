@@ -14,7 +14,8 @@ class Rotation {
     std::vector<std::string> failures;  ///< Of the maps that were passed over.
   };
 
-  Rotation(std::vector<MapFile> maps, Navigation navigation) : maps_(std::move(maps)), navigation_(navigation) {}
+  Rotation(std::vector<MapFile> maps, Navigation navigation)
+      : maps_(std::move(maps)), navigation_(navigation) {}
 
   void set_maps(std::vector<MapFile> maps);
 

@@ -37,18 +37,22 @@ void Rules::add_to(tb::Settings& settings) {
                "Refuses hits on one who has been behind cover for longer; 0 is no limit");
   settings.add("teams", teams, "Red against blue, in place of free-for-all");
   settings.add("friendly_fire", friendly_fire, "Whether teammates hurt each other");
-  settings.add("frag_limit", frag_limit, 0, 100'000, "Of a player or a team, which ends the match; 0 is none");
+  settings.add("frag_limit", frag_limit, 0, 100'000,
+               "Of a player or a team, which ends the match; 0 is none");
   settings.add("time_limit", time_limit, 0, 1440, "Minutes that a match lasts; 0 is no limit");
   settings.add("intermission", intermission, 0, 300, "Seconds between two matches");
   settings.add("cull_hidden", cull_hidden, "Withholds the enemies that a client can neither see nor hear");
-  settings.add("interest_radius", interest_radius, 0, 2 * world_limit, "Withholds what is further from a client; 0 is no limit");
+  settings.add("interest_radius", interest_radius, 0, 2 * world_limit,
+               "Withholds what is further from a client; 0 is no limit");
 }
 
 bool Rules::waits_for_next_map(std::string_view setting) {
   return setting == "rules" || setting == "movement" || setting == "extrapolator" || setting == "teams";
 }
 
-Tuning Rules::tuning() const { return {physics, doom.air_control, ice_move_factor, blitz.scale, dead_may_shoot}; }
+Tuning Rules::tuning() const {
+  return {physics, doom.air_control, ice_move_factor, blitz.scale, dead_may_shoot};
+}
 
 std::vector<std::string> differences(const Rules& one, const Rules& other) {
   const auto list = [](Rules rules) {

@@ -82,7 +82,8 @@ struct Player {
   int armour = 0;
   /// Below zero, it is owed: the player fired from a pickup that went to another.
   std::array<int, 4> ammunition{};
-  tb::Array<ItemNumber, max_grabbed> grabbed;  ///< Pickups just taken, which the player's view may still show.
+  tb::Array<ItemNumber, max_grabbed>
+      grabbed;  ///< Pickups just taken, which the player's view may still show.
   tb::Tick grabbed_at;
   Weapon weapon = Weapon::machinegun;
   int cooldown = 0;      ///< Ticks until the next shot.

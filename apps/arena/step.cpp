@@ -46,9 +46,12 @@ float liquid_damage_a_second(tb::Contents contents) {
   return contents == tb::Contents::lava ? 60 : contents == tb::Contents::slime ? 16 : 0;
 }
 
-void sound_footwork(tb::Step& step, const tb::quake::Body& before, const tb::quake::Body& after, const Input& input) {
-  if (input.jump && before.on_ground && !after.on_ground && after.velocity.z > 0) step.emit(Noise{Sound::jump, after.origin});
-  if (!before.on_ground && after.on_ground && before.velocity.z < -loud_landing) step.emit(Noise{Sound::land, after.origin});
+void sound_footwork(tb::Step& step, const tb::quake::Body& before, const tb::quake::Body& after,
+                    const Input& input) {
+  if (input.jump && before.on_ground && !after.on_ground && after.velocity.z > 0)
+    step.emit(Noise{Sound::jump, after.origin});
+  if (!before.on_ground && after.on_ground && before.velocity.z < -loud_landing)
+    step.emit(Noise{Sound::land, after.origin});
 }
 
 void die(Player& me, tb::Tick tick) {
@@ -134,7 +137,8 @@ void Arena::move(tb::Step& step, Player& me, const Input& input) const {
 
   const Boxes others = rules.mode == Mode::deathmatch && me.alive ? neighbours_of(step, me) : Boxes{};
   const tb::quake::Body before = me.body;
-  if (walk(me, input, {*level_, step.tuning<Tuning>(), world, others, step.rate().time_of(tb::Tick{1})})) step.emit(Run{});
+  if (walk(me, input, {*level_, step.tuning<Tuning>(), world, others, step.rate().time_of(tb::Tick{1})}))
+    step.emit(Run{});
   if (me.alive) sound_footwork(step, before, me.body, input);
   follow_ride(me, world, step.dt());
   if (me.alive)
@@ -142,8 +146,7 @@ void Arena::move(tb::Step& step, Player& me, const Input& input) const {
   me.movers = world.state();
 }
 
-void Arena::feel(tb::Step& step, Player& me, const tb::Touched& touched,
-                 const tb::MovingWorld& world) const {
+void Arena::feel(tb::Step& step, Player& me, const tb::Touched& touched, const tb::MovingWorld& world) const {
   const Rules& rules = level_->rules;
   if (touched.teleport) {
     arrive(me, *touched.teleport, rules.movement);

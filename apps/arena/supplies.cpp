@@ -67,7 +67,8 @@ void Depot::rule_on_grabs(tb::Server& server, const ItemSites& sites, tb::Random
   claims_.clear();
   for (const auto [event, grab] : server.events<Grab>())
     claims_.push_back({grab, event.tick, random.next(), event.source});
-  std::ranges::sort(claims_, {}, [](const Claim& claim) { return std::tuple(claim.grab.site, claim.tick, claim.lot); });
+  std::ranges::sort(claims_, {},
+                    [](const Claim& claim) { return std::tuple(claim.grab.site, claim.tick, claim.lot); });
 
   for (auto claim = claims_.begin(), others = claim; claim != claims_.end(); ++claim) {
     while (others != claims_.end() && others->grab.site == claim->grab.site) ++others;
@@ -105,7 +106,8 @@ void give_ammunition(tb::Server& server, tb::ClientId from, tb::ClientId to) {
   if (giver == nullptr || taker == nullptr || giver == taker || !giver->alive || !taker->alive) return;
   if (tb::distance(giver->body.origin, taker->body.origin) > Give::reach) return;
   const Resource resource = cost_of(giver->weapon).resource;
-  const int amount = std::min({giver->carried(resource), taker->room_for(resource), most_carried(resource) / gifts_in_a_full_load});
+  const int amount = std::min(
+      {giver->carried(resource), taker->room_for(resource), most_carried(resource) / gifts_in_a_full_load});
   if (amount <= 0) return;
   giver->carried(resource) -= amount;
   taker->carried(resource) += amount;

@@ -67,7 +67,8 @@ tb::Result<TrialResults> run_trial(Trial trial) {
   for (const Trial::Entrant& entrant : trial.entrants) {
     bots.emplace_back(Bot(levels, {entrant.weapon, sink}, tb::Random(seeds.next())), *lab, meter, judge);
     if (const tb::Result<std::size_t> added =
-            lab->add(bots.back(), entrant.seat, {.name = bot_name(bots.size() - 1), .dead_reckon = entrant.dead_reckon});
+            lab->add(bots.back(), entrant.seat,
+                     {.name = bot_name(bots.size() - 1), .dead_reckon = entrant.dead_reckon});
         !added)
       return tb::fail(added.error());
   }

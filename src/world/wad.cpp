@@ -69,8 +69,14 @@ void add_things(const LevelLumps& lumps, const Sectors& level, Map& map) {
     const Fields thing = lumps.record(Lump::things, i);
     const Vec3 place{thing.coordinate(0), thing.coordinate(2), 0};
     const auto whole = [](float value) { return std::to_string(static_cast<int>(value)); };
-    const std::string origin = whole(place.x) + " " + whole(place.y) + " " + whole(level.sector_at(place).floor);
-    map.entities.push_back({"thing", 0, {{"type", std::to_string(thing.u16(6))}, {"flags", std::to_string(thing.u16(8))}, {"origin", origin}}, {}});
+    const std::string origin =
+        whole(place.x) + " " + whole(place.y) + " " + whole(level.sector_at(place).floor);
+    map.entities.push_back({"thing",
+                            0,
+                            {{"type", std::to_string(thing.u16(6))},
+                             {"flags", std::to_string(thing.u16(8))},
+                             {"origin", origin}},
+                            {}});
   }
 }
 
