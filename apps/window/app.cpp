@@ -1,0 +1,177 @@
+#include "window/app.hpp"
+
+#include <SDL.h>
+#include <backends/imgui_impl_sdl.h>
+
+namespace window {
+
+tb::Result<> run(const Options& options) {
+  tb::Result<Home> home = Home::open(options);
+  if (!home) return tb::fail(home.error());
+  const tb::Result<std::unique_ptr<Display>> display = Display::open(options.size, home->preferences);
+  if (!display) return tb::fail(display.error());
+  tb::Result<Renderer> renderer = Renderer::create((*display)->is_smooth());
+  if (!renderer) return tb::fail(renderer.error());
+  std::optional<FrameLog> log;
+  if (!options.frame_log.empty()) {
+    const tb::Result<FrameLog> created = FrameLog::create(options.frame_log);
+    if (!created) return tb::fail(created.error());
+    log = *created;
+  }
+  tb::Result<std::unique_ptr<Speaker>> speaker = Speaker::open();
+  if (!speaker) home->warnings.push_back(speaker.error().message + "; playing without sound");
+  Presenter presenter(**display, home->preferences, std::move(*renderer),
+                      std::move(speaker).value_or(nullptr), std::move(log));
+  return App(options, *home, **display, presenter).run();
+}
+
+App::App(const Options& options, Home& home, Display& display, Presenter& presenter)
+    : options_(options), home_(home), display_(display), presenter_(presenter) {
+  experiment_.impairment = options.impairment;
+  add_commands();
+  journal_.write("`help` lists the commands, and `list` the settings. Tab completes.");
+  for (const std::string& warning : home.warnings) warn(warning);
+}
+
+tb::Result<> App::run() {
+  if (tb::Result<> begun = begin(); !begun) return begun;
+  for (tb::Time last = tb::monotonic_now();;) {
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) handle(event);
+    console_.run_queued();
+    if (outcome_) return outcome_->and_then([&] { return home_.save_preferences(); });
+    const tb::Time now = tb::monotonic_now();
+    run_frame(now, now - std::exchange(last, now));
+  }
+}
+
+tb::Result<> App::begin() {
+  if (!options_.server.empty()) return connect(options_.server, options_.server_key);
+  if (options_.master.empty()) return start_local();
+  home_.preferences.master = options_.master;
+  menu_.browse();
+  is_starting_ = false;
+  turn_to(Focus::menu);
+  return {};
+}
+
+void App::run_frame(tb::Time now, tb::Duration elapsed) {
+  display_.begin_frame(home_.preferences);
+  if (const tb::Result<> ran = run_match(now, elapsed); !ran) {
+    if (is_starting_) outcome_ = ran;
+    if (!is_starting_) warn(trouble_ = ran.error().message);
+    leave();
+  }
+  if (const std::optional<tb::Error> trouble = presenter_.take_trouble()) warn(trouble->message);
+
+  const Canvas canvas;
+  if (focus_ == Focus::console) {
+    journal_.draw_console(canvas, console_line_.text());
+  } else if (focus_ == Focus::menu) {
+    const std::string command =
+        menu_.draw({live_ != nullptr, live_ && live_->scores().match().teams, trouble_});
+    if (!command.empty()) submit(command);
+  } else if (focus_ != Focus::panel) {
+    const std::string prompt = (focus_ == Focus::chat ? "Say: " : "To the team: ") + chat_line_.text();
+    journal_.draw_news(canvas, focus_ == Focus::game ? std::nullopt : std::optional(prompt));
+  }
+  display_.end_frame(home_.preferences);
+}
+
+tb::Result<> App::run_match(tb::Time now, tb::Duration elapsed) {
+  tb::Result<> watched = watch_local_server();
+  if (watched && live_) {
+    is_starting_ = is_starting_ && !live_->has_played();
+    return live_->run_frame(now, elapsed, focus_ == Focus::panel);
+  }
+  presenter_.present_nothing();
+  if (local_server_) draw_waiting(Canvas(), "Starting a server");
+  return watched;
+}
+
+tb::Result<> App::watch_local_server() {
+  if (!local_server_) return {};
+  for (const std::string& line : local_server_->read_log()) journal_.write("server: " + line);
+  if (const std::optional<tb::Error>& failure = local_server_->failure()) return tb::fail(*failure);
+  const std::optional<std::string>& address = local_server_->address();
+  if (live_ || !address) return {};
+  // Connecting leaves any local server, but for one that is held here meanwhile.
+  std::unique_ptr<LocalServer> held = std::move(local_server_);
+  return connect(*address, {}).map([&] { local_server_ = std::move(held); });
+}
+
+void App::handle(const SDL_Event& event) {
+  controls_.release(event);
+  if (event.type == SDL_QUIT) outcome_.emplace();
+  if (event.type == SDL_KEYDOWN) skips_text_ = false;
+  if (event.type == SDL_TEXTINPUT && std::exchange(skips_text_, false)) return;
+  const std::optional<Button> button = button_pressed(event);
+  if (focus_ == Focus::menu && button && menu_.offer(*button)) return;
+  if (focus_ == Focus::menu || focus_ == Focus::panel || event.type == SDL_KEYUP ||
+      event.type == SDL_WINDOWEVENT)
+    ImGui_ImplSDL2_ProcessEvent(&event);
+  if (focus_ >= Focus::chat) return handle_typing(event);
+  handle_play(event);
+}
+
+void App::handle_play(const SDL_Event& event) {
+  if (event.type == SDL_MOUSEMOTION && focus_ == Focus::game)
+    controls_.turn(event.motion.xrel, event.motion.yrel);
+  const std::optional<Button> button = button_pressed(event);
+  if (!button) return;
+  if (button == Button{SDL_SCANCODE_ESCAPE})
+    return turn_to(focus_ == Focus::game ? Focus::menu : Focus::game);
+  const std::optional<Action> action = controls_.action_of(*button);
+  if (!action || (focus_ != Focus::game && (event.type != SDL_KEYDOWN || ImGui::GetIO().WantTextInput)))
+    return;
+  if (focus_ != Focus::menu || action == Action::console) act(*action);
+}
+
+void App::act(Action action) {
+  tb::Result<> done;
+  switch (action) {
+    case Action::chat: return turn_to(Focus::chat);
+    case Action::team_chat: return turn_to(Focus::team_chat);
+    case Action::console: return turn_to(Focus::console);
+    case Action::net_panel: return turn_to(focus_ == Focus::panel ? Focus::game : Focus::panel);
+    case Action::mark: done = live_ ? live_->mark() : done; break;
+    case Action::give: done = live_ ? live_->give() : done; break;
+    default: controls_.press(action);
+  }
+  if (!done) journal_.announce({}, {}, done.error().message, faint_ink);
+}
+
+void App::handle_typing(const SDL_Event& event) {
+  const bool in_console = focus_ == Focus::console;
+  if (const std::optional<Button> button = button_pressed(event); button && in_console) {
+    if (controls_.action_of(*button) == Action::console) return turn_to(Focus::game);
+    if (button == Button{SDL_SCANCODE_PAGEUP} || button == button_named("WheelUp")) journal_.scroll(6);
+    if (button == Button{SDL_SCANCODE_PAGEDOWN} || button == button_named("WheelDown")) journal_.scroll(-6);
+  }
+  Prompt& prompt = in_console ? console_line_ : chat_line_;
+  const Prompt::Outcome outcome = prompt.handle(event);
+  if (outcome == Prompt::Outcome::wants_completion && in_console) complete();
+  if (outcome != Prompt::Outcome::entered && outcome != Prompt::Outcome::abandoned) return;
+  const std::string line = prompt.take();
+  if (outcome == Prompt::Outcome::entered && in_console) {
+    journal_.write("> " + line, accent);
+    return submit(line);
+  }
+  if (outcome == Prompt::Outcome::entered && !line.empty())
+    submit((focus_ == Focus::chat ? "say " : "say_team ") + tb::quote(line));
+  turn_to(Focus::game);
+}
+
+void App::turn_to(Focus focus) {
+  focus_ = focus == Focus::game && !live_ && !local_server_ ? Focus::menu : focus;
+  skips_text_ = true;
+  if (focus_ >= Focus::menu) controls_.release_all();
+  Display::capture_mouse(focus_ == Focus::game || focus_ == Focus::chat || focus_ == Focus::team_chat);
+  if (const tb::Result<> saved = home_.save_preferences(); !saved) warn(saved.error().message);
+}
+
+void App::warn(const std::string& message) {
+  std::fprintf(stderr, "tickback-arena: %s\n", arena::plain_text(message).c_str());
+  journal_.announce({}, {}, message, alarm);
+}
+
+}  // namespace window

@@ -1,0 +1,117 @@
+#include "window/app.hpp"
+
+// What the console, and through it the menu, can ask for.
+
+namespace window {
+namespace {
+
+using Arguments = tb::Console::Arguments;
+
+void add_experiment(tb::Settings& settings, Experiment& experiment) {
+  settings.add("ping", experiment.impairment.ping_ms, 0, 1000, "Milliseconds added to the round trip");
+  settings.add("jitter", experiment.impairment.jitter_ms, 0, 200,
+               "Milliseconds either way, in each direction");
+  settings.add("loss", experiment.impairment.loss_percent, 0, 100, "Percent, in each direction");
+  settings.add("predict", experiment.switches.predict, "Predicts your own moves");
+  settings.add("rewind", experiment.switches.rewind, "Has your shots tested against what you saw");
+  settings.add("dead_reckon", experiment.switches.dead_reckon, "Draws others in the present");
+  settings.add("show_hitboxes", experiment.show_hitboxes, "As drawn, and as tested for your last shot");
+  settings.add("show_reckoning", experiment.show_reckoning, "Others as received and as predicted");
+}
+
+tb::Result<arena::Side> side_named(std::string_view name) {
+  constexpr std::array names{"free", "red", "blue", "spectator"};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (name == names[i]) return static_cast<arena::Side>(i);
+  }
+  return tb::fail("a side is free, red, blue or spectator");
+}
+
+}  // namespace
+
+void App::add_commands() {
+  home_.preferences.add_to(console_.settings());
+  add_experiment(console_.settings(), experiment_);
+  const auto add = [&](const char* name, const char* arguments, const char* help,
+                       std::function<tb::Result<>(Arguments)> run) {
+    console_.add({name, arguments, help, [run = std::move(run)](Arguments words) {
+                    return run(words).map([] { return std::string(); });
+                  }});
+  };
+  add("connect", "HOST:PORT [KEY]", "Joins a server, and with a key refuses any other",
+      [this](Arguments words) { return connect(words[0], words.size() > 1 ? words[1] : ""); });
+  add("local", "", "Starts a match against bots", [this](Arguments /*words*/) { return start_local(); });
+  add("say", "TEXT...", "Chats with everyone", [this](Arguments words) {
+    return send(arena::Say{arena::ChatText(words[0]), false});
+  });
+  add("say_team", "TEXT...", "Chats with your team", [this](Arguments words) {
+    return send(arena::Say{arena::ChatText(words[0]), true});
+  });
+  add("side", "SIDE", "Joins free, red, blue or spectator", [this](Arguments words) {
+    return side_named(words[0])
+        .and_then([&](arena::Side side) { return send(arena::ChooseSide{side}); })
+        .map([&] { turn_to(Focus::game); });
+  });
+  const auto add_plain = [&](const char* name, const char* help, const std::function<void()>& run) {
+    add(name, "", help, [run](Arguments /*words*/) { return tb::Result<>{}.map(run); });
+  };
+  add_plain("resume", "Goes back to the match", [this] { turn_to(Focus::game); });
+  add_plain("disconnect", "Leaves the match", [this] { leave(); });
+  add_plain("quit", "Ends the program", [this] { outcome_.emplace(); });
+}
+
+void App::submit(const std::string& line) {
+  const bool queued = console_.push(line, "keyboard", [this](const tb::Console::Output& output) {
+    if (output) return journal_.write(*output, ink);
+    journal_.announce({}, {}, output.error().message, alarm);
+    if (focus_ == Focus::menu) trouble_ = output.error().message;
+  });
+  if (!queued) journal_.write("too many commands are waiting", alarm);
+}
+
+void App::complete() {
+  const std::string& typed = console_line_.text();
+  const std::size_t word = typed.rfind(' ') + 1;
+  const std::vector<std::string> names = console_.complete(std::string_view(typed).substr(word));
+  if (names.empty()) return;
+  // They are sorted, so what the first and last share, all share.
+  const std::string shared(names.front().begin(), std::ranges::mismatch(names.front(), names.back()).in1);
+  console_line_.replace(typed.substr(0, word) + shared + (names.size() == 1 ? " " : ""));
+  std::string all;
+  for (const std::string& name : names) all.append(name).append("   ");
+  if (names.size() > 1) journal_.write(all);
+}
+
+tb::Result<> App::connect(const std::string& server, const std::string& key) {
+  tb::Result<tb::ClientConfig> config = home_.config_for(server);
+  if (!config) return tb::fail(config.error());
+  if (!key.empty()) {
+    const tb::Result<tb::PublicKey> pinned = tb::PublicKey::parse(key);
+    if (!pinned) return tb::fail("the server's key: " + pinned.error().message);
+    config->server_key = *pinned;
+  }
+  return Session::join(*config).map([&](std::unique_ptr<Session>&& session) {
+    leave();
+    trouble_.clear();
+    live_ = std::make_unique<Live>(
+        std::move(session), arena::plain_text(server),
+        Live::Surroundings{presenter_, controls_, journal_, home_.preferences, experiment_});
+    turn_to(Focus::game);
+  });
+}
+
+tb::Result<> App::start_local() {
+  leave();
+  return LocalServer::start(options_.server_flags).map([&](std::unique_ptr<LocalServer>&& server) {
+    local_server_ = std::move(server);
+    turn_to(Focus::game);
+  });
+}
+
+void App::leave() {
+  live_.reset();
+  local_server_.reset();
+  turn_to(Focus::menu);
+}
+
+}  // namespace window

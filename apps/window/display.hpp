@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+
+#include "window/pacer.hpp"
+#include "window/preferences.hpp"
+
+struct SDL_Window;
+
+namespace window {
+
+struct Size {
+  int width = 1280, height = 720;
+};
+
+/// The window, its OpenGL context and Dear ImGui. A process has one.
+class Display {
+ public:
+  [[nodiscard]] static tb::Result<std::unique_ptr<Display>> open(Size size, const Preferences& preferences);
+
+  Display() = default;
+  Display(const Display&) = delete;
+  Display& operator=(const Display&) = delete;
+  ~Display();
+
+  /// Without a graphics card, smoothing costs more than it is worth.
+  [[nodiscard]] bool is_smooth() const { return is_smooth_; }
+  [[nodiscard]] Size pixels() const;
+  /// Hides the pointer, and has motion come raw from the mouse.
+  static void capture_mouse(bool wanted);
+
+  void begin_frame(const Preferences& preferences);
+  /// Draws the interface over what is there, shows it, and waits until the next frame is due.
+  void end_frame(const Preferences& preferences);
+
+ private:
+  [[nodiscard]] bool create_window(Size size, int samples);
+  void destroy_window();
+
+  SDL_Window* window_ = nullptr;
+  void* context_ = nullptr;
+  bool has_interface_ = false;
+  bool is_smooth_ = false;
+  std::optional<bool> vsync_;
+  bool fullscreen_ = false;
+  float scale_ = 0;
+  Pacer pacer_;
+};
+
+}  // namespace window

@@ -1,0 +1,81 @@
+#include "window/home.hpp"
+
+#include <SDL.h>
+
+namespace window {
+namespace {
+
+tb::Result<tb::StateFolder> open_state_folder(const std::string& given) {
+  if (!given.empty()) return tb::StateFolder::open(given);
+  char* found = SDL_GetPrefPath("tickback", "arena");
+  if (found == nullptr)
+    return tb::fail(std::string("no state folder: ") + SDL_GetError(), tb::Error::Kind::system);
+  std::string path = found;
+  SDL_free(found);
+  path.pop_back();  // a slash
+  return tb::StateFolder::open(path);
+}
+
+}  // namespace
+
+tb::Result<Home> Home::open(const Options& options) {
+  Home home;
+  home.name_given_ = options.name;
+  if (options.name.size() > 32) return tb::fail("--name: a name has at most 32 bytes");
+  if (!options.key.empty()) {
+    const tb::Result<tb::SecretKey> key = tb::load_key(options.key);
+    if (!key) return tb::fail(key.error());
+    home.key_ = *key;
+  }
+  if (!options.ticket.empty()) {
+    const tb::Result<std::vector<std::uint8_t>> ticket = tb::load_ticket(options.ticket);
+    if (!ticket) return tb::fail(ticket.error());
+    home.ticket_ = *ticket;
+  }
+  return home.read_folder(options).map([&] { return std::move(home); });
+}
+
+tb::Result<> Home::read_folder(const Options& options) {
+  tb::Result<tb::StateFolder> folder = open_state_folder(options.state_dir);
+  if (!folder && !options.state_dir.empty()) return tb::fail(folder.error());
+  if (!folder) {
+    warnings.push_back(folder.error().message + "; nothing will be saved");
+    return {};
+  }
+  if (const tb::Result<bool> read = folder->refresh(filters); !read) return tb::fail(read.error());
+  if (!key_) {
+    const tb::Result<tb::SecretKey> key = folder->key("player");
+    if (!key && key.error().kind == tb::Error::Kind::bad_input) return tb::fail(key.error());
+    if (key) key_ = *key;
+    if (!key) warnings.push_back(key.error().message + "; playing under a new identity");
+  }
+  const std::string path = folder->path() + "/settings.txt";
+  if (const tb::Result<Preferences> loaded = Preferences::load(path)) {
+    preferences = saved_ = *loaded;
+    settings_path_ = path;
+  } else {
+    warnings.push_back(loaded.error().message + "; using the defaults, and saving none until it is mended");
+  }
+  return {};
+}
+
+tb::Result<> Home::save_preferences() {
+  if (settings_path_.empty() || preferences == saved_) return {};
+  return preferences.save(settings_path_).map([&] { saved_ = preferences; });
+}
+
+tb::Result<tb::ClientConfig> Home::config_for(const std::string& server) const {
+  const tb::Result<tb::Address> address = tb::resolve(server);
+  if (!address) return tb::fail(address.error());
+  if (address->port == 0) return tb::fail(server + ": no server listens on port 0");
+  if (!filters.servers.accepts(*address, tb::wall_now()))
+    return tb::fail(server + ": your filters reject this server");
+  return tb::ClientConfig{
+      .server = *address,
+      .trusts = [this](const tb::PublicKey& key) { return filters.servers.accepts(key, tb::wall_now()); },
+      .key = key_,
+      .name = tb::PlayerName(name_given_.empty() ? preferences.name : name_given_),
+      .credentials = ticket_};
+}
+
+}  // namespace window

@@ -1,0 +1,124 @@
+#include "window/live.hpp"
+
+#include <fmt/core.h>
+
+#include "window/scene/models.hpp"
+
+namespace window {
+
+using namespace std::chrono_literals;
+
+tb::Result<> Live::run_frame(tb::Time now, tb::Duration elapsed, bool with_panel) {
+  tb::Client& client = session_->client();
+  const bool with_scores = around_.controls.holds(Action::scores);
+  follow_experiment();
+  session_->update(now, around_.controls.take_input(elapsed));
+  read_messages(now);
+  const std::optional<Frame> frame = session_->frame(elapsed);
+  if (!frame) {
+    around_.presenter.present_nothing();
+    if (const std::optional<tb::Disconnect>& end = client.disconnect()) {
+      return tb::fail(fmt::format("{}: {}{}{}", server_, to_string(end->reason),
+                                  end->detail.empty() ? "" : ": ", arena::plain_text(end->detail)),
+                      tb::Error::Kind::system);
+    }
+    const bool is_loading = client.state() == tb::Client::State::loading;
+    draw_waiting(Canvas(), is_loading ? "Fetching the map" : "Joining " + server_,
+                 is_loading ? client.load_progress() : -1);
+    return {};
+  }
+
+  follow_player(*frame);
+  graph_.record(now, client.stats());
+  stage_.show(*frame, around_.presenter.taste());
+  annotate(*frame, now);
+  around_.presenter.present(*frame, stage_, with_scores);
+  draw_instruments(with_panel);
+  return {};
+}
+
+tb::Result<> Live::give() {
+  const tb::ClientId to = stage_.feedback().aimed_player;
+  return to ? send(arena::Give{to}) : tb::fail("aim at a player close by to give ammunition");
+}
+
+void Live::follow_experiment() {
+  tb::Client& client = session_->client();
+  const Experiment& experiment = around_.experiment;
+  session_->impair(experiment.impairment);
+  if (client.state() != tb::Client::State::playing || !client.may_switch()) {
+    watches_hitboxes_ = false;
+    return;
+  }
+  if (client.switches() != experiment.switches) client.set_switches(experiment.switches);
+  if (watches_hitboxes_ != experiment.show_hitboxes &&
+      client.send(arena::WatchHitboxes{experiment.show_hitboxes}))
+    watches_hitboxes_ = experiment.show_hitboxes;
+}
+
+void Live::read_messages(tb::Time now) {
+  const tb::Client& client = session_->client();
+  for (const auto [from, chat] : client.messages<arena::Chat>()) {
+    const arena::Standing* speaker = scores().find(chat.from);
+    const std::string name = chat.from ? std::string(chat.name.view()) : "Server";
+    around_.journal.announce(chat.to_team ? "(team) " + name : name,
+                             speaker != nullptr ? colour_of(speaker->side, chat.from) : accent,
+                             chat.text.view());
+    around_.presenter.play(arena::Sound::chat);
+  }
+  for (const auto [from, marker] : client.messages<arena::Marker>()) {
+    std::erase_if(pins_, [owner = marker.from](const Pin& pin) { return pin.marker.from == owner; });
+    pins_.push_back({marker, now + 6s});
+    around_.presenter.play(arena::Sound::marker);
+  }
+  std::erase_if(pins_, [&](const Pin& pin) { return now >= pin.until; });
+  const bool is_over = scores().match().intermission;
+  if (!std::exchange(in_intermission_, is_over) && is_over) around_.presenter.play(arena::Sound::match_over);
+}
+
+void Live::follow_player(const Frame& frame) {
+  if (!has_played()) {
+    const Preferences& mine = around_.preferences;
+    const std::string_view greeting = session_->client().logon().message.view();
+    if (!greeting.empty()) around_.journal.announce("Server", accent, greeting);
+    around_.journal.announce(
+        {}, {},
+        fmt::format("{}: network panel. {}: scores. {}: chat. Esc: menu.", mine.key(Action::net_panel),
+                    mine.key(Action::scores), mine.key(Action::chat)));
+  }
+  if (std::exchange(level_, frame.level) != frame.level) {
+    stage_ = {};
+    pins_.clear();
+  }
+  const tb::EntityId life = frame.view.own<arena::Player>().first_key();
+  if (std::exchange(life_, life) != life) around_.controls.level_gaze();
+  for (const auto [event, shot] : frame.events.shots) {
+    if (event.started() && event.source == frame.view.viewer()) around_.controls.kick(shot.weapon);
+  }
+}
+
+void Live::annotate(const Frame& frame, tb::Time now) {
+  Picture& picture = stage_.picture();
+  for (const Pin& pin : pins_) {
+    const arena::Standing* owner = scores().find(pin.marker.from);
+    if (owner != nullptr)
+      picture.labels.push_back(
+          {pin.marker.point, frame.name_of(owner->client), colour_of(owner->side, owner->client), true});
+  }
+  if (around_.experiment.show_hitboxes) hitboxes_.draw(session_->client(), now, picture);
+  if (around_.experiment.show_reckoning) draw_reckoning(session_->client(), picture);
+}
+
+void Live::draw_instruments(bool with_panel) {
+  const Canvas canvas;
+  const tb::Client& client = session_->client();
+  if (with_panel)
+    draw_net_panel(around_.experiment, around_.preferences.net_graph, client.may_switch(), hitboxes_.error());
+  if (!with_panel) draw_experiment(canvas, around_.experiment, client.switches());
+  if (with_panel || around_.preferences.net_graph) graph_.draw(canvas);
+  if (client.stats().update_age > 1500ms)
+    canvas.text(canvas.centre() - Point{0, 150}, "The server is not answering", alarm, Font::medium,
+                Align::centre);
+}
+
+}  // namespace window

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "window/controls.hpp"
+#include "window/presenter.hpp"
+#include "window/scene/overlays.hpp"
+#include "window/ui/net_panel.hpp"
+#include "window/ui/talk.hpp"
+
+namespace window {
+
+/// A match that is being played.
+class Live {
+ public:
+  /// All of these must outlive the match.
+  struct Surroundings {
+    Presenter& presenter;
+    Controls& controls;
+    Journal& journal;
+    Preferences& preferences;
+    Experiment& experiment;
+  };
+
+  Live(std::unique_ptr<Session> session, std::string server, const Surroundings& around)
+      : session_(std::move(session)), server_(std::move(server)), around_(around) {}
+
+  /// Fails once the connection has ended.
+  [[nodiscard]] tb::Result<> run_frame(tb::Time now, tb::Duration elapsed, bool with_panel);
+
+  template <class Message>
+  [[nodiscard]] tb::Result<> send(const Message& message) {
+    return session_->client().send(message) ? tb::Result<>{}
+                                            : tb::fail("the server cannot be reached just now");
+  }
+  /// These two go by what the crosshair is on.
+  [[nodiscard]] tb::Result<> mark() { return send(arena::Mark{stage_.feedback().aimed_at}); }
+  [[nodiscard]] tb::Result<> give();
+
+  [[nodiscard]] bool has_played() const { return level_ != nullptr; }
+  [[nodiscard]] const arena::Scoreboard& scores() const { return session_->scores(); }
+
+ private:
+  struct Pin {
+    arena::Marker marker;
+    tb::Time until;
+  };
+
+  void follow_experiment();
+  void read_messages(tb::Time now);
+  void follow_player(const Frame& frame);
+  void annotate(const Frame& frame, tb::Time now);
+  void draw_instruments(bool with_panel);
+
+  std::unique_ptr<Session> session_;
+  std::string server_;
+  Surroundings around_;
+  std::shared_ptr<const arena::Level> level_;  ///< The one that `stage_` shows.
+  Stage stage_;
+  HitboxOverlay hitboxes_;
+  NetGraph graph_;
+  std::vector<Pin> pins_;
+  tb::EntityId life_;
+  bool watches_hitboxes_ = false;
+  bool in_intermission_ = false;
+};
+
+}  // namespace window

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "window/controls.hpp"
+#include "window/ui/server_list.hpp"
+
+namespace window {
+
+/// Edits the preferences. All else that it does, it asks for as a console command.
+class Menu {
+ public:
+  struct Situation {
+    bool in_match = false;
+    bool teams = false;
+    std::string_view trouble;  ///< Why the last match ended, or the next could not begin.
+  };
+
+  /// Both must outlive it.
+  Menu(Preferences& preferences, const tb::Filter& servers) : preferences_(preferences), servers_(servers) {}
+
+  /// Turns to the list of servers.
+  void browse();
+  /// True if it was waiting for a key to bind, and so has used this one. Escape binds none.
+  bool offer(Button button);
+  /// Returns the command that was chosen, if any.
+  [[nodiscard]] std::string draw(const Situation& situation);
+
+ private:
+  [[nodiscard]] std::string draw_play(const Situation& situation);
+  void draw_settings();
+  void draw_keys();
+
+  Preferences& preferences_;
+  ServerList servers_;
+  std::string address_;
+  std::optional<Action> binding_;
+  bool turn_to_servers_ = false;
+};
+
+}  // namespace window

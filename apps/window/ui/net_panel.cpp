@@ -1,0 +1,150 @@
+#include "window/ui/net_panel.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <algorithm>
+
+#include "window/scene/overlays.hpp"
+
+namespace window {
+namespace {
+
+constexpr std::size_t graph_samples = 150;
+constexpr tb::Duration sample_interval = std::chrono::milliseconds(40);
+
+float in_ms(tb::Duration time) { return static_cast<float>(tb::to_seconds(time) * 1000); }
+
+void draw_link_controls(Impairment& link) {
+  constexpr ImGuiSliderFlags clamped = ImGuiSliderFlags_AlwaysClamp;
+  heading("Added to the link");
+  ImGui::SliderFloat("Ping", &link.ping_ms, 0, 600, "%.0f ms", clamped);
+  ImGui::SliderFloat("Jitter", &link.jitter_ms, 0, 100, "%.0f ms", clamped);
+  ImGui::SliderFloat("Loss", &link.loss_percent, 0, 50, "%.0f%%", clamped);
+  for (const auto& [name, preset] :
+       {std::pair("None", Impairment{}), std::pair("Wi-Fi", Impairment{40, 10, 2}),
+        std::pair("Far", Impairment{200, 5, 1}), std::pair("Awful", Impairment{350, 40, 15})}) {
+    if (ImGui::Button(name)) link = preset;
+    ImGui::SameLine();
+  }
+  ImGui::NewLine();
+}
+
+void draw_switches(tb::Switches& switches, bool may_switch) {
+  heading("Netcode");
+  if (!may_switch) plain_line("This server allows no switches.", faint_ink);
+  ImGui::BeginDisabled(!may_switch);
+  ImGui::Checkbox("Predict my own moves", &switches.predict);
+  ImGui::Checkbox("Rewind my shots", &switches.rewind);
+  if (ImGui::RadioButton("Interpolate", !switches.dead_reckon)) switches.dead_reckon = false;
+  ImGui::SameLine();
+  if (ImGui::RadioButton("Dead-reckon", switches.dead_reckon)) switches.dead_reckon = true;
+  ImGui::EndDisabled();
+}
+
+void draw_legend(std::initializer_list<std::pair<const char*, Colour>> entries) {
+  for (const auto& [name, colour] : entries) {
+    plain_line(name, colour);
+    ImGui::SameLine();
+  }
+  ImGui::NewLine();
+}
+
+}  // namespace
+
+void NetGraph::record(tb::Time now, const tb::ClientStats& stats) {
+  ++frames_;
+  oldest_update_ = std::max(oldest_update_, stats.update_age);
+  if (!samples_.empty() && now - samples_.back().at < sample_interval) return;
+  samples_.push_back({now, stats, frames_, std::exchange(oldest_update_, {})});
+  if (samples_.size() > graph_samples) samples_.pop_front();
+}
+
+void NetGraph::draw(const Canvas& canvas) const {
+  if (samples_.size() < 2) return;
+  constexpr float plot_height = 64;
+  const Point corner = canvas.size() - Point{344, 284};
+  canvas.fill(corner, {324, 178}, backing.with_alpha(0.8F), 7);
+  float top_ms = 50;
+  for (const Sample& sample : samples_) {
+    while (top_ms < std::max(in_ms(sample.stats.link.round_trip), in_ms(sample.oldest_update)) * 1.1F)
+      top_ms *= 2;
+  }
+  const auto point = [&](std::size_t i, tb::Duration value) {
+    return corner + Point{12 + 2 * static_cast<float>(i), 12 + plot_height * (1 - in_ms(value) / top_ms)};
+  };
+  for (std::size_t i = 1; i < samples_.size(); ++i) {
+    const Sample& before = samples_[i - 1];
+    const Sample& sample = samples_[i];
+    canvas.line(point(i, {}), point(i, sample.oldest_update), as_predicted.with_alpha(0.55F), 2);
+    canvas.line(point(i - 1, before.stats.link.round_trip), point(i, sample.stats.link.round_trip), accent,
+                2);
+    if (sample.stats.corrections > before.stats.corrections)
+      canvas.fill(point(i, {}) + Point{-1, 2}, {2, 6}, alarm);
+  }
+  canvas.text(corner + Point{12, 5}, fmt::format("{:.0f} ms", top_ms), faint_ink);
+
+  const Sample& last = samples_.back();
+  const Sample& first = samples_[samples_.size() - std::min<std::size_t>(samples_.size(), 25)];
+  const auto a_second = [&](std::uint64_t now, std::uint64_t then) {
+    return static_cast<double>(now - then) / tb::to_seconds(last.at - first.at);
+  };
+  const tb::ClientStats& stats = last.stats;
+  const std::array<std::pair<std::string, Colour>, 8> figures{{
+      {fmt::format("ping {:.0f} ±{:.0f} ms", in_ms(stats.link.round_trip), in_ms(stats.link.jitter)), accent},
+      {fmt::format("update age {:.0f} ms", in_ms(stats.update_age)), as_predicted},
+      {fmt::format("corrections {}", stats.corrections), alarm},
+      {fmt::format("buffer {:.0f} ms", in_ms(stats.interpolation_delay)), ink},
+      {fmt::format("in {:.1f} kB/s",
+                   a_second(stats.traffic.bytes_received, first.stats.traffic.bytes_received) / 1000),
+       ink},
+      {fmt::format("out {:.1f} kB/s",
+                   a_second(stats.traffic.bytes_sent, first.stats.traffic.bytes_sent) / 1000),
+       ink},
+      {fmt::format("loss {:.0f}% / {:.0f}%", stats.link.loss_in * 100, stats.link.loss_out * 100), ink},
+      {fmt::format("{:.0f} fps", a_second(last.frames, first.frames)), ink},
+  }};
+  for (std::size_t i = 0; i < figures.size(); ++i) {
+    const std::size_t row = i / 2;
+    canvas.text(corner + Point{i % 2 == 0 ? 12.F : 164.F, 92 + 20 * static_cast<float>(row)},
+                figures[i].first, figures[i].second);
+  }
+}
+
+void draw_net_panel(Experiment& experiment, bool& keep_graph, bool may_switch,
+                    std::optional<float> shot_error) {
+  const float scale = ui_scale();
+  ImGui::SetNextWindowPos({20 * scale, 20 * scale});
+  ImGui::SetNextWindowSize({330 * scale, 0});
+  ImGui::Begin("network", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  draw_link_controls(experiment.impairment);
+  draw_switches(experiment.switches, may_switch);
+  heading("Overlays");
+  ImGui::Checkbox("Keep the net graph", &keep_graph);
+  ImGui::Checkbox("Hitboxes", &experiment.show_hitboxes);
+  if (experiment.show_hitboxes) {
+    draw_legend({{"as drawn", as_drawn}, {may_switch ? "as tested" : "", as_tested}});
+    if (shot_error) plain_line(fmt::format("Last shot: {:.3f} units apart", *shot_error), faint_ink);
+  }
+  ImGui::Checkbox("Dead reckoning", &experiment.show_reckoning);
+  if (experiment.show_reckoning)
+    draw_legend({{"received", as_received}, {"predicted", as_predicted}, {"steering", ink}});
+  ImGui::End();
+}
+
+void draw_experiment(const Canvas& canvas, const Experiment& experiment, const tb::Switches& in_force) {
+  Point at{20, 20};
+  const auto note = [&](std::string_view text, Colour colour) {
+    canvas.fill(at, canvas.measure(text) + Point{20, 10}, backing, 5);
+    canvas.text(at + Point{10, 5}, text, colour);
+    at.y += 30;
+  };
+  const auto& [ping, jitter, loss] = experiment.impairment;
+  if (experiment.impairment != Impairment{})
+    note(fmt::format("+{:.0f} ms ping, ±{:.0f} ms, {:.0f}% loss", ping, jitter, loss), accent);
+  if (!in_force.predict) note("Prediction is off", alarm);
+  if (!in_force.rewind) note("Rewinding is off", alarm);
+  if (in_force.dead_reckon) note("Dead reckoning", as_predicted);
+}
+
+}  // namespace window

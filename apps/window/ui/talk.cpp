@@ -1,0 +1,125 @@
+#include "window/ui/talk.hpp"
+
+#include <SDL.h>
+
+#include <algorithm>
+#include <tickback/udp.hpp>
+#include <utility>
+
+#include "arena/messages.hpp"
+
+namespace window {
+namespace {
+
+constexpr std::size_t lines_remembered = 1000;
+constexpr std::size_t longest_line = 1024;
+constexpr int most_news = 6;
+constexpr tb::Duration news_lasts = std::chrono::seconds(9);
+
+}  // namespace
+
+Prompt::Outcome Prompt::handle(const SDL_Event& event) {
+  if (event.type == SDL_TEXTINPUT) append(event.text.text);
+  if (event.type != SDL_KEYDOWN) return Outcome::typing;
+  switch (event.key.keysym.sym) {
+    case SDLK_RETURN:
+    case SDLK_KP_ENTER: return Outcome::entered;
+    case SDLK_ESCAPE: return Outcome::abandoned;
+    case SDLK_TAB: return Outcome::wants_completion;
+    case SDLK_UP: recall(recalled_ + 1); break;
+    case SDLK_DOWN: recall(std::max<std::size_t>(recalled_, 1) - 1); break;
+    case SDLK_BACKSPACE:
+      while (text_.size() > 1 && (text_.back() & 0xC0) == 0x80) text_.pop_back();
+      if (!text_.empty()) text_.pop_back();
+      break;
+    case SDLK_v:
+      if ((event.key.keysym.mod & KMOD_CTRL) != 0) {
+        char* pasted = SDL_GetClipboardText();
+        append(arena::plain_text(
+            std::string_view(pasted).substr(0, max_bytes_ - std::min(max_bytes_, text_.size()))));
+        SDL_free(pasted);
+      }
+      break;
+    default: break;
+  }
+  return Outcome::typing;
+}
+
+void Prompt::append(std::string_view typed) {
+  if (text_.size() + typed.size() <= max_bytes_) text_ += typed;
+}
+
+void Prompt::recall(std::size_t lines_back) {
+  recalled_ = std::min(lines_back, history_.size());
+  text_ = recalled_ > 0 ? history_[recalled_ - 1] : "";
+}
+
+std::string Prompt::take() {
+  if (!text_.empty()) history_.push_front(text_);
+  if (history_.size() > lines_remembered) history_.pop_back();
+  recalled_ = 0;
+  return std::exchange(text_, {});
+}
+
+void Journal::add(Line line) {
+  line.text = arena::plain_text(std::string_view(line.text).substr(0, longest_line));
+  lines_.push_front(std::move(line));
+  if (lines_.size() > lines_remembered) lines_.pop_back();
+  if (scrolled_ > 0) scroll(1);
+}
+
+void Journal::write(std::string_view text, Colour colour) {
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    add({{}, std::string(line), {}, colour});
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+  }
+}
+
+void Journal::announce(std::string_view speaker, Colour speakers_colour, std::string_view text,
+                       Colour colour) {
+  add({speaker.empty() ? "" : arena::plain_text(speaker) + ": ", std::string(text), speakers_colour, colour,
+       tb::monotonic_now()});
+}
+
+void Journal::scroll(int lines) {
+  const std::ptrdiff_t oldest = std::max<std::ptrdiff_t>(std::ssize(lines_) - 1, 0);
+  scrolled_ = static_cast<std::size_t>(
+      std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(scrolled_) + lines, 0, oldest));
+}
+
+float Journal::draw_line(const Canvas& canvas, const Line& line, Point bottom, float width, bool backed) {
+  const float indent = canvas.measure(line.speaker).x;
+  const float wrap = std::max(width - indent, 120.F);
+  const Point size = canvas.measure(line.text, Font::small, wrap);
+  const Point at = bottom - Point{0, size.y + 3};
+  if (backed) canvas.fill(at - Point{8, 3}, size + Point{indent + 16, 6}, backing, 4);
+  canvas.text(at, line.speaker, line.speakers_colour);
+  canvas.text(at + Point{indent, 0}, line.text, line.colour, Font::small, Align::left, wrap);
+  return size.y + (backed ? 8.F : 3.F);
+}
+
+void Journal::draw_news(const Canvas& canvas, const std::optional<std::string>& prompt) const {
+  constexpr float width = 520;
+  Point bottom{28, canvas.size().y - 112};
+  if (prompt) bottom.y -= draw_line(canvas, {{}, *prompt + "_", {}, accent}, bottom, width, true) + 4;
+  int shown = 0;
+  for (const Line& line : lines_) {
+    if (!line.announced_at) continue;
+    if (++shown > most_news || (!prompt && tb::monotonic_now() - *line.announced_at > news_lasts)) return;
+    bottom.y -= draw_line(canvas, line, bottom, width, true);
+  }
+}
+
+void Journal::draw_console(const Canvas& canvas, std::string_view typed) const {
+  const Point size{canvas.size().x, canvas.size().y * 0.55F};
+  canvas.fill({}, size, backing.with_alpha(0.96F));
+  canvas.fill({0, size.y}, {size.x, 2}, accent);
+  Point bottom{14, size.y - 8};
+  bottom.y -=
+      draw_line(canvas, {"> ", std::string(typed) + "_", accent, ink}, bottom, size.x - 28, false) + 6;
+  for (std::size_t i = scrolled_; i < lines_.size() && bottom.y > 0; ++i)
+    bottom.y -= draw_line(canvas, lines_[i], bottom, size.x - 28, false);
+}
+
+}  // namespace window

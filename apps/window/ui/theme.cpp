@@ -1,0 +1,81 @@
+#include "window/ui/theme.hpp"
+
+#include <imgui.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace window {
+namespace {
+
+constexpr float small_font_size = 16;
+
+/// Where Debian, Fedora and Arch keep it. Without it there is Dear ImGui's own, which has only Latin letters.
+const char* system_font() {
+  for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans-Bold.ttf",
+                           "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans-Bold.ttf",
+                           "/usr/share/fonts/TTF/DejaVuSans-Bold.ttf"}) {
+    if (access(path, R_OK) == 0) return path;
+  }
+  return nullptr;
+}
+
+void make_fonts(float scale) {
+  // Latin, Greek, Cyrillic and punctuation.
+  static constexpr std::array<ImWchar, 7> alphabets{0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2026, 0};
+  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+  fonts.Clear();
+  for (const float size : {small_font_size, 22.F, 44.F}) {
+    ImFontConfig config;
+    config.SizePixels = std::round(size * scale);
+    config.OversampleH = 1;
+    config.PixelSnapH = true;
+    if (const char* path = system_font()) {
+      fonts.AddFontFromFileTTF(path, config.SizePixels, &config, size < 40 ? alphabets.data() : nullptr);
+    } else {
+      fonts.AddFontDefault(&config);
+    }
+  }
+}
+
+}  // namespace
+
+void apply_theme(float scale) {
+  make_fonts(scale);
+  ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle{};
+  style.WindowPadding = {16, 14};
+  style.FramePadding = {9, 5};
+  style.ItemSpacing = {9, 7};
+  style.WindowRounding = 8;
+  style.FrameRounding = style.GrabRounding = style.TabRounding = 4;
+  style.WindowBorderSize = 0;
+  style.ScaleAllSizes(scale);
+  const auto paint = [&](ImVec4 colour, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = colour;
+  };
+  paint({backing.r, backing.g, backing.b, 0.92F}, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
+  paint({0.16F, 0.19F, 0.25F, 1}, {ImGuiCol_FrameBg, ImGuiCol_Tab, ImGuiCol_TableHeaderBg});
+  paint({0.22F, 0.27F, 0.35F, 1},
+        {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});
+  paint({0.62F, 0.38F, 0.10F, 1},
+        {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive,
+         ImGuiCol_TabHovered, ImGuiCol_TabActive, ImGuiCol_SliderGrab});
+  paint({accent.r, accent.g, accent.b, 1}, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});
+}
+
+float ui_scale() { return ImGui::GetIO().Fonts->Fonts[0]->FontSize / small_font_size; }
+
+void plain_line(std::string_view text, Colour colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, {colour.r, colour.g, colour.b, colour.a});
+  ImGui::TextUnformatted(text.empty() ? "" : text.data(), text.empty() ? nullptr : text.data() + text.size());
+  ImGui::PopStyleColor();
+}
+
+void heading(std::string_view text) {
+  ImGui::Spacing();
+  plain_line(text, accent);
+  ImGui::Separator();
+}
+
+}  // namespace window
