@@ -72,7 +72,7 @@ inline constexpr auto actions = std::to_array<ActionInfo>({
 /// What a player sets, and finds as it was next time.
 struct Preferences {
   std::string name = "Player";
-  std::string master;
+  std::string master = {};
   float sensitivity = 2.5F;
   bool invert_mouse = false;
   float field_of_view = 105;

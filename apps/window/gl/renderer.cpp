@@ -94,7 +94,8 @@ tb::Result<Renderer> Renderer::create(bool sharp_textures) {
   glGenTextures(1, &renderer.patterns_);
   upload(renderer.patterns_, make_patterns());
   glGenerateMipmap(GL_TEXTURE_2D);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                  sharp_textures ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
   if (sharp_textures && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
     glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
   return renderer;

@@ -34,12 +34,12 @@ vec3 fogged(vec3 colour, vec3 point) {
 
 vec3 flashes(vec3 point) {
   vec3 sum = vec3(0);
-  for (int i = 0; i < 4; ++i) {
+  for (int i = 0; i < 4 && flash_places[i].w > 0; ++i) {
     vec3 way = (flash_places[i].xyz - point) * flash_places[i].w;
     float near = max(0, 1 - dot(way, way));
     sum += flash_colours[i].rgb * near * near;
   }
-  return sum;
+  return sum / (1 + sum * 0.6);
 }
 )";
 
@@ -118,9 +118,9 @@ in vec3 point;
 void main() {
   vec3 way = normalize(point - eye.xyz);
   float height = max(way.z, 0);
-  vec3 colour = mix(vec3(0.93, 0.74, 0.56), vec3(0.20, 0.38, 0.66), sqrt(height));
+  vec3 colour = mix(vec3(0.86, 0.85, 0.82), vec3(0.16, 0.42, 0.82), sqrt(height));
   float cloud = texture(patterns, way.xy / (height + 0.25) * 0.3 + eye.w * 0.004).a;
-  colour = mix(colour, vec3(0.98, 0.90, 0.83), smoothstep(0.5, 0.8, cloud) * min(1, height * 4) * 0.7);
+  colour = mix(colour, vec3(1, 0.96, 0.9), smoothstep(0.5, 0.8, cloud) * min(1, height * 4) * 0.7);
   float glare = max(dot(way, sun.xyz), 0);
   colour += vec3(1, 0.8, 0.5) * (pow(glare, 24) * 0.3 + smoothstep(0.9985, 0.9992, glare));
   colour = mix(colour, fog.rgb, clamp(-way.z * 5 + fog.w * 200, 0, 1));

@@ -143,7 +143,9 @@ Colour colour_of(arena::Resource resource) {
 }
 
 void add_weapon(Solids& out, const Basis& grip, Weapon weapon) {
-  out.add(Shape::box, grip, {2, 0, 0.6F}, {5.5F, 1.6F, 1.8F}, gunmetal);
+  out.add(Shape::box, grip, {2.5F, 0, 0.6F}, {5, 1.6F, 1.8F}, gunmetal);
+  out.add(Shape::tube, grip, {-3, 0, 0.8F}, {1, 1.3F, 1.3F}, steel);
+  for (const float x : {-1.5F, -0.5F}) out.add(Shape::box, grip, {x, 0, 0.8F}, {0.2F, 1.75F, 1.75F}, steel);
   out.add(Shape::box, grip, {3, 0, 2.5F}, {4, 0.7F, 0.35F}, steel);
   out.add(Shape::box, grip, {3.5F, 0, 1.2F}, {3, 1.68F, 0.25F}, glowing(colour_of(weapon)));
   out.limb(grip.at({0.5F, 0, -1}), grip.at({-1, 0, -4.5F}), 1.1F * tb::length(grip.up), gunmetal);

@@ -130,10 +130,10 @@ void Stage::draw_hand(const Frame& frame, const Player& me, const Trail& trail) 
   // It keeps its place on the screen in any field of view.
   const Camera& camera = picture_.camera;
   const float depth = 0.67F / camera.slope();
-  const Vec3 grip{(13 - recoil) * depth, -7 + 0.5F * sway, -7.2F - 0.35F * sway * sway - 7 * (1 - raised_)};
-  hand_ = Basis::facing(Basis::facing(camera.eye, camera.angles).at(grip), camera.angles).scaled(0.8F);
+  const Vec3 grip{(15 - recoil) * depth, -7.5F + 0.5F * sway, -8 - 0.35F * sway * sway - 7 * (1 - raised_)};
+  hand_ = Basis::facing(Basis::facing(camera.eye, camera.angles).at(grip), camera.angles).scaled(0.72F);
   add_weapon(picture_.in_hand, hand_, me.weapon);
-  picture_.in_hand.limb(hand_.at({-10, -3, -8}), hand_.at({-0.5F, 0, -3}), 1.7F,
+  picture_.in_hand.limb(hand_.at({-12, -4, -9}), hand_.at({-0.5F, 0, -3}), 1.7F,
                         colour_of(me.side, frame.view.viewer()).times(0.7F), Shape::tube);
   if (since_shot < muzzle_flash_seconds)
     picture_.blob(hand_.at(to_muzzle + Vec3{2, 0, 0}), 5, light(colour_of(me.weapon), 1.6F));

@@ -1,0 +1,163 @@
+"""Plays the real window under Xvfb against real servers, and checks what those record."""
+
+import math
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from desktop import Desktop, Program, Window, json_lines, wait_for
+
+if not (os.environ["TICKBACK_ARENA"] and shutil.which("Xvfb") and shutil.which("xdotool")):
+    print("this needs tickback-arena, Xvfb and xdotool")
+    sys.exit(1 if os.environ.get("CI") == "true" else 77)
+
+DEGREES_A_COUNT = 0.022 * 2.5
+REFRESH_BUTTON, FIRST_ROW = (460, 100), (220, 132)  # on a screen of 640 by 360
+
+
+def brush(low, high):
+    def face(at, u, v):
+        points = (at, [c + (i == u) for i, c in enumerate(at)], [c + (i == v) for i, c in enumerate(at)])
+        return " ".join("( {} {} {} )".format(*point) for point in points) + " wall 0 0 0 1 1\n"
+
+    return "{\n" + "".join(face(low, i, (i + 1) % 3) + face(high, (i + 1) % 3, i) for i in range(3)) + "}\n"
+
+
+def corridor():
+    """Too narrow and too low to dodge in."""
+    walls = [((-400, -20, -16), (400, 20, 0)), ((-400, -20, 64), (400, 20, 80))]
+    walls += [((-400, y, 0), (400, y + 16, 64)) for y in (-36, 20)] + [((x, -20, 0), (x + 16, 20, 64)) for x in (-416, 400)]
+    spawn = '{{\n"classname" "info_player_deathmatch"\n"origin" "{} 0 24"\n"angle" "{}"\n}}\n'
+    world = '{\n"classname" "worldspawn"\n' + "".join(brush(*wall) for wall in walls) + "}\n"
+    return world + spawn.format(-300, 0) + spawn.format(300, 180)
+
+
+def players_in(frame):
+    return {player["id"]: player["position"] for player in frame["players"]}
+
+
+def is_alive(frame):
+    return frame["player"] in players_in(frame)
+
+
+class Played(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.map = self.folder / "corridor.map"
+        self.map.write_text(corridor())
+        self.desktop = Desktop(self.folder)
+        self.addCleanup(self.desktop.server.end)
+
+    def tickback(self, command, *arguments):
+        program = Program([os.environ["TICKBACK"], command, *arguments], self.folder / f"{command}.log", env=self.desktop.environment)
+        self.addCleanup(program.end)
+        return program
+
+    def listener(self, command, *arguments):
+        program = self.tickback(command, "--port", 0, *arguments)
+        program.address = wait_for(lambda: re.search(r"listening on (\S+)\s", program.log()), command)[1]
+        return program
+
+    def window(self, *arguments, **environment):
+        window = Window(self.desktop, self.folder, *arguments, **environment)
+        self.addCleanup(window.end)
+        window.focus()
+        return window
+
+    def aim_at_rival(self, frame):
+        rivals = [position for player, position in players_in(frame).items() if player != frame["player"]]
+        if not rivals:
+            return
+        x, y, z = (to - start for to, start in zip(rivals[0], frame["eye"]))
+        right = (frame["yaw"] - math.degrees(math.atan2(y, x)) + 180) % 360 - 180
+        down = math.degrees(math.atan2(-z, math.hypot(x, y))) - frame["pitch"]
+        self.desktop.do("mousemove_relative", "--", round(right / DEGREES_A_COUNT), round(down / DEGREES_A_COUNT))
+
+    def test_a_player_at_150_ms_moves_fires_kills_a_bot_and_chats(self):
+        shot_log = self.folder / "shots.jsonl"
+        server = self.listener("serve", "--map", self.map, "--shot-log", shot_log, "--duration", 240)
+        window = self.window(server.address, "--ping", 150, "--name", "Ada %s##")
+        start = window.next_frame(is_alive, "the spawn")
+        self.desktop.do("keydown", "w")
+        window.next_frame(lambda frame: math.dist(frame["eye"], start["eye"]) > 100, "the walk")
+        self.desktop.do("keyup", "w", "mousemove_relative", 400, 0)
+        window.next_frame(lambda frame: abs((start["yaw"] - frame["yaw"]) % 360 - 400 * DEGREES_A_COUNT) < 0.1, "the turn")
+        self.desktop.do("click", 1)
+
+        window.enter("t", 'gg 100% "%n" ##1')
+        window.wait_for(lambda: re.search(r"Ada %s##: gg 100% \\?\"%n\\?\" ##1", server.log()), "the chat")
+
+        self.tickback("bot", server.address, "--weapon", "laser", "--duration", 240)
+        window.next_frame(lambda frame: len(frame["players"]) == 2, "the bot")
+        self.desktop.do("key", 3, "mousedown", 1)
+
+        def has_killed():
+            self.aim_at_rival(window.next_frame())
+            return re.search(r"Ada %s## killed .* \(lightning\)", server.log())
+
+        window.wait_for(has_killed, "the kill")
+        self.assertEqual(window.end(), 0, window.log())
+        self.assertEqual(server.end(), 0, server.log())
+
+        shots = [shot for shot in json_lines(shot_log) if shot["player"] == start["player"]]
+        self.assertGreater(math.dist(shots[0]["origin"], start["eye"]), 100)
+        heading = math.degrees(math.atan2(shots[0]["direction"][1], shots[0]["direction"][0]))
+        self.assertAlmostEqual((start["yaw"] - heading) % 360, 400 * DEGREES_A_COUNT, delta=1)
+        hits = [shot for shot in shots if shot["hit"] is not None]
+        self.assertGreaterEqual(len(hits), 10)
+        # Each was tested against a place where the window had drawn the bot, to the last bit.
+        drawn = [player for frame in window.frames() for player in frame["players"]]
+        self.assertEqual([shot for shot in hits if not shot.get("clamped") and shot["targets"][0] not in drawn], [])
+
+    def test_a_local_game_runs_without_audio_and_keeps_its_settings(self):
+        window = self.window("--map", self.map, "--bots", 1, "--rules", "practice", SDL_AUDIODRIVER="none")
+        window.next_frame(lambda frame: len(frame["players"]) == 2, "the bot")
+        self.assertIn("no audio device", window.log())
+        self.desktop.do("key", "F1", "key", "grave")
+        for line in ("set fov 80", "set key.jump J", "set show_hitboxes on", "set show_reckoning on"):
+            self.desktop.do("type", "--delay", 2, line + "\r")
+        window.next_frame(lambda frame: frame["fov"] == 80, "the new field of view")
+        self.desktop.do("type", "quit\r")
+        self.assertEqual(window.wait(60), 0, window.log())
+
+        window = self.window("--map", self.map, "--bots", 0)
+        start = window.next_frame(is_alive, "the spawn")
+        self.assertEqual(start["fov"], 80)
+        self.desktop.do("keydown", "j")
+        window.next_frame(lambda frame: frame["eye"][2] > start["eye"][2] + 2, "a jump by the new key")
+
+    def test_a_server_is_picked_from_a_masters_list(self):
+        master = self.listener("master")
+        server = self.listener("serve", "--map", self.map, "--master", master.address, "--duration", 240)
+        window = self.window("--master", master.address, "--name", "Browser")
+
+        def has_joined():
+            for x, y in (REFRESH_BUTTON, FIRST_ROW):
+                self.desktop.do("mousemove", x, y, "sleep", 0.2, "click", 1, "sleep", 0.4)
+            return window.frames()
+
+        window.wait_for(has_joined, "the pick")
+        self.assertIn("Browser", server.log())
+
+    def test_what_cannot_begin_says_why(self):
+        headless = {name: value for name, value in self.desktop.environment.items() if "DISPLAY" not in name and name != "SDL_VIDEODRIVER"}
+        for arguments, environment, status, cause in (
+            ([], headless | {"XDG_RUNTIME_DIR": str(self.folder)}, 1, "no display"),
+            (["--ping", "nan"], headless, 2, "--ping"),
+            (["--ticket", "missing.ticket"], headless, 2, "missing.ticket"),
+            (["--map", "missing.map", "--size", "320x180"], self.desktop.environment, 2, "missing.map"),
+        ):
+            result = subprocess.run([os.environ["TICKBACK_ARENA"], *arguments], env=environment, capture_output=True, text=True, timeout=60)
+            self.assertEqual(result.returncode, status, result.stderr)
+            self.assertIn(cause, result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
