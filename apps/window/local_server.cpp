@@ -83,10 +83,7 @@ std::vector<std::string> LocalServer::read_log() {
   for (std::size_t end = unfinished_.find('\n'); end != std::string::npos; end = unfinished_.find('\n')) {
     last_line_ = lines.emplace_back(unfinished_.substr(0, end));
     unfinished_.erase(0, end + 1);
-    if (const std::size_t at = last_line_.find(ready); at != std::string::npos && !address_) {
-      const std::string rest = last_line_.substr(at + ready.size());
-      address_ = rest.substr(0, rest.find(' '));
-    }
+    if (last_line_.starts_with(ready) && !address_) address_ = last_line_.substr(ready.size());
   }
   return lines;
 }

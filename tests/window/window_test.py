@@ -17,7 +17,7 @@ if not (os.environ["TICKBACK_ARENA"] and shutil.which("Xvfb") and shutil.which("
     sys.exit(1 if os.environ.get("CI") == "true" else 77)
 
 DEGREES_A_COUNT = 0.022 * 2.5
-REFRESH_BUTTON, FIRST_ROW = (460, 100), (220, 132)  # on a screen of 640 by 360
+FIRST_ROW = (220, 121)  # of the list of servers, on a screen of 640 by 360
 
 
 def brush(low, high):
@@ -136,11 +136,11 @@ class Played(unittest.TestCase):
     def test_a_server_is_picked_from_a_masters_list(self):
         master = self.listener("master")
         server = self.listener("serve", "--map", self.map, "--master", master.address, "--duration", 240)
+        wait_for(lambda: "servers listed: 1" in master.log(), "the listing")
         window = self.window("--master", master.address, "--name", "Browser")
 
         def has_joined():
-            for x, y in (REFRESH_BUTTON, FIRST_ROW):
-                self.desktop.do("mousemove", x, y, "sleep", 0.2, "click", 1, "sleep", 0.4)
+            self.desktop.do("mousemove", *FIRST_ROW, "sleep", 0.2, "click", 1, "sleep", 0.3)
             return window.frames()
 
         window.wait_for(has_joined, "the pick")

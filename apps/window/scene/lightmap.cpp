@@ -133,7 +133,7 @@ class Baker {
     }
     const float open = openness(point, surface, quarter);
     const float facing = 1 + 0.16F * normal.z + 0.13F * normal.x + 0.05F * normal.y;
-    Vec3 sum = Vec3{0.53F, 0.59F, 0.70F} * (facing * (0.22F + 0.78F * open * open));
+    Vec3 sum = Vec3{0.53F, 0.59F, 0.70F} * (facing * (0.32F + 0.72F * open * open));
     sum += lamplight * (open / (1 + lamplight.x * 0.9F));
     const float sun = dot(normal, sunward);
     if (sun > 0 && is_sunlit(point)) sum += Vec3{0.58F, 0.47F, 0.30F} * std::sqrt(sun);

@@ -144,7 +144,7 @@ Colour colour_of(arena::Resource resource) {
 
 void add_weapon(Solids& out, const Basis& grip, Weapon weapon) {
   out.add(Shape::box, grip, {2.5F, 0, 0.6F}, {5, 1.6F, 1.8F}, gunmetal);
-  out.add(Shape::tube, grip, {-3, 0, 0.8F}, {1, 1.3F, 1.3F}, steel);
+  out.add(Shape::box, grip, {-5, 0, 0}, {3, 1.1F, 1.4F}, gunmetal.times(0.7F));
   for (const float x : {-1.5F, -0.5F}) out.add(Shape::box, grip, {x, 0, 0.8F}, {0.2F, 1.75F, 1.75F}, steel);
   out.add(Shape::box, grip, {3, 0, 2.5F}, {4, 0.7F, 0.35F}, steel);
   out.add(Shape::box, grip, {3.5F, 0, 1.2F}, {3, 1.68F, 0.25F}, glowing(colour_of(weapon)));
@@ -161,8 +161,8 @@ void add_player(Solids& out, const arena::Player& player, Colour colour, float s
   out.add(Shape::box, chest, {0, 0, 2.5F}, {5.5F, 8.5F, 6}, colour);
   out.add(Shape::box, chest, {0, 0, -7}, {4.5F, 7, 4.5F}, gunmetal);
   out.add(Shape::box, chest, {5.6F, 0, 3}, {0.5F, 4, 2}, enamel);
-  out.add(Shape::box, chest, {-8, 0, 2}, {3, 6, 6.5F}, gunmetal);
-  out.add(Shape::box, chest, {-11, 0, 2}, {0.4F, 1.5F, 5}, glowing(colour));
+  out.add(Shape::box, chest, {-8, 0, 1}, {3, 6, 6.5F}, gunmetal);
+  out.add(Shape::box, chest, {-11, 0, 1}, {0.4F, 1.5F, 5}, glowing(colour));
   add_legs(out, player, colour, stride);
 
   const Vec3 neck = player.body.origin + Vec3{0, 0, 24 - player.crouch};

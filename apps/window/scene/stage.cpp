@@ -105,6 +105,8 @@ void Stage::draw_players(const Frame& frame, const tb::Collision& world) {
       continue;
     }
 
+    // In practice players pass through each other.
+    if (tb::distance(origin + Vec3{0, 0, 22}, picture_.camera.eye) < 20) continue;
     const Colour colour = colour_of(player.side, owner);
     add_player(picture_.solids, player, colour, trail.travelled / footstep_length * 180);
     if (picture_.seconds - trail.fired_at < muzzle_flash_seconds)

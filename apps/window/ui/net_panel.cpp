@@ -94,7 +94,7 @@ void NetGraph::draw(const Canvas& canvas) const {
       {fmt::format("ping {:.0f} ±{:.0f} ms", in_ms(stats.link.round_trip), in_ms(stats.link.jitter)), accent},
       {fmt::format("update age {:.0f} ms", in_ms(stats.update_age)), as_predicted},
       {fmt::format("corrections {}", stats.corrections), alarm},
-      {fmt::format("buffer {:.0f} ms", in_ms(stats.interpolation_delay)), ink},
+      {fmt::format("buffer {:.0f} ms", std::max(0.F, in_ms(stats.interpolation_delay))), ink},
       {fmt::format("in {:.1f} kB/s",
                    a_second(stats.traffic.bytes_received, first.stats.traffic.bytes_received) / 1000),
        ink},
