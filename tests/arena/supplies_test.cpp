@@ -180,7 +180,7 @@ class AuditedArena final : public tb::Game {
 
 std::string random_items(tb::Random& random) {
   std::string items;
-  for (int i = 0; i < 9; ++i) {
+  for (std::size_t i = 0; i < 9; ++i) {
     const auto number = [&](std::uint32_t limit) { return std::to_string(1 + random.below(limit)); };
     const std::string origin = number(150) + " " + number(150) + " -24";
     const std::string keys =
