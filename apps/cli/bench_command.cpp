@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "arena/trial.hpp"
+#include "cli/benches.hpp"
 #include "cli/child_process.hpp"
 #include "cli/commands.hpp"
 #include "cli/crowd.hpp"
@@ -125,6 +126,7 @@ tb::Result<> bench_server(const BenchOptions& options, Summary& summary) {
 void add_bench(const Command& program) {
   auto& options = program.keep<BenchOptions>();
   const Command bench = program.add("bench", "Measures speed against a baseline");
+add_bench_codec(bench);
   const Command command = bench.add("server", "Processor time a tick over real UDP, beside the floor",
                                     [&](Summary& summary) { return bench_server(options, summary); });
   command.number({"--players", "N", "Real clients, in another process"}, {1, 2048}, options.players);

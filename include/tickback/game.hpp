@@ -59,9 +59,9 @@ class Step {
   /// The frame that the player was looking at when giving this command. It is built on first use, so ask
   /// only when shooting.
   [[nodiscard]] View view() const;
-  /// The same frame, but with no others than those of one type whose `locates` field was within `radius` in
-  /// their last snapshot. It is cheap enough for every step, as for players who block each other. It lasts
-  /// until the next call.
+  /// The same frame, but its `all` lists only others' entities of one type whose `locates` field was within
+  /// `radius` in their last snapshot. It is cheap enough for every step, as for players who block each other.
+  /// It lasts until the next call.
   template <class T>
   [[nodiscard]] View view_near(Vec3 centre, float radius) const {
     return view_near(key_of<T>(), centre, radius);

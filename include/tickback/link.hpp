@@ -31,6 +31,8 @@ struct LinkConditions {
   double reorder_chance = 0;
   Duration reorder_delay{};  ///< Added to the delay of a datagram that is reordered.
   std::vector<Outage> outages{};
+  /// A bottleneck, if not 0. Datagrams queue for it, and one that would wait for over a second is lost.
+  double bytes_per_second = 0;
 };
 
 /// The error starts with the name of the field that is wrong.
@@ -83,6 +85,7 @@ class Link {
   void grow_pool();
 
   LinkConditions conditions_;
+  Time busy_until_ = Time::min();  ///< Of the bottleneck.
   Random random_;
   Time start_;
   bool in_burst_ = false;

@@ -14,7 +14,7 @@ class Scene;
 /// What it hands out lasts until the client's next `update`, or to the end of the step.
 class View {
  public:
-  explicit View(const Scene& scene) : scene_(&scene) {}
+  explicit View(Scene& scene) : scene_(&scene) {}
 
   /// Every entity of a type, the viewer's own among them.
   template <class T>
@@ -53,10 +53,9 @@ class View {
 
   /// Those of every entity but the viewer's own. They are posed on first use.
   [[nodiscard]] const Hitboxes& hitboxes() const;
-  [[nodiscard]] Hit raycast(const Ray& ray) const { return hitboxes().raycast(ray); }
-  [[nodiscard]] Hit raycast(const Ray& ray, const Collision& world) const {
-    return hitboxes().raycast(ray, world);
-  }
+  /// As those hitboxes would answer, but posing only what the ray comes near.
+  [[nodiscard]] Hit raycast(const Ray& ray) const;
+  [[nodiscard]] Hit raycast(const Ray& ray, const Collision& world) const;
 
   /// In a step on the server: the client claimed a view past the limits, and this is the nearest allowed.
   [[nodiscard]] bool clamped() const;
@@ -66,7 +65,7 @@ class View {
   [[nodiscard]] RawRows<EntityId> own(TypeKey key) const;
   [[nodiscard]] const void* find(TypeKey key, EntityId id) const;
 
-  const Scene* scene_;
+  Scene* scene_;
 };
 
 }  // namespace tb

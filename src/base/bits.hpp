@@ -64,15 +64,20 @@ void copy_all(const Range& from, Iterator to) {
 /// counting but stores nothing.
 class BitWriter {
  public:
+  static constexpr std::size_t widest = 56;
+
   explicit BitWriter(std::span<std::uint8_t> buffer) : buffer_(buffer) {}
 
   /// The low `bits` (0 to 32) of `value`.
-  void write(std::uint32_t value, int bits) {
+  void write(std::uint32_t value, int bits) { write_wide(value & low_mask(bits), bits); }
+
+  /// Up to `widest` bits, above which `value` has none set.
+  void write_wide(std::uint64_t value, int bits) {
     const std::size_t byte = position_ / 8;
     const std::size_t used = position_ % 8;
     position_ += static_cast<std::size_t>(bits);
     if (byte >= buffer_.size()) return;
-    const std::uint64_t word = open_byte_ | std::uint64_t{value & low_mask(bits)} << used;
+    const std::uint64_t word = open_byte_ | value << used;
     open_byte_ = word >> (position_ / 8 - byte) * 8;
     if (byte + 8 <= buffer_.size()) {
       std::memcpy(&buffer_[byte], &word, 8);
@@ -116,8 +121,8 @@ class BitWriter {
   /// Appends `bits` of `source`, from its bit `first` on.
   void write_bits(Bytes source, std::size_t first, std::size_t bits) {
     while (bits > 0) {
-      const std::size_t taken = std::min<std::size_t>(bits, 32);
-      write(static_cast<std::uint32_t>(bits_at(source, first)), static_cast<int>(taken));
+      const std::size_t taken = std::min(bits, widest);
+      write_wide(bits_at(source, first) & ((std::uint64_t{1} << taken) - 1), static_cast<int>(taken));
       first += taken;
       bits -= taken;
     }
@@ -213,9 +218,11 @@ class BitReader {
   /// True when nothing failed and only the last byte's padding is left.
   [[nodiscard]] bool finished() const { return (position_ + 7) / 8 == bytes_.size(); }
 
- private:
+  /// At least the next 57 bits.
   [[nodiscard]] std::uint64_t peek() const { return bits_at(bytes_, position_); }
+  void skip(int bits) { position_ += static_cast<std::size_t>(bits); }
 
+ private:
   Bytes bytes_;
   std::size_t position_ = 0;
 };

@@ -34,7 +34,7 @@ class Client::Impl final : MessageSink {
   void list_spawns();
   /// Says goodbye if `why` is this end's own news.
   void disconnect(const Disconnect& why, bool tell_server);
-  [[nodiscard]] const Scene& scene() const { return play_ ? play_->scene() : empty_scene_; }
+  [[nodiscard]] Scene& scene() { return play_ ? play_->scene() : empty_scene_; }
 
   Game& game_;
   ClientConfig config_;
@@ -60,6 +60,7 @@ class Client::Impl final : MessageSink {
   Time told_at_;
   LevelLoader loader_;
   std::optional<Slots> slots_;
+  std::optional<Codebooks> codebooks_;
   std::unique_ptr<Play> play_;
   /// A newer level has been offered, or the connection is over. The last frame stays until `update`.
   bool play_is_over_ = false;
@@ -70,7 +71,7 @@ class Client::Impl final : MessageSink {
   ItemCodec message_codec_;
   Lists<ClientId> messages_, arriving_messages_;
   int arriving_count_ = 0;
-  std::vector<EntityId> shown_, spawned_, despawned_;  ///< `shown_` is by slot.
+  std::vector<EntityId> shown_, shown_before_, spawned_, despawned_;  ///< In the order of their slots.
   std::vector<Correction> corrections_;
   ClientStats earlier_levels_;
 

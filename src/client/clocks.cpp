@@ -90,7 +90,10 @@ Duration Clocks::wanted_trail(const LinkStats& link) const {
   // Ride out one lost snapshot on a link that loses any, and up to two and a half on a bad one.
   const float losses = std::min(1.F, 100 * link.loss_in) + std::min(1.5F, 8 * link.loss_in);
   const Duration interval = terms_.snapshot_interval();
-  return lateness_.high() + interval + from_seconds(to_seconds(interval) * static_cast<double>(losses)) + 2ms;
+  const Duration longest_gap =
+      now_ < defers_until_ ? std::max(interval, Duration{1s} / anchors_a_second) : interval;
+  return lateness_.high() + longest_gap + from_seconds(to_seconds(interval) * static_cast<double>(losses)) +
+         2ms;
 }
 
 void Clocks::steer_lead(const LinkStats& link, Duration elapsed) {

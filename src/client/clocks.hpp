@@ -49,6 +49,8 @@ class Clocks {
   Clocks(const Terms& terms, Time now, Tick snapshot, const LinkStats& link);
 
   void on_snapshot(Time now, Tick tick);
+  /// A snapshot had no room for some entities, so theirs are further apart.
+  void on_deferral(Time now) { defers_until_ = now + 1s; }
   /// A command that was made under `lead` reached the server with this many ticks to spare.
   void on_command_arrived(Time now, Duration lead, std::int64_t spare_ticks);
   /// Once a frame. `allowance` is the oldest view that the server accepts.
@@ -76,6 +78,7 @@ class Clocks {
 
   Terms terms_;
   Time zero_, now_;
+  Time defers_until_ = Time::min();
   RecentSamples lateness_;     ///< Of snapshots, on the local clock.
   RecentSamples needed_lead_;  ///< For each reported command to have been on time.
   RecentSamples frames_;

@@ -8,7 +8,7 @@ Play::Play(const Context& context, const Slots& slots, const Welcome& welcome, c
       terms_(welcome.terms),
       self_(welcome.client),
       epoch_(level.epoch),
-      replica_(slots, terms_),
+      replica_(slots, terms_, context.codebooks),
       stepped_(slots),
       corrected_(slots),
       predictor_(context.game, context.catalog, stepped_, terms_, self_, replica_, context.tunings,
@@ -35,6 +35,9 @@ void Play::commit(Time now) {
     newest_tick_at_ = now;
   }
   if (clocks_) clocks_->on_snapshot(now, layer.tick);
+  if (clocks_ && !layer.is_whole &&
+      std::ranges::any_of(replica_.layers().entries(layer), &Entry::is_deferred))
+    clocks_->on_deferral(now);
   if (!layer.has_report) return;
 
   const Report& report = replica_.decoded_report();
@@ -97,6 +100,7 @@ void Play::draw(Time now, std::uint64_t frame) {
                                      context_.switches.dead_reckon, predictor_.newest(), replica_.layers());
   scene_.pose(replica_.layers(), stamp);
   scene_.pose_own(self_, predictor_.frames(), stamp.own, predictor_.newest());
+  scene_.finish();
   fade_.apply(now, scene_.entities());
   if (!context_.switches.predict) scene_.entities().blend_own(self_, replica_.own_frame(report_tick_), {}, 0);
   drawn_at_ = now;
@@ -112,6 +116,7 @@ View Play::pose_newest(Moment time, std::unique_ptr<Scene>& scene) {
   if (!scene) scene = std::make_unique<Scene>(stepped_.slots(), replica_.seen(), terms_.rate);
   scene->pose(replica_.layers(), stamper_.plain(time, replica_.layers()));
   scene->pose_own(self_, predictor_.frames(), stamper_.last().own, predictor_.newest());
+  scene->finish();
   return View(*scene);
 }
 
@@ -123,6 +128,15 @@ void Play::settle_events() {
   watermark_.reset();
 }
 
+void Play::list_shown(std::vector<EntityId>& ids) const {
+  const Entities& entities = scene_.entities();
+  for (const Slot slot : scene_.others()) ids.push_back(entities.id(slot));
+  for (const Slots::Own& own : entities.slots().own()) {
+    const EntityId id = entities.id(entities.slots().slot_for(self_, own));
+    if (id) ids.insert(std::ranges::lower_bound(ids, slot_of(id), {}, slot_of), id);
+  }
+}
+
 std::uint64_t Play::frame_of(Tick command) const {
   const Predictor::Origin* origin = predictor_.origin(command);
   return origin != nullptr ? origin->frame : 0;
@@ -130,8 +144,10 @@ std::uint64_t Play::frame_of(Tick command) const {
 
 std::optional<Duration> Play::update_age(Slot slot) const {
   const bool own = scene_.entities().slots().owner_of(slot) == self_;
-  const Layer* layer = replica_.layers().find_newest(
-      [&](const Layer& one) { return own ? one.has_report : one.slots.contains(slot); });
+  const Layer* layer = replica_.layers().find_newest([&](const Layer& one) {
+    const Entry* entry = find_entry(replica_.layers().entries(one), slot);
+    return own ? one.has_report : entry != nullptr && !entry->is_deferred();
+  });
   if (layer == nullptr || !clocks_) return std::nullopt;
   return clocks_->age_of(layer->tick, context_.connection.stats());
 }

@@ -19,6 +19,7 @@ class Play {
     const Policy& policy;
     const Tunings& tunings;
     const Switches& switches;
+    Codebooks& codebooks;
     InputLatch& input;
     EventLedger& events;
     Connection& connection;
@@ -40,7 +41,9 @@ class Play {
     return commands_sent_ == 0 || report_.last_run >= predictor_.newest();
   }
   [[nodiscard]] Epoch epoch() const { return epoch_; }
-  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] Scene& scene() { return scene_; }
+  /// In the order of their slots.
+  void list_shown(std::vector<EntityId>& ids) const;
   [[nodiscard]] View received_view();
   [[nodiscard]] View predicted_view();
   [[nodiscard]] std::uint64_t corrections() const { return corrections_; }

@@ -1,37 +1,48 @@
 #include "client/replica.hpp"
 
+#include "sim/listing.hpp"
+
 namespace tb {
 
-Replica::Replica(const Slots& slots, const Terms& terms)
+Replica::Replica(const Slots& slots, const Terms& terms, Codebooks& codebooks)
     : slots_(slots),
+      codebooks_(codebooks),
       seen_(terms.history_ticks(), slots.seen_size()),
       own_(terms.history_ticks(), slots.own_size()),
+      layers_(slots.count(), terms.history_ticks()),
       seen_frame_(slots.seen_size()),
-      own_frame_(slots.own_size()) {}
+      own_frame_(slots.own_size()) {
+  entries_.reserve(slots.count());
+}
 
 Fate Replica::decode(LayerId id, Tick near, std::int64_t messages_delivered, BitReader& in) {
-  layer_.id = id;
-  layer_.tick = {in.read_near(near.number, tick_bits)};
-  layer_.has_report = in.read_flag();
-  bool has_baselines = true;
-  if (layer_.has_report) {
-    report_ = Report::read(layer_.tick, messages_delivered, in);
-    has_baselines = read_own_frame(slots_, layer_.tick, own_, own_frame_, in);
+  const LayerHeading heading = LayerHeading::read(near, in);
+  const Codebook* book = codebooks_.find(heading.edition);
+  const Layer* reference = heading.reference != 0 ? layers_.find(id - heading.reference) : nullptr;
+  const auto failure = [&] { return in.failed() ? Fate::malformed : Fate::stale; };
+  if (book == nullptr || (heading.reference != 0 && reference == nullptr) || !seen_.can_hold(heading.tick))
+    return failure();
+
+  const RecordReader reader{slots_, codebooks_.coders(), *book};
+  if (heading.has_report) {
+    report_ = Report::read(heading.tick, messages_delivered, in);
+    if (!reader.read_own(heading, own_, own_frame_, in)) return failure();
   }
-  const std::optional<SlotRange> range =
-      has_baselines ? read_records(slots_, layer_.tick, seen_, seen_frame_, in) : std::nullopt;
-  if (in.failed() || (range && !in.finished())) return Fate::malformed;
-  if (!range || !seen_.can_hold(layer_.tick)) return Fate::stale;
-  layer_.slots = *range;
-  return Fate::taken;
+  layer_ = {.id = id, .tick = heading.tick, .has_report = heading.has_report};
+  layer_.cover(
+      read_listing(slots_, reference != nullptr ? layers_.entries(*reference) : Entries{}, entries_, in));
+  if (in.failed() || !reader.read(heading, seen_, entries_, seen_frame_.all(), in)) return failure();
+  return in.finished() ? Fate::taken : Fate::malformed;
 }
 
 const Layer& Replica::commit() {
-  copy_all(slots_.seen(Codes(seen_frame_), layer_.slots),
-           slots_.seen(seen_.claim(layer_.tick), layer_.slots).begin());
+  const std::span<Code> frame = seen_.claim(layer_.tick);
+  for (const Entry entry : entries_) {
+    if (!entry.is_deferred())
+      copy_all(slots_.seen(seen_frame_.all(), entry.slot()), slots_.seen(frame, entry.slot()).begin());
+  }
   if (layer_.has_report) own_.put(layer_.tick, own_frame_);
-  layers_.add(layer_);
-  return layer_;
+  return layers_.add(layer_, entries_);
 }
 
 }  // namespace tb

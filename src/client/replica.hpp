@@ -1,7 +1,8 @@
 #pragma once
 
 #include "channel/port.hpp"
-#include "sim/snapshot.hpp"
+#include "client/codebooks.hpp"
+#include "sim/records.hpp"
 #include "view/stamp.hpp"
 
 namespace tb {
@@ -9,8 +10,8 @@ namespace tb {
 /// A client's copy of what the server sent it. Late layers are kept too: under jitter, half of them are late.
 class Replica {
  public:
-  /// `slots` must outlive it.
-  Replica(const Slots& slots, const Terms& terms);
+  /// The references must outlive it.
+  Replica(const Slots& slots, const Terms& terms, Codebooks& codebooks);
 
   /// Decodes a layer aside. The arguments are what its short counters lie near.
   [[nodiscard]] Fate decode(LayerId id, Tick near, std::int64_t messages_delivered, BitReader& in);
@@ -25,12 +26,15 @@ class Replica {
 
  private:
   const Slots& slots_;
+  Codebooks& codebooks_;
   History seen_, own_;
   LayerLog layers_;
 
   Layer layer_;
   Report report_;
-  std::vector<Code> seen_frame_, own_frame_;
+  std::vector<Entry> entries_;
+  Zeroed<Code> seen_frame_;
+  std::vector<Code> own_frame_;
 };
 
 }  // namespace tb

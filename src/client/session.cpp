@@ -76,6 +76,7 @@ bool Client::Impl::take_message(BitReader& in) {
   const auto kind = in.read_enum<MessageKind>();
   if (!welcome_) return kind == MessageKind::welcome && take_welcome(in);
 
+  if (kind == MessageKind::codebook) return codebooks_->receive(in);
   if (kind == MessageKind::policy) return take_policy(in);
   if (kind == MessageKind::tuning) return tunings_.read(in);
   if (kind == MessageKind::level) {
@@ -105,9 +106,9 @@ bool Client::Impl::take_welcome(BitReader& in) {
   welcome_ = welcome;
   logon_ = welcome->logon;
   slots_ = std::move(*slots);
-  shown_.resize(slots_->count());
-  spawned_.reserve(shown_.size());
-  despawned_.reserve(shown_.size());
+  codebooks_.emplace(catalog_.entities, welcome->terms.rate);
+  for (std::vector<EntityId>* list : {&shown_, &shown_before_, &spawned_, &despawned_})
+    list->reserve(slots_->count());
   corrections_.reserve(slots_->own_size());
   if (state_ == State::connecting) state_ = State::loading;
   return true;
@@ -179,8 +180,8 @@ void Client::Impl::follow_level() {
     end_play();
     const Result<LevelOffer> level = loader_.load(now_, welcome_->terms.rate, game_, *connection_);
     if (!level) return disconnect({Disconnect::Reason::bad_level, level.error().message}, true);
-    const Play::Context context{game_,  catalog_, config_,      policy_, tunings_,  switches_,
-                                input_, events_,  *connection_, port_,   tampering_};
+    const Play::Context context{game_,       catalog_, config_, policy_,      tunings_, switches_,
+                                *codebooks_, input_,   events_, *connection_, port_,    tampering_};
     play_ = std::make_unique<Play>(context, *slots_, *welcome_, *level, now_);
   }
   if (play_is_over_) end_play();
@@ -197,12 +198,13 @@ void Client::Impl::end_play() {
 void Client::Impl::list_spawns() {
   spawned_.clear();
   despawned_.clear();
-  for (Slot slot = 0; slot < shown_.size(); ++slot) {
-    const EntityId id = play_ ? play_->scene().entities().id(slot) : EntityId{};
-    const EntityId before = std::exchange(shown_[slot], id);
-    if (id != before && before) despawned_.push_back(before);
-    if (id != before && id) spawned_.push_back(id);
-  }
+  std::swap(shown_, shown_before_);
+  shown_.clear();
+  if (play_) play_->list_shown(shown_);
+  if (shown_ == shown_before_) return;
+  const auto by_slot = [](EntityId id) { return std::pair(slot_of(id), id); };
+  std::ranges::set_difference(shown_, shown_before_, std::back_inserter(spawned_), {}, by_slot, by_slot);
+  std::ranges::set_difference(shown_before_, shown_, std::back_inserter(despawned_), {}, by_slot, by_slot);
 }
 
 void Client::Impl::disconnect(const Disconnect& why, bool tell_server) {

@@ -3,8 +3,8 @@
 namespace tb {
 
 Stamper::Stamper(const Slots& slots, const History& seen, TickRate rate)
-    : sources_(slots.count(), seen),
-      slots_(slots.count()),
+    : sources_(seen),
+      bracket_(slots.count()),
       convergence_(rate.moment_at(slots.convergence()).units),
       shows_present_{slots.shows_present(false), slots.shows_present(true)} {}
 
@@ -31,23 +31,23 @@ const Stamp& Stamper::next(const Times& times, bool dead_reckons, Tick newest_co
   stamp_.layers.reset();
   for (std::size_t stage = 0; stage <= stamp_.handovers.size(); ++stage) {
     const LayerId last = std::min(adopted_, stamp_.last_of_stage(stage));
-    sources_.name_needed(log, stamp_.others, last, stamp_);
-    if (shows_present) sources_.name_needed(log, stamp_.present(), last, stamp_);
+    sources_.name_needed(log, stamp_.others, last, bracket_, stamp_);
+    if (shows_present) sources_.name_needed(log, stamp_.present(), last, bracket_, stamp_);
   }
   return stamp_;
 }
 
 Stamp Stamper::plain(Moment time, const LayerLog& log) {
   Stamp stamp{.others = time, .own = stamp_.own, .layers = {}};
-  sources_.name_needed(log, time, log.newest(), stamp);
+  sources_.name_needed(log, time, log.newest(), bracket_, stamp);
   return stamp;
 }
 
 void Stamper::adopt(const Stamp& before, const LayerLog& log) {
   auto& handovers = stamp_.handovers;
   const Layer* last = log.find(adopted_);
-  const bool ran_past = convergence_ > 0 && last != nullptr &&
-                        (Moment::at(last->tick) < before.present() || last->slots.size() < slots_);
+  const bool ran_past =
+      convergence_ > 0 && last != nullptr && (Moment::at(last->tick) < before.present() || !last->is_whole);
   if (ran_past && log.newest() > adopted_) {
     // Handovers are spaced so that three at once suffice. Layers that come in between wait for the next.
     const std::int64_t spacing = convergence_ / static_cast<std::int64_t>(Stamp::max_handovers);

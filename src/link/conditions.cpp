@@ -20,6 +20,8 @@ Result<> validate(const LinkConditions& conditions) {
   if (!(conditions.burst_length >= 1 && conditions.burst_length <= 1e6)) {
     return fail("burst_length must be from 1 to a million datagrams");
   }
+  if (conditions.bytes_per_second != 0 && !(conditions.bytes_per_second >= 100))
+    return fail("bytes_per_second must be 0, or at least 100");
   for (std::size_t i = 0; i < conditions.outages.size(); ++i) {
     const Outage& outage = conditions.outages[i];
     if (outage.start >= 0s && outage.length >= 0s) continue;

@@ -37,7 +37,13 @@ void Link::send(Time now, const Address& peer, Bytes bytes) {
   stats_.bytes += bytes.size();
   stats_.largest = std::max(stats_.largest, bytes.size());
 
-  if (draw_loss(now) || !launch(now, peer, bytes)) {
+  const Time free_at = std::max(now, busy_until_);
+  const bool overflows = free_at - now > 1s;
+  if (conditions_.bytes_per_second > 0 && !overflows) {
+    now = busy_until_ =
+        free_at + from_seconds(static_cast<double>(bytes.size()) / conditions_.bytes_per_second);
+  }
+  if (overflows || draw_loss(now) || !launch(now, peer, bytes)) {
     ++stats_.lost;
   } else if (random_.chance(conditions_.duplicate) && launch(now, peer, bytes)) {
     ++stats_.duplicated;

@@ -2,24 +2,30 @@
 
 #include <tickback/server.hpp>
 
-#include "state/catalog.hpp"
+#include "server/editions.hpp"
+#include "sim/records.hpp"
 
 namespace tb {
 
-/// Adds up the bits that each field and each event type has cost.
+/// Adds up the bits that each field and each event type has cost, by coding every record that is sent again.
 class FieldMeter {
  public:
-  /// `catalog` must outlive it.
-  explicit FieldMeter(const Catalog& catalog);
+  /// The references must outlive it.
+  FieldMeter(const Catalog& catalog, const Slots& slots, const History& seen);
 
-  /// `layout` is one of an entity type's two.
-  void add(const Layout& layout, Codes base, Codes codes, std::uint64_t copies);
-  void add_event(std::size_t type, std::size_t bytes) { costs_[type].bits += bytes * 8; }
+  void add_record(Editions& editions, Edition edition, RecordKind kind, const Past& past, const Code* record);
+  void add_records(Editions& editions, Edition edition, Tick tick, Entries entries,
+                   std::span<const Piece> pieces);
+  void add_event(std::size_t type, std::size_t bytes) { event_bits_[type] += bytes * 8; }
 
-  [[nodiscard]] const std::vector<FieldCost>& costs() const { return costs_; }
+  [[nodiscard]] std::vector<FieldCost> costs() const;
 
  private:
-  std::vector<FieldCost> costs_;  ///< Event types first.
+  const Catalog* catalog_;
+  const Slots* slots_;
+  const History* seen_;
+  std::vector<std::uint64_t> event_bits_;
+  std::vector<std::vector<std::uint64_t>> lane_bits_;  ///< By kind of record.
 };
 
 }  // namespace tb

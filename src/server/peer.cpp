@@ -175,7 +175,7 @@ CommandCounts Peer::counts() const {
 
 ClientInfo Peer::info(Time now) const {
   ClientInfo info = info_;
-  info.team = team;
+  info.bytes_per_second = budget.bytes_per_second();
   info.connected = now - began_;
   info.link = connection_.stats();
   info.commands = counts();

@@ -77,8 +77,11 @@ class Peer {
   /// Over all levels.
   [[nodiscard]] CommandCounts counts() const;
   [[nodiscard]] ClientInfo info(Time now) const;
+  [[nodiscard]] const PlayerName& name() const { return info_.name; }
+  void set_team(Team team) { info_.team = team; }
 
-  Team team = Team::none;
+  Editions::Subscription codebook;
+  Budget budget;
   int messages_this_tick = 0;
 
  private:

@@ -13,6 +13,7 @@ struct Player {
       : id(client),
         commands(catalog.command().exact, terms, joined),
         guard(terms, slots),
+        interest(slots, terms.max_clients),
         snapshots(slots, terms, client),
         after_command(terms.own_reach() + 2, slots.own_size()),
         own_frame(slots.own_size(), unknown_life) {}
@@ -21,6 +22,7 @@ struct Player {
   CommandQueue commands;
   StampGuard guard;
   std::optional<StampGuard::Ruling> ruling, previous_ruling;  ///< On the last two commands.
+  Interest interest;
   SnapshotFeed snapshots;
   History after_command;        ///< Own frames, by the command that left them.
   std::vector<Code> own_frame;  ///< As last rounded.

@@ -11,15 +11,19 @@ constexpr int max_messages_per_tick = 64;
 Fate Server::Impl::receive(Time now, const Address& from, Bytes datagram) {
   now_ = now;
   if (kind_of(datagram) != DatagramKind::data) return receive_handshake(from, datagram);
-  Peer* peer = roster_.find(connection_of(datagram));
-  return peer != nullptr ? receive_packet(*peer, from, datagram) : Fate::stranger;
+  const ConnectionId id = connection_of(datagram);
+  if (Peer* peer = roster_.find(id)) return receive_packet(*peer, from, datagram);
+  return is_waiting(id) ? Fate::stale : Fate::stranger;
+}
+
+bool Server::Impl::is_waiting(ConnectionId id) const {
+  return std::ranges::any_of(entrants_, [&](const Entrant& entrant) { return entrant.arrival.id == id; });
 }
 
 Fate Server::Impl::receive_handshake(const Address& from, Bytes datagram) {
   if (kind_of(datagram) == DatagramKind::finish) {
     const ConnectionId id = connection_of(datagram);
-    const auto is_waiting = [&](const Entrant& entrant) { return entrant.arrival.id == id; };
-    if (roster_.find(id) != nullptr || std::ranges::any_of(entrants_, is_waiting)) return Fate::stale;
+    if (roster_.find(id) != nullptr || is_waiting(id)) return Fate::stale;
   }
   std::optional<Listener::Arrival> arrival;
   const Fate fate = listener_.receive(now_, from, datagram, port_, arrival);

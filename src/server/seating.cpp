@@ -103,6 +103,7 @@ void Server::Impl::welcome(ClientId seat, const Entrant& entrant) {
 void Server::Impl::join(Server& server, Peer& peer) {
   if (!peer.has_joined()) ++stats_.clients_joined;
   peer.play(now_, std::make_unique<Player>(catalog_, slots_, terms_, peer.id(), simulation_.tick()));
+  tell_tap(peer);
   game_.join(server, peer.id());
 }
 
@@ -120,6 +121,8 @@ void Server::Impl::remove_ended(Server& server) {
     entities_.despawn_all_of(peer.id());
     stats_.commands += peer.counts();
     roster_.make_zombie(now_, peer);
+    teams_[peer.id().seat] = Team::none;
+    tell_tap(peer);
     i = 0;
   }
 }

@@ -19,7 +19,8 @@ Result<> check(const ServerConfig& config) {
       .and_then([&] { return check_range("max_rewind", config.max_rewind, 0s, longest_rewind); })
       .and_then([&] { return check_range("timeout", config.timeout, 1s, 60s); })
       .and_then([&] { return check_range("load_timeout", config.load_timeout, 1s, 1h); })
-      .and_then([&] { return check_range("bytes_per_second", config.bytes_per_second, 16'000, INT32_MAX); });
+      .and_then(
+          [&] { return check_range("bytes_per_second", config.bytes_per_second, Budget::least, INT32_MAX); });
 }
 
 }  // namespace
@@ -38,15 +39,20 @@ Server::Impl::Impl(Game& game, const ServerConfig& config, const Terms& terms, C
       seen_(terms.history_ticks(), slots_.seen_size()),
       tunings_(catalog_),
       simulation_(game, catalog_, entities_, seen_, tunings_, terms),
-      cache_(slots_, seen_, terms),
+      census_(slots_),
+      editions_(catalog_.entities, terms.rate),
+      cache_(slots_, seen_, editions_),
       port_(16 + 4 * static_cast<std::size_t>(terms.max_clients)),
       listener_(config.key ? *config.key : SecretKey::generate(config.entropy), config.entropy,
                 256 + 2 * static_cast<std::size_t>(terms.max_clients)),
       roster_(terms.max_clients),
+      teams_(static_cast<std::size_t>(terms.max_clients)),
       incoming_(catalog_.command().exact, CommandQueue::window(terms)),
       message_codec_(catalog_.messages),
       messages_(catalog_.messages, 16) {
-  if (config.measure_fields) meter_.emplace(catalog_);
+  if (config.measure_fields) meter_.emplace(catalog_, slots_, seen_);
+  entries_.reserve(slots_.count());
+  pieces_.reserve(slots_.count());
 }
 
 Result<> Server::Impl::change_level(Server& server, Bytes level) {
@@ -63,6 +69,7 @@ Result<> Server::Impl::change_level(Server& server, Bytes level) {
   const auto epoch = static_cast<Epoch>(static_cast<std::uint8_t>(level_.offer.epoch) + 1);
   level_ = {{epoch, simulation_.tick(), level.size(), sha256(level)}, {level.begin(), level.end()}};
   simulation_.clear();
+  if (tap_ != nullptr) tap_->on_level(simulation_.tick(), level_.bytes);
   for (Peer* peer : roster_.peers()) peer->offer(now_, level_);
   game_.begin(server);
   return {};
@@ -89,6 +96,7 @@ Tick Server::Impl::retune(TypeKey key, const void* tuning) {
   const Tick from{(simulation_.tick().number + terms_.ticks_in(tuning_notice) + spacing - 1) / spacing *
                   spacing};
   const Tunings::Entry& entry = tunings_.set(anyone_plays ? from : Tick{}, key, tuning);
+  if (tap_ != nullptr) tap_->on_tuning(entry);
   for (Peer* peer : roster_.peers()) send_tuning(entry, *peer);
   return anyone_plays ? from : simulation_.tick();
 }
@@ -99,6 +107,30 @@ void Server::Impl::send_tuning(const Tunings::Entry& tuning, Peer& peer) const {
   out.write_enum(MessageKind::tuning);
   tunings_.write(tuning, out);
   peer.queue(out.bytes());
+}
+
+void Server::Impl::set_team(ClientId client, Team team) {
+  Peer* peer = roster_.find(client);
+  if (peer == nullptr || std::exchange(teams_[client.seat], team) == team) return;
+  peer->set_team(team);
+  tell_tap(*peer);
+  for (Peer* other : roster_.peers()) {
+    if (other->player() != nullptr) other->player()->interest.unsettle();
+  }
+}
+
+void Server::Impl::set_tap(Tap* tap) {
+  tap_ = tap;
+  simulation_.set_tap(tap);
+  if (tap == nullptr) return;
+  tap->begin(catalog_, slots_, terms_);
+  tap->on_level(simulation_.tick(), level_.bytes);
+  for (const Tunings::Entry& tuning : tunings_.entries()) tap->on_tuning(tuning);
+  for (const Peer* peer : roster_.peers()) tell_tap(*peer);
+}
+
+void Server::Impl::tell_tap(const Peer& peer) const {
+  if (tap_ != nullptr) tap_->on_client(peer.id(), peer.player() != nullptr, peer.name(), team_of(peer.id()));
 }
 
 Result<Server> Server::create(Game& game, const ServerConfig& config, Time now, Bytes level) {
@@ -145,8 +177,14 @@ Tick Server::retune(TypeKey key, const void* tuning) { return impl_->retune(key,
 
 const void* Server::tuning(TypeKey key) const { return impl_->tunings_.at(tick(), key); }
 
-void Server::set_team(ClientId client, Team team) {
-  if (Peer* peer = impl_->roster_.find(client)) peer->team = team;
+void Server::set_team(ClientId client, Team team) { impl_->set_team(client, team); }
+
+void Server::set_tap(Tap* tap) { impl_->set_tap(tap); }
+
+bool Server::is_sent(EntityId id, ClientId client) const {
+  const Peer* peer = impl_->roster_.find(client);
+  if (peer == nullptr || peer->player() == nullptr || !impl_->entities_.is_live(id)) return false;
+  return owner(id) == client || find_entry(peer->player()->interest.entries(), slot_of(id)) != nullptr;
 }
 
 Team Server::team(ClientId client) const { return impl_->team_of(client); }
@@ -208,6 +246,9 @@ RawRows<ClientId> Server::messages(TypeKey key) const { return impl_->messages_.
 void Server::send(TypeKey key, const void* message, std::span<const ClientId> clients) {
   std::array<std::uint8_t, max_message_size> buffer;
   const Bytes bytes = write_game_message(impl_->message_codec_, key, message, buffer);
+  if (impl_->tap_ != nullptr && clients.data() == impl_->roster_.clients().data()) {
+    impl_->tap_->on_message(impl_->message_codec_.pack(key, message));
+  }
   for (const ClientId client : clients) {
     if (Peer* peer = impl_->roster_.find(client)) peer->queue(bytes);
   }

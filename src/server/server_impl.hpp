@@ -5,8 +5,8 @@
 
 namespace tb {
 
-/// A server's parts. receive.cpp has what datagrams do to them, tick.cpp what time does, seating.cpp who
-/// comes and goes, and server.cpp what the game does.
+/// A server's parts. receive.cpp has what datagrams do to them, tick.cpp what time does, send.cpp the
+/// snapshots, seating.cpp who comes and goes, and server.cpp what the game does.
 class Server::Impl final : MessageSink {
  public:
   Impl(Game& game, const ServerConfig& config, const Terms& terms, Catalog catalog, Slots slots, Time now);
@@ -17,10 +17,13 @@ class Server::Impl final : MessageSink {
   Result<> reconfigure(const ServerConfig& config);
   Tick retune(TypeKey key, const void* tuning);
   void shut_down(Server& server);
+  void set_team(ClientId client, Team team);
+  void set_tap(Tap* tap);
 
  private:
   friend Server;
 
+  [[nodiscard]] bool is_waiting(ConnectionId id) const;
   [[nodiscard]] Fate receive_handshake(const Address& from, Bytes datagram);
 
   [[nodiscard]] Fate receive_packet(Peer& peer, const Address& from, Bytes datagram);
@@ -37,20 +40,23 @@ class Server::Impl final : MessageSink {
 
   [[nodiscard]] Policy policy() const { return {config_.max_rewind, config_.allow_switches}; }
   [[nodiscard]] Team team_of(ClientId client) const {
-    const Peer* peer = roster_.find(client);
-    return peer != nullptr ? peer->team : Team::none;
+    return client.seat < teams_.size() ? teams_[client.seat] : Team::none;
   }
+  void tell_tap(const Peer& peer) const;
   void send_tuning(const Tunings::Entry& tuning, Peer& peer) const;
 
   void run_tick(Server& server, Tick tick);
   void join(Server& server, Peer& peer);
-  void send_snapshots();
+  void send_snapshots(Server& server);
+  [[nodiscard]] Viewer viewer_for(Peer& peer) const;
   void send_events(Peer& peer);
   void send_snapshot(const SnapshotFeed::Source& source, Peer& peer, Player& player);
 
   Game& game_;
   ServerConfig config_;
   Terms terms_;
+  Duration snapshot_interval_ = terms_.snapshot_interval();
+  int review_period_ = std::max(1, terms_.snapshot_rate / Interest::reviews_a_second);  ///< In snapshots.
   Time started_, now_;
   Catalog catalog_;
   std::uint64_t fingerprint_;
@@ -59,7 +65,12 @@ class Server::Impl final : MessageSink {
   History seen_;
   Tunings tunings_;
   Simulation simulation_;
+  Census census_;
+  Editions editions_;
   RecordCache cache_;
+  std::vector<Entry> entries_;
+  std::vector<Piece> pieces_;
+  Tap* tap_ = nullptr;
   std::optional<FieldMeter> meter_;
   Level level_;
 
@@ -69,6 +80,7 @@ class Server::Impl final : MessageSink {
   std::vector<Listener::Arrival> arrivals_;
   std::vector<Entrant> entrants_;  ///< Waiting for a zombie's seat, the registered first.
   Roster roster_;
+  std::vector<Team> teams_;  ///< By seat.
   CommandLog incoming_;      ///< A datagram's commands, until all of it has proved good.
   Peer* speaker_ = nullptr;  ///< Whose messages are being delivered.
   Address speakers_address_;

@@ -18,9 +18,11 @@ Simulation::Simulation(const Game& game, const Catalog& catalog, Entities& entit
       terms_(terms),
 
       seen_(seen),
+      ticks_(entities.slots().count(), terms.history_ticks()),
       past_(entities.slots(), seen, terms.rate),
       events_(catalog.events, 16 + 4 * static_cast<std::size_t>(terms.max_clients)),
       event_feed_(catalog.events, terms.max_clients) {
+  live_.reserve(entities.slots().count());
   for (const Type& type : catalog.entities) scratch_.resize(std::max(scratch_.size(), 1 + type.exact.size()));
 }
 
@@ -44,9 +46,21 @@ void Simulation::run(Player& player, const CommandQueue::Command& command) {
   // it.
   note(entities_.quantise_own(player.id, player.own_frame));
   player.after_command.put(due_ - 1, player.own_frame);
+  if (tap_ != nullptr) tell_tap(command, player);
   run_step(player.id, due_, command.input);
   note(entities_.quantise_own(player.id, player.own_frame));
   if (command.stamp != nullptr) count(command, player);
+}
+
+void Simulation::tell_tap(const CommandQueue::Command& command, const Player& player) const {
+  using Basis = Tap::Command::Basis;
+  const StampGuard::Ruling& ruling = *player.ruling;
+  const Basis basis = rewind_ == Rewind::off                        ? Basis::present
+                      : rewind_ == Rewind::exact && !ruling.clamped ? Basis::layers
+                                                                    : Basis::history;
+  tap_->on_command({player.id, due_, command.input, player.own_frame, ruling.stamp, basis,
+                    ruling.clamped && rewind_ != Rewind::off, command.stamp == nullptr,
+                    ruling.forfeited_ticks});
 }
 
 void Simulation::count(const CommandQueue::Command& command, Player& player) const {
@@ -72,7 +86,7 @@ void Simulation::pose_frame(Frame frame, Scene& scene) {
   bool clamped = ruling.clamped && rewind_ != Rewind::off;
   if (rewind_ == Rewind::exact && !clamped) clamped = !scene.pose(player_->snapshots.sent(), ruling.stamp);
   if (rewind_ != Rewind::exact || clamped) {
-    scene.pose_from_history(rewind_ == Rewind::off ? stamp_at(recorded_) : ruling.stamp, recorded_);
+    scene.pose_from_history(ticks_, rewind_ == Rewind::off ? stamp_at(recorded_) : ruling.stamp);
   }
   scene.pose_own(player_->id, player_->after_command, ruling.stamp.own, due_ - 1);
   if (clamped) scene.mark_clamped();
@@ -81,12 +95,12 @@ void Simulation::pose_frame(Frame frame, Scene& scene) {
 
 void Simulation::pose_history(Tick tick, Scene& scene) {
   tick = tick + player_->ruling->forfeited_ticks;
-  scene.pose_from_history(stamp_at(std::max(tick, recorded_ - terms_.history_ticks())), recorded_);
+  scene.pose_from_history(ticks_, stamp_at(std::max(tick, recorded_ - terms_.history_ticks())));
   scene.pose_own(player_->id, player_->after_command, Moment::at(due_ - 1), due_ - 1);
 }
 
 View Simulation::past(Tick tick) {
-  past_.pose_from_history(stamp_at(tick), recorded_);
+  past_.pose_from_history(ticks_, stamp_at(tick));
   return View(past_);
 }
 
@@ -95,18 +109,23 @@ void Simulation::on_event(const Item& event) {
   events_.add(event.type,
               {.status = Event::Status::confirmed, .source = player_->id, .tick = due_, .seen = seen},
               event.codes);
-  event_feed_.add({player_->id, tick_, due_}, player_->id, event);
+  add_event({player_->id, tick_, due_}, player_->id, event);
 }
 
 void Simulation::emit(TypeKey key, const void* event, ClientId about) {
-  event_feed_.add({ClientId{}, tick_, tick_}, about, event_feed_.codec().pack(key, event));
+  add_event({ClientId{}, tick_, tick_}, about, event_feed_.codec().pack(key, event));
+}
+
+void Simulation::add_event(const EventHeading& heading, ClientId about, const Item& event) {
+  if (tap_ != nullptr) tap_->on_event(heading, about, event);
+  event_feed_.add(heading, about, event);
 }
 
 void Simulation::record(Player& player) {
   note(entities_.quantise_own(player.id, player.own_frame));
   for (const Slots::Own& own : entities_.slots().own()) {
     const Codes record = own.in(Codes(player.own_frame));
-    if (is_live(record)) state_hash_ = fold(state_hash_, std::as_bytes(record));
+    if (is_live(record)) state_hash_ = fold_codes(state_hash_, record);
   }
 }
 
@@ -118,10 +137,20 @@ void Simulation::end_tick() {
     for (Slot slot = unowned.first; slot < unowned.end; ++slot) {
       if (!entities_.id(slot)) continue;
       note(entities_.quantise(slot, record));
-      state_hash_ = fold(state_hash_, std::as_bytes(record));
+      state_hash_ = fold_codes(state_hash_, record);
     }
   }
-  entities_.pack_seen(seen_.claim(tick_));
+  const std::span<Code> frame = seen_.claim(tick_);
+  live_.clear();
+  for (Slot slot = 0; slot < slots.count(); ++slot) {
+    if (!entities_.id(slot)) continue;
+    entities_.pack_seen(slot, frame);
+    live_.emplace_back(slot);
+  }
+  Layer everything{.id = tick_.number, .tick = tick_};
+  everything.cover({0, slots.count()});
+  ticks_.add(everything, live_);
+  if (tap_ != nullptr) tap_->on_tick(tick_, frame, live_);
   recorded_ = tick_;
   events_.clear();
 }
@@ -129,6 +158,7 @@ void Simulation::end_tick() {
 void Simulation::clear() {
   for (Slot slot = 0; slot < entities_.slots().count(); ++slot) entities_.despawn(entities_.id(slot));
   seen_.clear();
+  ticks_.clear();
   event_feed_.clear();
 }
 

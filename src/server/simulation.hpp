@@ -4,6 +4,7 @@
 #include "server/player.hpp"
 #include "sim/lists.hpp"
 #include "sim/stepper.hpp"
+#include "sim/tap.hpp"
 
 namespace tb {
 
@@ -27,6 +28,9 @@ class Simulation final : Stepper {
   void clear();
 
   [[nodiscard]] Tick tick() const { return tick_; }
+  /// At the last tick that was recorded.
+  [[nodiscard]] Entries live() const { return live_; }
+  void set_tap(Tap* tap) { tap_ = tap; }
   /// Everyone, as they were at a recorded tick. It lasts until the next call.
   [[nodiscard]] View past(Tick tick);
   [[nodiscard]] Lists<Event>& events() { return events_; }
@@ -40,12 +44,17 @@ class Simulation final : Stepper {
   void pose_history(Tick tick, Scene& scene) override;
   void on_event(const Item& event) override;
   void note(const FieldLayout* out_of_range);
+  void add_event(const EventHeading& heading, ClientId about, const Item& event);
+  void tell_tap(const CommandQueue::Command& command, const Player& player) const;
 
   Entities& entities_;
   Terms terms_;
 
   Tick tick_, recorded_;
+  Tap* tap_ = nullptr;
   History& seen_;
+  LayerLog ticks_;  ///< A layer of everything for each tick.
+  std::vector<Entry> live_;
   Scene past_;
   Lists<Event> events_;
   EventFeed event_feed_;

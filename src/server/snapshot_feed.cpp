@@ -1,104 +1,160 @@
 #include "server/snapshot_feed.hpp"
 
+#include "sim/listing.hpp"
+
 namespace tb {
 namespace {
 
-constexpr Tick no_baseline{-1'000'000};
+constexpr std::size_t packet_overhead = 34;
+/// What a snapshot takes that is not a record of another's entity, about.
+constexpr double usual_overhead = 70;
 
 }  // namespace
 
 SnapshotFeed::SnapshotFeed(const Slots& slots, const Terms& terms, ClientId client)
     : slots_(&slots),
-      terms_(terms),
-      oldest_baseline_ticks_(terms.ticks_in(oldest_baseline)),
       client_(client),
-      own_frames_(oldest_baseline_ticks_ + 1, slots.own_size()),
-      baselines_(slots.count(), no_baseline),
-      newest_partial_(no_baseline),
-      common_baseline_(no_baseline),
-      own_baseline_(no_baseline) {}
+      anchors_(terms),
+      most_layers_(max_layer_rate / terms.snapshot_rate),
+      oldest_baseline_ticks_(terms.ticks_in(oldest_baseline)),
+      sent_(slots.count(), terms.history_ticks()),
+      baselines_(slots.count() + 1, oldest_baseline_ticks_),
+      kept_frames_(anchors_.most_in_a_second(), {.codes = std::vector<Code>(slots.own_size())}),
+      triage_(slots.count()) {}
 
-void SnapshotFeed::send(const Source& source, const Report& report, Codes own_frame, Connection& connection) {
-  std::size_t left = slots_->count();
-  for (int layer = 0; layer < max_layer_rate / terms_.snapshot_rate && (layer == 0 || left > 0); ++layer) {
+void SnapshotFeed::send(const Source& source, const Order& order) {
+  baselines_.advance(source.tick);
+  if (source.role.is_anchor || source.role.is_lead_in) {
+    KeptFrame& kept = kept_frames_[next_kept_++ % kept_frames_.size()];
+    kept.tick = source.tick;
+    copy_all(order.own_frame, kept.codes.begin());
+  }
+  source.entries.assign(order.interest.entries().begin(), order.interest.entries().end());
+  const std::int64_t wanted = gather_pieces(source, order.edition);
+
+  // An anchor may borrow from the snapshots up to the next.
+  const double loan = source.role.is_anchor ? order.budget.bytes_per_second() / double{anchors_a_second} : 0;
+  const double room =
+      std::min(order.budget.credit() + loan, most_layers_ * usable_share_ * Connection::max_payload_size) -
+      usual_overhead;
+  if (const auto bits = static_cast<std::int64_t>(room * 8); wanted > bits) {
+    triage_.defer(source.entries, source.pieces, order.interest.weights(), source.role.is_anchor,
+                  source.role.is_anchor ? std::max<std::int64_t>(bits, 1) : bits);
+  }
+
+  const Baseline baseline = baselines_.baseline(baselines_.mark(slots_->count(), false), source.tick);
+  Slot start = 0;
+  for (int number = 0; number < most_layers_ && (number == 0 || start < slots_->count()); ++number) {
+    const LayerId id = order.connection.sent().next();
+    const Layer* reference = sent_.find(reference_);
+    if (reference != nullptr &&
+        (source.tick - reference->tick > oldest_baseline_ticks_ || id - reference_ > LayerLog::capacity / 2))
+      reference = nullptr;
+    const LayerHeading heading{
+        source.tick, number == 0,
+        order.edition == 0 ? std::nullopt : std::optional(static_cast<std::uint32_t>(order.edition)),
+        baseline, reference != nullptr ? id - reference_ : 0};
     std::array<std::uint8_t, Connection::max_payload_size> payload;
     BitWriter out(payload);
     PayloadHeading{PayloadKind::snapshot, source.epoch}.write(out);
-    out.write_low(source.tick.number, tick_bits);
-    out.write_flag(layer == 0);
-    if (layer == 0) {
-      report.write(source.tick, out);
-      write_own(source, own_frame, out);
-    }
+    heading.write(out);
+    if (heading.has_report) write_own(source, order, baseline, out);
+    const SlotRange range = write_entities(source, start, baseline,
+                                           reference != nullptr ? sent_.entries(*reference) : Entries{}, out);
+    order.connection.send(source.now, out.bytes(), source.port);
+    order.budget.spend(out.size() + packet_overhead);
 
-    SlotRange range{first_slot_, std::min(first_slot_ + left, slots_->count())};
-    range.end = write_records(source, range, out);
-    sent_.add({connection.send(source.now, out.bytes(), source.port), source.tick, range, layer == 0});
-    left -= range.size();
-    first_slot_ = range.end == slots_->count() || left == 0 ? 0 : range.end;
+    Layer layer{.id = id, .tick = source.tick, .has_report = heading.has_report};
+    layer.cover(range);
+    const Entries entries = within(source.entries, range);
+    const Layer& logged = sent_.add(layer, entries);
+    if (source.tap != nullptr) source.tap->on_layer(client_, logged, entries);
+    start = range.end;
   }
+  usable_share_ = start < slots_->count() ? usable_share_ * 0.9 : std::min(1.0, usable_share_ + 0.001);
+  if (source.meter != nullptr)
+    source.meter->add_records(source.editions, order.edition, source.tick, source.entries, source.pieces);
 }
 
-void SnapshotFeed::write_own(const Source& source, Codes frame, BitWriter& out) {
-  if (RecordCache::is_baseline(terms_, source.tick)) own_frames_.put(source.tick, frame);
-  const std::int64_t age = age_of(own_baseline_, source.tick);
-  const Codes base = own_frames_.find(source.tick - age);
-  write_own_frame(*slots_, age, base, frame, out);
-  if (source.meter == nullptr) return;
+std::int64_t SnapshotFeed::gather_pieces(const Source& source, Edition edition) {
+  source.pieces.resize(source.entries.size());
+  std::int64_t bits = 0;
+  Baselines::Mark mark{};
+  RecordCache::Row* row = nullptr;
+  Piece* piece = source.pieces.data();
+  for (const Entry entry : source.entries) {
+    const Baselines::Mark own_mark = baselines_.mark(entry.slot(), entry.for_team());
+    if (row == nullptr || own_mark != mark) {
+      mark = own_mark;
+      row = &source.cache.row(edition, baselines_.baseline(mark, source.tick));
+    }
+    *piece = source.cache.piece(*row, entry);
+    bits += piece->as_forecast ? 0 : piece->bits;
+    ++piece;
+  }
+  return bits;
+}
+
+void SnapshotFeed::write_own(const Source& source, const Order& order, Baseline baseline,
+                             BitWriter& out) const {
+  order.report.write(source.tick, out);
+  const PastFrames past(baseline, baseline.age == 0 ? Codes{} : kept_frame(source.tick - baseline.age),
+                        baseline.gap == 0 ? Codes{} : kept_frame(source.tick - baseline.age - baseline.gap));
+  assert(past.are_kept());
+  const bool idle_stay_so = std::ranges::all_of(slots_->own(), [&](const Slots::Own& own) {
+    return !lies_idle(past.at(own.offset)) || past.base[own.offset] == order.own_frame[own.offset];
+  });
+  out.write_flag(idle_stay_so);
   for (const Slots::Own& own : slots_->own()) {
-    if (!is_live(own.in(frame))) continue;
-    const Layout& layout = slots_->layout_of(own);
-    source.meter->add(layout, base_lanes(layout, age == 0 ? Codes{} : own.in(base)), lanes_of(own.in(frame)),
-                      1);
+    if (idle_stay_so && lies_idle(past.at(own.offset))) continue;
+    const RecordKind kind = kind_for(own.type, Reader::owner);
+    source.editions.write(order.edition, kind, past.at(own.offset), &order.own_frame[own.offset], out);
+    if (source.meter != nullptr)
+      source.meter->add_record(source.editions, order.edition, kind, past.at(own.offset),
+                               &order.own_frame[own.offset]);
   }
 }
 
-Slot SnapshotFeed::write_records(const Source& source, SlotRange range, BitWriter& out) const {
-  const std::span<const Slot> live = source.cache.live();
-  const auto place_of = [&](Slot slot) {
-    return static_cast<std::size_t>(std::ranges::lower_bound(live, slot) - live.begin());
-  };
-  const auto baseline_at = [&](std::size_t place) {
-    return newest_partial_ > common_baseline_ ? std::max(baselines_[live[place]], common_baseline_)
-                                              : common_baseline_;
-  };
-  const auto is_own = [&](std::size_t place) { return slots_->owner_of(live[place]) == client_; };
-
-  RecordFraming framing(range.first, out);
-  const std::size_t end = place_of(range.end);
-  for (std::size_t first = place_of(range.first); first < end;) {
-    if (is_own(first)) {
-      ++first;
-      continue;
-    }
-    std::size_t run_end = first + 1;
-    while (run_end < end && !is_own(run_end) && baseline_at(run_end) == baseline_at(first)) ++run_end;
-    first = source.cache.copy(first, run_end, age_of(baseline_at(first), source.tick), framing, out);
-    if (first == run_end) continue;
-    range.end = live[first];
-    break;
+SlotRange SnapshotFeed::write_entities(const Source& source, Slot start, Baseline usual, Entries reference,
+                                       BitWriter& out) const {
+  const Entries rest = within(source.entries, {start, slots_->count()});
+  const std::span<const Piece> pieces = std::span(source.pieces).last(rest.size());
+  const BitWriter before = out;
+  // The last try covers no slot at all, which always fits.
+  for (std::size_t count = rest.size(), tries = 0;; ++tries) {
+    const SlotRange range{start, tries == 0 ? slots_->count() : count == 0 ? start : rest[count].slot()};
+    write_listing(slots_->count(), range, reference, rest.first(count), out);
+    write_records(rest.first(count), pieces, source.cache.bytes(), usual, out);
+    if (!out.overflowed()) return range;
+    count = count * before.bits_left() / (out.bits() - before.bits());
+    out = before;
   }
-  framing.finish(range.end, out);
-  return range.end;
 }
 
-std::int64_t SnapshotFeed::age_of(Tick baseline, Tick tick) const {
-  return tick - baseline <= oldest_baseline_ticks_ ? tick - baseline : 0;
+Codes SnapshotFeed::kept_frame(Tick tick) const {
+  for (std::size_t back = 1; back <= std::min(next_kept_, kept_frames_.size()); ++back) {
+    const KeptFrame& kept = kept_frames_[(next_kept_ - back) % kept_frames_.size()];
+    if (kept.tick == tick) return kept.codes;
+  }
+  return {};
 }
 
 void SnapshotFeed::acknowledge(const Acks& acks) {
-  for (std::uint32_t rest = acks.received; rest != 0; rest &= rest - 1) {
-    const Layer* layer = sent_.find(acks.newest - std::countr_zero(rest));
-    if (layer == nullptr || !RecordCache::is_baseline(terms_, layer->tick)) continue;
-    if (layer->has_report) own_baseline_ = std::max(own_baseline_, layer->tick);
-    if (layer->slots.size() == baselines_.size()) {
-      common_baseline_ = std::max(common_baseline_, layer->tick);
-      continue;
-    }
-    newest_partial_ = std::max(newest_partial_, layer->tick);
-    for (Slot slot = layer->slots.first; slot < layer->slots.end; ++slot) {
-      baselines_[slot] = std::max(baselines_[slot], layer->tick);
-    }
+  // Oldest first, so that a lead-in is known before its anchor.
+  for (std::uint32_t rest = acks.received; rest != 0;) {
+    const int age = bits_for(rest) - 1;
+    rest ^= 1U << age;
+    if (const Layer* layer = sent_.find(acks.newest - age)) acknowledge(*layer);
+  }
+}
+
+void SnapshotFeed::acknowledge(const Layer& layer) {
+  if (layer.has_report) reference_ = std::max(reference_, layer.id);
+  const Anchors::Role role = anchors_.role_of(layer.tick);
+  if (!role.is_anchor && !role.is_lead_in) return;
+  if (layer.has_report) baselines_.acknowledge(slots_->count(), false, layer.tick, role);
+  for (const Entry entry : sent_.entries(layer)) {
+    if (!entry.is_deferred()) baselines_.acknowledge(entry.slot(), entry.for_team(), layer.tick, role);
   }
 }
 

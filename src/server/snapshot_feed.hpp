@@ -1,10 +1,12 @@
 #pragma once
 
-#include "channel/connection.hpp"
+#include "server/baselines.hpp"
+#include "server/budget.hpp"
 #include "server/field_meter.hpp"
+#include "server/interest.hpp"
 #include "server/record_cache.hpp"
-#include "sim/snapshot.hpp"
-#include "view/stamp.hpp"
+#include "server/triage.hpp"
+#include "sim/tap.hpp"
 
 namespace tb {
 
@@ -15,40 +17,64 @@ class SnapshotFeed {
   struct Source {
     Time now;
     Tick tick;
+    Anchors::Role role;
     Epoch epoch;
-
+    Editions& editions;
     RecordCache& cache;
     Port& port;
-    FieldMeter* meter;  ///< May be null.
+    FieldMeter* meter;  ///< May be null, as may the tap.
+    Tap* tap;
+    // Room to work in.
+    std::vector<Entry>& entries;
+    std::vector<Piece>& pieces;
+  };
+
+  /// What is this client's own.
+  struct Order {
+    const Report& report;
+    Codes own_frame;
+    const Interest& interest;
+    Edition edition;
+    Budget& budget;
+    Connection& connection;
   };
 
   /// `slots` must outlive it.
   SnapshotFeed(const Slots& slots, const Terms& terms, ClientId client);
 
-  /// What does not fit in this snapshot's share of datagrams leads the next.
-  void send(const Source& source, const Report& report, Codes own_frame, Connection& connection);
+  void send(const Source& source, const Order& order);
   void acknowledge(const Acks& acks);
-
   [[nodiscard]] const LayerLog& sent() const { return sent_; }
 
  private:
-  void write_own(const Source& source, Codes frame, BitWriter& out);
-  /// Returns the slot at which it stopped.
-  [[nodiscard]] Slot write_records(const Source& source, SlotRange range, BitWriter& out) const;
-  /// 0 for a baseline that is too old to use.
-  [[nodiscard]] std::int64_t age_of(Tick baseline, Tick tick) const;
+  /// The own frame of an anchor or a lead-in.
+  struct KeptFrame {
+    Tick tick{-1};
+    std::vector<Code> codes;
+  };
+
+  /// Returns the bits that they take.
+  std::int64_t gather_pieces(const Source& source, Edition edition);
+  void write_own(const Source& source, const Order& order, Baseline baseline, BitWriter& out) const;
+  /// Writes as many entries as fit from `first` on, and returns the range of slots that they cover.
+  [[nodiscard]] SlotRange write_entities(const Source& source, Slot start, Baseline usual, Entries reference,
+                                         BitWriter& out) const;
+  [[nodiscard]] Codes kept_frame(Tick tick) const;
+  void acknowledge(const Layer& layer);
 
   const Slots* slots_;
-  Terms terms_;
-  std::int64_t oldest_baseline_ticks_;
   ClientId client_;
+  Anchors anchors_;
+  int most_layers_;  ///< To a snapshot.
+  std::int64_t oldest_baseline_ticks_;
   LayerLog sent_;
-  History own_frames_;
-  std::vector<Tick> baselines_;  ///< By slot.
-  Tick newest_partial_;          ///< The newest of those.
-  Tick common_baseline_;         ///< From layers of every slot, which most are.
-  Tick own_baseline_;
-  Slot first_slot_ = 0;
+  Baselines baselines_;  ///< By slot, and last the own frame.
+  std::vector<KeptFrame> kept_frames_;
+  std::size_t next_kept_ = 0;
+  LayerId reference_ = -1;  ///< The newest first layer to be acknowledged.
+  Triage triage_;
+  /// Of its datagrams' room, what entities may count on. It falls when they prove not to fit.
+  double usable_share_ = 0.9;
 };
 
 }  // namespace tb

@@ -21,7 +21,7 @@ constexpr Duration settling_in = 1s;
 
 StampGuard::StampGuard(const Terms& terms, const Slots& slots)
     : terms_(terms),
-      slots_(slots.count()),
+
       convergence_(slots.convergence()),
       shows_present_{slots.shows_present(false), slots.shows_present(true)} {}
 
@@ -112,14 +112,13 @@ bool StampGuard::is_well_formed(const Stamp& stamp) {
 StampGuard::Breach StampGuard::check_layers(const Stamp& stamp, const LayerLog& sent) {
   // Any layer that is named may be the one that shows the victim, so the oldest is what counts.
   const Layer* oldest = nullptr;
-  for (std::size_t age = 0, left = stamp.layers.count(); left > 0; ++age) {
-    if (!stamp.layers[age]) continue;
-    oldest = sent.find(stamp.newest - static_cast<LayerId>(age));
-    if (oldest == nullptr) return Breach::backdated;
-    --left;
-  }
-  if (oldest == nullptr || oldest->tick > stamp.others.tick()) return Breach::backdated;
-  const bool is_split = oldest->slots.size() < slots_;
+  bool all_were_sent = true;
+  stamp.for_each_layer([&](LayerId id) {
+    oldest = sent.find(id);
+    all_were_sent = all_were_sent && oldest != nullptr;
+  });
+  if (!all_were_sent || oldest == nullptr || oldest->tick > stamp.others.tick()) return Breach::backdated;
+  const bool is_split = !oldest->is_whole;
   if (oldest->tick < reached_ && (has_settled_in() || !is_split)) return Breach::backdated;
 
   reached_ = oldest->tick;

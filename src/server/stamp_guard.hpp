@@ -38,7 +38,7 @@ class StampGuard {
   [[nodiscard]] bool has_settled_in() const;
 
   Terms terms_;
-  std::size_t slots_;
+
   Duration convergence_;
   std::array<bool, 2> shows_present_;  ///< By the client's choice,
   std::optional<bool> dead_reckons_;   ///< which is that of its first command,

@@ -47,41 +47,7 @@ void Server::Impl::run_tick(Server& server, Tick tick) {
     if (Player* player = peer->player()) simulation_.record(*player);
   }
   simulation_.end_tick();
-  if (terms_.has_snapshot(tick)) send_snapshots();
-}
-
-void Server::Impl::send_snapshots() {
-  FieldMeter* meter = meter_ ? &*meter_ : nullptr;
-  const SnapshotFeed::Source source{now_, simulation_.tick(), level_.offer.epoch, cache_, port_, meter};
-  cache_.begin(source.tick);
-  for (Peer* peer : roster_.peers()) {
-    if (Player* player = peer->player()) send_snapshot(source, *peer, *player);
-  }
-  simulation_.event_feed().clear();
-  if (meter != nullptr) cache_.for_each([&](const auto&... record) { meter->add(record...); });
-}
-
-void Server::Impl::send_events(Peer& peer) {
-  const auto hears = [&](Audience audience, ClientId about) {
-    if (audience == Audience::team) return peer.team != Team::none && peer.team == team_of(about);
-    return audience != Audience::owner;
-  };
-  if (!simulation_.event_feed().send(level_.offer.epoch, peer.id(), hears, peer.connection(),
-                                     meter_ ? &*meter_ : nullptr)) {
-    peer.end({Disconnect::Reason::overflow, {}});
-  }
-}
-
-void Server::Impl::send_snapshot(const SnapshotFeed::Source& source, Peer& peer, Player& player) {
-  send_events(peer);
-  if (peer.ending()) return;
-  Report report;
-  player.commands.report(report);
-  report.allowance = player.guard.allowance();
-  report.messages_sent = peer.connection().sender().pushed();
-  report.starved = static_cast<std::uint32_t>(player.counts.starved);
-  report.clamped = static_cast<std::uint32_t>(player.counts.clamped);
-  player.snapshots.send(source, report, player.own_frame, peer.connection());
+  if (terms_.has_snapshot(tick)) send_snapshots(server);
 }
 
 }  // namespace tb

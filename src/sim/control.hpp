@@ -26,6 +26,7 @@ enum class MessageKind : std::uint8_t {
   tuning,       ///< To the client: a tick, and the game's tuning from then on.
   status,       ///< To the server.
   path_echo,    ///< To the server: the token of a probe.
+  codebook,     ///< To the client: whether this page ends an edition, the low bits of that, and changes.
 };
 
 enum class PayloadKind : std::uint8_t { commands, snapshot, level_block };

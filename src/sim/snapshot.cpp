@@ -7,6 +7,7 @@ constexpr Duration allowance_unit = 4ms;
 constexpr int allowance_bits = 9;
 constexpr int message_count_bits = 12;
 constexpr int age_order = 4;
+constexpr std::uint32_t oldest_age = 1024;
 
 /// A client steers by these, so they are kept to what any link could give.
 std::int64_t read_tick_span(int order, BitReader& in) {
@@ -44,64 +45,37 @@ Report Report::read(Tick tick, std::int64_t messages_delivered, BitReader& in) {
   return report;
 }
 
-void write_own_frame(const Slots& slots, std::int64_t age, Codes base, Codes frame, BitWriter& out) {
-  out.write_varying(static_cast<std::uint32_t>(age), age_order);
-  for (const Slots::Own& own : slots.own()) {
-    write_record(slots.layout_of(own), age == 0 ? Codes{} : own.in(base), own.in(frame), out);
-  }
+void LayerHeading::write(BitWriter& out) const {
+  out.write_low(tick.number, tick_bits);
+  out.write_flag(has_report);
+  out.write_flag(edition.has_value());
+  if (edition) out.write(*edition, edition_bits);
+  write_baseline(baseline, out);
+  out.write_varying(static_cast<std::uint32_t>(reference), age_order);
 }
 
-bool read_own_frame(const Slots& slots, Tick tick, const History& past, std::span<Code> frame,
-                    BitReader& in) {
-  const std::int64_t age = in.read_varying(age_order);
-  if (age != 0 && !past.has(tick - age)) return false;
-  for (const Slots::Own& own : slots.own()) {
-    read_record(slots.layout_of(own), age == 0 ? Codes{} : own.in(past.find(tick - age)), own.in(frame), in);
-  }
-  return true;
+LayerHeading LayerHeading::read(Tick near, BitReader& in) {
+  LayerHeading heading;
+  heading.tick = {in.read_near(near.number, tick_bits)};
+  heading.has_report = in.read_flag();
+  if (in.read_flag()) heading.edition = in.read(edition_bits);
+  heading.baseline = read_baseline(in);
+  heading.reference = in.read_varying(age_order);
+  return heading;
 }
 
-RecordFraming::RecordFraming(Slot first, BitWriter& out) : next_(first) {
-  out.write_varying(static_cast<std::uint32_t>(first));
+void write_baseline(Baseline baseline, BitWriter& out) {
+  out.write_varying(static_cast<std::uint32_t>(baseline.age), age_order);
+  if (baseline.age != 0) out.write_varying(static_cast<std::uint32_t>(baseline.gap), 2);
 }
 
-void RecordFraming::write_change(Slot slot, std::int64_t baseline_age, BitWriter& out) {
-  out.write_varying(static_cast<std::uint32_t>(slot - next_));
-  out.write_flag(true);
-  out.write_flag(baseline_age != age_);
-  if (baseline_age != age_) out.write_varying(static_cast<std::uint32_t>(baseline_age), age_order);
-  age_ = baseline_age;
-}
-
-void RecordFraming::finish(Slot end, BitWriter& out) const {
-  out.write_flag(false);
-  out.write_varying(static_cast<std::uint32_t>(end - next_));
-  out.write_flag(false);
-}
-
-std::optional<SlotRange> read_records(const Slots& slots, Tick tick, const History& past,
-                                      std::span<Code> frame, BitReader& in) {
-  const Slot first = in.read_varying();
-  Codes baseline;
-  for (Slot next = first; !in.failed();) {
-    const bool usual = in.read_flag();
-    const Slot slot = usual ? next : next + in.read_varying();
-    const bool has_record = usual || in.read_flag();
-    if (slot + (has_record ? 1 : 0) > slots.count()) break;
-    for (; next < slot; ++next) slots.seen(frame, next)[0] = 0;
-    if (!has_record) return SlotRange{first, slot};
-
-    if (!usual && in.read_flag()) {
-      const std::int64_t age = in.read_varying(age_order);
-      baseline = age == 0 ? Codes{} : past.find(tick - age);
-      if (age != 0 && baseline.empty()) return std::nullopt;
-    }
-    read_record(slots.type_of(slot).seen, baseline.empty() ? baseline : slots.seen(baseline, slot),
-                slots.seen(frame, slot), in);
-    ++next;
-  }
+Baseline read_baseline(BitReader& in) {
+  const std::uint32_t age = in.read_varying(age_order);
+  const std::uint32_t gap = age != 0 ? in.read_varying(2) : 0;
+  if (age <= oldest_age && gap <= oldest_age)
+    return {static_cast<std::int32_t>(age), static_cast<std::int32_t>(gap)};
   in.fail();
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace tb

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "codec/record_coder.hpp"
 #include "sim/control.hpp"
-#include "state/history.hpp"
-#include "state/slots.hpp"
+#include "view/layers.hpp"
 
-// A snapshot travels as layers, one to a datagram, each of which decodes alone. The first bears a Report and
-// the client's own frame. Then come the live entities of a range of slots, each coded against a baseline: an
-// older frame in which the client has acknowledged that slot.
+// A snapshot travels as layers, one to a datagram, each of which decodes alone. A layer has a heading; if it
+// is the first, a Report and the client's own frame; its list of entities; and their records.
 
 namespace tb {
 
@@ -29,40 +28,23 @@ struct Report {
   [[nodiscard]] static Report read(Tick tick, std::int64_t messages_delivered, BitReader& in);
 };
 
-/// `base` is the own frame of `age` ticks ago, or empty for an age of 0.
-void write_own_frame(const Slots& slots, std::int64_t age, Codes base, Codes frame, BitWriter& out);
-/// False if its baseline is not in `past`.
-[[nodiscard]] bool read_own_frame(const Slots& slots, Tick tick, const History& past, std::span<Code> frame,
-                                  BitReader& in);
+/// Counts the revisions of a server's codebook. 0 is the one that both ends begin with.
+using Edition = std::int64_t;
+inline constexpr int edition_bits = 4;
 
-/// Writes what goes between the records of a layer. Most cost one bit: the next slot, and the same baseline.
-class RecordFraming {
- public:
-  /// Enough to introduce one record and to finish.
-  static constexpr std::size_t max_bits = 80;
+struct LayerHeading {
+  Tick tick;
+  bool has_report = false;
+  std::optional<std::uint32_t> edition;  ///< Its low bits; none for the first.
+  Baseline baseline;                     ///< Of the own frame, and of other records until they name another.
+  /// How many packets back the layer is that the list is told against; 0 for none.
+  std::int64_t reference = 0;
 
-  RecordFraming(Slot first, BitWriter& out);
-  /// An age of 0 means no baseline.
-  void introduce(Slot slot, std::int64_t baseline_age, BitWriter& out) {
-    const bool usual = slot == next_ && baseline_age == age_;
-    out.write_flag(usual);
-    if (!usual) write_change(slot, baseline_age, out);
-    next_ = slot + 1;
-  }
-  void finish(Slot end, BitWriter& out) const;
-  /// Records up to this slot were copied, framing and all, under the same baseline.
-  void skip_to(Slot slot) { next_ = slot + 1; }
-
- private:
-  void write_change(Slot slot, std::int64_t baseline_age, BitWriter& out);
-
-  Slot next_;
-  std::int64_t age_ = 0;
+  void write(BitWriter& out) const;
+  [[nodiscard]] static LayerHeading read(Tick near, BitReader& in);
 };
 
-/// Reads a layer's records into its range of `frame`, and returns that range. Fails `in` for bad bits;
-/// returns nothing for those, and when a baseline is not in `past`.
-[[nodiscard]] std::optional<SlotRange> read_records(const Slots& slots, Tick tick, const History& past,
-                                                    std::span<Code> frame, BitReader& in);
+void write_baseline(Baseline baseline, BitWriter& out);
+[[nodiscard]] Baseline read_baseline(BitReader& in);
 
 }  // namespace tb

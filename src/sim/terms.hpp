@@ -24,6 +24,8 @@ inline constexpr Duration longest_silence = 250ms;
 /// How far ahead of its tick a command is accepted.
 inline constexpr Duration longest_lead = 1s;
 inline constexpr Duration oldest_baseline = 1s;
+/// About how many snapshots a second may serve as baselines. Few do, so that many clients share each.
+inline constexpr int anchors_a_second = 16;
 /// Snapshot datagrams a second to one client, so that a stamp's window spans half a second.
 inline constexpr int max_layer_rate = 256;
 inline constexpr std::size_t max_level_size = std::size_t{64} << 20;
@@ -50,6 +52,9 @@ struct Terms {
   /// Snapshots are spread as evenly over the ticks as whole ticks allow.
   [[nodiscard]] std::int64_t snapshots_until(Tick tick) const {
     return tick.number * snapshot_rate / rate.hz;
+  }
+  [[nodiscard]] Tick tick_of_snapshot(std::int64_t snapshot) const {
+    return {(snapshot * rate.hz + snapshot_rate - 1) / snapshot_rate};
   }
   [[nodiscard]] bool has_snapshot(Tick tick) const {
     return snapshots_until(tick) != snapshots_until(tick - 1);

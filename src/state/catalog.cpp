@@ -20,7 +20,10 @@ Result<> check_list(const std::vector<Type>& types, std::size_t max_bytes) {
   for (const Type& type : types) {
     if (std::ranges::count(types, type.key, &Type::key) > 1)
       return fail("type " + type.name + " is named twice");
-    if (Result<> fits = check_size("type " + type.name, max_record_bits(type.exact), max_bytes); !fits)
+    if (Result<> fits =
+            check_size("type " + type.name, std::max(max_delta_bits(type.exact), max_record_bits(type.exact)),
+                       max_bytes);
+        !fits)
       return fits;
   }
   return {};
@@ -61,7 +64,8 @@ std::uint64_t fold_layout(std::uint64_t hash, const Layout& layout) {
   for (const FieldLayout& field : layout.fields) {
     hash = fold(hash, std::as_bytes(std::span(field.name)));
     hash = fold_numbers(hash, field.count, field.shape, field.lerp, field.marks_teleports, field.locates,
-                        field.rate_offset.has_value(), field.latch);
+                        field.displaces, std::bit_cast<Code>(field.reach), field.rate_offset.has_value(),
+                        field.latch);
   }
   for (const Lane& lane : layout.lanes) {
     hash = fold_numbers(hash, lane.is_float() ? lane.kind : Lane::Kind::i64, lane.largest, lane.min,
@@ -98,8 +102,9 @@ void Types::add(Role role, std::string_view name, TypeKey key, const void* proto
     if (!catalog_.error) catalog_.error = description.error;
     return;
   }
-  type.exact = description.lay_out(&Description::Entry::exact);
-  type.seen = description.lay_out(&Description::Entry::seen);
+  type.exact = description.lay_out(Description::Reader::owner);
+  type.seen = description.lay_out(Description::Reader::other);
+  type.shared = description.lay_out(Description::Reader::teammate);
 }
 
 void Types::equip(Capacity capacity, std::function<void(const void*, Hitboxes&)> hitboxes) {
@@ -140,7 +145,7 @@ std::uint64_t Catalog::fingerprint() const {
       if (const auto& reckoning = type.reckoning) {
         hash = fold_numbers(hash, reckoning->mode, reckoning->convergence.count(), reckoning->limit.count());
       }
-      hash = fold_layout(fold_layout(hash, type.exact), type.seen);
+      hash = fold_layout(fold_layout(fold_layout(hash, type.exact), type.seen), type.shared);
     }
   }
   return hash;

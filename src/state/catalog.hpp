@@ -13,7 +13,8 @@ struct Type {
   TypeKey key = nullptr;
   std::vector<std::byte> prototype;  ///< A default object, to start others from.
   Layout exact;
-  Layout seen;  ///< What clients get of an entity that they do not own.
+  Layout seen;    ///< What clients get of an entity that they do not own,
+  Layout shared;  ///< and what teammates do. Frames hold this one.
   Capacity capacity;
   Audience audience = Audience::everyone;
   std::function<void(const void*, Hitboxes&)> hitboxes;
@@ -21,6 +22,7 @@ struct Type {
   std::function<void(void*, float)> extrapolate;
   std::function<void(void*, const View&)> place;
 
+  [[nodiscard]] bool has_team_fields() const { return shared.size() > seen.size(); }
   /// Whether a client that has made this choice shows it at the server's present.
   [[nodiscard]] bool is_dead_reckoned(bool choice) const {
     return reckoning && (reckoning->mode == Reckoning::Mode::dead_reckon ||

@@ -70,11 +70,4 @@ std::size_t max_delta_bits(const Layout& layout) {
   return bits;
 }
 
-std::size_t delta_bits(const Layout& layout, const FieldLayout& field, Codes base, Codes codes) {
-  if (std::ranges::equal(base, codes)) return 0;
-  BitWriter counter({});
-  write_field(layout, field, base, codes, counter);
-  return counter.bits();
-}
-
 }  // namespace tb

@@ -2,7 +2,8 @@
 
 #include "state/layout.hpp"
 
-// Codes travel as their difference from a base that both ends hold: an older copy, or the type's defaults.
+// Commands, events and messages travel as their difference from a base that both ends hold: the one before,
+// or the type's defaults. Entities have a RecordCoder.
 
 namespace tb {
 
@@ -12,7 +13,5 @@ void read_delta(const Layout& layout, Codes base, std::span<Code> codes, BitRead
 
 /// The most that `write_delta` can write.
 [[nodiscard]] std::size_t max_delta_bits(const Layout& layout);
-/// What `write_delta` spends on one field.
-[[nodiscard]] std::size_t delta_bits(const Layout& layout, const FieldLayout& field, Codes base, Codes codes);
 
 }  // namespace tb

@@ -13,6 +13,7 @@ struct Description {
     FieldLayout field;
     std::vector<Lane> exact;
     std::vector<Lane> seen;  ///< What other clients get; empty if nothing.
+    bool team_only = false;
   };
 
   std::string type_name;
@@ -21,8 +22,9 @@ struct Description {
   std::vector<Entry> entries;
   std::optional<Error> error;  ///< The first mistake.
 
-  /// Lays out either `Entry::exact` or `Entry::seen`.
-  [[nodiscard]] Layout lay_out(std::vector<Lane> Entry::*lanes) const;
+  enum class Reader : std::uint8_t { owner, teammate, other };
+  /// A teammate's layout begins with all of another's.
+  [[nodiscard]] Layout lay_out(Reader reader) const;
   /// Records a mistake in the last field unless `fine`, which it returns.
   bool expect(bool fine, std::string_view otherwise);
 };

@@ -5,7 +5,11 @@
 namespace tb {
 
 Entities::Entities(const Slots& slots)
-    : slots_(&slots), ids_(slots.count()), generations_(slots.count()), objects_(slots.objects_size()) {}
+    : slots_(&slots),
+      ids_(slots.count()),
+      generations_(slots.count()),
+      objects_(slots.objects_size()),
+      as_quantised_(slots.objects_size()) {}
 
 void* Entities::find(TypeKey key, EntityId id) const {
   return is_live(id) && slots_->type_of(slot_of(id)).key == key ? object(slot_of(id)) : nullptr;
@@ -61,26 +65,27 @@ const FieldLayout* Entities::quantise(Slot slot, std::span<Code> record) {
 }
 
 const FieldLayout* Entities::quantise_own(ClientId client, std::span<Code> frame) {
-  as_quantised_.resize(objects_.size());
   const FieldLayout* clamped = nullptr;
   for (const Slots::Own& own : slots_->own()) {
     const Slot slot = slots_->slot_for(client, own);
+    const bool same_life = frame[own.offset] == life_code(generations_[slot], static_cast<bool>(ids_[slot]));
+    if (same_life && !ids_[slot]) continue;
+    const Type& type = slots_->type_of(slot);
+    const std::span now(static_cast<std::byte*>(object(slot)), type.prototype.size());
     std::byte* before = &as_quantised_[slots_->object_offset(slot)];
-    const std::size_t size = ids_[slot] ? slots_->type_of(slot).prototype.size() : 0;
-    const bool same_life = frame[own.offset] == life_code(generations_[slot], size != 0);
-    if (same_life && std::memcmp(before, object(slot), size) == 0) continue;
-    if (const FieldLayout* field = quantise(slot, own.in(frame))) clamped = field;
-    std::memcpy(before, object(slot), size);
+    if (same_life && std::memcmp(before, now.data(), now.size()) == 0) continue;
+    const FieldLayout* field = same_life ? type.exact.round_changes(now, before, lanes_of(own.in(frame)))
+                                         : quantise(slot, own.in(frame));
+    if (!same_life) copy_all(now, before);
+    if (field != nullptr) clamped = field;
   }
   return clamped;
 }
 
-void Entities::pack_seen(std::span<Code> frame) const {
-  for (Slot slot = 0; slot < ids_.size(); ++slot) {
-    const std::span<Code> record = slots_->seen(frame, slot);
-    record[0] = ids_[slot] ? life_code(generations_[slot], true) : 0;
-    if (ids_[slot]) slots_->type_of(slot).seen.pack(object(slot), lanes_of(record));
-  }
+void Entities::pack_seen(Slot slot, std::span<Code> frame) const {
+  const std::span<Code> record = slots_->seen(frame, slot);
+  record[0] = life_code(generations_[slot], true);
+  slots_->type_of(slot).shared.pack(object(slot), lanes_of(record));
 }
 
 void Entities::blend(Slot slot, const Layout& layout, Codes from, Codes to, float fraction) {
@@ -98,7 +103,7 @@ void Entities::fade_to(Slot slot, Entities& newer, float fraction) {
   const Type& type = slots_->type_of(slot);
   if (same_life && fraction < 1 &&
       type.seen.teleports_of(object(slot)) == type.seen.teleports_of(newer.object(slot))) {
-    type.seen.mix_from(object(slot), fraction, newer.object(slot));
+    type.shared.mix_from(object(slot), fraction, newer.object(slot));
   }
   std::memcpy(object(slot), newer.object(slot), type.prototype.size());
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/zeroed.hpp"
 #include "state/slots.hpp"
 
 namespace tb {
@@ -37,7 +38,8 @@ class Entities {
   /// The same for all of a client's slots. `frame` is as the last call for that client left it, or
   /// `unknown_life` throughout, and slots that have not been touched since are skipped.
   const FieldLayout* quantise_own(ClientId client, std::span<Code> frame);
-  void pack_seen(std::span<Code> frame) const;
+  /// Writes a live slot's record of a seen frame.
+  void pack_seen(Slot slot, std::span<Code> frame) const;
 
   /// Fills a slot from two records of `layout`. `to` may be empty, vacant or of another life.
   void blend(Slot slot, const Layout& layout, Codes from, Codes to, float fraction);
@@ -46,9 +48,6 @@ class Entities {
   /// life. It spoils that slot of `newer`.
   void fade_to(Slot slot, Entities& newer, float fraction);
   void vacate(Slot slot) { ids_[slot] = {}; }
-  void vacate(SlotRange range) {
-    std::ranges::fill(std::span(ids_).subspan(range.first, range.size()), EntityId{});
-  }
 
  private:
   [[nodiscard]] RawRows<EntityId> rows(SlotRange range) const;
@@ -56,8 +55,7 @@ class Entities {
   const Slots* slots_;
   std::vector<EntityId> ids_;
   std::vector<Generation> generations_;  ///< Of the slot's entity, or of its next.
-  mutable std::vector<std::byte> objects_;
-  std::vector<std::byte> as_quantised_;  ///< Empty until `quantise_own` is first called.
+  Zeroed<std::byte> objects_, as_quantised_;
 };
 
 }  // namespace tb

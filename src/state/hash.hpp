@@ -3,6 +3,7 @@
 #include <sodium/crypto_shorthash.h>
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -15,6 +16,15 @@ namespace tb {
   std::memcpy(key.data(), &hash, sizeof hash);
   crypto_shorthash(reinterpret_cast<unsigned char*>(&hash),
                    reinterpret_cast<const unsigned char*>(data.data()), data.size(), key.data());
+  return hash;
+}
+
+/// The same, and quick enough for every entity at every tick.
+[[nodiscard]] inline std::uint64_t fold_codes(std::uint64_t hash, std::span<const std::uint32_t> codes) {
+  for (std::size_t i = 0; i < codes.size(); i += 2) {
+    const std::uint64_t pair = codes[i] | (i + 1 < codes.size() ? std::uint64_t{codes[i + 1]} << 32 : 0);
+    hash = (std::rotl(hash, 23) ^ pair) * 0x9E3779B97F4A7C15;
+  }
   return hash;
 }
 

@@ -3,6 +3,7 @@
 #include <tickback/time.hpp>
 #include <vector>
 
+#include "base/zeroed.hpp"
 #include "state/lane.hpp"
 
 namespace tb {
@@ -20,13 +21,13 @@ class History {
   [[nodiscard]] bool can_hold(Tick tick) const { return tick.number >= 0 && ticks_[index(tick)] <= tick; }
   /// Empty if it is missing.
   [[nodiscard]] Codes find(Tick tick) const {
-    return has(tick) ? Codes(codes_).subspan(index(tick) * frame_size_, frame_size_) : Codes{};
+    return has(tick) ? codes_.all().subspan(index(tick) * frame_size_, frame_size_) : Codes{};
   }
 
   /// The frame to write for `tick`. A new one holds whatever its place held before.
   [[nodiscard]] std::span<Code> claim(Tick tick) {
     ticks_[index(tick)] = tick;
-    return std::span(codes_).subspan(index(tick) * frame_size_, frame_size_);
+    return codes_.all().subspan(index(tick) * frame_size_, frame_size_);
   }
 
   void put(Tick tick, Codes frame) { copy_all(frame, claim(tick).begin()); }
@@ -39,7 +40,7 @@ class History {
   static constexpr Tick never{-1};
 
   std::vector<Tick> ticks_;
-  std::vector<Code> codes_;
+  Zeroed<Code> codes_;
   std::size_t frame_size_;
 };
 

@@ -26,6 +26,13 @@ struct Lane {
   float limit = 0;
 
   [[nodiscard]] bool is_float() const { return kind >= Kind::grid; }
+  /// In the struct, in bytes.
+  [[nodiscard]] std::size_t size() const {
+    return kind == Kind::u8 || kind == Kind::i8     ? 1
+           : kind == Kind::u16 || kind == Kind::i16 ? 2
+           : kind == Kind::i64                      ? 8
+                                                    : 4;
+  }
   [[nodiscard]] float wrap(float value) const { return kind == Kind::angle ? wrap_degrees(value) : value; }
 
   /// Sets `clamped` if the value does not fit.

@@ -45,6 +45,25 @@ const FieldLayout* Layout::pack(const void* object, std::span<Code> codes) const
   return out_of_range;
 }
 
+const FieldLayout* Layout::round_changes(std::span<std::byte> object, std::byte* rounded,
+                                         std::span<Code> codes) const {
+  const FieldLayout* out_of_range = nullptr;
+  for (std::size_t at = 0; at < object.size(); at += 8) {
+    const bool is_whole_word = at + 8 <= object.size();
+    if (is_whole_word && std::memcmp(&object[at], rounded + at, 8) == 0) continue;
+    for (const std::size_t i : lanes_by_word[at / 8]) {
+      bool clamped = false;
+      codes[i] = lanes[i].load(object.data(), clamped);
+      lanes[i].store(codes[i], object.data());
+      if (clamped)
+        out_of_range = &*std::ranges::find_if(
+            fields, [&](const FieldLayout& field) { return i < field.first + field.count; });
+    }
+  }
+  copy_all(object, rounded);
+  return out_of_range;
+}
+
 void Layout::unpack(Codes codes, void* object) const {
   auto* bytes = static_cast<std::byte*>(object);
   for (const FieldLayout& field : fields) {
@@ -59,6 +78,11 @@ void Layout::unpack(Codes codes, void* object) const {
 bool Layout::teleported(Codes from, Codes to) const {
   return std::ranges::any_of(
       fields, [&](const FieldLayout& field) { return field.marks_teleports && field.differs(from, to); });
+}
+
+bool Layout::is_displaced(Codes codes) const {
+  return std::ranges::any_of(
+      fields, [&](const FieldLayout& field) { return field.displaces && field.differs(codes, defaults); });
 }
 
 void Layout::blend(Codes from, Codes to, float fraction, void* object) const {

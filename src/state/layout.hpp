@@ -21,6 +21,8 @@ struct FieldLayout {
   bool lerp = false;
   bool marks_teleports = false;
   bool locates = false;
+  float reach = 0;  ///< Of the hitboxes, from a field that locates.
+  bool displaces = false;
   bool is_verbatim = false;                  ///< Its codes are its bytes.
   std::optional<std::uint32_t> rate_offset;  ///< Of the Vec3 that it moves at.
   Latch latch = Latch::latest;
@@ -44,15 +46,29 @@ struct Layout {
   std::vector<FieldLayout> fields;
   std::vector<Lane> lanes;
   std::vector<Code> defaults;
+  /// For each 8 bytes of the struct, the lanes that lie in them.
+  std::vector<std::vector<std::uint16_t>> lanes_by_word;
+  std::optional<std::size_t> locator;  ///< Among the fields.
 
   [[nodiscard]] std::size_t size() const { return lanes.size(); }
 
   /// Returns a field whose value had to be clamped, if any.
   const FieldLayout* pack(const void* object, std::span<Code> codes) const;
+  /// Rounds an object in place. `rounded` and `codes` are as it last left them, and are brought up to date:
+  /// only what differs is looked at.
+  const FieldLayout* round_changes(std::span<std::byte> object, std::byte* rounded,
+                                   std::span<Code> codes) const;
   /// Leaves alone the members that are not described.
   void unpack(Codes codes, void* object) const;
 
   [[nodiscard]] bool teleported(Codes from, Codes to) const;
+  /// There must be a locator.
+  [[nodiscard]] Vec3 location(Codes codes) const {
+    const std::size_t first = fields[*locator].first;
+    const Lane& lane = lanes[first];
+    return {lane.decode(codes[first]), lane.decode(codes[first + 1]), lane.decode(codes[first + 2])};
+  }
+  [[nodiscard]] bool is_displaced(Codes codes) const;
   /// Unpacks `from`, with its lerp fields moved `fraction` of the way to `to`, unless it teleported.
   void blend(Codes from, Codes to, float fraction, void* object) const;
 

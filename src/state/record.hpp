@@ -25,14 +25,12 @@ template <class T>
   return record.subspan(1);
 }
 
-/// What a record's lanes are coded against. `base` may be empty, or vacant.
-[[nodiscard]] inline Codes base_lanes(const Layout& layout, Codes base) {
-  return !base.empty() && is_live(base) ? lanes_of(base) : Codes(layout.defaults);
+inline constexpr int life_bits = 17;
+/// The most that a record takes on the wire: its numbers as they are, after a mark that says so.
+[[nodiscard]] inline std::size_t max_record_bits(const Layout& layout) {
+  std::size_t bits = 3 + life_bits;
+  for (const Lane& lane : layout.lanes) bits += static_cast<std::size_t>(lane.bits);
+  return bits;
 }
-
-void write_record(const Layout& layout, Codes base, Codes record, BitWriter& out);
-/// A vacant record gets the default lanes, so that equal states have equal codes.
-void read_record(const Layout& layout, Codes base, std::span<Code> record, BitReader& in);
-[[nodiscard]] std::size_t max_record_bits(const Layout& layout);
 
 }  // namespace tb

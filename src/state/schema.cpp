@@ -139,15 +139,31 @@ bool Description::expect(bool fine, std::string_view otherwise) {
   return fine;
 }
 
-Layout Description::lay_out(std::vector<Lane> Entry::*lanes) const {
+Layout Description::lay_out(Reader reader) const {
   Layout layout;
-  for (const Entry& entry : entries) {
-    if ((entry.*lanes).empty()) continue;
+  const auto add = [&](const Entry& entry) {
+    const std::vector<Lane>& lanes = reader == Reader::owner ? entry.exact : entry.seen;
+    if (lanes.empty()) return;
+    if (entry.field.locates) layout.locator = layout.fields.size();
     FieldLayout& field = layout.fields.emplace_back(entry.field);
     field.first = layout.lanes.size();
-    field.count = (entry.*lanes).size();
-    field.is_verbatim = field.count > 4 && is_run_of_words(entry.*lanes);
-    layout.lanes.insert(layout.lanes.end(), (entry.*lanes).begin(), (entry.*lanes).end());
+    field.count = lanes.size();
+    field.is_verbatim = field.count > 4 && is_run_of_words(lanes);
+    layout.lanes.insert(layout.lanes.end(), lanes.begin(), lanes.end());
+  };
+  for (const Entry& entry : entries) {
+    if (reader == Reader::owner || !entry.team_only) add(entry);
+  }
+  for (const Entry& entry : entries) {
+    if (reader == Reader::teammate && entry.team_only) add(entry);
+  }
+
+  layout.lanes_by_word.resize((prototype.size() + 7) / 8);
+  for (std::size_t i = 0; i < layout.size(); ++i) {
+    const Lane& lane = layout.lanes[i];
+    for (std::size_t word = lane.offset / 8; word * 8 < lane.offset + lane.size(); ++word) {
+      layout.lanes_by_word[word].push_back(static_cast<std::uint16_t>(i));
+    }
   }
   layout.defaults.resize(layout.size());
   layout.pack(prototype.data(), layout.defaults);
@@ -243,6 +259,11 @@ Field& Field::owner_only() {
   return *this;
 }
 
+Field& Field::team_only() {
+  entity_field(description_).team_only = true;
+  return *this;
+}
+
 Field& Field::others_see(float step) {
   for (Lane& lane : entity_field(description_).seen) {
     const bool coarser = lane.kind == Kind::raw || (lane.kind == Kind::grid && step >= lane.step);
@@ -267,9 +288,16 @@ Field& Field::marks_teleports() {
   return *this;
 }
 
-Field& Field::locates(float /*reach*/) {
+Field& Field::locates(float reach) {
   Description::Entry& entry = entity_field(description_);
   entry.field.locates = description_.expect(is_vector(entry), "only a vector can locate an entity");
+  description_.expect(reach >= 0, "the reach must not be negative");
+  entry.field.reach = reach;
+  return *this;
+}
+
+Field& Field::displaces() {
+  entity_field(description_).field.displaces = true;
   return *this;
 }
 

@@ -16,7 +16,7 @@ Result<Slots> Slots::create(const Catalog& catalog, int max_clients) {
   std::size_t codes = 0;
   for (const Type& type : catalog.entities) {
     count += slots_for(type, clients);
-    codes += slots_for(type, clients) * (1 + type.seen.size());
+    codes += slots_for(type, clients) * (1 + type.shared.size());
   }
   if (count > max_slots || codes > max_frame_codes) {
     return fail("with " + std::to_string(clients) + " clients the capacities add up to " +
@@ -43,7 +43,7 @@ void Slots::add_type(std::size_t index, std::size_t max_clients) {
     places_.push_back(
         {&type, owned ? ClientId{static_cast<std::uint16_t>(i / per_client)} : ClientId{}, objects_size_});
     objects_size_ += type.prototype.size();
-    seen_offsets_.push_back(seen_offsets_.back() + 1 + type.seen.size());
+    seen_offsets_.push_back(seen_offsets_.back() + 1 + type.shared.size());
   }
   for (std::size_t i = 0; i < per_client; ++i) {
     own_.push_back({index, i, own_size_, 1 + type.exact.size()});

@@ -50,6 +50,9 @@ class Slots {
   /// Whether a client that has made this choice shows any type at the server's present.
   [[nodiscard]] bool shows_present(bool dead_reckons) const;
   [[nodiscard]] const Type& type_of(Slot slot) const { return *places_[slot].type; }
+  [[nodiscard]] std::size_t type_index(Slot slot) const {
+    return static_cast<std::size_t>(places_[slot].type - types_.data());
+  }
   [[nodiscard]] ClientId owner_of(Slot slot) const { return places_[slot].owner; }
   [[nodiscard]] std::size_t object_offset(Slot slot) const { return places_[slot].object_offset; }
   [[nodiscard]] std::size_t objects_size() const { return objects_size_; }
@@ -59,6 +62,7 @@ class Slots {
   [[nodiscard]] SlotRange owned_by(ClientId client, std::size_t type) const;
 
   [[nodiscard]] std::size_t seen_size() const { return seen_offsets_.back(); }
+  [[nodiscard]] std::size_t seen_offset(Slot slot) const { return seen_offsets_[slot]; }
   template <class T>
   [[nodiscard]] std::span<T> seen(std::span<T> frame, SlotRange range) const {
     return frame.subspan(seen_offsets_[range.first], seen_offsets_[range.end] - seen_offsets_[range.first]);

@@ -1,23 +1,20 @@
 #include "view/scene.hpp"
 
+#include <cmath>
+
 namespace tb {
 namespace {
+
+constexpr std::size_t usual_neighbours = 64;
 
 float fraction_between(Tick from, Tick to, Moment time) {
   return static_cast<float>(time.units - Moment::at(from).units) /
          static_cast<float>((to - from) * Moment::per_tick);
 }
 
-Moment time_for(const Type& type, const Stamp& stamp) {
-  return type.is_dead_reckoned(stamp.dead_reckons) ? stamp.present() : stamp.others;
-}
-
-bool is_near(const Vicinity& vicinity, const Layout& layout, const FieldLayout& locator, Codes record) {
-  const Lane& lane = layout.lanes[locator.first];
-  const Codes codes = locator.of(lanes_of(record));
-  const Vec3 offset =
-      Vec3{lane.decode(codes[0]), lane.decode(codes[1]), lane.decode(codes[2])} - vicinity.centre;
-  return dot(offset, offset) <= vicinity.radius * vicinity.radius;
+Moment nearest_kept(const History& own, Moment time, Tick newest) {
+  while (!own.has(time.tick()) && time.tick() < newest) time = Moment::at(time.tick() + 1);
+  return time;
 }
 
 void extrapolate(const Type& type, Duration age, void* object) {
@@ -27,121 +24,237 @@ void extrapolate(const Type& type, Duration age, void* object) {
   type.seen.advance(object, seconds);
 }
 
+Codes record_of(const Slots& slots, const Nearest::Pick& pick) {
+  return pick.source != nullptr ? slots.seen(pick.source->frame, pick.entry.slot()) : Codes{};
+}
+
 }  // namespace
 
-Moment pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest) {
-  while (!own.has(time.tick()) && time.tick() < newest) time = Moment::at(time.tick() + 1);
+void pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest) {
+  time = nearest_kept(own, time, newest);
   const Tick tick = time.tick();
   entities.blend_own(client, own.find(tick), own.find(tick + 1), fraction_between(tick, tick + 1, time));
-  return time;
 }
 
 Scene::Scene(const Slots& slots, const History& seen, TickRate rate)
-    : rate_(rate), sources_(slots.count(), seen), entities_(slots), staged_(slots) {
+    : rate_(rate),
+      sources_(seen),
+      brackets_(2 * (Stamp::max_handovers + 1), Bracket(slots.count())),
+      entities_(slots),
+      staged_(slots),
+      types_posed_(slots.types().size()) {
+  std::size_t largest = 0;
+  for (const Type& type : slots.types()) largest = std::max(largest, type.prototype.size());
+  posed_.reserve(slots.count());
+  near_ids_.reserve(usual_neighbours);
+  near_objects_.reserve(usual_neighbours * largest);
   hitboxes_.shapes_.reserve(slots.count() * 2);
+  hitboxes_along_.shapes_.reserve(slots.count() * 2);
 }
 
 void Scene::reset(const Stamp& stamp) {
-  time_ = stamp.dead_reckons ? stamp.present() : stamp.others;
-  latest_time_ = stamp.present();
-  clamped_ = false;
-  hitboxes_posed_ = false;
+  for (const Slot slot : posed_) entities_.vacate(slot);
+  if (viewer_ && own_ == nullptr) {
+    for (const Slots::Own& own : entities_.slots().own())
+      entities_.vacate(entities_.slots().slot_for(viewer_, own));
+  }
+  posed_.clear();
+  std::fill(types_posed_.begin(), types_posed_.end(), 0);
+  stamp_ = stamp;
+  has_present_ = stamp.ahead != 0;
+  viewer_ = {};
+  own_ = nullptr;
+  clamped_ = is_finished_ = hitboxes_posed_ = false;
 }
 
 bool Scene::pose(const LayerLog& log, const Stamp& stamp) {
   reset(stamp);
   const bool whole = sources_.take_named(log, stamp);
-  const std::span<const Type> types = entities_.slots().types();
-  const std::size_t final_stage = stamp.handovers.size();
-  for (std::size_t stage = 0; stage <= final_stage; ++stage) {
-    std::optional<Moment> chosen_for;
-    for (std::size_t type = 0; type < types.size(); ++type) {
-      if (!types[type].reckoning && stage != final_stage) continue;
-      const Moment time = time_for(types[type], stamp);
-      if (chosen_for != time) sources_.choose(time, stamp.last_of_stage(stage));
-      chosen_for = time;
-      pose_stage(stamp, type, stage);
-    }
+  for (std::size_t stage = 0; stage <= stamp.handovers.size(); ++stage) {
+    sources_.choose(stamp.others, stamp.last_of_stage(stage), brackets_[2 * stage]);
+    if (has_present_) sources_.choose(stamp.present(), stamp.last_of_stage(stage), brackets_[2 * stage + 1]);
   }
   return whole;
 }
 
-/// Each stage is the world as some layers alone would have it, and fades in over the stage before.
-void Scene::pose_stage(const Stamp& stamp, std::size_t type, std::size_t stage) {
-  const Type& described = entities_.slots().types()[type];
-  if (stage == 0 || !described.reckoning) return pose_type(type, time_for(described, stamp), entities_);
-
-  pose_type(type, time_for(described, stamp), staged_);
-  const Duration elapsed = rate_.time_of(stamp.others) - rate_.time_of(stamp.handovers[stage - 1].began);
-  const auto fraction =
-      static_cast<float>(to_seconds(elapsed) / to_seconds(described.reckoning->convergence));
-  const SlotRange range = entities_.slots().all_of(type);
-  for (Slot slot = range.first; slot < range.end; ++slot)
-    entities_.fade_to(slot, staged_, std::max(0.F, fraction));
-}
-
-void Scene::pose_from_history(const Stamp& stamp, Tick newest) {
+void Scene::pose_from_history(const LayerLog& recorded, const Stamp& stamp) {
   reset(stamp);
-  const std::span<const Type> types = entities_.slots().types();
-  for (std::size_t type = 0; type < types.size(); ++type) {
-    const Moment time = sources_.take_history(time_for(types[type], stamp), newest);
-    sources_.choose(time, INT64_MAX);
-    pose_type(type, time, entities_);
-  }
-}
-
-void Scene::pose_type(std::size_t type, Moment time, Entities& into) const {
-  const Slots& slots = into.slots();
-  const Type& described = slots.types()[type];
-  const SlotRange range = slots.all_of(type);
-  into.vacate(range);
-  if (vicinity_ && vicinity_->type != described.key) return;
-  const auto locator = std::ranges::find_if(described.seen.fields, &FieldLayout::locates);
-  const bool all_are_near = !vicinity_ || locator == described.seen.fields.end();
-
-  for (Slot slot = range.first; slot < range.end; ++slot) {
-    const Sources::Source* from = sources_.before(slot);
-    const Sources::Source* to = sources_.after(slot);
-    const Codes record = from != nullptr ? slots.seen(from->frame, slot) : Codes{};
-    if (record.empty() || !is_live(record)) continue;
-    if (!all_are_near && !is_near(*vicinity_, described.seen, *locator, record)) continue;
-    if (to != nullptr) {
-      into.blend(slot, described.seen, record, slots.seen(to->frame, slot),
-                 fraction_between(from->layer.tick, to->layer.tick, time));
-    } else {
-      into.blend(slot, described.seen, record, {}, 0);
-      if (described.reckoning)
-        extrapolate(described, rate_.time_of(time) - rate_.time_of(from->layer.tick), into.object(slot));
-    }
-  }
+  stamp_.handovers.clear();
+  sources_.clear();
+  sources_.take_history(recorded, stamp.others, brackets_[0]);
+  if (has_present_) sources_.take_history(recorded, stamp.present(), brackets_[1]);
 }
 
 void Scene::pose_own(ClientId viewer, const History& own, Moment time, Tick newest) {
   viewer_ = viewer;
-  own_time_ = tb::pose_own(entities_, viewer, own, time, newest);
-  const Slots& slots = entities_.slots();
-  for (std::size_t type = 0; type < slots.types().size(); ++type) {
-    const auto& place = slots.types()[type].place;
-    const SlotRange range = place ? slots.all_of(type) : SlotRange{};
-    for (Slot slot = range.first; slot < range.end; ++slot) {
-      if (entities_.id(slot) && slots.owner_of(slot) != viewer) place(entities_.object(slot), View(*this));
-    }
-  }
+  own_ = &own;
+  own_time_ = nearest_kept(own, time, newest);
 }
 
-const Hitboxes& Scene::hitboxes() const {
-  if (hitboxes_posed_) return hitboxes_;
-  hitboxes_posed_ = true;
-  hitboxes_.shapes_.clear();
+void Scene::need_own() {
+  if (own_ != nullptr)
+    tb::pose_own(entities_, viewer_, *std::exchange(own_, nullptr), own_time_, own_time_.tick());
+}
+
+void Scene::need_type(std::size_t type) {
+  if (std::exchange(types_posed_[type], 1) != 0) return;
   const Slots& slots = entities_.slots();
-  for (Slot slot = 0; slot < slots.count(); ++slot) {
-    const Type& type = slots.type_of(slot);
-    if (!entities_.id(slot) || !type.hitboxes || (viewer_ && slots.owner_of(slot) == viewer_)) continue;
-    hitboxes_.entity_ = entities_.id(slot);
-    hitboxes_.teleports_ = type.seen.teleports_of(entities_.object(slot));
-    type.hitboxes(entities_.object(slot), hitboxes_);
+  last_bracket(slots.types()[type]).before.for_each(slots.all_of(type), [&](const Nearest::Pick& pick) {
+    need(pick);
+  });
+}
+
+void Scene::finish() {
+  need_own();
+  for (std::size_t type = 0; type < types_posed_.size(); ++type) need_type(type);
+  if (!std::exchange(is_finished_, true)) std::ranges::sort(posed_);
+}
+
+/// Each stage is the world as some layers alone would have it, and fades in over the stage before.
+void Scene::need(const Nearest::Pick& pick) {
+  const Slot slot = pick.entry.slot();
+  if (entities_.id(slot) || is_own(slot)) return;
+  const Type& type = entities_.slots().type_of(slot);
+  if (!type.reckoning || stamp_.handovers.size() == 0) {
+    pose_stage(last_bracket(type), pick, entities_);
+  } else {
+    for (std::size_t stage = 0; stage <= stamp_.handovers.size(); ++stage) {
+      const Nearest::Pick from = bracket(type, stage).before.find(slot);
+      staged_.vacate(slot);
+      if (from.source != nullptr) pose_stage(bracket(type, stage), from, staged_);
+      const Duration elapsed =
+          stage == 0 ? type.reckoning->convergence
+                     : rate_.time_of(stamp_.others) - rate_.time_of(stamp_.handovers[stage - 1].began);
+      const auto fraction = static_cast<float>(to_seconds(elapsed) / to_seconds(type.reckoning->convergence));
+      entities_.fade_to(slot, staged_, std::max(0.F, fraction));
+    }
+  }
+  if (!entities_.id(slot)) return;
+  posed_.push_back(slot);
+  if (type.place && viewer_) type.place(entities_.object(slot), View(*this));
+}
+
+void Scene::pose_stage(const Bracket& bracket, const Nearest::Pick& from, Entities& into) const {
+  const Slots& slots = into.slots();
+  const Slot slot = from.entry.slot();
+  const Type& type = slots.type_of(slot);
+  const Tick tick = from.source->layer->tick;
+  if (const Nearest::Pick to = bracket.after.find(slot); to.source != nullptr) {
+    return into.blend(slot, std::min(from.entry, to.entry).layout(type), record_of(slots, from),
+                      record_of(slots, to), fraction_between(tick, to.source->layer->tick, bracket.time));
+  }
+  into.blend(slot, from.entry.layout(type), record_of(slots, from), {}, 0);
+  if (type.reckoning && into.id(slot))
+    extrapolate(type, rate_.time_of(bracket.time) - rate_.time_of(tick), into.object(slot));
+}
+
+RawRows<EntityId> Scene::all(TypeKey key) {
+  const std::size_t type = index_of(entities_.slots().types(), key);
+  if (vicinity_) return vicinity_->type == key ? list_near(type) : RawRows<EntityId>{};
+  need_own();
+  need_type(type);
+  return entities_.all(key);
+}
+
+RawRows<EntityId> Scene::list_near(std::size_t type) {
+  if (std::exchange(types_posed_[type], 1) != 0)
+    return {near_ids_.data(), near_objects_.data(), near_ids_.size()};
+  const Slots& slots = entities_.slots();
+  const Type& described = slots.types()[type];
+  const Vicinity vicinity = *vicinity_;
+  near_ids_.clear();
+  near_objects_.clear();
+  last_bracket(described).before.for_each(slots.all_of(type), [&](const Nearest::Pick& pick) {
+    const Slot slot = pick.entry.slot();
+    if (described.seen.locator) {
+      const Vec3 offset = described.seen.location(lanes_of(record_of(slots, pick))) - vicinity.centre;
+      if (dot(offset, offset) > vicinity.radius * vicinity.radius) return;
+    }
+    need(pick);
+    if (!entities_.id(slot) || is_own(slot)) return;
+    const auto* object = static_cast<const std::byte*>(entities_.object(slot));
+    near_ids_.push_back(entities_.id(slot));
+    near_objects_.insert(near_objects_.end(), object, object + described.prototype.size());
+  });
+  return {near_ids_.data(), near_objects_.data(), near_ids_.size()};
+}
+
+RawRows<EntityId> Scene::own(TypeKey key) {
+  need_own();
+  return viewer_ ? entities_.owned_by(viewer_, key) : RawRows<EntityId>{};
+}
+
+bool Scene::shows(EntityId id) {
+  const Slot slot = slot_of(id);
+  if (slot >= entities_.slots().count()) return false;
+  if (is_own(slot)) {
+    need_own();
+  } else if (!is_finished_ && !entities_.id(slot)) {
+    const Nearest::Pick pick = last_bracket(entities_.slots().type_of(slot)).before.find(slot);
+    if (pick.source != nullptr) need(pick);
+  }
+  return entities_.is_live(id);
+}
+
+void Scene::add_hitboxes(Slot slot, Hitboxes& out) const {
+  const Type& type = entities_.slots().type_of(slot);
+  if (!type.hitboxes || !entities_.id(slot) || is_own(slot)) return;
+  out.entity_ = entities_.id(slot);
+  out.teleports_ = type.seen.teleports_of(entities_.object(slot));
+  type.hitboxes(entities_.object(slot), out);
+}
+
+const Hitboxes& Scene::hitboxes() {
+  if (std::exchange(hitboxes_posed_, true)) return hitboxes_;
+  hitboxes_.shapes_.clear();
+  const std::span<const Type> types = entities_.slots().types();
+  for (std::size_t type = 0; type < types.size(); ++type) {
+    if (!types[type].hitboxes) continue;
+    if (vicinity_) {
+      for (const auto [id, object] : Rows<EntityId, std::byte>(all(types[type].key)))
+        add_hitboxes(slot_of(id), hitboxes_);
+      continue;
+    }
+    need_type(type);
+    const SlotRange range = entities_.slots().all_of(type);
+    for (Slot slot = range.first; slot < range.end; ++slot) {
+      if (entities_.id(slot)) add_hitboxes(slot, hitboxes_);
+    }
   }
   return hitboxes_;
+}
+
+const Hitboxes& Scene::hitboxes_along(const Ray& ray) {
+  if (hitboxes_posed_ || is_finished_ || vicinity_) return hitboxes();
+  hitboxes_along_.shapes_.clear();
+  const Slots& slots = entities_.slots();
+  for (std::size_t type = 0; type < slots.types().size(); ++type) {
+    const Type& described = slots.types()[type];
+    if (!described.hitboxes) continue;
+    last_bracket(described).before.for_each(slots.all_of(type), [&](const Nearest::Pick& pick) {
+      if (!may_touch(ray, described, pick)) return;
+      need(pick);
+      add_hitboxes(pick.entry.slot(), hitboxes_along_);
+    });
+  }
+  return hitboxes_along_;
+}
+
+/// An entity that is only blended lies between its two records. Of any other, nothing is known beforehand.
+bool Scene::may_touch(const Ray& ray, const Type& type, const Nearest::Pick& from) const {
+  const Layout& layout = type.seen;
+  if (!layout.locator || (type.reckoning && stamp_.handovers.size() > 0)) return true;
+  const Nearest::Pick to = last_bracket(type).after.find(from.entry.slot());
+  if (to.source == nullptr && type.reckoning) return true;
+  const Codes first = lanes_of(record_of(entities_.slots(), from));
+  const Codes second = to.source != nullptr ? lanes_of(record_of(entities_.slots(), to)) : first;
+  if (layout.is_displaced(first) || layout.is_displaced(second)) return true;
+
+  const Vec3 place = layout.location(first);
+  const Vec3 offset = place - ray.origin;
+  const Vec3 aside = offset - ray.direction * std::max(0.F, std::min(dot(offset, ray.direction), ray.range));
+  const float reach = layout.fields[*layout.locator].reach + distance(place, layout.location(second));
+  return !(dot(aside, aside) > reach * reach);
 }
 
 }  // namespace tb

@@ -7,11 +7,10 @@
 
 namespace tb {
 
-/// Poses a client's entities from the frames that its commands left, of which `newest` must be there. Returns
-/// the nearest time that those cover.
-Moment pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest);
+/// Poses a client's entities from the frames that its commands left, of which `newest` must be there.
+void pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest);
 
-/// Limits a view to the entities of one type whose last snapshot puts them near a point.
+/// Limits a view's lists to the entities of one type whose last snapshot puts them near a point.
 struct Vicinity {
   TypeKey type = nullptr;
   Vec3 centre;
@@ -20,6 +19,9 @@ struct Vicinity {
 
 /// The poses behind a View. They are a pure function of recorded frames and a stamp, which is the whole of
 /// "what you saw is what you hit": a client draws by calling `pose`, and the server calls it again.
+///
+/// An entity is worked out only when something asks for it, so a shot costs the few that it passes near. The
+/// log and the frames must therefore stay as they are until the view's last use, or until `finish`.
 class Scene {
  public:
   /// `slots` and `seen` must outlive it.
@@ -27,36 +29,75 @@ class Scene {
 
   /// For the poses that follow.
   void limit_to(std::optional<Vicinity> vicinity) { vicinity_ = vicinity; }
-  /// Poses other entities from the layers that the stamp names. False if some are no longer kept.
+  /// Takes other entities from the layers that the stamp names. False if some are no longer kept.
   bool pose(const LayerLog& log, const Stamp& stamp);
-  /// Poses them at the stamp's times from every recorded tick, whatever the client was sent. `newest` is the
-  /// last.
-  void pose_from_history(const Stamp& stamp, Tick newest);
-  /// Then poses the viewer's own entities, and lets the game place the others.
+  /// Takes them at the stamp's times from a log of every tick, whatever the client was sent.
+  void pose_from_history(const LayerLog& recorded, const Stamp& stamp);
+  /// Then takes the viewer's own entities.
   void pose_own(ClientId viewer, const History& own, Moment time, Tick newest);
-
   void mark_clamped() { clamped_ = true; }
+  /// Works everything out now.
+  void finish();
 
-  [[nodiscard]] const Entities& entities() const { return entities_; }
+  /// These two are complete after `finish`.
   [[nodiscard]] Entities& entities() { return entities_; }
-  [[nodiscard]] const Hitboxes& hitboxes() const;
+  [[nodiscard]] const Entities& entities() const { return entities_; }
+  [[nodiscard]] std::span<const Slot> others() const { return posed_; }
+
+  // For View.
+  [[nodiscard]] RawRows<EntityId> all(TypeKey key);
+  [[nodiscard]] RawRows<EntityId> own(TypeKey key);
+  /// Poses its slot, and returns whether it is there.
+  [[nodiscard]] bool shows(EntityId id);
+  [[nodiscard]] const Hitboxes& hitboxes();
+  /// At least those that the ray can touch. They last until the next call.
+  [[nodiscard]] const Hitboxes& hitboxes_along(const Ray& ray);
 
  private:
   friend View;
 
   void reset(const Stamp& stamp);
-  void pose_stage(const Stamp& stamp, std::size_t type, std::size_t stage);
-  void pose_type(std::size_t type, Moment time, Entities& into) const;
+  [[nodiscard]] bool shows_present(const Type& type) const {
+    return has_present_ && type.is_dead_reckoned(stamp_.dead_reckons);
+  }
+  /// The last stage has every layer.
+  [[nodiscard]] const Bracket& bracket(const Type& type, std::size_t stage) const {
+    return brackets_[2 * stage + (shows_present(type) ? 1 : 0)];
+  }
+  [[nodiscard]] const Bracket& last_bracket(const Type& type) const {
+    return bracket(type, stamp_.handovers.size());
+  }
+  [[nodiscard]] bool is_own(Slot slot) const {
+    return viewer_ && entities_.slots().owner_of(slot) == viewer_;
+  }
+
+  void need_own();
+  void need_type(std::size_t type);
+  void need(const Nearest::Pick& pick);
+  void pose_stage(const Bracket& bracket, const Nearest::Pick& from, Entities& into) const;
+  [[nodiscard]] RawRows<EntityId> list_near(std::size_t type);
+  [[nodiscard]] bool may_touch(const Ray& ray, const Type& type, const Nearest::Pick& from) const;
+  void add_hitboxes(Slot slot, Hitboxes& out) const;
 
   TickRate rate_;
   Sources sources_;
-  Entities entities_, staged_;
+  std::vector<Bracket> brackets_;  ///< For each stage of the handovers, at each of the stamp's two times.
+  Stamp stamp_;
+  bool has_present_ = false;
   std::optional<Vicinity> vicinity_;
   ClientId viewer_;
-  Moment time_, latest_time_, own_time_;
+  const History* own_ = nullptr;  ///< Null once they are posed.
+  Moment own_time_;
   bool clamped_ = false;
-  mutable Hitboxes hitboxes_;
-  mutable bool hitboxes_posed_ = false;
+
+  Entities entities_, staged_;
+  std::vector<Slot> posed_;  ///< Of others.
+  std::vector<std::uint8_t> types_posed_;
+  bool is_finished_ = false;
+  std::vector<EntityId> near_ids_;
+  std::vector<std::byte> near_objects_;
+  Hitboxes hitboxes_, hitboxes_along_;
+  bool hitboxes_posed_ = false;
 };
 
 }  // namespace tb

@@ -97,7 +97,7 @@ struct Guard : testing::Test {
 
   /// Sends one more snapshot, and rules on a command whose view is `age` ticks old.
   StampGuard::Ruling claim(std::int64_t age, std::int64_t place_in_batch = 0, std::int64_t layer_age = -1) {
-    sent.add({now.number, now, {0, 2}});
+    sent.add({now.number, now, 0, 2}, {});
     ++now;
     guard.follow({.round_trip = round_trip}, {500ms});
     Stamp stamp{Moment::at(now - age), Moment::at(now - 2), now.number - (layer_age < 0 ? age : layer_age),
@@ -112,7 +112,7 @@ struct Guard : testing::Test {
 
   Tick now{1000};
   Duration round_trip = 20ms;
-  LayerLog sent;
+  LayerLog sent{2, 1000};
   Catalog catalog = Catalog::build([](Types& types) {
                       types.command<Input>("input");
                       types.entity<Thing>("thing", {.unowned = 2});

@@ -1,0 +1,98 @@
+#include "codec/codebook.hpp"
+
+namespace tb {
+namespace {
+
+constexpr int gain_bits = 3;
+constexpr int context_bits = 5;
+
+/// Gathers changes, each a whole number of bytes, into pages.
+class Pager {
+ public:
+  template <class Write>
+  void add(std::size_t kind, std::size_t lane, Write write) {
+    std::array<std::uint8_t, 96> bytes;
+    BitWriter out(bytes);
+    out.write_varying(static_cast<std::uint32_t>(kind));
+    out.write_varying(static_cast<std::uint32_t>(lane), 2);
+    write(out);
+    if (pages.empty() || pages.back().size() + out.size() > Codebook::page_size) pages.emplace_back();
+    pages.back().insert(pages.back().end(), out.bytes().begin(), out.bytes().end());
+  }
+
+  std::vector<Codebook::Page> pages;
+};
+
+void page_habit(std::size_t kind, std::size_t lane, const Habits::OfLane& habit, Pager& pager) {
+  pager.add(kind, lane, [&](BitWriter& out) {
+    out.write_flag(false);
+    out.write_flag(habit.busy);
+    out.write_flag(habit.follows_rate);
+    out.write(habit.gain, gain_bits);
+  });
+}
+
+void page_codes(std::size_t kind, std::size_t lane, const Habits& from, const Habits& to, Pager& pager) {
+  for (std::size_t context = 0; context < Habits::contexts; ++context) {
+    const PrefixCode& code = to.code(lane, context);
+    if (code ==
+        (lane == 0 || from.of(lane).busy ? from.code(lane, context) : PrefixCode::plain(to.symbols(lane))))
+      continue;
+    pager.add(kind, lane, [&](BitWriter& out) {
+      out.write_flag(true);
+      out.write(static_cast<std::uint32_t>(context), context_bits);
+      code.describe(out);
+    });
+  }
+}
+
+bool apply_change(Habits& habits, std::size_t lane, BitReader& in) {
+  if (!in.read_flag()) return habits.set(lane, {in.read_flag(), in.read_flag(), in.read(gain_bits)});
+  const std::size_t context = in.read(context_bits);
+  const std::optional<PrefixCode> code = PrefixCode::read_description(habits.symbols(lane), in);
+  if (!code || (lane != 0 && !habits.of(lane).busy)) return false;
+  habits.set_code(lane, context, *code);
+  return true;
+}
+
+}  // namespace
+
+Coders::Coders(std::span<const Type> types, TickRate rate, Kernels kernels) {
+  for (const Type& type : types) {
+    for (const Layout* layout : layouts_of(type)) shapes_.emplace_back(*layout);
+  }
+  for (const RecordShape& shape : shapes_) coders_.emplace_back(shape, rate, kernels);
+}
+
+Codebook::Codebook(const Coders& coders)
+    : coders_(&coders), habits_(coders.shapes().begin(), coders.shapes().end()) {}
+
+std::vector<Codebook::Page> Codebook::changes_from(const Codebook& older) const {
+  Pager pager;
+  for (std::size_t kind = 0; kind < habits_.size(); ++kind) {
+    const Habits& from = older.habits_[kind];
+    const Habits& to = habits_[kind];
+    // Lanes fall quiet before others become busy, since only so many may be.
+    for (const bool busy : {false, true}) {
+      for (std::size_t lane = 0; lane < coders_->shapes()[kind].size(); ++lane) {
+        if (to.of(lane).busy != busy) continue;
+        if (to.of(lane) != from.of(lane)) page_habit(kind, lane, to.of(lane), pager);
+        if (busy || lane == 0) page_codes(kind, lane, from, to, pager);
+      }
+    }
+  }
+  return pager.pages;
+}
+
+bool Codebook::apply(Bytes page) {
+  for (BitReader in(page); !in.finished(); in.read_bytes(0)) {
+    const std::size_t kind = in.read_varying();
+    const std::size_t lane = in.read_varying(2);
+    if (kind >= habits_.size() || lane >= coders_->shapes()[kind].size() ||
+        !apply_change(habits_[kind], lane, in) || in.failed())
+      return false;
+  }
+  return true;
+}
+
+}  // namespace tb

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "codec/record_coder.hpp"
+#include "state/catalog.hpp"
+
+namespace tb {
+
+/// Who a record is for. Each has a layout of its own.
+enum class Reader : std::uint8_t { other, teammate, owner };
+
+/// One entity type for one reader.
+enum class RecordKind : std::size_t {};
+[[nodiscard]] constexpr RecordKind kind_for(std::size_t type, Reader reader) {
+  return RecordKind{type * 3 + static_cast<std::size_t>(reader)};
+}
+
+/// In the order of `Reader`.
+[[nodiscard]] inline std::array<const Layout*, 3> layouts_of(const Type& type) {
+  return {&type.seen, &type.shared, &type.exact};
+}
+
+/// A coder for every kind of record of a game.
+class Coders {
+ public:
+  /// `types` must outlive it.
+  Coders(std::span<const Type> types, TickRate rate, Kernels kernels = Kernels::fastest());
+  Coders(const Coders&) = delete;
+  Coders& operator=(const Coders&) = delete;
+
+  [[nodiscard]] RecordCoder& operator[](RecordKind kind) { return coders_[static_cast<std::size_t>(kind)]; }
+  [[nodiscard]] std::span<const RecordShape> shapes() const { return shapes_; }
+
+ private:
+  std::vector<RecordShape> shapes_;
+  std::vector<RecordCoder> coders_;
+};
+
+/// The habits of every kind of record. A server revises it as it learns, and sends its clients the changes.
+class Codebook {
+ public:
+  /// A page of changes fits in a reliable message.
+  static constexpr std::size_t page_size = 1000;
+  using Page = std::vector<std::uint8_t>;
+
+  /// What both ends begin with. `coders` must outlive it.
+  explicit Codebook(const Coders& coders);
+
+  [[nodiscard]] const Habits& operator[](RecordKind kind) const {
+    return habits_[static_cast<std::size_t>(kind)];
+  }
+  [[nodiscard]] Habits& operator[](RecordKind kind) { return habits_[static_cast<std::size_t>(kind)]; }
+
+  /// The pages that turn `older` into this one.
+  [[nodiscard]] std::vector<Page> changes_from(const Codebook& older) const;
+  /// False if it is bad, which may leave part of it applied.
+  [[nodiscard]] bool apply(Bytes page);
+
+ private:
+  const Coders* coders_;
+  std::vector<Habits> habits_;
+};
+
+}  // namespace tb

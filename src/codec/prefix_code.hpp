@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "base/bits.hpp"
+
+namespace tb {
+
+/// A canonical Huffman code for the lengths that a residual can have, 0 to 32 bits.
+class PrefixCode {
+ public:
+  static constexpr std::size_t max_symbols = 33;
+  static constexpr int longest = 20;
+
+  /// For want of any knowledge: symbol 0 takes a bit, and the others share the rest.
+  [[nodiscard]] static PrefixCode plain(std::size_t symbols);
+  /// The best for these counts, of two or more symbols, that can still write any of them.
+  [[nodiscard]] static PrefixCode fit(std::span<const std::uint32_t> counts);
+
+  void describe(BitWriter& out) const;
+  /// Nothing unless it is a complete code.
+  [[nodiscard]] static std::optional<PrefixCode> read_description(std::size_t symbols, BitReader& in);
+
+  [[nodiscard]] int length(std::size_t symbol) const { return static_cast<int>(words_[symbol] & 31); }
+  [[nodiscard]] std::uint32_t word(std::size_t symbol) const { return words_[symbol] >> 5; }
+  /// The symbol that `bits` begin with.
+  [[nodiscard]] std::size_t match(std::uint64_t bits) const {
+    for (const std::size_t symbol : shortest_first_) {
+      if ((bits & low_mask(length(symbol))) == word(symbol)) return symbol;
+    }
+    return 0;
+  }
+
+  friend bool operator==(const PrefixCode&, const PrefixCode&) = default;
+
+ private:
+  explicit PrefixCode(std::span<const int> lengths);
+
+  std::array<std::uint32_t, max_symbols> words_{};  ///< Each with its length in the low five bits.
+  std::array<std::uint8_t, max_symbols> shortest_first_{};
+  std::uint8_t symbols_;
+};
+
+}  // namespace tb

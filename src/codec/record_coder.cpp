@@ -1,0 +1,185 @@
+#include "codec/record_coder.hpp"
+
+namespace tb {
+namespace {
+
+constexpr int lane_gap_order = 2;
+
+std::uint32_t stretch_of(Baseline baseline) {
+  return baseline.gap == 0 ? 0 : static_cast<std::uint32_t>(baseline.age * 64 / baseline.gap);
+}
+
+/// For the length, less one, of a residual that is not 0.
+int length_bits(int lane_bits) { return bits_for(static_cast<std::uint64_t>(lane_bits - 1)); }
+
+std::uint32_t read_residual(int length, BitReader& in) {
+  return length == 0 ? 0 : 1U << (length - 1) | in.read(length - 1);
+}
+
+}  // namespace
+
+RecordCoder::RecordCoder(const RecordShape& shape, TickRate rate, Kernels kernels)
+    : shape_(&shape),
+      rate_(rate),
+      kernels_(kernels),
+      forecasts_(shape.unused_bits.size()),
+      drifts_(forecasts_),
+      residuals_(forecasts_),
+      changed_(forecasts_.size() / 8) {}
+
+Kernels::Workspace RecordCoder::workspace() {
+  return {shape_->size(), shape_->unused_bits.data(), forecasts_.data(),
+          drifts_.data(), residuals_.data(),          changed_.data()};
+}
+
+void RecordCoder::forecast(const Habits& habits, const Past& past) {
+  const Code* base = past.base != nullptr ? past.base : shape_->vacant.data();
+  drifts_any_ = kernels_.forecast(base, past.older != nullptr ? past.older : base, habits.gains(),
+                                  stretch_of(past.baseline), workspace());
+}
+
+/// At the mean of the rate then and the rate now.
+Code RecordCoder::follow_rate(std::size_t lane, const Past& past, const Code* record) const {
+  if (past.base == nullptr) return shape_->vacant[lane];
+  const auto [rate, zero, doublings] = shape_->rates[lane];
+  const std::int64_t both = std::int64_t{past.base[rate]} + record[rate] - 2 * zero;
+  const std::int64_t half_time = (past.baseline.age << 15) / rate_.hz;
+  const int shift = 16 - doublings;
+  return past.base[lane] + static_cast<Code>((both * half_time + (std::int64_t{1} << (shift - 1))) >> shift);
+}
+
+std::size_t RecordCoder::context(const Habits::Busy& busy) const {
+  const int pace = bits_for(busy.rate != 0 ? residuals_[busy.rate] : drifts_[busy.lane]);
+  const int surprise = bits_for(residuals_[busy.neighbour]);
+  const int of_pace = std::min(7, busy.rate != 0 ? pace : (pace + 1) / 2);
+  return static_cast<std::size_t>(of_pace * 4 + int{surprise > 0} + int{surprise > 4} + int{surprise > 7});
+}
+
+Heading RecordCoder::analyse(const Habits& habits, const Past& past, const Code* record) {
+  forecast(habits, past);
+  for (const std::size_t lane : habits.followers()) forecasts_[lane] = follow_rate(lane, past, record);
+  if (!kernels_.subtract(record, workspace())) return Heading::as_forecast;
+  for (std::size_t i = 0; i < changed_.size(); ++i) {
+    if ((changed_[i] & ~habits.busy_bits()[i]) != 0) return Heading::all_lanes;
+  }
+  return Heading::busy_lanes;
+}
+
+std::uint32_t RecordCoder::residual_if(std::size_t lane, const Habits::OfLane& habit, const Past& past,
+                                       const Code* record) const {
+  const std::uint32_t unused = shape_->unused_bits[lane];
+  const std::uint32_t trend =
+      stretched_trend(past.base[lane], past.older[lane], unused, stretch_of(past.baseline));
+  return residual_of(
+      record[lane],
+      habit.follows_rate ? follow_rate(lane, past, record) : forecast_of(past.base[lane], trend, habit.gain),
+      unused);
+}
+
+Heading RecordCoder::write(const Habits& habits, const Past& past, const Code* record, BitWriter& out,
+                           std::span<std::uint64_t> costs) {
+  const Heading heading = analyse(habits, past, record);
+  const PrefixCode& heading_code = habits.heading_code(drifts_any_);
+  const auto write_heading = [&](Heading one, BitWriter& to) {
+    to.write_wide(heading_code.word(static_cast<std::size_t>(one)),
+                  heading_code.length(static_cast<std::size_t>(one)));
+  };
+  // A copy that nothing else can point to stays in registers.
+  BitWriter local = out;
+  write_heading(heading, local);
+  if (heading == Heading::all_lanes) {
+    BitWriter lent = local;
+    write_quiet_lanes(habits, lent, costs);
+    local = lent;
+  }
+  for (const Habits::Busy& busy :
+       habits.busy().first(heading == Heading::as_forecast ? 0 : habits.busy().size())) {
+    const PrefixCode& code = habits.code(busy, context(busy));
+    const std::uint32_t residual = residuals_[busy.lane];
+    const auto length = static_cast<std::size_t>(bits_for(residual));
+    const int tail = bits_for(residual >> 1);
+    local.write_wide(code.word(length) | std::uint64_t{residual & low_mask(tail)} << code.length(length),
+                     code.length(length) + tail);
+    if (!costs.empty()) costs[busy.lane] += static_cast<std::uint64_t>(code.length(length) + tail);
+  }
+  if (local.bits() - out.bits() <= shape_->raw_bits) {
+    out = local;
+    return heading;
+  }
+  write_heading(Heading::raw, out);
+  for (std::size_t lane = 0; lane < shape_->size(); ++lane) out.write(record[lane], shape_->bits(lane));
+  return Heading::raw;
+}
+
+void RecordCoder::write_quiet_lanes(const Habits& habits, BitWriter& out,
+                                    std::span<std::uint64_t> costs) const {
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < changed_.size(); ++i) {
+    for (unsigned rest = changed_[i] & ~unsigned{habits.busy_bits()[i]}; rest != 0; rest &= rest - 1) {
+      const std::size_t lane = i * 8 + static_cast<std::size_t>(std::countr_zero(rest));
+      const std::size_t start = out.bits();
+      const int tail = bits_for(residuals_[lane]) - 1;
+      if (next != 0) out.write_flag(true);
+      out.write_varying(static_cast<std::uint32_t>(lane - next), lane_gap_order);
+      out.write_low(tail, length_bits(shape_->bits(lane)));
+      out.write(residuals_[lane], tail);
+      if (!costs.empty()) costs[lane] += out.bits() - start;
+      next = lane + 1;
+    }
+  }
+  out.write_flag(false);
+}
+
+void RecordCoder::read_quiet_lanes(BitReader& in) {
+  for (std::size_t lane = 0; lane == 0 || in.read_flag(); ++lane) {
+    lane += in.read_varying(lane_gap_order);
+    if (lane >= shape_->size()) return in.fail();
+    residuals_[lane] = read_residual(static_cast<int>(in.read(length_bits(shape_->bits(lane)))) + 1, in);
+  }
+}
+
+void RecordCoder::read(const Habits& habits, const Past& past, Code* record, BitReader& in) {
+  const auto read_symbol = [&](const PrefixCode& code) {
+    const std::size_t symbol = code.match(in.peek());
+    in.skip(code.length(symbol));
+    return static_cast<int>(symbol);
+  };
+  forecast(habits, past);
+  const auto heading = static_cast<Heading>(read_symbol(habits.heading_code(drifts_any_)));
+  if (heading == Heading::raw) {
+    for (std::size_t lane = 0; lane < shape_->size(); ++lane)
+      record[lane] = fit(lane, in.read(shape_->bits(lane)));
+    return;
+  }
+  std::fill(residuals_.begin(), residuals_.end(), 0);
+  if (heading == Heading::all_lanes) read_quiet_lanes(in);
+  if (heading != Heading::as_forecast) {
+    for (const Habits::Busy& busy : habits.busy())
+      residuals_[busy.lane] = read_residual(read_symbol(habits.code(busy, context(busy))), in);
+  }
+  restore(habits, past, record);
+}
+
+void RecordCoder::infer(const Habits& habits, const Past& past, Code* record) {
+  forecast(habits, past);
+  std::fill(residuals_.begin(), residuals_.end(), 0);
+  restore(habits, past, record);
+}
+
+void RecordCoder::restore(const Habits& habits, const Past& past, Code* record) const {
+  const Code* base = past.base != nullptr ? past.base : shape_->vacant.data();
+  for (std::size_t lane = 0; lane < shape_->size(); ++lane) {
+    const Code code = forecasts_[lane] + static_cast<Code>(unzigzag(residuals_[lane]));
+    record[lane] = code == base[lane] ? code : fit(lane, code);
+  }
+  for (const std::size_t lane : habits.followers()) {
+    record[lane] = fit(lane, follow_rate(lane, past, record) + static_cast<Code>(unzigzag(residuals_[lane])));
+  }
+}
+
+Code RecordCoder::fit(std::size_t lane, Code code) const {
+  code &= low_mask(shape_->bits(lane));
+  return lane == 0 ? code : shape_->layout->lanes[lane - 1].sanitize(code);
+}
+
+}  // namespace tb

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <tickback/time.hpp>
+
+#include "codec/habits.hpp"
+#include "codec/kernels.hpp"
+
+namespace tb {
+
+/// Two acknowledged snapshots, counted back in ticks from the one that is being coded.
+struct Baseline {
+  std::int32_t age = 0;  ///< 0 if there is none.
+  std::int32_t gap = 0;  ///< From the older of the two to the newer; 0 if there is only one.
+
+  friend bool operator==(Baseline, Baseline) = default;
+};
+
+/// One record as those two had it. Either is null if the baseline lacks it.
+struct Past {
+  Baseline baseline;
+  const Code* base = nullptr;
+  const Code* older = nullptr;
+};
+
+/// Forecasts each number of a record from its past, and codes what is left by its likely length. That goes by
+/// how fast the number was changing, and by how far off the forecast of its neighbour was.
+class RecordCoder {
+ public:
+  /// `shape` must outlive it.
+  RecordCoder(const RecordShape& shape, TickRate rate, Kernels kernels);
+
+  /// Adds each lane's bits to `costs`, if that is not empty.
+  Heading write(const Habits& habits, const Past& past, const Code* record, BitWriter& out,
+                std::span<std::uint64_t> costs = {});
+  /// Whatever the bits, `record` ends up within its layout's ranges.
+  void read(const Habits& habits, const Past& past, Code* record, BitReader& in);
+  /// For a record whose heading is known to be `as_forecast`.
+  void infer(const Habits& habits, const Past& past, Code* record);
+
+  // For a learner.
+  /// Works out the residuals, and returns the heading, which is never `raw`.
+  Heading analyse(const Habits& habits, const Past& past, const Code* record);
+  [[nodiscard]] bool drifts() const { return drifts_any_; }
+  [[nodiscard]] std::uint32_t residual(std::size_t lane) const { return residuals_[lane]; }
+  [[nodiscard]] std::size_t context(const Habits::Busy& busy) const;
+  /// What a lane's residual would have been under another habit.
+  [[nodiscard]] std::uint32_t residual_if(std::size_t lane, const Habits::OfLane& habit, const Past& past,
+                                          const Code* record) const;
+  [[nodiscard]] const RecordShape& shape() const { return *shape_; }
+
+ private:
+  [[nodiscard]] Kernels::Workspace workspace();
+  void forecast(const Habits& habits, const Past& past);
+  [[nodiscard]] Code follow_rate(std::size_t lane, const Past& past, const Code* record) const;
+  void write_quiet_lanes(const Habits& habits, BitWriter& out, std::span<std::uint64_t> costs) const;
+  void read_quiet_lanes(BitReader& in);
+  void restore(const Habits& habits, const Past& past, Code* record) const;
+  [[nodiscard]] Code fit(std::size_t lane, Code code) const;
+
+  const RecordShape* shape_;
+  TickRate rate_;
+  Kernels kernels_;
+  std::vector<std::uint32_t> forecasts_, drifts_, residuals_;
+  std::vector<std::uint8_t> changed_;
+  bool drifts_any_ = false;
+};
+
+}  // namespace tb

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "base/zeroed.hpp"
+#include "codec/record_coder.hpp"
+#include "sim/terms.hpp"
+#include "view/layers.hpp"
+
+namespace tb {
+
+/// Which snapshots may serve as baselines: an anchor every so often, each with a lead-in just before it that
+/// gives the trend.
+class Anchors {
+ public:
+  explicit Anchors(const Terms& terms)
+      : terms_(terms),
+        period_(std::max(1, terms.snapshot_rate / anchors_a_second)),
+        lead_(std::clamp(terms.snapshot_rate / 64, 1, period_)) {}
+
+  /// What one snapshot is to them. It may be both.
+  struct Role {
+    bool is_anchor = false, is_lead_in = false;
+    std::int32_t gap = 0;  ///< In ticks, between the two.
+  };
+
+  /// Of both kinds, with some to spare.
+  [[nodiscard]] std::size_t most_in_a_second() const {
+    const int anchors = terms_.snapshot_rate / period_ + 3;
+    return static_cast<std::size_t>(period_ == 1 ? anchors : 2 * anchors);
+  }
+  [[nodiscard]] Role role_of(Tick tick) const {
+    const std::int64_t snapshot = terms_.snapshots_until(tick);
+    const bool is_anchor = snapshot % period_ == 0;
+    return {is_anchor, (snapshot + lead_) % period_ == 0,
+            is_anchor ? static_cast<std::int32_t>(tick - terms_.tick_of_snapshot(snapshot - lead_)) : 0};
+  }
+
+ private:
+  Terms terms_;
+  int period_, lead_;  ///< In snapshots.
+};
+
+/// The newest anchor in which a client has acknowledged each of some records.
+class Baselines {
+ public:
+  /// What a baseline is worked out from. Records with equal marks have equal baselines.
+  struct Mark {
+    std::uint32_t anchor;  ///< Its tick, counted from the table's start, and then the variant. 0 for none.
+    std::uint32_t gap;
+
+    friend bool operator==(Mark, Mark) = default;
+  };
+
+  Baselines(std::size_t records, std::int64_t oldest_age) : cells_(records), oldest_age_(oldest_age) {}
+
+  /// Before each snapshot. Ticks are kept short, so now and then it starts afresh.
+  void advance(Tick tick) {
+    if (start_ && tick - *start_ < std::int64_t{1} << 30) return;
+    if (start_) std::ranges::fill(cells_.all(), Cell{});
+    start_ = tick - 1;
+  }
+
+  /// A record's two variants have different layouts, so neither is a baseline for the other.
+  void acknowledge(std::size_t record, bool variant, Tick tick, Anchors::Role role) {
+    if (tick <= *start_) return;
+    Cell& cell = cells_[record];
+    const std::uint32_t stamp = static_cast<std::uint32_t>(tick - *start_) << 1 | (variant ? 1U : 0U);
+    const auto gap = static_cast<std::uint32_t>(role.gap);
+    if (role.is_anchor && stamp > cell.mark.anchor)
+      cell.mark = {stamp, cell.lead_in + 2 * gap == stamp && cell.lead_in != 0 ? gap : 0};
+    if (role.is_lead_in) cell.lead_in = std::max(cell.lead_in, stamp);
+  }
+
+  [[nodiscard]] Mark mark(std::size_t record, bool variant) const {
+    const Mark mark = cells_[record].mark;
+    return (mark.anchor & 1) == (variant ? 1 : 0) ? mark : Mark{};
+  }
+  [[nodiscard]] Baseline baseline(Mark mark, Tick tick) const {
+    const std::int64_t age = tick - *start_ - (mark.anchor >> 1);
+    if (mark.anchor == 0 || age > oldest_age_) return {};
+    return {static_cast<std::int32_t>(age), static_cast<std::int32_t>(mark.gap)};
+  }
+
+ private:
+  struct Cell {
+    Mark mark;
+    std::uint32_t lead_in;
+  };
+
+  Zeroed<Cell> cells_;
+  std::int64_t oldest_age_;
+  std::optional<Tick> start_;
+};
+
+}  // namespace tb

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <tickback/game.hpp>
+
+#include "server/census.hpp"
+#include "state/entities.hpp"
+
+namespace tb {
+
+/// The entities that one client is to be sent.
+class Interest {
+ public:
+  /// How often all of it is worked out again. In between, only what has changed is looked at.
+  static constexpr int reviews_a_second = 32;
+
+  /// What every client's is worked out from.
+  struct World {
+    Game& game;
+    Server& server;
+    Census& census;
+    const Entities& entities;
+    std::span<const Team> teams;  ///< By seat.
+  };
+
+  Interest(const Slots& slots, int max_clients);
+
+  /// Once a snapshot.
+  void update(const World& world, const Viewer& viewer, bool review_is_due);
+  /// The next update is a review.
+  void unsettle() { is_settled_ = false; }
+
+  [[nodiscard]] Entries entries() const { return entries_; }
+  /// Of each of those.
+  [[nodiscard]] std::span<const float> weights() const { return weights_; }
+  /// Whether one of that client's entities is among them.
+  [[nodiscard]] bool follows(ClientId client) const {
+    return !focus_ || (client.seat < followed_.size() && followed_[client.seat]);
+  }
+
+ private:
+  void review(const World& world, const Viewer& viewer);
+  void amend(const World& world, const Viewer& viewer);
+  [[nodiscard]] bool is_touched(const Census& census) const;
+  void judge(const World& world, const Viewer& viewer, Slot slot);
+  void adopt_next();
+
+  const Slots* slots_;
+  bool is_settled_ = false;
+  std::optional<Focus> focus_;
+  std::vector<Entry> entries_, next_entries_;
+  std::vector<float> weights_, next_weights_;
+  std::vector<bool> followed_;
+};
+
+}  // namespace tb

@@ -1,0 +1,83 @@
+#include "server/server_impl.hpp"
+
+namespace tb {
+namespace {
+
+/// A view goes on drawing from a snapshot while this many after it are lost.
+constexpr int snapshots_outlasted = 3;
+constexpr Duration lead_margin = 20ms;
+
+}  // namespace
+
+void Server::Impl::send_snapshots(Server& server) {
+  const Tick tick = simulation_.tick();
+  const SnapshotFeed::Source source{now_,
+                                    tick,
+                                    Anchors(terms_).role_of(tick),
+                                    level_.offer.epoch,
+                                    editions_,
+                                    cache_,
+                                    port_,
+                                    meter_ ? &*meter_ : nullptr,
+                                    tap_,
+                                    entries_,
+                                    pieces_};
+  const Interest::World world{game_, server, census_, entities_, teams_};
+  const std::int64_t snapshot = terms_.snapshots_until(tick);
+  census_.take(seen_.find(tick), simulation_.live());
+  cache_.begin(tick);
+  for (Peer* peer : roster_.peers()) {
+    Player* player = peer->player();
+    if (player == nullptr) {
+      static_cast<void>(editions_.serve(peer->codebook, peer->connection()));
+      continue;
+    }
+    // Events first: those of an entity's last tick still go to whoever was following it.
+    send_events(*peer);
+    player->interest.update(world, viewer_for(*peer), (snapshot + peer->id().seat) % review_period_ == 0);
+    send_snapshot(source, *peer, *player);
+  }
+  simulation_.event_feed().clear();
+  editions_.learn(tick);
+}
+
+Viewer Server::Impl::viewer_for(Peer& peer) const {
+  const Player& player = *peer.player();
+  const SentPackets& path = peer.connection().sent();
+  const Duration in_use = (review_period_ + snapshots_outlasted) * snapshot_interval_ + lead_margin;
+  const Duration lag = std::max(player.view_age, path.round_trip() + 2 * path.jitter() + snapshot_interval_);
+  const Duration ahead = player.ruling ? terms_.rate.time_of(Moment{player.ruling->stamp.ahead}) : 0s;
+  return {peer.id(), team_of(peer.id()), std::min(lag, config_.max_rewind + rewind_extra) + in_use,
+          ahead + in_use};
+}
+
+void Server::Impl::send_events(Peer& peer) {
+  const Team team = team_of(peer.id());
+  const Interest& interest = peer.player()->interest;
+  const auto hears = [&](Audience audience, ClientId about) {
+    if (audience == Audience::interested) return interest.follows(about);
+    return audience == Audience::everyone ||
+           (audience == Audience::team && team != Team::none && team == team_of(about));
+  };
+  if (!simulation_.event_feed().send(level_.offer.epoch, peer.id(), hears, peer.connection(),
+                                     meter_ ? &*meter_ : nullptr)) {
+    peer.end({Disconnect::Reason::overflow, {}});
+  }
+}
+
+void Server::Impl::send_snapshot(const SnapshotFeed::Source& source, Peer& peer, Player& player) {
+  const Edition edition = editions_.serve(peer.codebook, peer.connection());
+  if (peer.ending()) return;
+  Report report;
+  player.commands.report(report);
+  report.allowance = player.guard.allowance();
+  report.messages_sent = peer.connection().sender().pushed();
+  report.starved = static_cast<std::uint32_t>(player.counts.starved);
+  report.clamped = static_cast<std::uint32_t>(player.counts.clamped);
+  peer.budget.advance(now_, Duration{1s} / terms_.snapshot_rate, peer.connection().stats(),
+                      config_.bytes_per_second);
+  player.snapshots.send(source,
+                        {report, player.own_frame, player.interest, edition, peer.budget, peer.connection()});
+}
+
+}  // namespace tb

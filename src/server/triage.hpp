@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sim/records.hpp"
+
+namespace tb {
+
+/// Chooses which entities wait when a snapshot has no room for all. Each that waits gains its weight, and the
+/// heaviest go first, so none waits for ever. In an anchor they go strictly in turn instead: one that always
+/// missed those would have no baseline, and would be dear to send.
+class Triage {
+ public:
+  explicit Triage(std::size_t slots) : waits_(slots) {}
+
+  /// Marks as deferred those that do not fit in `bits`. The three lists run in step.
+  void defer(std::span<Entry> entries, std::span<const Piece> pieces, std::span<const float> weights,
+             bool is_anchor, std::int64_t bits);
+
+ private:
+  struct Wait {
+    float weight;
+    float anchors;
+  };
+
+  Zeroed<Wait> waits_;
+  std::vector<std::pair<float, std::uint16_t>> queue_;
+};
+
+}  // namespace tb

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "codec/codebook.hpp"
+#include "sim/snapshot.hpp"
+#include "state/history.hpp"
+
+// A layer's records follow its list, in runs that share a baseline. A run of entities that are all deferred,
+// or all just as forecast, is only a count.
+
+namespace tb {
+
+/// A record that has been coded once, for any number of layers to copy.
+struct Piece {
+  Baseline baseline;
+  std::uint32_t offset = 0;  ///< Of its first byte.
+  std::uint16_t bits = 0;
+  bool as_forecast = false;
+};
+
+[[nodiscard]] inline RecordKind kind_for(const Slots& slots, Entry entry) {
+  return kind_for(slots.type_index(entry.slot()), entry.for_team() ? Reader::teammate : Reader::other);
+}
+
+/// The two frames of a baseline, either of which may be empty.
+struct PastFrames {
+  PastFrames(const History& history, Tick tick, Baseline which)
+      : baseline(which),
+        base(which.age == 0 ? Codes{} : history.find(tick - which.age)),
+        older(which.gap == 0 ? Codes{} : history.find(tick - which.age - which.gap)) {}
+  PastFrames(Baseline which, Codes base_frame, Codes older_frame)
+      : baseline(which), base(base_frame), older(older_frame) {}
+
+  [[nodiscard]] bool are_kept() const {
+    return base.empty() == (baseline.age == 0) && older.empty() == (baseline.gap == 0);
+  }
+  /// Of the record at this offset in a frame.
+  [[nodiscard]] Past at(std::size_t offset) const {
+    return {baseline, base.empty() ? nullptr : &base[offset], older.empty() ? nullptr : &older[offset]};
+  }
+
+  Baseline baseline;
+  Codes base, older;
+};
+
+/// There is a piece for each entry, which lies in `bytes`.
+void write_records(Entries entries, std::span<const Piece> pieces, Bytes bytes, Baseline usual,
+                   BitWriter& out);
+
+/// What a client reads records with.
+struct RecordReader {
+  const Slots& slots;
+  Coders& coders;
+  const Codebook& book;
+
+  /// Writes the records into `frame`, and marks the entries that are deferred. False if a baseline is not in
+  /// `seen`.
+  [[nodiscard]] bool read(const LayerHeading& heading, const History& seen, std::span<Entry> entries,
+                          std::span<Code> frame, BitReader& in) const;
+  [[nodiscard]] bool read_own(const LayerHeading& heading, const History& own, std::span<Code> frame,
+                              BitReader& in) const;
+};
+
+/// Whether an own slot has been vacant all along, which one bit says for all of them together.
+[[nodiscard]] inline bool lies_idle(const Past& past) {
+  return past.base != nullptr && (past.base[0] & 1) == 0;
+}
+
+}  // namespace tb

@@ -1,0 +1,51 @@
+#include "view/layers.hpp"
+
+namespace tb {
+namespace {
+
+/// Room for the list to change some hundreds of times in a few seconds. What is not used costs no memory.
+constexpr std::size_t usual_entries = 32'768;
+
+}  // namespace
+
+LayerLog::LayerLog(std::size_t slots, std::int64_t ticks) : slots_(slots), ticks_(ticks) {
+  for (std::vector<Entry>& arena : arenas_) arena.reserve(std::min(usual_entries, slots * capacity));
+}
+
+const Layer& LayerLog::add(Layer layer, Entries entries) {
+  if (layer.tick - filling_since_ > ticks_ || ++added_since_ > capacity) swap_arenas(layer.tick);
+  std::vector<Entry>& arena = arenas_[filling_];
+  const bool is_repeat = !entries.empty() && last_added_.entries == entries.size() &&
+                         std::memcmp(&arena[last_added_.offset], entries.data(), entries.size_bytes()) == 0;
+  layer.arena = filling_;
+  layer.entries = static_cast<std::uint16_t>(entries.size());
+  layer.offset = is_repeat ? last_added_.offset : static_cast<std::uint32_t>(arena.size());
+  const bool defers_none =
+      (is_repeat && last_added_.is_whole) || std::ranges::none_of(entries, &Entry::is_deferred);
+  layer.is_whole = layer.slots().size() == slots_ && defers_none;
+  if (!is_repeat) arena.insert(arena.end(), entries.begin(), entries.end());
+  newest_ = std::max(newest_, layer.id);
+  last_added_ = layer;
+  return layers_[index(layer.id)] = layer;
+}
+
+void LayerLog::swap_arenas(Tick tick) {
+  filling_ ^= 1;
+  filling_since_ = tick;
+  added_since_ = 0;
+  last_added_ = {};
+  if (!arenas_[filling_].empty()) {
+    for (Layer& layer : layers_) {
+      if (layer.arena == filling_) layer = {};
+    }
+  }
+  arenas_[filling_].clear();
+}
+
+void LayerLog::clear() {
+  std::ranges::fill(layers_, Layer{});
+  last_added_ = {};
+  newest_ = -1;
+}
+
+}  // namespace tb

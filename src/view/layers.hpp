@@ -1,0 +1,122 @@
+#pragma once
+
+#include <tickback/time.hpp>
+#include <vector>
+
+#include "state/slots.hpp"
+
+namespace tb {
+
+/// One entity in a layer's list. Lists are in the order of their slots.
+class Entry {
+ public:
+  constexpr Entry() = default;
+  constexpr explicit Entry(Slot slot, bool for_team = false)
+      : bits_(static_cast<std::uint16_t>(slot << 2 | (for_team ? 2U : 0U))) {}
+
+  [[nodiscard]] constexpr Slot slot() const { return bits_ >> 2; }
+  /// Its team's fields come with it.
+  [[nodiscard]] constexpr bool for_team() const { return (bits_ & 2) != 0; }
+  /// It is there, but the layer had no room to say more.
+  [[nodiscard]] constexpr bool is_deferred() const { return (bits_ & 1) != 0; }
+  [[nodiscard]] constexpr Entry deferred(bool is) const {
+    Entry entry = *this;
+    entry.bits_ = static_cast<std::uint16_t>((bits_ & ~1U) | (is ? 1U : 0U));
+    return entry;
+  }
+  [[nodiscard]] const Layout& layout(const Type& type) const { return for_team() ? type.shared : type.seen; }
+
+  friend constexpr auto operator<=>(Entry, Entry) = default;
+
+ private:
+  static_assert(Slots::max_slots <= 1 << 14);
+  std::uint16_t bits_ = 0;
+};
+
+using Entries = std::span<const Entry>;
+
+[[nodiscard]] inline Entries within(Entries entries, SlotRange range) {
+  const auto place_of = [&](Slot slot) { return std::ranges::lower_bound(entries, slot, {}, &Entry::slot); };
+  const bool all_after = entries.empty() || entries.front().slot() >= range.first;
+  const bool all_before = entries.empty() || entries.back().slot() < range.end;
+  return {all_after ? entries.begin() : place_of(range.first),
+          all_before ? entries.end() : place_of(range.end)};
+}
+
+/// Null if it is not listed.
+[[nodiscard]] inline const Entry* find_entry(Entries entries, Slot slot) {
+  const auto entry = std::ranges::lower_bound(entries, slot, {}, &Entry::slot);
+  return entry != entries.end() && entry->slot() == slot ? &*entry : nullptr;
+}
+
+/// The sequence number of the packet that carried a layer.
+using LayerId = std::int64_t;
+
+/// One datagram's share of a snapshot. It lists what the client is to have of a range of slots at one tick:
+/// the rest of that range is vacant, withheld or the client's own.
+struct Layer {
+  LayerId id = -1;
+  Tick tick;
+  std::uint16_t first = 0, end = 0;
+  bool has_report = false;  ///< The first of a snapshot also bears the client's own state.
+  bool is_whole = false;    ///< It covers every slot and defers none, as most do.
+
+  // For its log.
+  std::uint8_t arena = 0;
+  std::uint16_t entries = 0;
+  std::uint32_t offset = 0;
+
+  [[nodiscard]] SlotRange slots() const { return {first, end}; }
+  void cover(SlotRange range) {
+    first = static_cast<std::uint16_t>(range.first);
+    end = static_cast<std::uint16_t>(range.end);
+  }
+};
+
+/// The layers that a server sent to one client lately, or that the client applied. A list that is the same as
+/// the one before is kept once.
+class LayerLog {
+ public:
+  static constexpr LayerId capacity = 1024;
+
+  /// Layers last for at least `ticks`, if there are no more of them than `capacity`.
+  LayerLog(std::size_t slots, std::int64_t ticks);
+
+  const Layer& add(Layer layer, Entries entries);
+  void clear();
+
+  [[nodiscard]] const Layer* find(LayerId id) const {
+    return id >= 0 && layers_[index(id)].id == id ? &layers_[index(id)] : nullptr;
+  }
+  /// They last until the next `add`.
+  [[nodiscard]] Entries entries(const Layer& layer) const {
+    return Entries(arenas_[layer.arena]).subspan(layer.offset, layer.entries);
+  }
+  /// -1 while there is none.
+  [[nodiscard]] LayerId newest() const { return newest_; }
+  /// The newest layer that `wanted` accepts, or null.
+  template <class Predicate>
+  [[nodiscard]] const Layer* find_newest(Predicate wanted) const {
+    for (LayerId id = newest_; id > newest_ - capacity; --id) {
+      if (const Layer* layer = find(id); layer != nullptr && wanted(*layer)) return layer;
+    }
+    return nullptr;
+  }
+
+ private:
+  [[nodiscard]] static std::size_t index(LayerId id) { return static_cast<std::size_t>(id) % capacity; }
+  void swap_arenas(Tick tick);
+
+  std::size_t slots_;
+  std::int64_t ticks_;
+  std::vector<Layer> layers_ = std::vector<Layer>(capacity);
+  LayerId newest_ = -1;
+  /// One fills while the other's layers age.
+  std::array<std::vector<Entry>, 2> arenas_;
+  std::uint8_t filling_ = 0;
+  Tick filling_since_;
+  std::size_t added_since_ = 0;
+  Layer last_added_;
+};
+
+}  // namespace tb
