@@ -100,7 +100,7 @@ void SnapshotFeed::write_own(const Source& source, const Order& order, Baseline 
   order.report.write(source.tick, out);
   const PastFrames past(baseline, baseline.age == 0 ? Codes{} : kept_frame(source.tick - baseline.age),
                         baseline.gap == 0 ? Codes{} : kept_frame(source.tick - baseline.age - baseline.gap));
-  assert(past.are_kept());
+  assert(past.are_kept() || order.own_frame.empty());
   const bool idle_stay_so = std::ranges::all_of(slots_->own(), [&](const Slots::Own& own) {
     return !lies_idle(past.at(own.offset)) || past.base[own.offset] == order.own_frame[own.offset];
   });

@@ -88,7 +88,7 @@ bool RecordReader::read(const LayerHeading& heading, const History& seen, std::s
 bool RecordReader::read_own(const LayerHeading& heading, const History& own, std::span<Code> frame,
                             BitReader& in) const {
   const PastFrames past(own, heading.tick, heading.baseline);
-  if (!past.are_kept()) return false;
+  if (!past.are_kept() && !frame.empty()) return false;
   const bool idle_stay_so = in.read_flag();
   for (const Slots::Own& one : slots.own()) {
     const RecordKind kind = kind_for(one.type, Reader::owner);
