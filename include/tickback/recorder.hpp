@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <future>
+#include <memory>
+#include <optional>
+#include <tickback/result.hpp>
+#include <tickback/rows.hpp>
+#include <tickback/time.hpp>
+#include <vector>
+
+namespace tb {
+
+class Tap;
+
+/// Records one server's match to a file, keeps its last seconds for killcams, or both. While it does neither,
+/// the server pays nothing. Call it from the server's thread; it must outlive the server's last tick.
+///
+///     if (tb::Result<> started = recorder.start("match.tbd"); !started) return started;
+///     recorder.attach(server);
+class Recorder {
+ public:
+  static constexpr std::size_t usual_backlog = std::size_t{64} << 20;
+
+  Recorder();
+  Recorder(Recorder&& other) noexcept;
+  Recorder& operator=(Recorder&& other) noexcept;
+  /// Stops, as `stop` does.
+  ~Recorder();
+
+  /// Call it after `start`, `stop` and `keep`, or simply each tick.
+  template <class Server>
+  void attach(Server& server) {
+    if (const std::optional<Tap*> tap = next_tap()) server.set_tap(*tap);
+  }
+
+  /// Fails if the file exists, or one is being written. Another thread compresses and writes, and if more
+  /// than `backlog` bytes wait for it, the recording stops.
+  [[nodiscard]] Result<> start(const std::string& path, std::size_t backlog = usual_backlog);
+  /// Writes the rest, giving up on a disk that takes nothing for five seconds. Fails if the recording did.
+  Result<> stop();
+  [[nodiscard]] bool is_recording() const;
+  /// Why the recording has stopped by itself, once. What it wrote before can be played.
+  [[nodiscard]] std::optional<Error> take_error();
+  /// Adds one of the game's messages to the file, beside those that the server broadcasts. Note whatever
+  /// stands, such as scores, once a second, and a playback will have it after every seek.
+  template <class T>
+  void note(const T& message) {
+    note(key_of<T>(), &message);
+  }
+
+  /// Keeps so much of the match in memory, up to 30 s. Zero keeps none.
+  void keep(Duration span);
+  /// Cuts the last `length` of one player's view on another thread, for `Demo::from_clip`. It holds only
+  /// what that player was sent: each frame in which it did something, and some twenty a second between.
+  /// It is empty if nothing of that view was kept.
+  [[nodiscard]] std::future<std::vector<std::uint8_t>> cut(ClientId viewer, Duration length);
+
+ private:
+  class Impl;
+
+  /// Nothing while the server has the right one.
+  [[nodiscard]] std::optional<Tap*> next_tap();
+  void note(TypeKey key, const void* message);
+
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace tb
