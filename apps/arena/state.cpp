@@ -60,7 +60,7 @@ void Player::describe(tb::Schema& s) const {
   s.field("teleports", teleports, tb::Range{0, 255}).marks_teleports();
   s.field("alive", alive);
   s.field("died_at", died_at).owner_only();
-  s.field("health", health, tb::Range{0, full_health}).owner_only();
+  s.field("health", health, tb::Range{0, full_health}).team_only();
   s.field("side", side, Side::spectator);
   s.field("armour", armour, tb::Range{0, most_carried(Resource::armour)}).owner_only();
   s.field("ammunition", ammunition, tb::Range{-511, 511}).owner_only();

@@ -55,6 +55,18 @@ TEST(Teams, AreEvenAndKeepTheirChatAndMarkersToThemselves) {
   EXPECT_EQ(duel.holders[1].chats.size() + duel.holders[1].markers.size(), 0U);
 }
 
+TEST(Teams, OnlyTeammatesKnowAPlayersHealth) {
+  for (const bool teams : {true, false}) {
+    FaceOff duel(Rules{.teams = teams});
+    duel.add("Cy");
+    duel.truth(0).health = 42;
+    duel.lab.run(1s);
+    const tb::EntityId ann = duel.lab.client(0).view().own<Player>().first_key();
+    EXPECT_EQ(duel.lab.client(1).view().find<Player>(ann)->health, full_health);
+    EXPECT_EQ(duel.lab.client(2).view().find<Player>(ann)->health, teams ? 42 : full_health);
+  }
+}
+
 TEST(Teams, TeammatesHurtEachOtherOnlyWithFriendlyFire) {
   for (const bool friendly_fire : {false, true}) {
     FaceOff duel(Rules{.teams = true, .friendly_fire = friendly_fire});
