@@ -47,12 +47,13 @@ void Agones::report() {
   if (now >= next_health_at_ && call("/health") == Answer::yes) next_health_at_ = now + 1500ms;
 }
 
-/// Value by value, since older sidecars take only the capacity from a whole list. A refusal is final: the value is
-/// there already or gone already, or the list is full or missing.
+/// Value by value, since older sidecars take only the capacity from a whole list. A refusal is final: the
+/// value is there already or gone already, or the list is full or missing.
 void Agones::list(const Keys& players) {
   const Time health_comes_first_at = monotonic_now() + 1s;
   const auto settle = [&](const char* path, const std::string& key) {
-    return monotonic_now() < health_comes_first_at && call(path, R"({"value":")" + key + R"("})") != Answer::none;
+    return monotonic_now() < health_comes_first_at &&
+           call(path, R"({"value":")" + key + R"("})") != Answer::none;
   };
   std::erase_if(listed_, [&](const std::string& key) {
     return !players.contains(key) && settle("/v1beta1/lists/players:removeValue", key);

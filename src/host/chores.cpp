@@ -13,6 +13,19 @@ constexpr int refusals_logged_per_period = 4;
 
 bool is_remote(const ClientInfo& client) { return client.address.family != Address::Family::local; }
 
+LogRecord record_of(const ClientInfo& client, const char* message, bool with_key) {
+  LogRecord record{message};
+  if (client.id) record.fields.emplace_back("seat", std::to_string(client.id.seat));
+  record.fields.emplace_back("name", client.name.view());
+  record.fields.emplace_back("address", to_string(client.address));
+  if (with_key) record.fields.emplace_back("key", client.key.hex());
+  if (with_key && client.account) record.fields.emplace_back("account", client.account->view());
+  if (client.ended) record.fields.emplace_back("reason", to_string(client.ended->reason));
+  if (client.ended && !client.ended->detail.empty())
+    record.fields.emplace_back("detail", client.ended->detail);
+  return record;
+}
+
 }  // namespace
 
 void Host::Impl::do_chores(Time now) {
@@ -100,17 +113,7 @@ ServerFacts::Player Host::Impl::describe(const ClientInfo& client) const {
 }
 
 void Host::Impl::watch(const ClientInfo& client) {
-  const auto tell = [&](const char* message, bool with_key) {
-    LogRecord record{message,
-                     {{"name", std::string(client.name.view())}, {"address", to_string(client.address)}}};
-    if (client.id) record.fields.emplace(record.fields.begin(), "seat", std::to_string(client.id.seat));
-    if (with_key) record.fields.emplace_back("key", client.key.hex());
-    if (with_key && client.account) record.fields.emplace_back("account", client.account->view());
-    if (client.ended) record.fields.emplace_back("reason", to_string(client.ended->reason));
-    if (client.ended && !client.ended->detail.empty())
-      record.fields.emplace_back("detail", client.ended->detail);
-    log(record);
-  };
+  const auto tell = [&](const char* message, bool with_key) { log(record_of(client, message, with_key)); };
   const auto count = [&](const Disconnect& why) {
     ++metrics_.endings.at(static_cast<std::size_t>(why.reason));
   };
