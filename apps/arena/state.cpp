@@ -8,6 +8,8 @@ namespace {
 
 constexpr float steepest_pitch = 89;
 constexpr float top_velocity = 16384;
+/// The head's far side is at most 24 + 2 + 8 from the origin, and less as it sinks and leans.
+constexpr float hitbox_reach = 40;
 
 void describe_doom(const tb::doom::Body& doom, tb::Schema& s) {
   constexpr tb::Grid speed{1.F / 65536, 256};
@@ -42,7 +44,11 @@ auto& carried_by(auto& player, Resource resource) {
 }  // namespace
 
 void Player::describe(tb::Schema& s) const {
-  s.field("origin", body.origin, tb::Grid{1.F / 256, world_limit}).others_see(1.F / 8).lerp().locates();
+  s.field("origin", body.origin, tb::Grid{1.F / 256, world_limit})
+      .others_see(1.F / 8)
+      .lerp()
+      .locates(hitbox_reach)
+      .moves_at(body.velocity);
   s.field("velocity", body.velocity, tb::Grid{1.F / 256, top_velocity}).others_see(4.F);
   s.field("on_ground", body.on_ground);
   s.field("jump_held", body.jump_held).owner_only();
@@ -50,7 +56,7 @@ void Player::describe(tb::Schema& s) const {
   describe_doom(doom, s);
   describe_blitz(blitz, s);
   s.field("movers", movers.words, tb::Range{0, UINT32_MAX}).owner_only();
-  s.field("ride.mover", ride.mover, tb::Range{0, tb::Mover::max_count});
+  s.field("ride.mover", ride.mover, tb::Range{0, tb::Mover::max_count}).displaces();
   s.field("ride.shift", ride.shift, tb::Grid{1.F / 8, 2 * world_limit}).lerp();
   s.field("ride.grip", ride.grip, tb::Grid{1.F / 1024, 1}).others_see(1.F / 32).lerp();
   s.field("aim", aim).lerp();
