@@ -88,6 +88,9 @@ Acks SentPackets::acknowledge(Time now, const Acks& acks) {
 }
 
 void SentPackets::add_sample(Duration round_trip) {
+  batch_ = (batch_ + 1) % 12;
+  least_ = batch_ == 0 ? std::array{round_trip, least_[0]}
+                       : std::array{std::min(least_[0], round_trip), least_[1]};
   samples_ = std::min(samples_ + 1, 16);
   if (samples_ > 1) jitter_ += (std::chrono::abs(round_trip - round_trip_) - jitter_) / (samples_ - 1);
   round_trip_ += (round_trip - round_trip_) / samples_;

@@ -72,6 +72,8 @@ class SentPackets {
 
   [[nodiscard]] Duration round_trip() const { return round_trip_; }
   [[nodiscard]] Duration jitter() const { return jitter_; }
+  /// Of the last few dozen samples. A queue raises it, where jitter and a stalled peer do not.
+  [[nodiscard]] Duration least_round_trip() const { return std::min(least_[0], least_[1]); }
   [[nodiscard]] float loss() const { return loss_.share(); }
   /// How long to wait for an acknowledgement before sending again.
   [[nodiscard]] Duration patience() const;
@@ -92,6 +94,9 @@ class SentPackets {
   Sequence judged_ = 0;  ///< Packets before this one count as delivered or lost.
   int samples_ = 0;
   Duration round_trip_{}, jitter_{};
+  std::array<Duration, 2> least_{Duration::max(),
+                                 Duration::max()};  ///< Of this batch of samples, and of the one before.
+  int batch_ = 0;
   LossMeter loss_;
 };
 

@@ -7,7 +7,10 @@ namespace {
 
 constexpr Duration bucket_length = 100ms;
 
-/// Small errors are mended at up to 1.5% of real time, which nobody sees, and large ones in a hurry.
+/// Small errors are mended at 0.2% of real time, which leaves drawn speeds true; larger ones at 1.5%, which
+/// nobody sees; and large ones in a hurry.
+constexpr std::int64_t idle_per_mille = 2;
+constexpr Duration gentle_from = 8ms;
 constexpr std::int64_t gentle_per_mille = 15;
 constexpr std::int64_t hurried_gain_per_mille = 200;
 constexpr std::int64_t hurried_shed_per_mille = 350;
@@ -59,8 +62,9 @@ void SteeredDelay::steer(Duration target, Duration elapsed) {
   const Duration size = std::chrono::abs(error);
   hurry_left_ = size > hurry_from ? hurry_length : std::max(Duration{}, hurry_left_ - elapsed);
   const bool hurrying = hurry_left_ > 0s;
-  const Duration gain = elapsed * (hurrying ? hurried_gain_per_mille : gentle_per_mille) / 1000;
-  const Duration shed = elapsed * (hurrying ? hurried_shed_per_mille : gentle_per_mille) / 1000;
+  const std::int64_t unhurried = is_fussy_ || size > gentle_from ? gentle_per_mille : idle_per_mille;
+  const Duration gain = elapsed * (hurrying ? hurried_gain_per_mille : unhurried) / 1000;
+  const Duration shed = elapsed * (hurrying ? hurried_shed_per_mille : unhurried) / 1000;
   value_ += size > jump_from ? error : std::clamp(error, -shed, gain);
 }
 
@@ -69,8 +73,8 @@ Clocks::Clocks(const Terms& terms, Time now, Tick snapshot, const LinkStats& lin
       zero_(now - terms.rate.time_of(snapshot)),
       now_(now),
       lead_(guessed_lead(link)),
-      trail_(terms.snapshot_interval() + 2 * link.jitter + 10ms),
-      to_present_(link.round_trip / 2) {
+      trail_(terms.snapshot_interval() + 2 * link.jitter + 10ms, false),
+      to_present_(link.round_trip / 2, false) {
   on_snapshot(now, snapshot);
 }
 

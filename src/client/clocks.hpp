@@ -30,7 +30,8 @@ class RecentSamples {
 /// A delay that follows its target by making a clock run a little fast or slow, never by a jump that shows.
 class SteeredDelay {
  public:
-  explicit SteeredDelay(Duration value) : value_(value) {}
+  /// One that is not fussy is slow to mend a few milliseconds.
+  explicit SteeredDelay(Duration value, bool is_fussy = true) : value_(value), is_fussy_(is_fussy) {}
 
   void steer(Duration target, Duration elapsed);
   void cap(Duration most) { value_ = std::min(value_, most); }
@@ -38,6 +39,7 @@ class SteeredDelay {
 
  private:
   Duration value_;
+  bool is_fussy_;
   Duration hurry_left_{};
 };
 

@@ -9,8 +9,7 @@ namespace tb {
 class Codebooks {
  public:
   /// `types` must outlive it.
-  Codebooks(std::span<const Type> types, TickRate rate)
-      : coders_(types, rate), first_(coders_), draft_(first_) {}
+  Codebooks(std::span<const Type> types, TickRate rate) : coders_(types, rate) {}
 
   /// Takes a `codebook` message. False if it is bad.
   [[nodiscard]] bool receive(BitReader& in) {
@@ -18,16 +17,17 @@ class Codebooks {
     const std::uint32_t edition = in.read(edition_bits);
     if (!draft_.apply(in.read_rest()) || in.failed()) return false;
     if (!ends_edition) return true;
-    std::swap(kept_[0], kept_[1]);
-    kept_[0].emplace(edition, draft_);
+    newest_ = 1 - newest_;
+    kept_[newest_] = draft_;
+    editions_[newest_] = edition;
     return true;
   }
 
   /// Null if it is not kept.
   [[nodiscard]] const Codebook* find(std::optional<std::uint32_t> edition) const {
     if (!edition) return &first_;
-    for (const auto& kept : kept_) {
-      if (kept && kept->first == edition) return &kept->second;
+    for (const std::size_t place : {newest_, 1 - newest_}) {
+      if (editions_[place] == edition) return &kept_[place];
     }
     return nullptr;
   }
@@ -35,8 +35,10 @@ class Codebooks {
 
  private:
   Coders coders_;
-  Codebook first_, draft_;
-  std::array<std::optional<std::pair<std::uint32_t, Codebook>>, 2> kept_;  ///< Newest first.
+  Codebook first_{coders_}, draft_{coders_};
+  std::array<Codebook, 2> kept_{Codebook(coders_), Codebook(coders_)};
+  std::array<std::optional<std::uint32_t>, 2> editions_;
+  std::size_t newest_ = 0;
 };
 
 }  // namespace tb

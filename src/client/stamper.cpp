@@ -4,7 +4,7 @@ namespace tb {
 
 Stamper::Stamper(const Slots& slots, const History& seen, TickRate rate)
     : sources_(seen),
-      bracket_(slots.count()),
+
       convergence_(rate.moment_at(slots.convergence()).units),
       shows_present_{slots.shows_present(false), slots.shows_present(true)} {}
 
@@ -31,15 +31,15 @@ const Stamp& Stamper::next(const Times& times, bool dead_reckons, Tick newest_co
   stamp_.layers.reset();
   for (std::size_t stage = 0; stage <= stamp_.handovers.size(); ++stage) {
     const LayerId last = std::min(adopted_, stamp_.last_of_stage(stage));
-    sources_.name_needed(log, stamp_.others, last, bracket_, stamp_);
-    if (shows_present) sources_.name_needed(log, stamp_.present(), last, bracket_, stamp_);
+    sources_.name_needed(log, stamp_.others, last, stamp_);
+    if (shows_present) sources_.name_needed(log, stamp_.present(), last, stamp_);
   }
   return stamp_;
 }
 
 Stamp Stamper::plain(Moment time, const LayerLog& log) {
   Stamp stamp{.others = time, .own = stamp_.own, .layers = {}};
-  sources_.name_needed(log, time, log.newest(), bracket_, stamp);
+  sources_.name_needed(log, time, log.newest(), stamp);
   return stamp;
 }
 

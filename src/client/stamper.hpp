@@ -28,7 +28,7 @@ class Stamper {
   void adopt(const Stamp& before, const LayerLog& log);
 
   Sources sources_;
-  Bracket bracket_;
+
   std::int64_t convergence_;  ///< The longest of any type, in a Moment's units; 0 if none extrapolates.
   std::array<bool, 2> shows_present_;  ///< By the client's choice.
   LayerId adopted_ = -1;

@@ -1,5 +1,7 @@
 #include "codec/codebook.hpp"
 
+#include <utility>
+
 namespace tb {
 namespace {
 
@@ -9,6 +11,8 @@ constexpr int context_bits = 5;
 /// Gathers changes, each a whole number of bytes, into pages.
 class Pager {
  public:
+  explicit Pager(const Codebook::PageSink& sink) : sink_(sink) {}
+
   template <class Write>
   void add(std::size_t kind, std::size_t lane, Write write) {
     std::array<std::uint8_t, 96> bytes;
@@ -16,11 +20,17 @@ class Pager {
     out.write_varying(static_cast<std::uint32_t>(kind));
     out.write_varying(static_cast<std::uint32_t>(lane), 2);
     write(out);
-    if (pages.empty() || pages.back().size() + out.size() > Codebook::page_size) pages.emplace_back();
-    pages.back().insert(pages.back().end(), out.bytes().begin(), out.bytes().end());
+    if (size_ + out.size() > page_.size()) sink_(Bytes(page_).first(std::exchange(size_, 0)), false);
+    copy_all(out.bytes(), &page_[size_]);
+    size_ += out.size();
   }
 
-  std::vector<Codebook::Page> pages;
+  void finish() const { sink_(Bytes(page_).first(size_), true); }
+
+ private:
+  const Codebook::PageSink& sink_;
+  std::array<std::uint8_t, 1000> page_{};
+  std::size_t size_ = 0;
 };
 
 void page_habit(std::size_t kind, std::size_t lane, const Habits::OfLane& habit, Pager& pager) {
@@ -67,8 +77,8 @@ Coders::Coders(std::span<const Type> types, TickRate rate, Kernels kernels) {
 Codebook::Codebook(const Coders& coders)
     : coders_(&coders), habits_(coders.shapes().begin(), coders.shapes().end()) {}
 
-std::vector<Codebook::Page> Codebook::changes_from(const Codebook& older) const {
-  Pager pager;
+void Codebook::changes_from(const Codebook& older, const PageSink& sink) const {
+  Pager pager(sink);
   for (std::size_t kind = 0; kind < habits_.size(); ++kind) {
     const Habits& from = older.habits_[kind];
     const Habits& to = habits_[kind];
@@ -81,7 +91,7 @@ std::vector<Codebook::Page> Codebook::changes_from(const Codebook& older) const 
       }
     }
   }
-  return pager.pages;
+  pager.finish();
 }
 
 bool Codebook::apply(Bytes page) {

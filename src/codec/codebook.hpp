@@ -38,20 +38,22 @@ class Coders {
 /// The habits of every kind of record. A server revises it as it learns, and sends its clients the changes.
 class Codebook {
  public:
-  /// A page of changes fits in a reliable message.
-  static constexpr std::size_t page_size = 1000;
-  using Page = std::vector<std::uint8_t>;
+  /// Takes a page of changes, which fits in a reliable message, and whether it is the last.
+  using PageSink = std::function<void(Bytes, bool)>;
 
   /// What both ends begin with. `coders` must outlive it.
   explicit Codebook(const Coders& coders);
+  // Assigning keeps the room that was made for learning, where a copy would not.
+  Codebook(const Codebook&) = delete;
+  Codebook& operator=(const Codebook&) = default;
 
   [[nodiscard]] const Habits& operator[](RecordKind kind) const {
     return habits_[static_cast<std::size_t>(kind)];
   }
   [[nodiscard]] Habits& operator[](RecordKind kind) { return habits_[static_cast<std::size_t>(kind)]; }
 
-  /// The pages that turn `older` into this one.
-  [[nodiscard]] std::vector<Page> changes_from(const Codebook& older) const;
+  /// Gives the pages that turn `older` into this one: at least one, which may be empty.
+  void changes_from(const Codebook& older, const PageSink& sink) const;
   /// False if it is bad, which may leave part of it applied.
   [[nodiscard]] bool apply(Bytes page);
 

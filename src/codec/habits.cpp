@@ -1,14 +1,24 @@
 #include "codec/habits.hpp"
 
-#include <utility>
+#include <bitset>
 
 namespace tb {
+namespace {
+
+constexpr std::size_t usual_codes = 768;
+
+}  // namespace
 
 Habits::Habits(const RecordShape& shape)
     : shape_(&shape),
       lanes_(shape.size()),
       busy_bits_(shape.unused_bits.size() / 8),
       gains_(shape.unused_bits.size()) {
+  // Room for all that is likely to be learned, so that learning allocates nothing.
+  const std::size_t busy = std::min(shape.size(), most_busy);
+  codes_.reserve(std::min(busy * contexts, usual_codes));
+  busy_.reserve(busy);
+  followers_.reserve(shape.size());
   heading_.codes.fill(add(PrefixCode::plain(headings)));
   for (const FieldLayout& field : shape.layout->fields) {
     for (std::size_t lane = field.first + 1; lane <= field.first + field.count; ++lane) {
@@ -59,7 +69,7 @@ const PrefixCode& Habits::code(std::size_t lane, std::size_t context) const {
 
 void Habits::set_code(std::size_t lane, std::size_t context, const PrefixCode& code) {
   (lane == 0 ? heading_ : *std::ranges::find(busy_, lane, &Busy::lane)).codes[context] = add(code);
-  if (codes_.size() > 2 * contexts * (busy_.size() + 1)) drop_unused_codes();
+  drop_unused_codes();
 }
 
 std::uint16_t Habits::add(const PrefixCode& code) {
@@ -70,10 +80,19 @@ std::uint16_t Habits::add(const PrefixCode& code) {
 }
 
 void Habits::drop_unused_codes() {
-  const std::vector<PrefixCode> before = std::exchange(codes_, {});
-  for (std::uint16_t& place : heading_.codes) place = add(before[place]);
-  for (Busy& one : busy_) {
-    for (std::uint16_t& place : one.codes) place = add(before[place]);
+  const auto for_each_place = [&](auto visit) {
+    std::ranges::for_each(heading_.codes, visit);
+    for (Busy& one : busy_) std::ranges::for_each(one.codes, visit);
+  };
+  std::bitset<(most_busy + 2) * contexts> used;
+  for_each_place([&](std::uint16_t place) { used.set(place); });
+  for (std::size_t unused = codes_.size(); unused-- > 0;) {
+    if (used[unused]) continue;
+    codes_[unused] = codes_.back();
+    codes_.pop_back();
+    for_each_place([&](std::uint16_t& place) {
+      if (place == codes_.size()) place = static_cast<std::uint16_t>(unused);
+    });
   }
 }
 

@@ -28,6 +28,13 @@ bool subtract_portably(const Code* record, const Kernels::Workspace& work) {
   return any != 0;
 }
 
+void add_portably(const Code* largest, const Kernels::Workspace& work, Code* record) {
+  for (std::size_t i = 0; i < work.count; ++i) {
+    const Code code = work.forecasts[i] + static_cast<Code>(unzigzag(work.residuals[i]));
+    record[i] = std::min(code << work.unused_bits[i] >> work.unused_bits[i], largest[i]);
+  }
+}
+
 #if defined(__x86_64__) && defined(__GNUC__)
 // NOLINTBEGIN(portability-simd-intrinsics)
 
@@ -35,12 +42,15 @@ bool subtract_portably(const Code* record, const Kernels::Workspace& work) {
   return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(items));
 }
 
+[[gnu::target("avx2")]] __m256i first_few(std::size_t count) {
+  return _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(count)),
+                            _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+}
+
 /// With zeros past the `left` that there are.
 [[gnu::target("avx2")]] __m256i load_some(const Code* codes, std::size_t left) {
-  if (left >= Kernels::block) return load_block(codes);
-  const __m256i wanted = _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(left)),
-                                            _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-  return _mm256_maskload_epi32(reinterpret_cast<const int*>(codes), wanted);
+  return left >= Kernels::block ? load_block(codes)
+                                : _mm256_maskload_epi32(reinterpret_cast<const int*>(codes), first_few(left));
 }
 
 [[gnu::target("avx2")]] void store_block(std::uint32_t* items, __m256i values) {
@@ -88,16 +98,33 @@ bool subtract_portably(const Code* record, const Kernels::Workspace& work) {
   return any != 0;
 }
 
+[[gnu::target("avx2")]] void add_avx2(const Code* largest, const Kernels::Workspace& work, Code* record) {
+  for (std::size_t i = 0; i < work.count; i += Kernels::block) {
+    const __m256i residuals = load_block(work.residuals + i);
+    const __m256i unused_bits = load_block(work.unused_bits + i);
+    const __m256i signs = _mm256_srai_epi32(_mm256_slli_epi32(residuals, 31), 31);
+    const __m256i sums = _mm256_add_epi32(load_block(work.forecasts + i),
+                                          _mm256_xor_si256(_mm256_srli_epi32(residuals, 1), signs));
+    const __m256i codes = _mm256_min_epu32(
+        _mm256_srlv_epi32(_mm256_sllv_epi32(sums, unused_bits), unused_bits), load_block(largest + i));
+    if (work.count - i >= Kernels::block) {
+      store_block(record + i, codes);
+    } else {
+      _mm256_maskstore_epi32(reinterpret_cast<int*>(record + i), first_few(work.count - i), codes);
+    }
+  }
+}
+
 // NOLINTEND(portability-simd-intrinsics)
 #endif
 
 }  // namespace
 
-Kernels Kernels::portable() { return {forecast_portably, subtract_portably}; }
+Kernels Kernels::portable() { return {forecast_portably, subtract_portably, add_portably}; }
 
 Kernels Kernels::fastest() {
 #if defined(__x86_64__) && defined(__GNUC__)
-  if (__builtin_cpu_supports("avx2")) return {forecast_avx2, subtract_avx2};
+  if (__builtin_cpu_supports("avx2")) return {forecast_avx2, subtract_avx2, add_avx2};
 #endif
   return portable();
 }

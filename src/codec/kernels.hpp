@@ -25,6 +25,8 @@ struct Kernels {
                    const Workspace& work);
   /// Returns whether anything differs from its forecast.
   bool (*subtract)(const Code* record, const Workspace& work);
+  /// Undoes that, keeping each number at or below its `largest`.
+  void (*add)(const Code* largest, const Workspace& work, Code* record);
 
   [[nodiscard]] static Kernels portable();
   /// For the processor that this runs on.

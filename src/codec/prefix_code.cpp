@@ -18,13 +18,17 @@ std::uint32_t reversed(std::uint32_t word, int length) {
 }  // namespace
 
 PrefixCode::PrefixCode(std::span<const int> lengths) : symbols_(static_cast<std::uint8_t>(lengths.size())) {
-  std::size_t placed = 0;
+  by_start_.fill(max_symbols);
   std::uint32_t word = 0;
   for (int length = 1; length <= longest; ++length, word <<= 1) {
     for (std::size_t symbol = 0; symbol < lengths.size(); ++symbol) {
       if (lengths[symbol] != length) continue;
       words_[symbol] = reversed(word++, length) << 5 | static_cast<std::uint32_t>(length);
-      shortest_first_[placed++] = static_cast<std::uint8_t>(symbol);
+      for (std::size_t start = words_[symbol] >> 5;
+           std::size_t{1} << length <= by_start_.size() && start < by_start_.size();
+           start += std::size_t{1} << length) {
+        by_start_[start] = static_cast<std::uint8_t>(symbol);
+      }
     }
   }
 }

@@ -26,7 +26,8 @@ class PrefixCode {
   [[nodiscard]] std::uint32_t word(std::size_t symbol) const { return words_[symbol] >> 5; }
   /// The symbol that `bits` begin with.
   [[nodiscard]] std::size_t match(std::uint64_t bits) const {
-    for (const std::size_t symbol : shortest_first_) {
+    if (const std::size_t symbol = by_start_[bits % by_start_.size()]; symbol != max_symbols) return symbol;
+    for (std::size_t symbol = 0; symbol < symbols_; ++symbol) {
       if ((bits & low_mask(length(symbol))) == word(symbol)) return symbol;
     }
     return 0;
@@ -38,7 +39,7 @@ class PrefixCode {
   explicit PrefixCode(std::span<const int> lengths);
 
   std::array<std::uint32_t, max_symbols> words_{};  ///< Each with its length in the low five bits.
-  std::array<std::uint8_t, max_symbols> shortest_first_{};
+  std::array<std::uint8_t, 64> by_start_{};         ///< `max_symbols` where the word is longer.
   std::uint8_t symbols_;
 };
 

@@ -9,6 +9,11 @@ std::uint32_t stretch_of(Baseline baseline) {
   return baseline.gap == 0 ? 0 : static_cast<std::uint32_t>(baseline.age * 64 / baseline.gap);
 }
 
+/// `bits_for`, without a branch for 0.
+std::size_t length_of(std::uint32_t value) {
+  return static_cast<std::size_t>(63 - std::countl_zero(std::uint64_t{value} << 1 | 1));
+}
+
 /// For the length, less one, of a residual that is not 0.
 int length_bits(int lane_bits) { return bits_for(static_cast<std::uint64_t>(lane_bits - 1)); }
 
@@ -49,10 +54,10 @@ Code RecordCoder::follow_rate(std::size_t lane, const Past& past, const Code* re
 }
 
 std::size_t RecordCoder::context(const Habits::Busy& busy) const {
-  const int pace = bits_for(busy.rate != 0 ? residuals_[busy.rate] : drifts_[busy.lane]);
-  const int surprise = bits_for(residuals_[busy.neighbour]);
-  const int of_pace = std::min(7, busy.rate != 0 ? pace : (pace + 1) / 2);
-  return static_cast<std::size_t>(of_pace * 4 + int{surprise > 0} + int{surprise > 4} + int{surprise > 7});
+  const std::size_t pace = length_of(busy.rate != 0 ? residuals_[busy.rate] : drifts_[busy.lane]);
+  const std::uint32_t surprise = residuals_[busy.neighbour];
+  const std::size_t of_pace = std::min<std::size_t>(7, busy.rate != 0 ? pace : (pace + 1) / 2);
+  return of_pace * 4 + (surprise > 0 ? 1 : 0) + (surprise >= 16 ? 1 : 0) + (surprise >= 128 ? 1 : 0);
 }
 
 Heading RecordCoder::analyse(const Habits& habits, const Past& past, const Code* record) {
@@ -96,8 +101,8 @@ Heading RecordCoder::write(const Habits& habits, const Past& past, const Code* r
        habits.busy().first(heading == Heading::as_forecast ? 0 : habits.busy().size())) {
     const PrefixCode& code = habits.code(busy, context(busy));
     const std::uint32_t residual = residuals_[busy.lane];
-    const auto length = static_cast<std::size_t>(bits_for(residual));
-    const int tail = bits_for(residual >> 1);
+    const std::size_t length = length_of(residual);
+    const auto tail = static_cast<int>(length_of(residual >> 1));
     local.write_wide(code.word(length) | std::uint64_t{residual & low_mask(tail)} << code.length(length),
                      code.length(length) + tail);
     if (!costs.empty()) costs[busy.lane] += static_cast<std::uint64_t>(code.length(length) + tail);
@@ -138,14 +143,26 @@ void RecordCoder::read_quiet_lanes(BitReader& in) {
   }
 }
 
+void RecordCoder::read_busy_lanes(const Habits& habits, BitReader& in) {
+  BitReader local = in;
+  for (const Habits::Busy& busy : habits.busy()) {
+    const PrefixCode& code = habits.code(busy, context(busy));
+    const std::uint64_t bits = local.peek();
+    const std::size_t length = code.match(bits);
+    const auto leading_one = static_cast<std::uint32_t>(std::uint64_t{1} << length >> 1);
+    const int tail = static_cast<int>(length) - (length != 0 ? 1 : 0);
+    residuals_[busy.lane] =
+        leading_one | (static_cast<std::uint32_t>(bits >> code.length(length)) & low_mask(tail));
+    local.skip(code.length(length) + tail);
+  }
+  in = local;
+}
+
 void RecordCoder::read(const Habits& habits, const Past& past, Code* record, BitReader& in) {
-  const auto read_symbol = [&](const PrefixCode& code) {
-    const std::size_t symbol = code.match(in.peek());
-    in.skip(code.length(symbol));
-    return static_cast<int>(symbol);
-  };
   forecast(habits, past);
-  const auto heading = static_cast<Heading>(read_symbol(habits.heading_code(drifts_any_)));
+  const PrefixCode& heading_code = habits.heading_code(drifts_any_);
+  const auto heading = static_cast<Heading>(heading_code.match(in.peek()));
+  in.skip(heading_code.length(static_cast<std::size_t>(heading)));
   if (heading == Heading::raw) {
     for (std::size_t lane = 0; lane < shape_->size(); ++lane)
       record[lane] = fit(lane, in.read(shape_->bits(lane)));
@@ -153,25 +170,24 @@ void RecordCoder::read(const Habits& habits, const Past& past, Code* record, Bit
   }
   std::fill(residuals_.begin(), residuals_.end(), 0);
   if (heading == Heading::all_lanes) read_quiet_lanes(in);
-  if (heading != Heading::as_forecast) {
-    for (const Habits::Busy& busy : habits.busy())
-      residuals_[busy.lane] = read_residual(read_symbol(habits.code(busy, context(busy))), in);
-  }
+  if (heading != Heading::as_forecast) read_busy_lanes(habits, in);
   restore(habits, past, record);
 }
 
 void RecordCoder::infer(const Habits& habits, const Past& past, Code* record) {
+  const std::size_t bytes = shape_->size() * sizeof(Code);
+  if (past.older != nullptr && habits.followers().empty() && std::memcmp(past.base, past.older, bytes) == 0) {
+    std::memcpy(record, past.base, bytes);
+    return;
+  }
   forecast(habits, past);
   std::fill(residuals_.begin(), residuals_.end(), 0);
   restore(habits, past, record);
 }
 
-void RecordCoder::restore(const Habits& habits, const Past& past, Code* record) const {
-  const Code* base = past.base != nullptr ? past.base : shape_->vacant.data();
-  for (std::size_t lane = 0; lane < shape_->size(); ++lane) {
-    const Code code = forecasts_[lane] + static_cast<Code>(unzigzag(residuals_[lane]));
-    record[lane] = code == base[lane] ? code : fit(lane, code);
-  }
+void RecordCoder::restore(const Habits& habits, const Past& past, Code* record) {
+  kernels_.add(shape_->largest.data(), workspace(), record);
+  for (const std::size_t lane : shape_->raw_floats) record[lane] = fit(lane, record[lane]);
   for (const std::size_t lane : habits.followers()) {
     record[lane] = fit(lane, follow_rate(lane, past, record) + static_cast<Code>(unzigzag(residuals_[lane])));
   }

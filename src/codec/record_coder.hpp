@@ -54,7 +54,8 @@ class RecordCoder {
   [[nodiscard]] Code follow_rate(std::size_t lane, const Past& past, const Code* record) const;
   void write_quiet_lanes(const Habits& habits, BitWriter& out, std::span<std::uint64_t> costs) const;
   void read_quiet_lanes(BitReader& in);
-  void restore(const Habits& habits, const Past& past, Code* record) const;
+  void read_busy_lanes(const Habits& habits, BitReader& in);
+  void restore(const Habits& habits, const Past& past, Code* record);
   [[nodiscard]] Code fit(std::size_t lane, Code code) const;
 
   const RecordShape* shape_;

@@ -28,17 +28,25 @@ RecordShape::Rate rate_of(const Layout& layout, const FieldLayout& field, std::s
 }  // namespace
 
 RecordShape::RecordShape(const Layout& described)
-    : layout(&described), vacant{0}, unused_bits{32 - life_bits}, neighbours{0}, rates(1) {
+    : layout(&described),
+      vacant{0},
+      unused_bits{32 - life_bits},
+      largest{low_mask(life_bits)},
+      neighbours{0},
+      rates(1) {
   vacant.insert(vacant.end(), described.defaults.begin(), described.defaults.end());
   for (const FieldLayout& field : described.fields) {
     for (std::size_t axis = 0; axis < field.count; ++axis) {
       unused_bits.push_back(static_cast<std::uint32_t>(32 - described.lanes[field.first + axis].bits));
+      if (described.lanes[field.first + axis].kind == Lane::Kind::raw) raw_floats.push_back(largest.size());
+      largest.push_back(described.lanes[field.first + axis].largest);
       neighbours.push_back(axis == 0 ? 0 : field.first + axis);
       rates.push_back(rate_of(described, field, axis));
     }
   }
   for (std::size_t lane = 0; lane < size(); ++lane) raw_bits += static_cast<std::size_t>(bits(lane));
   unused_bits.resize((size() + Kernels::block - 1) / Kernels::block * Kernels::block);
+  largest.resize(unused_bits.size());
 }
 
 }  // namespace tb

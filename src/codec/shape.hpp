@@ -21,7 +21,9 @@ struct RecordShape {
   const Layout* layout;
   std::vector<Code> vacant;                ///< Stands in for a baseline where there is none.
   std::vector<std::uint32_t> unused_bits;  ///< Padded to whole blocks.
-  std::vector<std::size_t> neighbours;     ///< The lane before in the same field, or 0.
+  std::vector<Code> largest;               ///< The same.
+  std::vector<std::size_t> raw_floats;
+  std::vector<std::size_t> neighbours;  ///< The lane before in the same field, or 0.
   std::vector<Rate> rates;
   std::size_t raw_bits = 0;
 };

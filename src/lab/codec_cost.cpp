@@ -23,10 +23,18 @@ struct NoCommand {
 class CodecRun {
  public:
   CodecRun(const Slots& slots, Duration baseline_age)
-      : slots_(slots), age_(millisecond_ticks.ticks_in(baseline_age)), coders_(slots.types(), millisecond_ticks),
-        learner_(coders_, millisecond_ticks), newest_(coders_), in_use_(newest_), clients_(newest_),
-        sent_(ticks_kept, slots.seen_size()), received_(ticks_kept, slots.seen_size()), pieces_(slots.count()),
-        bytes_(slots.count() * (Catalog::max_item_size + 16)), payload_(bytes_.size() + 64) {
+      : slots_(slots),
+        age_(millisecond_ticks.ticks_in(baseline_age)),
+        coders_(slots.types(), millisecond_ticks),
+        learner_(coders_, millisecond_ticks),
+        newest_(coders_),
+        in_use_(coders_),
+        clients_(coders_),
+        sent_(ticks_kept, slots.seen_size()),
+        received_(ticks_kept, slots.seen_size()),
+        pieces_(slots.count()),
+        bytes_(slots.count() * (Catalog::max_item_size + 16)),
+        payload_(bytes_.size() + 64) {
     for (Slot slot = 0; slot < slots.count(); ++slot) entries_.emplace_back(slot);
   }
 
@@ -43,12 +51,14 @@ class CodecRun {
 
     BitReader in(out.bytes());
     static_cast<void>(read_listing(slots_, reference, listed_, in));
-    const bool read = RecordReader{slots_, coders_, clients_}.read(heading, received_, listed_, received_.claim(tick), in);
+    const bool read =
+        RecordReader{slots_, coders_, clients_}.read(heading, received_, listed_, received_.claim(tick), in);
     decoding += std::chrono::steady_clock::now() - encoded;
     encoding += encoded - began;
     record_bits += out.bits();
     ticks_.push_back(tick);
-    return read && in.finished() && listed_ == entries_ && std::ranges::equal(received_.find(tick), sent_.find(tick)) && deliver_pages(tick);
+    return read && in.finished() && listed_ == entries_ &&
+           std::ranges::equal(received_.find(tick), sent_.find(tick)) && deliver_pages(tick);
   }
 
   std::size_t record_bits = 0, codebook_bytes = 0;
@@ -71,8 +81,10 @@ class CodecRun {
       const std::size_t offset = slots_.seen_offset(slot);
       BitWriter piece({&bytes_[used], bytes_.size() - used});
       learner_.offer(kind, newest_, past.at(offset), &frame[offset]);
-      const bool as_forecast = coders_[kind].write(in_use_[kind], past.at(offset), &frame[offset], piece) == Heading::as_forecast;
-      pieces_[slot] = {heading.baseline, static_cast<std::uint32_t>(used), static_cast<std::uint16_t>(piece.bits()), as_forecast};
+      const bool as_forecast =
+          coders_[kind].write(in_use_[kind], past.at(offset), &frame[offset], piece) == Heading::as_forecast;
+      pieces_[slot] = {heading.baseline, static_cast<std::uint32_t>(used),
+                       static_cast<std::uint16_t>(piece.bits()), as_forecast};
       used += piece.size();
     }
     BitWriter out(payload_);
@@ -91,12 +103,13 @@ class CodecRun {
   bool deliver_pages(Tick tick) {
     if (!acknowledged_at_ || tick < *acknowledged_at_) return true;
     acknowledged_at_.reset();
-    const std::vector<Codebook::Page> pages = newest_.changes_from(in_use_);
-    in_use_ = newest_;
-    return std::ranges::all_of(pages, [&](const Codebook::Page& page) {
-      codebook_bytes += page.size() + page_overhead;
-      return clients_.apply(page);
+    bool applied = true;
+    newest_.changes_from(in_use_, [&](Bytes page, bool /*is_last*/) {
+      codebook_bytes += page.empty() ? 0 : page.size() + page_overhead;
+      applied = clients_.apply(page) && applied;
     });
+    in_use_ = newest_;
+    return applied;
   }
 
   const Slots& slots_;
@@ -138,10 +151,15 @@ Result<CodecCost> measure_codec(const Recording& recording, Duration baseline_ag
       slots->seen(frame, slot)[0] = life_code(0, true);
       layout.pack(recording.state(snapshot, slot), lanes_of(slots->seen(frame, slot)));
     }
-    if (!run.send(tick)) return fail("snapshot " + std::to_string(snapshot) + " did not decode to what was coded", Error::Kind::system);
+    if (!run.send(tick))
+      return fail("snapshot " + std::to_string(snapshot) + " did not decode to what was coded",
+                  Error::Kind::system);
   }
-  const auto each = [&](auto total) { return static_cast<double>(total) / static_cast<double>(recording.times.size() * recording.entities); };
-  return CodecCost{each(run.record_bits) / 8 + each(run.codebook_bytes), each(run.codebook_bytes), each(run.encoding.count()), each(run.decoding.count())};
+  const auto each = [&](auto total) {
+    return static_cast<double>(total) / static_cast<double>(recording.times.size() * recording.entities);
+  };
+  return CodecCost{each(run.record_bits) / 8 + each(run.codebook_bytes), each(run.codebook_bytes),
+                   each(run.encoding.count()), each(run.decoding.count())};
 }
 
 }  // namespace tb

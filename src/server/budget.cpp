@@ -16,25 +16,25 @@ constexpr Duration patience = 1s;
 
 }  // namespace
 
-void Budget::advance(Time now, Duration interval, const LinkStats& link, int most) {
+void Budget::advance(Time now, Duration interval, const Path& path, int most) {
   if (!reviewed_at_) {
     reviewed_at_ = now;
     rate_ = most;
     credit_ = rate_;
   }
-  if (now - *reviewed_at_ >= review_interval) review(now, link, most);
+  if (now - *reviewed_at_ >= review_interval) review(now, path, most);
   rate_ = std::min<double>(rate_, most);
   credit_ = std::min(credit_ + rate_ * to_seconds(interval), rate_ * to_seconds(longest_burst));
 }
 
-void Budget::review(Time now, const LinkStats& link, int most) {
+void Budget::review(Time now, const Path& path, int most) {
   const double sending = std::exchange(spent_, 0) / to_seconds(now - *std::exchange(reviewed_at_, now));
-  if (link.round_trip == 0s) return;
-  usual_round_trip_ = std::min(usual_round_trip_, link.round_trip + link.jitter);
-  usual_loss_ = std::min(usual_loss_, link.loss_out);
+  if (path.least_round_trip == Duration::max()) return;
+  usual_round_trip_ = std::min(usual_round_trip_, path.least_round_trip);
+  usual_loss_ = std::min(usual_loss_, path.loss);
   const bool is_congested =
-      link.round_trip - usual_round_trip_ > tolerated_queue || link.loss_out > usual_loss_ + tolerated_loss;
-  const LinkStats before = std::exchange(last_, link);
+      path.least_round_trip - usual_round_trip_ > tolerated_queue || path.loss > usual_loss_ + tolerated_loss;
+  const Path before = std::exchange(last_, path);
   if (!is_congested) {
     helped_at_.reset();
     // A budget that is not being used says nothing of the path.
@@ -42,12 +42,12 @@ void Budget::review(Time now, const LinkStats& link, int most) {
     return;
   }
   const bool is_easing =
-      link.round_trip < before.round_trip - 10ms || link.loss_out < before.loss_out - 0.05F;
+      path.least_round_trip < before.least_round_trip - 10ms || path.loss < before.loss - 0.05F;
   if (!helped_at_ || is_easing || rate_ > least) helped_at_ = now;
   if (!is_easing) rate_ = std::max<double>(least, std::min(rate_, sending) * backing_off);
-  if (now - *helped_at_ < patience + 2 * link.round_trip) return;
-  usual_round_trip_ = link.round_trip + link.jitter;
-  usual_loss_ = link.loss_out;
+  if (now - *helped_at_ < patience + 2 * path.least_round_trip) return;
+  usual_round_trip_ = path.least_round_trip;
+  usual_loss_ = path.loss;
   rate_ = most;
 }
 

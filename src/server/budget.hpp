@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <tickback/connection.hpp>
+#include <tickback/time.hpp>
 
 namespace tb {
 
@@ -12,8 +12,14 @@ class Budget {
  public:
   static constexpr int least = 16'000;
 
+  /// What is known of the way to the client.
+  struct Path {
+    Duration least_round_trip{};
+    float loss = 0;
+  };
+
   /// Once a snapshot, before it is sent. `most` is the server's limit.
-  void advance(Time now, Duration interval, const LinkStats& link, int most);
+  void advance(Time now, Duration interval, const Path& path, int most);
   void spend(std::size_t bytes) {
     credit_ -= static_cast<double>(bytes);
     spent_ += static_cast<double>(bytes);
@@ -24,7 +30,7 @@ class Budget {
   [[nodiscard]] int bytes_per_second() const { return static_cast<int>(rate_); }
 
  private:
-  void review(Time now, const LinkStats& link, int most);
+  void review(Time now, const Path& path, int most);
 
   double rate_ = 0, credit_ = 0;
   std::optional<Time> reviewed_at_;
@@ -33,7 +39,7 @@ class Budget {
   float usual_loss_ = 0;
   /// While backing off: when it last seemed to be helping, and the figures then.
   std::optional<Time> helped_at_;
-  LinkStats last_;
+  Path last_;
 };
 
 }  // namespace tb

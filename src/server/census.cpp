@@ -9,15 +9,6 @@ namespace {
 
 constexpr std::size_t grid_side = 32;
 
-std::uint32_t teleport_mark(const Layout& layout, Codes lanes) {
-  std::uint32_t mark = 0;
-  for (const FieldLayout& field : layout.fields) {
-    if (!field.marks_teleports) continue;
-    for (const Code code : field.of(lanes)) mark = mark * 0x9E3779B1 + code;
-  }
-  return mark;
-}
-
 bool is_nearer(Vec3 a, Vec3 b, float radius) { return dot(a - b, a - b) <= radius * radius; }
 
 }  // namespace
@@ -38,7 +29,7 @@ void Census::take(Codes frame, Entries live) {
   changed_.clear();
   for (const Entry entry : live) {
     const Codes record = slots_->seen(frame, entry.slot());
-    const std::uint32_t teleports = teleport_mark(slots_->type_of(entry.slot()).seen, lanes_of(record));
+    const std::uint32_t teleports = slots_->type_of(entry.slot()).seen.teleports_in(lanes_of(record));
     Person& person = people_[entry.slot()];
     const bool is_new =
         person.seen_in != count_ - 1 || person.life != record[0] || person.teleports != teleports;

@@ -6,44 +6,61 @@ namespace {
 /// Pages leave most of the window to the game.
 constexpr std::size_t most_waiting = 4096;
 
-void add_pages(const std::vector<Codebook::Page>& pages, Edition edition, std::vector<Buffer>& messages) {
-  for (std::size_t i = 0; i < std::max<std::size_t>(1, pages.size()); ++i) {
-    std::array<std::uint8_t, max_message_size> message;
-    BitWriter out(message);
+/// Returns whether anything differs.
+bool add_changes(const Codebook& from, const Codebook& to, Edition edition, Buffer& backlog) {
+  struct {
+    Edition edition;
+    Buffer& backlog;
+    bool any = false;
+  } job{edition, backlog};
+  to.changes_from(from, [&job](Bytes page, bool is_last) {
+    std::array<std::uint8_t, max_message_size + 8> block;
+    BitWriter out(block);
+    out.write_varying(static_cast<std::uint32_t>(page.size() + 2), 5);
+    out.write_bytes({});
     out.write_enum(MessageKind::codebook);
-    out.write_flag(i + 1 >= pages.size());
-    out.write_low(edition, edition_bits);
-    if (i < pages.size()) out.write_bytes(pages[i]);
-    messages.emplace_back(out.bytes().begin(), out.bytes().end());
-  }
+    out.write_flag(is_last);
+    out.write_low(job.edition, edition_bits);
+    out.write_bytes(page);
+    job.backlog.insert(job.backlog.end(), out.bytes().begin(), out.bytes().end());
+    job.any = job.any || !page.empty();
+  });
+  return job.any;
 }
 
 }  // namespace
 
 Editions::Editions(std::span<const Type> types, TickRate rate)
-    : coders_(types, rate), learner_(coders_, rate), first_(coders_), before_(first_), newest_(first_) {}
+    : coders_(types, rate), learner_(coders_, rate) {
+  since_before_.reserve(usual_backlog);
+  since_newest_.reserve(usual_backlog);
+}
 
 void Editions::learn(Tick tick) {
   if (!learner_.end_snapshot(tick)) return;
-  Codebook revised = newest_;
-  learner_.revise(revised);
-  std::vector<Codebook::Page> changes = revised.changes_from(newest_);
-  if (changes.empty()) return;
-  since_before_ = std::move(changes);
-  before_ = std::exchange(newest_, std::move(revised));
+  learner_.revise(draft_);
+  since_newest_.clear();
+  if (!add_changes(newest_, draft_, edition_ + 1, since_newest_)) return;
+  std::swap(since_before_, since_newest_);
+  before_ = newest_;
+  newest_ = draft_;
   ++edition_;
 }
 
 Edition Editions::serve(Subscription& subscription, Connection& connection) {
+  Buffer& backlog = subscription.backlog;
   if (subscription.newest.edition != edition_) {
-    const bool follows_on = subscription.newest.edition == edition_ - 1;
-    add_pages(follows_on ? since_before_ : newest_.changes_from(first_), edition_, subscription.backlog);
+    if (subscription.newest.edition == edition_ - 1) {
+      backlog.insert(backlog.end(), since_before_.begin(), since_before_.end());
+    } else {
+      add_changes(first_, newest_, edition_, backlog);
+    }
     subscription.before = std::exchange(subscription.newest, {edition_, INT64_MAX});
   }
-  std::vector<Buffer>& backlog = subscription.backlog;
-  while (!backlog.empty() && connection.sender().bytes_waiting() < most_waiting &&
-         connection.queue(backlog.front())) {
-    backlog.erase(backlog.begin());
+  while (!backlog.empty() && connection.sender().bytes_waiting() < most_waiting) {
+    const Bytes message = BitReader(backlog).read_sized();
+    if (!connection.queue(message)) break;
+    backlog.erase(backlog.begin(), backlog.begin() + (&message.back() + 1 - backlog.data()));
     if (backlog.empty()) subscription.newest.until = connection.sender().pushed();
   }
   const MessageNumber acknowledged = connection.sender().acknowledged();

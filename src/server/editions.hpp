@@ -9,6 +9,8 @@ namespace tb {
 /// A server's codebook as it learns: the first edition, and the last two.
 class Editions {
  public:
+  static constexpr std::size_t usual_backlog = 16'384;
+
   /// How far one client has got.
   struct Subscription {
     /// An edition that was sent, and the number that the next message then had.
@@ -16,8 +18,11 @@ class Editions {
       Edition edition = 0;
       MessageNumber until = 0;
     };
+
+    Subscription() { backlog.reserve(usual_backlog); }
+
     Sent newest, before;
-    std::vector<Buffer> backlog;  ///< Messages that wait for room, of which the last ends `newest`.
+    Buffer backlog;  ///< Messages that wait for room, each as a sized block. The last ends `newest`.
   };
 
   /// `types` must outlive it.
@@ -44,8 +49,8 @@ class Editions {
   Coders coders_;
   Learner learner_;
   Edition edition_ = 0;
-  Codebook first_, before_, newest_;
-  std::vector<Codebook::Page> since_before_;
+  Codebook first_{coders_}, before_{coders_}, newest_{coders_}, draft_{coders_};
+  Buffer since_before_, since_newest_;  ///< As a backlog has them.
 };
 
 }  // namespace tb

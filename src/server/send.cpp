@@ -74,7 +74,8 @@ void Server::Impl::send_snapshot(const SnapshotFeed::Source& source, Peer& peer,
   report.messages_sent = peer.connection().sender().pushed();
   report.starved = static_cast<std::uint32_t>(player.counts.starved);
   report.clamped = static_cast<std::uint32_t>(player.counts.clamped);
-  peer.budget.advance(now_, Duration{1s} / terms_.snapshot_rate, peer.connection().stats(),
+  const SentPackets& path = peer.connection().sent();
+  peer.budget.advance(now_, Duration{1s} / terms_.snapshot_rate, {path.least_round_trip(), path.loss()},
                       config_.bytes_per_second);
   player.snapshots.send(source,
                         {report, player.own_frame, player.interest, edition, peer.budget, peer.connection()});

@@ -8,11 +8,7 @@ namespace {
 
 float mix(float from, float to, float fraction) { return from + (to - from) * fraction; }
 
-float blend_lane(const Lane& lane, Code from, Code to, float fraction) {
-  if (lane.kind != Lane::Kind::angle) return mix(lane.decode(from), lane.decode(to), fraction);
-  const float shorter_turn = lane.decode(to - from);
-  return wrap_degrees(lane.decode(from) + shorter_turn * fraction);
-}
+std::uint32_t add_teleports(std::uint32_t mark, Code code) { return mark * 0x9E3779B1 + code; }
 
 Quat decode_rotation(std::span<const Lane> lanes, Codes codes) {
   return {lanes[0].decode(codes[0]), lanes[1].decode(codes[1]), lanes[2].decode(codes[2]),
@@ -27,6 +23,26 @@ Quat blend_rotation(Quat a, Quat b, float fraction) {
 }
 
 }  // namespace
+
+void Layout::index(std::size_t struct_size) {
+  lanes_by_word.resize((struct_size + 7) / 8);
+  for (std::size_t number = 0; number < fields.size(); ++number) {
+    const FieldLayout& field = fields[number];
+    const bool blends_by_lane =
+        field.shape != FieldLayout::Shape::rotation && lanes[field.first].kind != Lane::Kind::raw;
+    if (field.locates) locator = number;
+    if (field.lerp && !blends_by_lane) blended_fields.push_back(number);
+    for (std::size_t i = field.first; i < field.first + field.count; ++i) {
+      unpacker.add(lanes[i], i);
+      if (field.lerp && blends_by_lane) blended.push_back(Unpacker::float_for(lanes[i], i));
+      if (field.marks_teleports) teleport_lanes.push_back(i);
+      if (field.displaces) displacing_lanes.push_back(i);
+      for (std::size_t word = lanes[i].offset / 8; word * 8 < lanes[i].offset + lanes[i].size(); ++word) {
+        lanes_by_word[word].push_back(static_cast<std::uint16_t>(i));
+      }
+    }
+  }
+}
 
 const FieldLayout* Layout::pack(const void* object, std::span<Code> codes) const {
   const FieldLayout* out_of_range = nullptr;
@@ -64,33 +80,31 @@ const FieldLayout* Layout::round_changes(std::span<std::byte> object, std::byte*
   return out_of_range;
 }
 
-void Layout::unpack(Codes codes, void* object) const {
-  auto* bytes = static_cast<std::byte*>(object);
-  for (const FieldLayout& field : fields) {
-    if (field.is_verbatim) {
-      std::memcpy(bytes + lanes[field.first].offset, &codes[field.first], field.count * sizeof(Code));
-      continue;
-    }
-    for (std::size_t i = field.first; i < field.first + field.count; ++i) lanes[i].store(codes[i], bytes);
-  }
-}
-
-bool Layout::teleported(Codes from, Codes to) const {
-  return std::ranges::any_of(
-      fields, [&](const FieldLayout& field) { return field.marks_teleports && field.differs(from, to); });
+std::uint32_t Layout::teleports_in(Codes codes) const {
+  std::uint32_t mark = 0;
+  for (const std::size_t i : teleport_lanes) mark = add_teleports(mark, codes[i]);
+  return mark;
 }
 
 bool Layout::is_displaced(Codes codes) const {
-  return std::ranges::any_of(
-      fields, [&](const FieldLayout& field) { return field.displaces && field.differs(codes, defaults); });
+  return std::ranges::any_of(displacing_lanes, [&](std::size_t i) { return codes[i] != defaults[i]; });
 }
 
 void Layout::blend(Codes from, Codes to, float fraction, void* object) const {
   unpack(from, object);
-  if (fraction == 0 || teleported(from, to)) return;
+  if (fraction == 0 || teleports_in(from) != teleports_in(to)) return;
   auto* bytes = static_cast<std::byte*>(object);
-  for (const FieldLayout& field : fields) {
-    if (!field.lerp) continue;
+  for (const Unpacker::Float& one : blended) {
+    const float start = one.decode(from[one.lane]);
+    if (one.unused_bits == 0) {
+      Unpacker::put(mix(start, one.decode(to[one.lane]), fraction), bytes + one.offset);
+    } else {
+      const float shorter_turn = one.decode(to[one.lane] - from[one.lane]);
+      Unpacker::put(wrap_degrees(start + shorter_turn * fraction), bytes + one.offset);
+    }
+  }
+  for (const std::size_t number : blended_fields) {
+    const FieldLayout& field = fields[number];
     const std::span<const Lane> own = field.of(std::span(lanes));
     if (field.shape == FieldLayout::Shape::rotation) {
       own[0].put(
@@ -99,7 +113,7 @@ void Layout::blend(Codes from, Codes to, float fraction, void* object) const {
       continue;
     }
     for (std::size_t i = field.first; i < field.first + field.count; ++i) {
-      lanes[i].put(blend_lane(lanes[i], from[i], to[i], fraction), bytes);
+      lanes[i].put(mix(lanes[i].decode(from[i]), lanes[i].decode(to[i]), fraction), bytes);
     }
   }
 }
@@ -107,12 +121,8 @@ void Layout::blend(Codes from, Codes to, float fraction, void* object) const {
 std::uint32_t Layout::teleports_of(const void* object) const {
   std::uint32_t mark = 0;
   bool clamped = false;
-  for (const FieldLayout& field : fields) {
-    if (!field.marks_teleports) continue;
-    for (const Lane& lane : field.of(std::span(lanes))) {
-      mark = mark * 0x9E3779B1 + lane.load(static_cast<const std::byte*>(object), clamped);
-    }
-  }
+  for (const std::size_t i : teleport_lanes)
+    mark = add_teleports(mark, lanes[i].load(static_cast<const std::byte*>(object), clamped));
   return mark;
 }
 

@@ -5,7 +5,7 @@
 #include <tickback/containers.hpp>
 #include <vector>
 
-#include "state/lane.hpp"
+#include "state/unpacker.hpp"
 
 namespace tb {
 
@@ -46,9 +46,16 @@ struct Layout {
   std::vector<FieldLayout> fields;
   std::vector<Lane> lanes;
   std::vector<Code> defaults;
-  /// For each 8 bytes of the struct, the lanes that lie in them.
-  std::vector<std::vector<std::uint16_t>> lanes_by_word;
+
+  // Worked out from those by `index`, for speed.
   std::optional<std::size_t> locator;  ///< Among the fields.
+  Unpacker unpacker;
+  std::vector<Unpacker::Float> blended;     ///< The grids and angles that lerp,
+  std::vector<std::size_t> blended_fields;  ///< and the fields of any other kind that do.
+  std::vector<std::size_t> teleport_lanes, displacing_lanes;
+  std::vector<std::vector<std::uint16_t>> lanes_by_word;  ///< For each 8 bytes of the struct.
+
+  void index(std::size_t struct_size);
 
   [[nodiscard]] std::size_t size() const { return lanes.size(); }
 
@@ -59,9 +66,12 @@ struct Layout {
   const FieldLayout* round_changes(std::span<std::byte> object, std::byte* rounded,
                                    std::span<Code> codes) const;
   /// Leaves alone the members that are not described.
-  void unpack(Codes codes, void* object) const;
+  void unpack(Codes codes, void* object) const {
+    unpacker.unpack(codes.data(), static_cast<std::byte*>(object));
+  }
 
-  [[nodiscard]] bool teleported(Codes from, Codes to) const;
+  /// Changes when a teleport counter does.
+  [[nodiscard]] std::uint32_t teleports_in(Codes codes) const;
   /// There must be a locator.
   [[nodiscard]] Vec3 location(Codes codes) const {
     const std::size_t first = fields[*locator].first;
@@ -74,7 +84,6 @@ struct Layout {
 
   // These work on the game's structs.
 
-  /// Changes when a teleport counter does.
   [[nodiscard]] std::uint32_t teleports_of(const void* object) const;
   /// Moves the lerp fields of `object` back towards those of `from`, leaving them `fraction` of the way.
   void mix_from(const void* from, float fraction, void* object) const;

@@ -144,7 +144,7 @@ Layout Description::lay_out(Reader reader) const {
   const auto add = [&](const Entry& entry) {
     const std::vector<Lane>& lanes = reader == Reader::owner ? entry.exact : entry.seen;
     if (lanes.empty()) return;
-    if (entry.field.locates) layout.locator = layout.fields.size();
+
     FieldLayout& field = layout.fields.emplace_back(entry.field);
     field.first = layout.lanes.size();
     field.count = lanes.size();
@@ -158,13 +158,7 @@ Layout Description::lay_out(Reader reader) const {
     if (reader == Reader::teammate && entry.team_only) add(entry);
   }
 
-  layout.lanes_by_word.resize((prototype.size() + 7) / 8);
-  for (std::size_t i = 0; i < layout.size(); ++i) {
-    const Lane& lane = layout.lanes[i];
-    for (std::size_t word = lane.offset / 8; word * 8 < lane.offset + lane.size(); ++word) {
-      layout.lanes_by_word[word].push_back(static_cast<std::uint16_t>(i));
-    }
-  }
+  layout.index(prototype.size());
   layout.defaults.resize(layout.size());
   layout.pack(prototype.data(), layout.defaults);
   return layout;

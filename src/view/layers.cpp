@@ -20,8 +20,8 @@ const Layer& LayerLog::add(Layer layer, Entries entries) {
   layer.arena = filling_;
   layer.entries = static_cast<std::uint16_t>(entries.size());
   layer.offset = is_repeat ? last_added_.offset : static_cast<std::uint32_t>(arena.size());
-  const bool defers_none =
-      (is_repeat && last_added_.is_whole) || std::ranges::none_of(entries, &Entry::is_deferred);
+  const bool defers_none = (is_repeat && last_added_.is_whole) ||
+                           std::ranges::none_of(entries, [](Entry entry) { return entry.is_deferred(); });
   layer.is_whole = layer.slots().size() == slots_ && defers_none;
   if (!is_repeat) arena.insert(arena.end(), entries.begin(), entries.end());
   newest_ = std::max(newest_, layer.id);

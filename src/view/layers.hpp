@@ -35,18 +35,25 @@ class Entry {
 
 using Entries = std::span<const Entry>;
 
+/// The first that is not before `slot`.
+[[nodiscard]] inline const Entry* first_from(Entries entries, Slot slot) {
+  // Without branches, which a processor would guess wrong half the time.
+  const Entry* first = entries.data();
+  std::size_t size = entries.size();
+  for (; size > 1; size -= size / 2) first += first[size / 2 - 1].slot() < slot ? size / 2 : 0;
+  return first + (size == 1 && first->slot() < slot ? 1 : 0);
+}
+
 [[nodiscard]] inline Entries within(Entries entries, SlotRange range) {
-  const auto place_of = [&](Slot slot) { return std::ranges::lower_bound(entries, slot, {}, &Entry::slot); };
-  const bool all_after = entries.empty() || entries.front().slot() >= range.first;
-  const bool all_before = entries.empty() || entries.back().slot() < range.end;
-  return {all_after ? entries.begin() : place_of(range.first),
-          all_before ? entries.end() : place_of(range.end)};
+  if (entries.empty()) return entries;
+  return {entries.front().slot() >= range.first ? entries.data() : first_from(entries, range.first),
+          entries.back().slot() < range.end ? &entries.back() + 1 : first_from(entries, range.end)};
 }
 
 /// Null if it is not listed.
 [[nodiscard]] inline const Entry* find_entry(Entries entries, Slot slot) {
-  const auto entry = std::ranges::lower_bound(entries, slot, {}, &Entry::slot);
-  return entry != entries.end() && entry->slot() == slot ? &*entry : nullptr;
+  const Entry* entry = first_from(entries, slot);
+  return entry != entries.data() + entries.size() && entry->slot() == slot ? entry : nullptr;
 }
 
 /// The sequence number of the packet that carried a layer.

@@ -28,6 +28,40 @@ Codes record_of(const Slots& slots, const Nearest::Pick& pick) {
   return pick.source != nullptr ? slots.seen(pick.source->frame, pick.entry.slot()) : Codes{};
 }
 
+/// Tells whether a record lies in a vicinity. On a grid, most are turned away without decoding a number.
+class Sieve {
+ public:
+  Sieve(const Layout& layout, const Vicinity& vicinity) : layout_(layout), vicinity_(vicinity) {
+    if (!layout.locator) return;
+    first_ = layout.fields[*layout.locator].first;
+    const Lane& lane = layout.lanes[first_];
+    if (lane.kind != Lane::Kind::grid) return;
+    bool clamped = false;
+    const float reach = vicinity.radius + lane.step;
+    const std::array centre{vicinity.centre.x, vicinity.centre.y, vicinity.centre.z};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      low_[axis] = lane.encode(centre[axis] - reach, clamped);
+      span_[axis] = lane.encode(centre[axis] + reach, clamped) - low_[axis];
+    }
+  }
+
+  [[nodiscard]] bool passes(const Code* lanes) const {
+    if (!layout_.locator) return true;
+    unsigned outside = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      outside |= lanes[first_ + axis] - low_[axis] > span_[axis] ? 1U : 0U;
+    if (outside != 0) return false;
+    const Vec3 offset = layout_.location({lanes, layout_.size()}) - vicinity_.centre;
+    return dot(offset, offset) <= vicinity_.radius * vicinity_.radius;
+  }
+
+ private:
+  const Layout& layout_;
+  Vicinity vicinity_;
+  std::size_t first_ = 0;
+  std::array<Code, 3> low_{}, span_{UINT32_MAX, UINT32_MAX, UINT32_MAX};
+};
+
 }  // namespace
 
 void pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest) {
@@ -39,7 +73,7 @@ void pose_own(Entities& entities, ClientId client, const History& own, Moment ti
 Scene::Scene(const Slots& slots, const History& seen, TickRate rate)
     : rate_(rate),
       sources_(seen),
-      brackets_(2 * (Stamp::max_handovers + 1), Bracket(slots.count())),
+
       entities_(slots),
       staged_(slots),
       types_posed_(slots.types().size()) {
@@ -71,8 +105,8 @@ bool Scene::pose(const LayerLog& log, const Stamp& stamp) {
   reset(stamp);
   const bool whole = sources_.take_named(log, stamp);
   for (std::size_t stage = 0; stage <= stamp.handovers.size(); ++stage) {
-    sources_.choose(stamp.others, stamp.last_of_stage(stage), brackets_[2 * stage]);
-    if (has_present_) sources_.choose(stamp.present(), stamp.last_of_stage(stage), brackets_[2 * stage + 1]);
+    brackets_[2 * stage] = sources_.choose(stamp.others, stamp.last_of_stage(stage));
+    if (has_present_) brackets_[2 * stage + 1] = sources_.choose(stamp.present(), stamp.last_of_stage(stage));
   }
   return whole;
 }
@@ -81,8 +115,8 @@ void Scene::pose_from_history(const LayerLog& recorded, const Stamp& stamp) {
   reset(stamp);
   stamp_.handovers.clear();
   sources_.clear();
-  sources_.take_history(recorded, stamp.others, brackets_[0]);
-  if (has_present_) sources_.take_history(recorded, stamp.present(), brackets_[1]);
+  brackets_[0] = sources_.take_history(recorded, stamp.others);
+  if (has_present_) brackets_[1] = sources_.take_history(recorded, stamp.present());
 }
 
 void Scene::pose_own(ClientId viewer, const History& own, Moment time, Tick newest) {
@@ -161,22 +195,23 @@ RawRows<EntityId> Scene::list_near(std::size_t type) {
     return {near_ids_.data(), near_objects_.data(), near_ids_.size()};
   const Slots& slots = entities_.slots();
   const Type& described = slots.types()[type];
-  const Vicinity vicinity = *vicinity_;
   near_ids_.clear();
   near_objects_.clear();
+  const Sieve sieve(described.seen, *vicinity_);
   last_bracket(described).before.for_each(slots.all_of(type), [&](const Nearest::Pick& pick) {
-    const Slot slot = pick.entry.slot();
-    if (described.seen.locator) {
-      const Vec3 offset = described.seen.location(lanes_of(record_of(slots, pick))) - vicinity.centre;
-      if (dot(offset, offset) > vicinity.radius * vicinity.radius) return;
-    }
-    need(pick);
-    if (!entities_.id(slot) || is_own(slot)) return;
-    const auto* object = static_cast<const std::byte*>(entities_.object(slot));
-    near_ids_.push_back(entities_.id(slot));
-    near_objects_.insert(near_objects_.end(), object, object + described.prototype.size());
+    if (sieve.passes(&pick.source->frame[slots.seen_offset(pick.entry.slot()) + 1])) add_near(pick);
   });
   return {near_ids_.data(), near_objects_.data(), near_ids_.size()};
+}
+
+void Scene::add_near(const Nearest::Pick& pick) {
+  const Slot slot = pick.entry.slot();
+  need(pick);
+  if (!entities_.id(slot) || is_own(slot)) return;
+  const auto* object = static_cast<const std::byte*>(entities_.object(slot));
+  near_ids_.push_back(entities_.id(slot));
+  near_objects_.insert(near_objects_.end(), object,
+                       object + entities_.slots().type_of(slot).prototype.size());
 }
 
 RawRows<EntityId> Scene::own(TypeKey key) {

@@ -76,12 +76,14 @@ class Scene {
   void need(const Nearest::Pick& pick);
   void pose_stage(const Bracket& bracket, const Nearest::Pick& from, Entities& into) const;
   [[nodiscard]] RawRows<EntityId> list_near(std::size_t type);
+  void add_near(const Nearest::Pick& pick);
   [[nodiscard]] bool may_touch(const Ray& ray, const Type& type, const Nearest::Pick& from) const;
   void add_hitboxes(Slot slot, Hitboxes& out) const;
 
   TickRate rate_;
   Sources sources_;
-  std::vector<Bracket> brackets_;  ///< For each stage of the handovers, at each of the stamp's two times.
+  /// For each stage of the handovers, at each of the stamp's two times.
+  std::array<Bracket, 2 * (Stamp::max_handovers + 1)> brackets_;
   Stamp stamp_;
   bool has_present_ = false;
   std::optional<Vicinity> vicinity_;

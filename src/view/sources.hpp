@@ -13,7 +13,8 @@ struct Source {
   bool used = false;
 };
 
-/// For each slot, the first of some sources that tells of it, if that one has it.
+/// For each slot, the first of some sources that tells of it, if that one has it. Most often the very first
+/// tells of them all.
 class Nearest {
  public:
   struct Pick {
@@ -21,39 +22,50 @@ class Nearest {
     const Source* source = nullptr;
   };
 
-  explicit Nearest(std::size_t slots) : slots_(slots) {}
-
-  /// Takes the sources in the order given, or the reverse, and marks those that it needs.
-  void choose(std::span<Source> sources, bool backwards);
+  Nearest() = default;
+  /// Takes the sources in the order given, or the reverse.
+  Nearest(std::span<Source> sources, bool backwards) : sources_(sources), backwards_(backwards) {}
 
   /// With a null source if there is none.
-  [[nodiscard]] Pick find(Slot slot) const;
+  [[nodiscard]] Pick find(Slot slot) const { return find_from(0, slot); }
   /// Calls `visit(pick)` in the order of slots.
   template <class Visit>
-  void for_each(SlotRange range, Visit visit) const {
-    if (only_ != nullptr) {
-      for (const Entry entry : within(only_->entries, range)) visit(Pick{entry, only_});
-    }
-    for (const Pick& pick : picks_) {
-      if (range.contains(pick.entry.slot())) visit(pick);
+  void for_each(SlotRange range, const Visit& visit) const {
+    for_each_from(0, range, visit);
+  }
+  /// Marks as used every source that some slot depends on.
+  void mark_needed() const;
+
+ private:
+  [[nodiscard]] Source& at(std::size_t index) const {
+    return sources_[backwards_ ? sources_.size() - 1 - index : index];
+  }
+  [[nodiscard]] Pick find_from(std::size_t index, Slot slot) const;
+
+  // NOLINTNEXTLINE(misc-no-recursion): once for each source at most.
+  template <class Visit>
+  void for_each_from(std::size_t index, SlotRange range, const Visit& visit) const {
+    for (; index < sources_.size() && range.first < range.end; ++index) {
+      Source& source = at(index);
+      const SlotRange shared{std::max<Slot>(range.first, source.layer->first),
+                             std::min<Slot>(range.end, source.layer->end)};
+      if (shared.first >= shared.end) continue;
+      source.used = true;
+      if (range.first < shared.first) for_each_from(index + 1, {range.first, shared.first}, visit);
+      for (const Entry entry : within(source.entries, shared)) {
+        const Pick pick = entry.is_deferred() ? find_from(index + 1, entry.slot()) : Pick{entry, &source};
+        if (pick.source != nullptr) visit(pick);
+      }
+      range.first = shared.end;
     }
   }
 
- private:
-  void take_from(Source& source);
-
-  std::size_t slots_;
-  const Source* only_ = nullptr;  ///< If the first was whole. Otherwise there are picks.
-  std::vector<Pick> picks_;
-  /// While choosing: what no source has covered yet, and what some have deferred.
-  std::vector<SlotRange> uncovered_;
-  std::vector<Slot> deferred_;
+  std::span<Source> sources_;
+  bool backwards_ = false;
 };
 
 /// For each slot, the layers on either side of a moment.
 struct Bracket {
-  explicit Bracket(std::size_t slots) : before(slots), after(slots) {}
-
   Moment time;
   Nearest before, after;
 };
@@ -66,14 +78,14 @@ class Sources {
 
   /// Takes the layers that a stamp names. False if some are no longer kept.
   bool take_named(const LayerLog& log, const Stamp& stamp);
-  /// From a log with a layer for each tick, by number: takes those about `time` as well, and fills `bracket`
-  /// for the nearest time that they cover.
-  void take_history(const LayerLog& log, Moment time, Bracket& bracket);
+  /// From a log with a layer for each tick, by number: takes those about `time` as well. The result is for
+  /// the nearest time that they cover.
+  [[nodiscard]] Bracket take_history(const LayerLog& log, Moment time);
   void clear() { sources_.clear(); }
-  /// Chooses among the layers up to `last`.
-  void choose(Moment time, LayerId last, Bracket& bracket);
+  /// Among the layers up to `last`.
+  [[nodiscard]] Bracket choose(Moment time, LayerId last);
   /// For a client: adds to the stamp those of its layers up to `last` that a pose at `time` needs.
-  void name_needed(const LayerLog& log, Moment time, LayerId last, Bracket& bracket, Stamp& stamp);
+  void name_needed(const LayerLog& log, Moment time, LayerId last, Stamp& stamp);
 
  private:
   /// False if the layer or its frame is missing.
