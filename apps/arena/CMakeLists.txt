@@ -17,6 +17,7 @@ add_library(arena STATIC
   rotation.cpp rules.cpp scoreboard.cpp screen.cpp shot_records.cpp state.cpp step.cpp supplies.cpp trial.cpp
   weapons.cpp welfare.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/builtin_map.cpp)
+target_sources(arena PRIVATE interest.cpp sight.cpp sight_meter.cpp sight_reach.cpp)
 tickback_strict(arena)
 target_link_libraries(arena
   PUBLIC arena_navigation tickback_files tickback::console tickback::lab tickback::projectile tickback::world

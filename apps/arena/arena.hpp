@@ -7,6 +7,7 @@
 #include "arena/roster.hpp"
 #include "arena/rotation.hpp"
 #include "arena/shot_records.hpp"
+#include "arena/sight.hpp"
 #include "arena/supplies.hpp"
 
 namespace arena {
@@ -47,6 +48,8 @@ class Arena final : public tb::Game {
   void leave(tb::Server& server, tb::ClientId client, const tb::Disconnect& why) override;
   void tick_world(tb::Server& server) override;
   void resolve(tb::Server& server) override;
+  std::optional<tb::Focus> focus(tb::Server& server, const tb::Viewer& viewer) override;
+  float relevance(tb::Server& server, const tb::Viewer& viewer, tb::EntityId entity) override;
 
   // For the host of a server, between ticks.
 
@@ -103,6 +106,8 @@ class Arena final : public tb::Game {
   Side take_side(tb::Server& server, tb::ClientId client, Side wanted);
   void change_side(tb::Server& server, tb::ClientId client, Side wanted);
 
+  void listen(tb::Server& server);
+
   void begin_match(tb::Server& server);
   void watch_limits(const tb::Server& server);
   void receive(Rotation::Outcome outcome);
@@ -120,6 +125,14 @@ class Arena final : public tb::Game {
   Roster roster_;
   std::vector<tb::Tick> asking_until_;  ///< By seat, for the rate limit.
   tb::Tick talking_until_;
+
+  std::optional<Sight> sight_;  ///< Made when a level first needs it.
+  /// The client that `focus` was last called for.
+  struct {
+    tb::Focus focus;
+    Side side = Side::free;
+    bool culls = false;
+  } watcher_;
 
   Rules rules_;  ///< For those that wait for the next map, ask the level.
   MatchState match_;

@@ -140,6 +140,7 @@ tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, con
     level->name = file.path.empty() ? "foundry" : std::filesystem::path(file.path).stem().string();
   level->name = plain_map_name(level->name);
   level->file = file;
+  if (rules.cull_hidden) level->occluders.emplace(level->map);
   return blob_of(*level).map([&](std::vector<std::uint8_t>&& blob) {
     return PreparedLevel{std::move(blob), std::make_shared<const Level>(std::move(*level))};
   });

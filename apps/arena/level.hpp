@@ -5,6 +5,7 @@
 #include <tickback/datagram.hpp>
 #include <tickback/map.hpp>
 #include <tickback/moving_world.hpp>
+#include <tickback/occluders.hpp>
 #include <tickback/quake.hpp>
 #include <tickback/settings.hpp>
 #include <tickback/wad.hpp>
@@ -83,6 +84,7 @@ struct Level {
   std::shared_ptr<const tb::Sectors> sectors;  ///< Of a WAD.
   tb::MovingMap moving;
   std::shared_ptr<const NavGraph> navigation;  ///< Null unless it was asked for.
+  std::optional<tb::Occluders> occluders;      ///< Of a level that was prepared with `cull_hidden`.
   MapFile file;        ///< Where it came from. Of one that was unpacked, only the name is known.
   std::string source;  ///< The map's text, or a WAD of one level.
 

@@ -14,6 +14,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr tb::Duration time_dead = 2s;
+/// With `cull_hidden` a spawn is chosen this early, so that those in sight of it are there on the first
+/// frame.
+constexpr tb::Duration spawn_notice = 300ms;
 /// A player cries out once for each so much health lost, and not at every hit.
 constexpr int health_a_cry = 25;
 
@@ -46,6 +49,7 @@ bool are_allies(const Standing& one, const Standing& other) {
 
 void Arena::begin(tb::Server& server) {
   movers_ = {};
+  sight_.reset();
   asking_until_.resize(static_cast<std::size_t>(server.config().max_clients));
   begin_match(server);
   if (level_->rules.mode == Mode::deathmatch) depot_.stock(server, level_->items);
@@ -83,6 +87,7 @@ void Arena::resolve(tb::Server& server) {
   hear_requests(server);
   tend_the_dead(server);
   watch_limits(server);
+  listen(server);
   inspector_.send(server);
   roster_.publish(server, match_);
 }
@@ -93,7 +98,10 @@ void Arena::tend_the_dead(tb::Server& server) {
     const tb::ClientId client = server.owner(id);
     if (!client) continue;
     if (!player.mourned) mourn(server, player, {{}, client});
-    if (server.tick() - player.died_at < server.rate().ticks_in(time_dead)) continue;
+    const std::int64_t left = server.rate().ticks_in(time_dead) - (server.tick() - player.died_at);
+    if (rules_.cull_hidden && !player.next_spawn && left < server.rate().ticks_in(spawn_notice))
+      player.next_spawn = &choose_spawn(server, level_->map.spawns, random_);
+    if (left > 0) continue;
     spawn(server, player);
     server.emit(Noise{Sound::spawn, player.body.origin}, client);
     server.respawn(id);
@@ -180,7 +188,8 @@ void Arena::share_movers(tb::Server& server) {
 }
 
 void Arena::spawn(tb::Server& server, Player& player) {
-  const auto [origin, yaw] = choose_spawn(server, level_->map.spawns, random_);
+  const tb::Spawn* chosen = std::exchange(player.next_spawn, nullptr);
+  const auto [origin, yaw] = chosen != nullptr ? *chosen : choose_spawn(server, level_->map.spawns, random_);
   arrive(player, {origin, yaw}, level_->rules.movement);
   player.movers = movers_;
   player.alive = player.side != Side::spectator;

@@ -3,7 +3,7 @@
 #include <tickback/blitz.hpp>
 #include <tickback/doom.hpp>
 #include <tickback/hitboxes.hpp>
-#include <tickback/movers.hpp>
+#include <tickback/map.hpp>
 #include <tickback/projectile.hpp>
 #include <tickback/quake.hpp>
 #include <tickback/schema.hpp>
@@ -88,6 +88,7 @@ struct Player {
   Weapon weapon = Weapon::machinegun;
   int cooldown = 0;      ///< Ticks until the next shot.
   bool mourned = false;  ///< Everyone has been told of this death. Not described, so for the server alone.
+  const tb::Spawn* next_spawn = nullptr;  ///< Likewise. The level's, once chosen for one who is dead.
 
   [[nodiscard]] int& carried(Resource resource);
   [[nodiscard]] int carried(Resource resource) const;

@@ -12,18 +12,24 @@ using namespace std::chrono_literals;
 /// Time for the slowest bolt to land.
 constexpr tb::Duration longest_retirement = 5s;
 
+struct Meters {
+  RemoteErrorMeter remote_error;
+  SightMeter sight;
+};
+
 /// A bot whose frames are also held against the server's truth.
 class WatchedBot final : public tb::Pilot {
  public:
-  WatchedBot(Bot bot, tb::Lab& lab, RemoteErrorMeter& meter, tb::ShotJudge& judge)
-      : bot_(std::move(bot)), lab_(lab), meter_(meter), judge_(judge) {}
+  WatchedBot(Bot bot, tb::Lab& lab, const Arena& arena, Meters& meters, tb::ShotJudge& judge)
+      : bot_(std::move(bot)), lab_(lab), arena_(arena), meters_(meters), judge_(judge) {}
 
   tb::Game& game() override { return bot_.game(); }
   void retire() { bot_.retire(); }
   void before_frame(tb::Client& client, tb::Time now) override { bot_.before_frame(client, now); }
   void after_frame(tb::Client& client, tb::Time now) override {
     bot_.after_frame(client, now);
-    meter_.add_frame(client, lab_.server(), lab_.now());
+    meters_.remote_error.add_frame(client, lab_.server(), lab_.now());
+    if (arena_.rules().cull_hidden) meters_.sight.add_frame(client, lab_.server(), *arena_.level());
     const tb::EntityId life = client.view().own<Player>().first_key();
     const bool respawned = life != life_ && life_;
     life_ = life;
@@ -43,7 +49,8 @@ class WatchedBot final : public tb::Pilot {
 
   Bot bot_;
   tb::Lab& lab_;
-  RemoteErrorMeter& meter_;
+  const Arena& arena_;  ///< The server's.
+  Meters& meters_;
   tb::ShotJudge& judge_;
   tb::EntityId life_;
 };
@@ -58,14 +65,15 @@ tb::Result<TrialResults> run_trial(Trial trial) {
   };
   LevelCache levels(LevelCache::Navigation::with);
   Arena arena(levels, {trial.seed, trial.targets ? &*trial.targets : nullptr, sink});
-  RemoteErrorMeter meter;
+  Meters meters;
   std::deque<WatchedBot> bots;
   tb::Result<tb::Lab> lab = tb::Lab::create(arena, trial.server, trial.level, trial.seed);
   if (!lab) return tb::fail(lab.error());
 
   tb::Random seeds(trial.seed, UINT64_MAX);
   for (const Trial::Entrant& entrant : trial.entrants) {
-    bots.emplace_back(Bot(levels, {entrant.weapon, sink}, tb::Random(seeds.next())), *lab, meter, judge);
+    bots.emplace_back(Bot(levels, {entrant.weapon, sink}, tb::Random(seeds.next())), *lab, arena, meters,
+                      judge);
     if (const tb::Result<std::size_t> added =
             lab->add(bots.back(), entrant.seat,
                      {.name = bot_name(bots.size() - 1), .dead_reckon = entrant.dead_reckon});
@@ -87,7 +95,12 @@ tb::Result<TrialResults> run_trial(Trial trial) {
        !lab->server().clients().empty() && lab->now() < end;)
     lab->run(50ms);
   lab->finish();
-  return TrialResults{lab->results(), judge.totals(), meter.result(), arena.deaths(), welfare.counts()};
+  return TrialResults{lab->results(),
+                      judge.totals(),
+                      meters.remote_error.result(),
+                      arena.deaths(),
+                      welfare.counts(),
+                      arena.rules().cull_hidden ? std::optional(meters.sight.counts()) : std::nullopt};
 }
 
 }  // namespace arena

@@ -6,6 +6,7 @@
 #include "arena/recorded_targets.hpp"
 #include "arena/remote_error.hpp"
 #include "arena/shot_records.hpp"
+#include "arena/sight_meter.hpp"
 #include "arena/welfare.hpp"
 
 namespace arena {
@@ -35,6 +36,7 @@ struct TrialResults {
   RemoteError remote_error;
   std::uint64_t deaths = 0;
   Welfare::Counts welfare;
+  std::optional<SightCounts> sight;  ///< With `cull_hidden`.
 };
 
 /// The weapon of a bot that was given none: each that hits at once, in turn.

@@ -43,6 +43,10 @@ void summarise(const arena::TrialResults& results, Summary& summary) {
   summary.add("remote_error_mean", results.remote_error.mean);
   summary.add("remote_error_p95", results.remote_error.p95);
   if (results.remote_error.widest_step > 0) summary.add("remote_step_max", results.remote_error.widest_step);
+  if (results.sight) {
+    summary.add("enemies_missing", results.sight->missing);
+    summary.add("enemies_withheld_share", results.sight->share_withheld());
+  }
   summary.add_clients(results.lab.clients);
   summary.add_server(results.lab.server);
 }

@@ -61,7 +61,8 @@ class BoxGrid {
   };
 
   [[nodiscard]] std::size_t index_of(int x, int y, int z) const {
-    return static_cast<std::size_t>((z * cells_[1] + y) * cells_[0] + x);
+    const int index = (z * cells_[1] + y) * cells_[0] + x;
+    return static_cast<std::size_t>(index);
   }
   template <class Visit>
   void cells_near(const Bounds& box, Visit visit) const;

@@ -28,12 +28,12 @@ bool stops_again(const Beam& beam, Occluders::Hint& hint) {
   return stop.has_value();
 }
 
-/// Finds how few slices before `stop` will do, so that the next try is short.
-std::uint8_t depth_needed(const Beam& beam, int stop) {
+/// Finds how few of the slices from `first` to `stop` will do, so that the next try is short.
+std::uint8_t depth_needed(const Beam& beam, int first, int stop) {
+  const int most = std::min(stop + 1 - first, 255);
   int depth = 1;
-  while (depth < 128 && stop + 1 - depth > beam.first_slice() && !beam.stop(stop + 1 - depth, stop))
-    depth *= 2;
-  return static_cast<std::uint8_t>(depth);
+  while (depth < most && !beam.stop(stop + 1 - depth, stop)) depth *= 3;
+  return static_cast<std::uint8_t>(std::min(depth, most));
 }
 
 bool is_closed(const Slices& slices, int w, const Box& box) {
@@ -70,10 +70,14 @@ bool Occluders::hides(const Bounds& eyes, const Bounds& target, Hint& hint) cons
   }
   for (std::uint8_t axis = 0; axis < 3; ++axis) {
     const std::optional<Beam> beam = beam_between(grid_->along(axis), a, b);
-    if (!beam || !beam->centre_stop()) continue;
-    const std::optional<int> stop = beam->stop(beam->first_slice(), beam->last_slice());
+    const std::optional<int> centre = beam ? beam->centre_stop() : std::nullopt;
+    if (!centre) continue;
+    // What narrows the beam long before its centre is stopped seldom helps.
+    constexpr int run_up = 3;
+    const int first = std::max(beam->first_slice(), *centre - run_up);
+    const std::optional<int> stop = beam->stop(first, beam->last_slice());
     if (!stop) continue;
-    hint = {static_cast<std::uint16_t>(*stop), axis, depth_needed(*beam, *stop)};
+    hint = {static_cast<std::uint16_t>(*stop), axis, depth_needed(*beam, first, *stop)};
     return true;
   }
   return false;
@@ -84,13 +88,18 @@ Bounds Occluders::confine(const Bounds& box, Vec3 start) const {
   if (!grid_ || !grid_->to_cells(box, cells)) return box;
   const Floats from = grid_->to_cells(start);
   if (!cells.overlaps({from, from})) return box;
+  const auto square = __builtin_convertvector(from, world::Ints);
   Bounds confined = box;
   constexpr std::array members{&Vec3::x, &Vec3::y, &Vec3::z};
   for (const std::size_t axis : {2U, 0U, 1U}) {
     const Slices& slices = grid_->along(axis);
-    int above = static_cast<int>(from[axis]) + 1, below = above - 1;
-    while (static_cast<float>(above) < cells.max[axis] && !is_closed(slices, above, cells)) ++above;
-    while (static_cast<float>(below) > cells.min[axis] && !is_closed(slices, below, cells)) --below;
+    const Slices::Axes axes = slices.axes();
+    const auto passes = [&](int slice) {
+      return slices.is_open(slice, square[axes.u], square[axes.v]) || !is_closed(slices, slice, cells);
+    };
+    int below = square[axis], above = below + 1;
+    while (static_cast<float>(above) < cells.max[axis] && passes(above)) ++above;
+    while (static_cast<float>(below) > cells.min[axis] && passes(below)) --below;
     cells.max[axis] = std::min(cells.max[axis], static_cast<float>(above));
     cells.min[axis] = std::max(cells.min[axis], static_cast<float>(below));
     confined.max.*members[axis] = std::min(box.max.*members[axis], grid_->to_units(axis, above));

@@ -14,6 +14,14 @@ constexpr float max_cells = 80 << 20;
 /// A hollow's slanted plane, in the coordinates of some slices.
 struct Slant {
   double w, u, v, distance;
+
+  /// Cuts a stretch of a row down to what is behind the plane at either edge of that row.
+  void trim(int slice, int row, double& first, double& last) const {
+    const double room = distance - w * slice - v * (v > 0 ? row : row + 1);
+    if (u > 0) last = std::min(last, room / u);
+    if (u < 0) first = std::max(first, room / u);
+    if (u == 0 && room < 0) last = -1;
+  }
 };
 
 }  // namespace
@@ -70,13 +78,7 @@ void SliceGrid::draw(const Hollow& hollow, Slices& slices) const {
   for (int w = static_cast<int>(std::ceil(min[axes.w])); static_cast<float>(w) <= max[axes.w]; ++w) {
     for (int v = static_cast<int>(min[axes.v]); static_cast<float>(v) <= max[axes.v]; ++v) {
       double first = min[axes.u], last = max[axes.u];
-      for (const Slant& slant : slants) {
-        // Each plane is taken at whichever edge of the row it lets most through.
-        const double room = slant.distance - slant.w * w - slant.v * (slant.v > 0 ? v : v + 1);
-        if (slant.u > 0) last = std::min(last, room / slant.u);
-        if (slant.u < 0) first = std::max(first, room / slant.u);
-        if (slant.u == 0 && room < 0) last = -1;
-      }
+      for (const Slant& slant : slants) slant.trim(w, v, first, last);
       if (first <= last) slices.open(w, v, static_cast<int>(first), static_cast<int>(last));
     }
   }

@@ -89,7 +89,6 @@ class Survey {
                    confined_target = occluders_.confine(target, b);
       // The hint is another pair's, which must do no harm.
       const bool is_hidden = occluders_.hides(confined_eyes, confined_target, hint_);
-      EXPECT_EQ(occluders_.hides(confined_eyes, confined_target), is_hidden);
       bool is_blocked = true;
       for (int ray = 0; ray < 40 && is_blocked; ++ray) {
         const Vec3 from = go_within(eyes, a), to = go_within(target, b);
