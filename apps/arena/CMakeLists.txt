@@ -15,12 +15,12 @@ add_library(arena STATIC
   assets.cpp bot.cpp combat.cpp errand.cpp gait.cpp inspector.cpp item_kinds.cpp items.cpp level.cpp match.cpp
   messages.cpp recorded_targets.cpp referee.cpp remote_error.cpp requests.cpp resources.cpp roster.cpp
   rotation.cpp rules.cpp scoreboard.cpp screen.cpp shot_records.cpp state.cpp step.cpp supplies.cpp trial.cpp
-  weapons.cpp welfare.cpp
+  weapons.cpp welfare.cpp killcam.cpp post_mortem.cpp recording.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/builtin_map.cpp)
 target_sources(arena PRIVATE interest.cpp sight.cpp sight_meter.cpp sight_reach.cpp)
 tickback_strict(arena)
 target_link_libraries(arena
-  PUBLIC arena_navigation tickback_files tickback::console tickback::lab tickback::projectile tickback::world
+  PUBLIC arena_navigation tickback_files tickback::console tickback::demo tickback::lab tickback::projectile tickback::world
   PRIVATE fmt::fmt Threads::Threads zstd::libzstd_shared)
 
 add_library(arena_town STATIC town.cpp)

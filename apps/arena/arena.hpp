@@ -4,11 +4,16 @@
 #include <tickback/random.hpp>
 
 #include "arena/inspector.hpp"
+#include "arena/killcam.hpp"
 #include "arena/roster.hpp"
 #include "arena/rotation.hpp"
 #include "arena/shot_records.hpp"
 #include "arena/sight.hpp"
 #include "arena/supplies.hpp"
+
+namespace tb {
+struct HitClaim;
+}
 
 namespace arena {
 
@@ -66,6 +71,10 @@ class Arena final : public tb::Game {
   std::vector<std::string> apply(tb::Server& server, const Rules& rules);
   /// Chat from the server, to everyone.
   void say(tb::Server& server, std::string_view text);
+  /// Records a demo from now on. If the disk fails, that is logged and the match goes on.
+  [[nodiscard]] tb::Result<> record(tb::Server& server, const std::string& path);
+  /// Fails if the recording did, at any time.
+  tb::Result<> stop_recording();
   /// As last applied.
   [[nodiscard]] const Rules& rules() const { return rules_; }
   /// A client's name, side and score. Null until it has joined.
@@ -93,11 +102,15 @@ class Arena final : public tb::Game {
 
   void land(tb::Server& server, const tb::Event& event, const Shot& shot);
   void land(tb::Server& server, const tb::Event& event, const Blast& blast);
+  /// Whether a direct hit counts. A demo is told of one that will do no harm.
+  bool rule_on(tb::Server& server, const tb::HitClaim& claim, const tb::MovingWorld& world);
   void share_movers(tb::Server& server);
   void hurt(tb::Server& server, const Kill& cause, Player& victim, int damage, tb::Vec3 from);
   void mourn(tb::Server& server, Player& victim, const Kill& cause);
   void tend_the_dead(tb::Server& server);
   void spawn(tb::Server& server, Player& player);
+
+  void tend_recorder(tb::Server& server);
 
   void hear_requests(tb::Server& server);
   bool may_ask(const tb::Server& server, tb::ClientId client);
@@ -125,6 +138,9 @@ class Arena final : public tb::Game {
   Roster roster_;
   std::vector<tb::Tick> asking_until_;  ///< By seat, for the rate limit.
   tb::Tick talking_until_;
+  tb::Recorder recorder_;
+  tb::Result<> recording_;
+  KillcamSender killcams_;
 
   std::optional<Sight> sight_;  ///< Made when a level first needs it.
   /// The client that `focus` was last called for.

@@ -82,10 +82,9 @@ class KillcamSender {
     Kill kill;
     tb::Tick died_at;
     std::future<std::vector<std::uint8_t>> cutting = {};
-    std::optional<tb::Tick> cut_at = std::nullopt;
     std::vector<std::uint8_t> clip = {};
     std::size_t sent = 0;
-    bool is_over = false;
+    bool is_cut = false, is_over = false;
   };
 
   void advance(Showing& showing, tb::Server& server, tb::Recorder& recorder);

@@ -102,6 +102,30 @@ struct TestedShot {
   }
 };
 
+/// Only in demos: why a hit did no harm.
+struct Refusal {
+  enum class Reason : std::uint8_t {
+    shooter_dead,
+    behind_cover,
+    victim_dead,
+    teammate,
+    intermission,
+    vetoed
+  };
+
+  tb::ClientId shooter;
+  tb::Tick tick;  ///< That of the Shot or Blast event.
+  tb::ClientId victim;
+  Reason reason = Reason::shooter_dead;
+
+  void describe(tb::Schema& s) const {
+    s.field("shooter", shooter);
+    s.field("tick", tick);
+    s.field("victim", victim);
+    s.field("reason", reason, Reason::vetoed);
+  }
+};
+
 // `Scoreboard` gathers the next three.
 
 /// Who holds a seat.

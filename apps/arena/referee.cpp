@@ -50,6 +50,7 @@ bool are_allies(const Standing& one, const Standing& other) {
 void Arena::begin(tb::Server& server) {
   movers_ = {};
   sight_.reset();
+  killcams_.on_level();
   asking_until_.resize(static_cast<std::size_t>(server.config().max_clients));
   begin_match(server);
   if (level_->rules.mode == Mode::deathmatch) depot_.stock(server, level_->items);
@@ -70,6 +71,7 @@ void Arena::leave(tb::Server& server, tb::ClientId client, const tb::Disconnect&
   if (hosting_.roster) hosting_.roster(server, client, &why);
   roster_.remove(client);
   inspector_.watch(client, false);
+  killcams_.on_leave(client);
   asking_until_[client.seat] = {};
 }
 
@@ -90,6 +92,7 @@ void Arena::resolve(tb::Server& server) {
   listen(server);
   inspector_.send(server);
   roster_.publish(server, match_);
+  tend_recorder(server);
 }
 
 void Arena::tend_the_dead(tb::Server& server) {
@@ -101,7 +104,7 @@ void Arena::tend_the_dead(tb::Server& server) {
     const std::int64_t left = server.rate().ticks_in(time_dead) - (server.tick() - player.died_at);
     if (rules_.cull_hidden && !player.next_spawn && left < server.rate().ticks_in(spawn_notice))
       player.next_spawn = &choose_spawn(server, level_->map.spawns, random_);
-    if (left > 0) continue;
+    if (left > 0 || killcams_.holds(client)) continue;
     spawn(server, player);
     server.emit(Noise{Sound::spawn, player.body.origin}, client);
     server.respawn(id);
@@ -115,8 +118,7 @@ void Arena::land(tb::Server& server, const tb::Event& event, const Shot& shot) {
     const tb::HitClaim claim{event, eye_of(shooter), shot.victims[i],
                              shooter.alive ? std::nullopt : std::optional(shooter.died_at)};
     const tb::MovingWorld world = level_->at(movers_, server.rate(), tb::Moment::at(server.tick()));
-    if (victim == nullptr || server.rule_on(claim, policy_of(rules_, server), world) != tb::HitRuling::stands)
-      continue;
+    if (!rule_on(server, claim, world)) continue;
     hurt(server, {event.source, server.owner(shot.victims[i]), shot.weapon}, *victim, shot.damage[i],
          shooter.body.origin);
   }
@@ -132,14 +134,39 @@ void Arena::land(tb::Server& server, const tb::Event& event, const Blast& blast)
   };
   // A bolt outlives its shooter, so only cover can refuse it.
   Player* struck = server.find<Player>(blast.victim);
-  if (struck != nullptr && server.rule_on({event, blast.point, blast.victim}, policy_of(rules_, server),
-                                          world) != tb::HitRuling::stands)
-    struck = nullptr;
+  if (blast.victim && !rule_on(server, {event, blast.point, blast.victim}, world)) struck = nullptr;
   if (struck != nullptr) strike(blast.victim, *struck, 1);
   if (!spec.bolt || spec.bolt->splash_radius == 0) return;
   for (auto [id, player] : server.all<Player>()) {
     if (&player != struck) strike(id, player, tb::splash(blast.point, player.body.origin, *spec.bolt, world));
   }
+}
+
+bool Arena::rule_on(tb::Server& server, const tb::HitClaim& claim, const tb::MovingWorld& world) {
+  using Reason = Refusal::Reason;
+  const tb::ClientId owner = server.owner(claim.victim);
+  const auto note = [&](Reason reason) {
+    recorder_.note(Refusal{claim.shot.source, claim.shot.tick, owner, reason});
+  };
+  const Player* victim = server.find<Player>(claim.victim);
+  if (victim == nullptr) {
+    note(Reason::victim_dead);
+    return false;
+  }
+  const tb::HitRuling ruling = server.rule_on(claim, policy_of(rules_, server), world);
+  if (ruling != tb::HitRuling::stands) {
+    note(ruling == tb::HitRuling::shooter_dead   ? Reason::shooter_dead
+         : ruling == tb::HitRuling::behind_cover ? Reason::behind_cover
+                                                 : Reason::vetoed);
+  } else if (!victim->alive) {
+    note(Reason::victim_dead);
+  } else if (match_.intermission) {
+    note(Reason::intermission);
+  } else if (owner && !rules_.friendly_fire &&
+             are_allies(*roster_.find(claim.shot.source), *roster_.find(owner))) {
+    note(Reason::teammate);
+  }
+  return ruling == tb::HitRuling::stands;
 }
 
 void Arena::hurt(tb::Server& server, const Kill& cause, Player& victim, int damage, tb::Vec3 from) {
@@ -171,6 +198,7 @@ void Arena::mourn(tb::Server& server, Player& victim, const Kill& cause) {
   server.emit(cause);
   server.emit(Noise{Sound::death, victim.body.origin}, cause.victim);
   ++deaths_;
+  killcams_.on_kill(server, cause);
   if (!match_.intermission) roster_.score(cause.victim, 0, 1);
   if (!hosting_.log) return;
   const std::string_view name = roster_.find(cause.victim)->name.view();

@@ -77,12 +77,14 @@ void Arena::relay(tb::Server& server, tb::ClientId client, const Say& said) {
   const bool to_team = said.to_team && speaker->side != Side::free;
   tell(server, roster_, to_team ? std::optional(speaker->side) : std::nullopt,
        Chat{client, speaker->name, ChatText(text), to_team});
+  if (!to_team) recorder_.note(Chat{client, speaker->name, ChatText(text)});
   log(LogTopic::chat, fmt::format("{}{}: {}", speaker->name.view(), to_team ? " (team)" : "", text));
 }
 
 void Arena::say(tb::Server& server, std::string_view text) {
   const ChatText plain(plain_text(text));
   tell(server, roster_, std::nullopt, Chat{{}, {}, plain});
+  recorder_.note(Chat{{}, {}, plain});
   log(LogTopic::chat, fmt::format("server: {}", plain.view()));
 }
 

@@ -15,6 +15,13 @@ constexpr std::size_t scoreboard_backlog = 4096, longest_backlog = 8192;
 /// A turn sends about this many bytes at most. The other two are rounded up.
 constexpr int bytes_a_turn = 3072, bytes_a_profile = 48, bytes_a_score = 12;
 
+void add_row(Scores& scores, const Standing& standing) {
+  scores.clients.push_back(standing.client);
+  scores.frags.push_back(standing.frags);
+  scores.deaths.push_back(standing.deaths);
+  scores.pings_ms.push_back(standing.ping_ms);
+}
+
 }  // namespace
 
 bool is_backed_up(const tb::Server& server, tb::ClientId client) {
@@ -95,6 +102,19 @@ void Roster::publish(tb::Server& server, const MatchState& match) {
   }
 }
 
+void Roster::note(tb::Recorder& recorder, const MatchState& match) const {
+  recorder.note(match);
+  Scores scores;
+  for (std::size_t seat = 0; seat < rows_.size(); ++seat) {
+    const Standing& standing = rows_[seat].standing;
+    const tb::ClientId client{static_cast<std::uint16_t>(seat)};
+    recorder.note(Profile{client, static_cast<bool>(standing.client), standing.name, standing.side});
+    if (standing.client) add_row(scores, standing);
+    if (scores.clients.size() == Scores::max_rows) recorder.note(std::exchange(scores, {}));
+  }
+  if (scores.clients.size() > 0) recorder.note(scores);
+}
+
 void Roster::update_ping(const tb::Server& server, Row& row, tb::Duration round_trip) {
   const auto ping = static_cast<int>(std::min<std::int64_t>(round_trip / 1ms, Scores::max_ping_ms));
   if (server.tick() < row.next_ping || std::abs(ping - row.standing.ping_ms) <= 4 + ping / 16) return;
@@ -115,10 +135,7 @@ void Roster::send_rows(tb::Server& server, tb::ClientId client, Reader& reader) 
       bytes += bytes_a_profile;
     }
     if (row.score <= reader.known) continue;
-    scores.clients.push_back(standing.client);
-    scores.frags.push_back(standing.frags);
-    scores.deaths.push_back(standing.deaths);
-    scores.pings_ms.push_back(standing.ping_ms);
+    add_row(scores, standing);
     bytes += bytes_a_score;
     if (scores.clients.size() == Scores::max_rows) server.send(client, std::exchange(scores, {}));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tickback/game.hpp>
+#include <tickback/recorder.hpp>
 
 #include "arena/scoreboard.hpp"
 
@@ -18,6 +19,8 @@ class Roster {
   void clear_scores();
   /// Call it each tick.
   void publish(tb::Server& server, const MatchState& match);
+  /// Tells a demo all of it.
+  void note(tb::Recorder& recorder, const MatchState& match) const;
 
   /// Null for one who has not entered.
   [[nodiscard]] const Standing* find(tb::ClientId client) const;

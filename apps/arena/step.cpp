@@ -98,6 +98,9 @@ void Arena::describe(tb::Types& types) const {
   types.message<Profile>("profile");
   types.message<Scores>("scores");
   types.message<MatchState>("match");
+  types.message<WatchKillcams>("watch_killcams");
+  types.message<KillcamPiece>("killcam_piece");
+  types.message<Refusal>("refusal");
 }
 
 tb::Result<> Arena::load(tb::Bytes blob) {

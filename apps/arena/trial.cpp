@@ -70,6 +70,11 @@ tb::Result<TrialResults> run_trial(Trial trial) {
   tb::Result<tb::Lab> lab = tb::Lab::create(arena, trial.server, trial.level, trial.seed);
   if (!lab) return tb::fail(lab.error());
 
+  if (!trial.record.empty()) {
+    if (const tb::Result<> begun = arena.record(lab->server(), trial.record); !begun)
+      return tb::fail(begun.error());
+  }
+
   tb::Random seeds(trial.seed, UINT64_MAX);
   for (const Trial::Entrant& entrant : trial.entrants) {
     bots.emplace_back(Bot(levels, {entrant.weapon, sink}, tb::Random(seeds.next())), *lab, arena, meters,
@@ -100,7 +105,8 @@ tb::Result<TrialResults> run_trial(Trial trial) {
                       meters.remote_error.result(),
                       arena.deaths(),
                       welfare.counts(),
-                      arena.rules().cull_hidden ? std::optional(meters.sight.counts()) : std::nullopt};
+                      arena.rules().cull_hidden ? std::optional(meters.sight.counts()) : std::nullopt,
+                      arena.stop_recording()};
 }
 
 }  // namespace arena

@@ -25,7 +25,8 @@ struct Trial {
   std::vector<Entrant> entrants = {};
   tb::Duration duration{};
   std::uint64_t seed = 1;
-  ShotSink shots = {};  ///< Takes both sides.
+  ShotSink shots = {};      ///< Takes both sides.
+  std::string record = {};  ///< Where to write a demo, if anywhere.
   /// Called now and then with how much has been played. Returning false ends it early.
   std::function<bool(tb::Duration)> progress = {};
 };
@@ -37,6 +38,7 @@ struct TrialResults {
   std::uint64_t deaths = 0;
   Welfare::Counts welfare;
   std::optional<SightCounts> sight;  ///< With `cull_hidden`.
+  tb::Result<> recording = {};
 };
 
 /// The weapon of a bot that was given none: each that hits at once, in turn.

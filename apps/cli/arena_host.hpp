@@ -20,6 +20,7 @@ class ArenaHost {
   void tick();
 
   [[nodiscard]] tb::Host& host() { return *host_; }
+  [[nodiscard]] arena::Arena& game() { return *arena_; }
   [[nodiscard]] std::uint64_t deaths() const { return arena_->deaths(); }
 
  private:

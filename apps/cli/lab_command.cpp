@@ -96,6 +96,7 @@ tb::Result<> lab(const LabOptions& options, Summary& summary) {
   arena::Trial trial = plan->trial;
   trial.server.measure_fields = page->is_open();
   trial.shots = shots->sink();
+  trial.record = options.record;
   trial.progress = progress_of("lab", trial.duration);
   catch_interrupts();
   const tb::Time began = tb::monotonic_now();
@@ -112,9 +113,10 @@ tb::Result<> lab(const LabOptions& options, Summary& summary) {
     if (!html) return tb::fail(html.error());
     page->write(*html);
   }
-  return page->close().and_then([&] { return shots->close(); }).and_then([&] {
-    return check_attendance(*results);
-  });
+  return page->close()
+      .and_then([&] { return shots->close(); })
+      .and_then([&] { return results->recording; })
+      .and_then([&] { return check_attendance(*results); });
 }
 
 }  // namespace
@@ -127,6 +129,7 @@ void add_lab(const Command& program) {
   command.number({"--players", "N", "By default the scenario's, or 8"}, {1, 2048}, options.players);
   command.text({"--motion", "FILE.csv", "Targets follow these paths in open space"}, options.motion);
   command.text({"--html", "FILE", "Writes a report, playing each kind of rewinding"}, options.html);
+  command.text({"--record", "FILE", "Writes a demo, which must not exist yet"}, options.record);
   options.client.add_flags(command);
   options.match.add_flags(command);
   options.run.add_flags(command, "30");

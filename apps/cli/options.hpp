@@ -46,7 +46,7 @@ struct LabOptions {
   MatchOptions match;
   RunOptions run;
   ClientOptions client;
-  std::string scenario, motion, html;
+  std::string scenario, motion, html, record;
   std::optional<int> players;
 };
 

@@ -18,7 +18,7 @@ using Given = std::vector<std::pair<std::string, std::string>>;
 struct ServeOptions {
   MatchOptions match;
   RunOptions run;
-  std::string config, state_dir, metrics_bind;
+  std::string config, state_dir, metrics_bind, record;
   std::string bind = "127.0.0.1", rcon_bind = "127.0.0.1", log_format = "text";
   std::uint16_t port = 27960;
   std::optional<std::uint16_t> rcon_port, metrics_port, agones_port;
@@ -82,6 +82,7 @@ std::string_view effect_of(std::string_view flag, const ServeOptions& options) {
       {"--duration", "the server stops after so many seconds"},
       {"--seed", "seeds bots and spawns"},
       {"--shot-log", "gets a line for each ray"},
+      {"--record", "gets a demo of the match"},
       {"--json", "the summary is one JSON object"}};
   const auto found = std::ranges::find(effects, flag, [](const auto& entry) { return entry.first; });
   return found != effects.end() ? found->second : "";
@@ -168,11 +169,14 @@ tb::Result<> serve(const ServeOptions& options, const Given& given, Summary& sum
         catch_interrupts();
         return arena.start({options.match.map, options.match.level}, options.run.seed.value_or(1), *shots);
       });
+  if (started && !options.record.empty())
+    started = from("--record", arena.game().record(arena.host().server(), options.record));
   if (!started) return started;
 
   run_match(arena, server_log, options.run.duration, config->agones.has_value());
   summarise(arena, shots->counts(), summary);
-  return shots->close();
+  const tb::Result<> recorded = arena.game().stop_recording();
+  return shots->close().and_then([&] { return recorded; });
 }
 
 }  // namespace
@@ -199,6 +203,7 @@ void add_serve(const Command& program) {
       {"--agones-port", "N", "Of an Agones sidecar; by default AGONES_SDK_HTTP_PORT, if that is set"},
       {1, 65535}, options.agones_port);
   command.text({"--log-format", "text|json", "Of the lines on standard error"}, options.log_format);
+  command.text({"--record", "FILE", "Writes a demo, which must not exist yet"}, options.record);
   options.match.add_flags(command);
   options.run.add_flags(command, "until interrupted");
   command.json_flag();

@@ -13,7 +13,8 @@ bool mean_the_same(const Lane& one, const Lane& other) {
 Code convert_lane(const Lane& from, Code code, const Lane& to) {
   if (mean_the_same(from, to)) return code;
   bool clamped = false;
-  if (to.is_float()) return to.encode(from.is_float() ? from.decode(code) : static_cast<float>(from.min + code), clamped);
+  if (to.is_float())
+    return to.encode(from.is_float() ? from.decode(code) : static_cast<float>(from.min + code), clamped);
   const std::int64_t value =
       from.is_float() ? std::llround(std::clamp(from.decode(code), -1e18F, 1e18F)) : from.min + code;
   return static_cast<Code>(std::clamp(value, to.min, to.min + to.largest) - to.min);
@@ -68,7 +69,8 @@ std::vector<Type> arrange(const std::vector<Type>& recorded, std::vector<Type> o
 std::vector<Conversion> conversions(const std::vector<Type>& from, const std::vector<Type>& to,
                                     Layout Type::*layout = &Type::exact) {
   std::vector<Conversion> all;
-  for (std::size_t type = 0; type < from.size(); ++type) all.emplace_back(from[type].*layout, to[type].*layout);
+  for (std::size_t type = 0; type < from.size(); ++type)
+    all.emplace_back(from[type].*layout, to[type].*layout);
   return all;
 }
 
@@ -79,11 +81,13 @@ Conversion::Conversion(const Layout& from, const Layout& to)
   for (const FieldLayout& field : to.fields) {
     // A game may use a name twice, so the field in the same place is tried first.
     const auto is_match = [&](const FieldLayout& old) {
-      return short_name(old) == short_name(field) && old.shape == field.shape && is_list(from, old) == is_list(to, field);
+      return short_name(old) == short_name(field) && old.shape == field.shape &&
+             is_list(from, old) == is_list(to, field);
     };
     const auto same_place = std::ranges::find(from.fields, field.first, &FieldLayout::first);
-    const auto old = same_place != from.fields.end() && is_match(*same_place) ? same_place
-                                                                              : std::ranges::find_if(from.fields, is_match);
+    const auto old = same_place != from.fields.end() && is_match(*same_place)
+                         ? same_place
+                         : std::ranges::find_if(from.fields, is_match);
     if (old != from.fields.end()) matches_.emplace_back(&*old, &field);
     is_copy_ = is_copy_ && old != from.fields.end() && old->first == field.first && old->count == field.count;
   }
@@ -94,11 +98,13 @@ void Conversion::apply(Codes from, std::span<Code> to) const {
   copy_all(to_->defaults, to.begin());
   for (const auto& [old, field] : matches_) {
     if (field->shape == FieldLayout::Shape::text && old->count != field->count) {
-      put_text(text_of(old->of(std::span(from_->lanes)), old->of(from)), field->of(std::span(to_->lanes)), field->of(to));
+      put_text(text_of(old->of(std::span(from_->lanes)), old->of(from)), field->of(std::span(to_->lanes)),
+               field->of(to));
       continue;
     }
     for (std::size_t i = 0; i < std::min(old->count, field->count); ++i) {
-      to[field->first + i] = convert_lane(from_->lanes[old->first + i], from[old->first + i], to_->lanes[field->first + i]);
+      to[field->first + i] =
+          convert_lane(from_->lanes[old->first + i], from[old->first + i], to_->lanes[field->first + i]);
     }
   }
 }
@@ -116,7 +122,8 @@ Result<std::unique_ptr<Adapter>> Adapter::create(const Schemas& schemas, const G
   catalog.tunings = arrange(recorded.tunings, std::move(own->tunings), "tuning", changes);
   catalog.messages = arrange(recorded.messages, std::move(own->messages), "message", nullptr);
   const auto is_shared = [&](const Type& type) { return type.key != nullptr; };
-  if (!recorded.entities.empty() && std::ranges::none_of(std::span(catalog.entities).first(recorded.entities.size()), is_shared))
+  if (!recorded.entities.empty() &&
+      std::ranges::none_of(std::span(catalog.entities).first(recorded.entities.size()), is_shared))
     return fail("it is a demo of another game: they have no type of entity in common");
 
   Result<Slots> slots = Slots::create(catalog, schemas.terms.max_clients);
@@ -152,7 +159,8 @@ void Adapter::convert_own(Codes recorded, std::span<Code> frame) const {
   }
 }
 
-Item Adapter::convert(const std::vector<Conversion>& conversions, const std::vector<Type>& types, const Item& item) {
+Item Adapter::convert(const std::vector<Conversion>& conversions, const std::vector<Type>& types,
+                      const Item& item) {
   item_.resize(types[item.type].exact.size());
   conversions[item.type].apply(item.codes, item_);
   return {item.type, item_};

@@ -38,13 +38,18 @@ class Adapter {
 
   // What these return lasts until the next call of any.
 
-  [[nodiscard]] Codes input(Codes recorded) { return convert(commands_, catalog_.commands, {0, recorded}).codes; }
-  [[nodiscard]] Codes tuning(Codes recorded) { return convert(tunings_, catalog_.tunings, {0, recorded}).codes; }
+  [[nodiscard]] Codes input(Codes recorded) {
+    return convert(commands_, catalog_.commands, {0, recorded}).codes;
+  }
+  [[nodiscard]] Codes tuning(Codes recorded) {
+    return convert(tunings_, catalog_.tunings, {0, recorded}).codes;
+  }
   [[nodiscard]] Item event(const Item& recorded) { return convert(events_, catalog_.events, recorded); }
   [[nodiscard]] Item message(const Item& recorded) { return convert(messages_, catalog_.messages, recorded); }
 
  private:
-  [[nodiscard]] Item convert(const std::vector<Conversion>& conversions, const std::vector<Type>& types, const Item& item);
+  [[nodiscard]] Item convert(const std::vector<Conversion>& conversions, const std::vector<Type>& types,
+                             const Item& item);
 
   const Schemas* schemas_ = nullptr;
   Catalog catalog_;

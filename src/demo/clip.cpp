@@ -38,24 +38,28 @@ Selection select(const Schemas& schemas, Chunks chunks, ClientId viewer, Tick fr
   std::map<LayerId, Sent> sent;
   std::map<Tick, Stamp> stamps;
   std::set<Tick> eventful;
-  visit_records(schemas, chunks, Overloaded{
-      [&](const SeatRecord& seat) {
-        // Whoever had the seat before is another player.
-        if (seat.player.client == viewer && !seat.plays) sent.clear(), stamps.clear();
-      },
-      [&](const LayerRecord& record) {
-        if (record.client == viewer)
-          sent[record.layer.id] = {record.layer.tick, {record.entries.begin(), record.entries.end()}};
-      },
-      [&](const CommandRecord& command) {
-        bool is_known = command.client == viewer && command.due >= from && !command.clamped && command.stamp.layers.any();
-        if (is_known) command.stamp.for_each_layer([&](LayerId id) { is_known = is_known && sent.contains(id); });
-        if (is_known) stamps[command.due] = command.stamp;
-      },
-      [&](const EventRecord& record) {
-        if (record.heading.source == viewer) eventful.insert(record.heading.due);
-      },
-      [](const auto&) {}});
+  visit_records(
+      schemas, chunks,
+      Overloaded{
+          [&](const SeatRecord& seat) {
+            // Whoever had the seat before is another player.
+            if (seat.player.client == viewer && !seat.plays) sent.clear(), stamps.clear();
+          },
+          [&](const LayerRecord& record) {
+            if (record.client == viewer)
+              sent[record.layer.id] = {record.layer.tick, {record.entries.begin(), record.entries.end()}};
+          },
+          [&](const CommandRecord& command) {
+            bool is_known = command.client == viewer && command.due >= from && !command.clamped &&
+                            command.stamp.layers.any();
+            if (is_known)
+              command.stamp.for_each_layer([&](LayerId id) { is_known = is_known && sent.contains(id); });
+            if (is_known) stamps[command.due] = command.stamp;
+          },
+          [&](const EventRecord& record) {
+            if (record.heading.source == viewer) eventful.insert(record.heading.due);
+          },
+          [](const auto&) {}});
 
   Selection chosen;
   const std::int64_t spacing = schemas.terms.ticks_in(frame_spacing);
@@ -81,10 +85,11 @@ void add_as_sent(const Schemas& schemas, const FrameRecord& whole, const std::ma
                  Encoder& encoder) {
   std::vector<Code> frame = schemas.empty_seen;
   std::vector<Entry> live;
-  for (const auto [slot, for_team] : records) {
+  for (const auto& [slot, for_team] : records) {
     const Entry entry(slot, for_team);
     const std::size_t size = 1 + entry.layout(schemas.slots.type_of(slot)).size();
-    copy_all(schemas.slots.seen(whole.frame, slot).first(size), schemas.slots.seen(std::span(frame), slot).begin());
+    copy_all(schemas.slots.seen(whole.frame, slot).first(size),
+             schemas.slots.seen(std::span(frame), slot).begin());
     live.emplace_back(slot);
   }
   encoder.add(FrameRecord{whole.tick, frame, live});
@@ -99,35 +104,40 @@ Buffer cut_clip(const Schemas& schemas, Chunks chunks, ClientId viewer, Tick fro
   Encoder encoder(schemas);
   Roster roster;
   Earshot earshot(schemas, viewer);
-  visit_records(schemas, chunks, Overloaded{
-      [&](const SeatRecord& seat) {
-        if (roster.apply(seat) && seat.player.client == viewer) encoder.add(seat);
-      },
-      [&](const TuningRecord& tuning) { encoder.add(tuning); },
-      [&](const OwnRecord& own) {
-        if (own.client == viewer && chosen.own_frames.contains(own.tick)) encoder.add(own);
-      },
-      [&](const CommandRecord& command) {
-        if (command.client == viewer && chosen.commands.contains(command.due)) encoder.add(command);
-      },
-      [&](const EventRecord& event) {
-        if (event.heading.ran >= chosen.first && earshot.hears(event, roster)) encoder.add(event);
-      },
-      [&](const FrameRecord& frame) {
-        if (const auto found = chosen.records.find(frame.tick); found != chosen.records.end())
-          add_as_sent(schemas, frame, found->second, encoder);
-      },
-      [&](const LayerRecord& layer) {
-        if (layer.client != viewer) return;
-        earshot.note(layer);
-        if (chosen.layers.contains(layer.layer.id)) encoder.add(layer);
-      },
-      [](const auto&) {}});
+  visit_records(schemas, chunks,
+                Overloaded{[&](const SeatRecord& seat) {
+                             if (roster.apply(seat) && seat.player.client == viewer) encoder.add(seat);
+                           },
+                           [&](const TuningRecord& tuning) { encoder.add(tuning); },
+                           [&](const OwnRecord& own) {
+                             if (own.client == viewer && chosen.own_frames.contains(own.tick))
+                               encoder.add(own);
+                           },
+                           [&](const CommandRecord& command) {
+                             if (command.client == viewer && chosen.commands.contains(command.due))
+                               encoder.add(command);
+                           },
+                           [&](const EventRecord& event) {
+                             if (event.heading.ran >= chosen.first && earshot.hears(event, roster))
+                               encoder.add(event);
+                           },
+                           [&](const FrameRecord& frame) {
+                             if (const auto found = chosen.records.find(frame.tick);
+                                 found != chosen.records.end())
+                               add_as_sent(schemas, frame, found->second, encoder);
+                           },
+                           [&](const LayerRecord& layer) {
+                             if (layer.client != viewer) return;
+                             earshot.note(layer);
+                             if (chosen.layers.contains(layer.layer.id)) encoder.add(layer);
+                           },
+                           [](const auto&) {}});
 
   Buffer clip;
   append_preamble(clip);
-  for (const Chunk& chunk : {Chunk{ChunkKind::schemas, {}, {}, schemas.bytes},
-                             Chunk{ChunkKind::play, chosen.first, chosen.last, encoder.take()}, Chunk{ChunkKind::end}}) {
+  for (const Chunk& chunk :
+       {Chunk{ChunkKind::schemas, {}, {}, schemas.bytes},
+        Chunk{ChunkKind::play, chosen.first, chosen.last, encoder.take()}, Chunk{ChunkKind::end}}) {
     if (!append_chunk(chunk, clip)) return {};
   }
   return clip;

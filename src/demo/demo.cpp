@@ -35,7 +35,9 @@ class Summariser {
     DemoSummary::Stay* stay = stay_of(record.heading.source);
     if (stay != nullptr && stay->events[type]++ == 0) ++rows_;
   }
-  void operator()(const demo::MessageRecord& record) { ++summary_.messages[catalog_.messages[record.message.type].name]; }
+  void operator()(const demo::MessageRecord& record) {
+    ++summary_.messages[catalog_.messages[record.message.type].name];
+  }
   void operator()(const demo::FrameRecord& frame) { now_ = demo_.time_of(Moment::at(frame.tick)); }
   template <class Other>
   void operator()(const Other& /*record*/) {}
@@ -80,7 +82,9 @@ TickRate Demo::rate() const { return archive_->schemas().terms.rate; }
 
 Duration Demo::length() const { return time_of(Moment::at(archive_->last())); }
 
-Duration Demo::time_of(Moment moment) const { return rate().time_of(moment) - rate().time_of(archive_->first()); }
+Duration Demo::time_of(Moment moment) const {
+  return rate().time_of(moment) - rate().time_of(archive_->first());
+}
 
 const std::optional<std::string>& Demo::damage() const { return archive_->damage(); }
 

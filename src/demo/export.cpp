@@ -20,7 +20,8 @@ Json json_of(Shape shape, std::span<const Lane> lanes, Codes codes) {
       numbers.push_back(static_cast<std::int64_t>(std::uint64_t{codes[i + 1]} << 32 | codes[i]));
       ++i;
     } else {
-      numbers.push_back(lanes[i].is_float() ? Json(lanes[i].decode(codes[i])) : Json(lanes[i].min + codes[i]));
+      numbers.push_back(lanes[i].is_float() ? Json(lanes[i].decode(codes[i]))
+                                            : Json(lanes[i].min + codes[i]));
     }
   }
   return numbers.size() == 1 ? numbers[0] : numbers;
@@ -33,7 +34,8 @@ Json json_of(const Layout& layout, const FieldLayout& field, Codes all) {
   const std::size_t width = (lanes.size() - 1) / lanes[0].largest;
   Json items = Json::array();
   for (std::size_t item = 0; width > 0 && item < std::min(codes[0], lanes[0].largest); ++item)
-    items.push_back(json_of(field.shape, lanes.subspan(1 + item * width, width), codes.subspan(1 + item * width, width)));
+    items.push_back(
+        json_of(field.shape, lanes.subspan(1 + item * width, width), codes.subspan(1 + item * width, width)));
   return items;
 }
 
@@ -42,7 +44,8 @@ Json fields_of(const Type& type, const Layout& layout, Codes codes, Codes before
   Json fields = Json::object();
   for (const FieldLayout& field : layout.fields) {
     if (!before.empty() && !field.differs(codes, before)) continue;
-    fields[field.name.substr(std::min(field.name.size(), type.name.size() + 1))] = json_of(layout, field, codes);
+    fields[field.name.substr(std::min(field.name.size(), type.name.size() + 1))] =
+        json_of(layout, field, codes);
   }
   return fields;
 }
@@ -66,13 +69,18 @@ class Exporter {
   }
   void operator()(const demo::SeatRecord& record) {
     if (!roster_.apply(record)) return;
-    put({{"kind", "player"}, {"tick", tick_.number}, {"client", json_of(record.player.client)}, {"plays", record.plays},
-         {"name", record.player.name.view()}, {"team", static_cast<int>(record.player.team)}});
+    put({{"kind", "player"},
+         {"tick", tick_.number},
+         {"client", json_of(record.player.client)},
+         {"plays", record.plays},
+         {"name", record.player.name.view()},
+         {"team", static_cast<int>(record.player.team)}});
   }
   void operator()(const demo::TuningRecord& record) {
     // Each chunk repeats those that stand.
     std::vector<Code> codes(record.codes.begin(), record.codes.end());
-    if (const auto known = tunings_.find(record.from); known != tunings_.end() && known->second == codes) return;
+    if (const auto known = tunings_.find(record.from); known != tunings_.end() && known->second == codes)
+      return;
     if (tunings_.size() == most_tunings) tunings_.erase(tunings_.begin());
     tunings_[record.from] = std::move(codes);
     put_item({{"kind", "tuning"}, {"tick", record.from.number}}, schemas_.catalog.tunings, {0, record.codes});
@@ -80,13 +88,19 @@ class Exporter {
   void operator()(const demo::CommandRecord& record) {
     const auto in_ticks = [](Moment time) { return static_cast<double>(time.units) / Moment::per_tick; };
     const Stamp& stamp = record.stamp;
-    put_item({{"kind", "command"}, {"tick", record.due.number}, {"client", json_of(record.client)},
+    put_item({{"kind", "command"},
+              {"tick", record.due.number},
+              {"client", json_of(record.client)},
               {"view_tick", in_ticks(stamp.dead_reckons ? stamp.present() : stamp.others)},
-              {"own_tick", in_ticks(stamp.own)}, {"clamped", record.clamped && !record.is_neutral}, {"neutral", record.is_neutral}},
+              {"own_tick", in_ticks(stamp.own)},
+              {"clamped", record.clamped && !record.is_neutral},
+              {"neutral", record.is_neutral}},
              schemas_.catalog.commands, {0, record.input});
   }
   void operator()(const demo::EventRecord& record) {
-    put_item({{"kind", "event"}, {"tick", record.heading.due.number}, {"source", json_of(record.heading.source)},
+    put_item({{"kind", "event"},
+              {"tick", record.heading.due.number},
+              {"source", json_of(record.heading.source)},
               {"about", json_of(record.about)}},
              schemas_.catalog.events, record.event);
   }
@@ -99,10 +113,13 @@ class Exporter {
       const std::span<Code> before = schemas_.slots.seen(std::span(seen_), entry.slot());
       const bool is_listed = find_entry(record.live, entry.slot()) != nullptr;
       if (is_listed && schemas_.slots.seen(record.frame, entry.slot())[0] == before[0]) continue;
-      put({{"kind", "despawn"}, {"tick", tick_.number}, {"id", entity_id(entry.slot(), generation_of(before)).value}});
+      put({{"kind", "despawn"},
+           {"tick", tick_.number},
+           {"id", entity_id(entry.slot(), generation_of(before)).value}});
       before[0] = life_code(0, false);
     }
-    for (const Entry entry : record.live) put_entity(entry.slot(), schemas_.slots.seen(record.frame, entry.slot()));
+    for (const Entry entry : record.live)
+      put_entity(entry.slot(), schemas_.slots.seen(record.frame, entry.slot()));
     live_.assign(record.live.begin(), record.live.end());
   }
   template <class Other>
@@ -122,8 +139,11 @@ class Exporter {
     if (std::ranges::equal(before, record)) return;
     const Type& type = schemas_.slots.type_of(slot);
     const bool is_new = before[0] != record[0];
-    put({{"kind", is_new ? "spawn" : "change"}, {"tick", tick_.number}, {"id", entity_id(slot, generation_of(record)).value},
-         {"type", type.name}, {"owner", json_of(schemas_.slots.owner_of(slot))},
+    put({{"kind", is_new ? "spawn" : "change"},
+         {"tick", tick_.number},
+         {"id", entity_id(slot, generation_of(record)).value},
+         {"type", type.name},
+         {"owner", json_of(schemas_.slots.owner_of(slot))},
          {"fields", fields_of(type, type.shared, lanes_of(record), is_new ? Codes{} : lanes_of(before))}});
     copy_all(record, before.begin());
   }
@@ -142,8 +162,11 @@ class Exporter {
 
 Result<> Demo::export_lines(const std::function<bool(std::string_view)>& write) const {
   Exporter exporter(archive_->schemas(), write);
-  exporter.put({{"kind", "demo"}, {"format", format()}, {"tick_rate", rate().hz},
-                {"first_tick", archive_->first().number}, {"last_tick", archive_->last().number}});
+  exporter.put({{"kind", "demo"},
+                {"format", format()},
+                {"tick_rate", rate().hz},
+                {"first_tick", archive_->first().number},
+                {"last_tick", archive_->last().number}});
   return demo::Cursor(*archive_).for_each([&](const demo::Record& record) {
     std::visit(exporter, record);
     return exporter.goes_on();

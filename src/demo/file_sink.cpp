@@ -154,7 +154,8 @@ Result<> FileSink::close() {
     const auto has_moved = [&, before = shared_->chunks_written] {
       return shared_->has_ended || shared_->chunks_written != before;
     };
-    if (!shared_->changed.wait_for(lock, longest_stall, has_moved)) shared_->give_up({"the disk has stalled"});
+    if (!shared_->changed.wait_for(lock, longest_stall, has_moved))
+      shared_->give_up({"the disk has stalled"});
   }
   if (shared_->error) return fail(*shared_->error);
   return {};

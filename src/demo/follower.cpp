@@ -54,7 +54,9 @@ void Follower::blend(Moment now, float fraction) {
   const auto between = [&](std::int64_t from, std::int64_t to) {
     return from + static_cast<std::int64_t>(static_cast<double>(to - from) * static_cast<double>(fraction));
   };
-  Stamp times{.others = {between(earlier_->stamp.others.units, later_->stamp.others.units)}, .own = now, .layers = {}};
+  Stamp times{.others = {between(earlier_->stamp.others.units, later_->stamp.others.units)},
+              .own = now,
+              .layers = {}};
   times.ahead = between(earlier_->stamp.ahead, later_->stamp.ahead);
   times.dead_reckons = earlier_->stamp.dead_reckons;
   // It names no layer, so this sets the times and the viewer, and poses nothing.
@@ -82,7 +84,8 @@ void Follower::blend_look(float fraction) {
     for (const Lane& lane : field.of(std::span(layout.lanes))) {
       if (!lane.is_float()) continue;
       const auto start = lane.get<float>(look_.data());
-      lane.put(lane.wrap(start + lane.wrap(lane.get<float>(later_->input.data()) - start) * fraction), look_.data());
+      lane.put(lane.wrap(start + lane.wrap(lane.get<float>(later_->input.data()) - start) * fraction),
+               look_.data());
     }
   }
 }

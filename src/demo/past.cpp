@@ -40,7 +40,8 @@ void Past::apply(const Record& record) {
                         [&](const SeatRecord& seat) {
                           roster_.apply(seat);
                           std::unique_ptr<Track>& track = tracks_[seat.player.client.seat];
-                          if (!seat.plays && track != nullptr) entries_held_ -= std::exchange(track, nullptr)->most_entries;
+                          if (!seat.plays && track != nullptr)
+                            entries_held_ -= std::exchange(track, nullptr)->most_entries;
                         },
                         [&](const OwnRecord& own) {
                           Track* track = track_for(own.client);
@@ -80,7 +81,8 @@ void Past::add(const LayerRecord& record) {
   Layer layer = record.layer;
   if (layer.end == adapter_.recorded_slots()) layer.cover({layer.first, adapter_.slots().count()});
   const Layer* before = track->sent.find(track->sent.newest());
-  const std::optional<std::uint32_t> offset = before != nullptr ? std::optional(before->offset) : std::nullopt;
+  const std::optional<std::uint32_t> offset =
+      before != nullptr ? std::optional(before->offset) : std::nullopt;
   if (track->sent.add(layer, record.entries).offset != offset) track->entries += record.entries.size();
   const std::size_t most = std::max(track->most_entries, track->entries);
   entries_held_ += most - std::exchange(track->most_entries, most);
@@ -96,7 +98,8 @@ bool Past::is_whole(const CommandRecord& command) const {
   if (!first_recorded_ || !track.own.has(command.stamp.own.tick())) return false;
   if (command.basis != CommandRecord::Basis::layers) return *first_recorded_ <= command.stamp.others.tick();
   bool is_all_there = true;
-  command.stamp.for_each_layer([&](LayerId id) { is_all_there = is_all_there && track.sent.find(id) != nullptr; });
+  command.stamp.for_each_layer(
+      [&](LayerId id) { is_all_there = is_all_there && track.sent.find(id) != nullptr; });
   return is_all_there;
 }
 
@@ -106,7 +109,8 @@ void Past::pose_as_tested(const CommandRecord& command, const CommandRecord& rul
   const bool is_lost = ruled.basis == Basis::layers && !scene.pose(track.sent, ruled.stamp);
   if (ruled.basis == Basis::present) pose_truth(Moment::at(recorded_.value_or(Tick{})), scene);
   if (ruled.basis == Basis::history || is_lost) scene.pose_from_history(ticks_, ruled.stamp);
-  scene.pose_own(command.client, track.own, std::min(ruled.stamp.own, Moment::at(command.due - 1)), command.due - 1);
+  scene.pose_own(command.client, track.own, std::min(ruled.stamp.own, Moment::at(command.due - 1)),
+                 command.due - 1);
   if (ruled.clamped || is_lost) scene.mark_clamped();
 }
 
@@ -120,14 +124,16 @@ void Past::pose_as_drawn(const CommandRecord& command, Scene& scene) const {
 void Past::pose_history(const CommandRecord& command, Tick tick, Scene& scene) const {
   const Tick oldest = recorded_.value_or(Tick{}) - adapter_.terms().history_ticks();
   pose_truth(Moment::at(std::max(tick + command.forfeited_ticks, oldest)), scene);
-  scene.pose_own(command.client, tracks_[command.client.seat]->own, Moment::at(command.due - 1), command.due - 1);
+  scene.pose_own(command.client, tracks_[command.client.seat]->own, Moment::at(command.due - 1),
+                 command.due - 1);
 }
 
 void Past::pose_truth(Moment time, Scene& scene) const { scene.pose_from_history(ticks_, stamp_of(time)); }
 
 void Inbox::add(const MessageRecord& record) {
   bytes_ += adapter_.catalog().messages[record.message.type].prototype.size() + sizeof(ClientId);
-  if (bytes_ <= most_message_bytes) lists_.add(record.message.type, {}, adapter_.message(record.message).codes);
+  if (bytes_ <= most_message_bytes)
+    lists_.add(record.message.type, {}, adapter_.message(record.message).codes);
 }
 
 void Inbox::clear() {

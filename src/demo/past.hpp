@@ -45,7 +45,8 @@ class Past {
   /// Whether all that its view draws from was recorded.
   [[nodiscard]] bool is_whole(const CommandRecord& command) const;
 
-  /// As the server posed the step of `command` for the stamp of `ruled`, which is that command or the one before.
+  /// As the server posed the step of `command` for the stamp of `ruled`, which is that command or the one
+  /// before.
   void pose_as_tested(const CommandRecord& command, const CommandRecord& ruled, Scene& scene) const;
   /// As the client drew it, whatever the server then tested.
   void pose_as_drawn(const CommandRecord& command, Scene& scene) const;

@@ -83,7 +83,8 @@ class Playback::Impl {
   /// The last that begins by then.
   [[nodiscard]] std::size_t part_at(Tick tick) const {
     const auto parts = archive_->parts();
-    const auto after = std::ranges::upper_bound(parts, tick, {}, [](const auto& part) { return part.heading.first; });
+    const auto after =
+        std::ranges::upper_bound(parts, tick, {}, [](const auto& part) { return part.heading.first; });
     return after == parts.begin() ? 0 : static_cast<std::size_t>(after - parts.begin()) - 1;
   }
 
@@ -132,7 +133,8 @@ class Playback::Impl {
     if (seat.player.client == followed_ && !seat.plays) follower_.clear();
   }
   void take(const demo::CommandRecord& command, Moment now) {
-    const bool is_stale = command.due < now.tick() - terms_.ticks_in(stale_after) && archive_->parts().front().level;
+    const bool is_stale =
+        command.due < now.tick() - terms_.ticks_in(stale_after) && archive_->parts().front().level;
     if (command.client == followed_ && !is_stale && follower_.needs_more(now) && past_.can_run(command))
       follower_.add(command);
   }
@@ -152,7 +154,8 @@ class Playback::Impl {
   void take(const Other& /*record*/, Moment /*now*/) {}
 
   [[nodiscard]] std::size_t weight_of(const Waiting& event) const {
-    return sizeof event + event.codes.size() * sizeof(Code) + adapter_->catalog().events[event.type].prototype.size();
+    return sizeof event + event.codes.size() * sizeof(Code) +
+           adapter_->catalog().events[event.type].prototype.size();
   }
 
   /// As on a client: the viewer's own come as it predicted them, and the rest when its view reaches them.
@@ -162,12 +165,14 @@ class Playback::Impl {
     std::erase_if(waiting_, [&](const Waiting& event) {
       const EventHeading& heading = event.heading;
       const bool is_own = heading.source && heading.source == view.viewer();
-      if (!is_last && (is_own ? Moment::at(heading.due - 1) > now : Moment::at(heading.ran) > view.time())) return false;
+      if (!is_last && (is_own ? Moment::at(heading.due - 1) > now : Moment::at(heading.ran) > view.time()))
+        return false;
       waiting_bytes_ -= weight_of(event);
       if (jumped_) return true;
       const auto id = static_cast<EventId>(++events_released_);
       for (const Event::Status status : {Event::Status::started, Event::Status::confirmed})
-        events_.add(event.type, {.id = id, .status = status, .source = heading.source, .tick = heading.due}, event.codes);
+        events_.add(event.type, {.id = id, .status = status, .source = heading.source, .tick = heading.due},
+                    event.codes);
       return true;
     });
   }

@@ -21,7 +21,8 @@ class Recorder::Impl final : public Tap {
   void begin(const Catalog& catalog, const Slots& /*slots*/, const Terms& terms) override {
     if (is_file_begun_) abandon({"the recording has stopped: its recorder was given to another server"});
     end_stream();
-    Result<std::shared_ptr<const demo::Schemas>> schemas = demo::Schemas::read(demo::write_schemas(catalog, terms));
+    Result<std::shared_ptr<const demo::Schemas>> schemas =
+        demo::Schemas::read(demo::write_schemas(catalog, terms));
     if (!schemas) return abandon({"this game cannot be recorded: " + schemas.error().message});
     schemas_ = std::move(*schemas);
     encoder_.emplace(*schemas_);
@@ -31,7 +32,8 @@ class Recorder::Impl final : public Tap {
   void on_level(Tick tick, Bytes level) override {
     if (!encoder_) return;
     if (level_ != nullptr) seal();
-    level_ = std::make_shared<demo::Chunk>(demo::Chunk{demo::ChunkKind::level, tick, tick, {level.begin(), level.end()}});
+    level_ = std::make_shared<demo::Chunk>(
+        demo::Chunk{demo::ChunkKind::level, tick, tick, {level.begin(), level.end()}});
     first_ = last_ = tick;
     kept_.clear();
     roster_.clear();
@@ -68,7 +70,8 @@ class Recorder::Impl final : public Tap {
     if (!encoder_) return;
     add(demo::FrameRecord{tick, frame, live});
     last_ = tick;
-    if (last_ - first_ >= schemas_->terms.ticks_in(chunk_length) || encoder_->size() > usual_largest_chunk) seal();
+    if (last_ - first_ >= schemas_->terms.ticks_in(chunk_length) || encoder_->size() > usual_largest_chunk)
+      seal();
   }
 
   void on_layer(ClientId client, const Layer& layer, Entries entries) override {
@@ -149,7 +152,8 @@ class Recorder::Impl final : public Tap {
     if (!std::exchange(is_file_begun_, true))
       write(std::make_shared<demo::Chunk>(demo::Chunk{demo::ChunkKind::schemas, {}, {}, schemas_->bytes}));
     if (level_->first != last_)
-      level_ = std::make_shared<demo::Chunk>(demo::Chunk{demo::ChunkKind::level, last_, last_, level_->bytes});
+      level_ =
+          std::make_shared<demo::Chunk>(demo::Chunk{demo::ChunkKind::level, last_, last_, level_->bytes});
     write(level_);
   }
 

@@ -35,7 +35,8 @@ class Replay::Impl final : public Stepper {
     inbox_.clear();
     while (const demo::Record* record = cursor_.peek()) {
       state_->past.apply(*record);
-      if (const auto* command = std::get_if<demo::CommandRecord>(record); command != nullptr && state_->past.can_run(*command)) {
+      if (const auto* command = std::get_if<demo::CommandRecord>(record);
+          command != nullptr && state_->past.can_run(*command)) {
         run(*command);
         cursor_.pop();
         compare_events();
@@ -80,7 +81,8 @@ class Replay::Impl final : public Stepper {
       const auto* event = std::get_if<demo::EventRecord>(record);
       if (event == nullptr || event->heading.source != running_.client) break;
       const Item recorded = state_->adapter->event(event->event);
-      command_.agrees = command_.agrees && compared < emitted_.size() && emitted_[compared].first == recorded.type &&
+      command_.agrees = command_.agrees && compared < emitted_.size() &&
+                        emitted_[compared].first == recorded.type &&
                         std::ranges::equal(emitted_[compared].second, recorded.codes);
       ++compared;
       cursor_.pop();
@@ -94,7 +96,9 @@ class Replay::Impl final : public Stepper {
   void pose_history(Tick tick, Scene& scene) override { state_->past.pose_history(running_, tick, scene); }
   void on_event(const Item& event) override {
     emitted_.emplace_back(event.type, std::vector(event.codes.begin(), event.codes.end()));
-    events_.add(event.type, {.status = Event::Status::confirmed, .source = running_.client, .tick = running_.due}, event.codes);
+    events_.add(event.type,
+                {.status = Event::Status::confirmed, .source = running_.client, .tick = running_.due},
+                event.codes);
   }
 
   std::unique_ptr<demo::ReplayState> state_;
@@ -112,7 +116,8 @@ class Replay::Impl final : public Stepper {
 Result<Replay> Replay::open(const Demo& demo, Game& game) {
   Result<std::unique_ptr<demo::Adapter>> adapter = demo::Adapter::create(demo.archive_->schemas(), game);
   if (!adapter) return demo.archive_->failure(adapter.error().message);
-  return Replay(std::make_unique<Impl>(std::make_unique<demo::ReplayState>(demo.archive_, std::move(*adapter)), game));
+  return Replay(
+      std::make_unique<Impl>(std::make_unique<demo::ReplayState>(demo.archive_, std::move(*adapter)), game));
 }
 
 Replay::Replay(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}

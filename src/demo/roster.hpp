@@ -35,7 +35,9 @@ class Earshot {
  public:
   /// `schemas` must outlive it.
   Earshot(const Schemas& schemas, ClientId client)
-      : schemas_(&schemas), client_(client), sent_(schemas.slots.count()),
+      : schemas_(&schemas),
+        client_(client),
+        sent_(schemas.slots.count()),
         followed_(static_cast<std::size_t>(schemas.terms.max_clients)) {}
 
   /// Takes each of the client's layers.
