@@ -50,7 +50,7 @@ void Player::describe(tb::Schema& s) const {
       .lerp()
       .locates(hitbox_reach)
       .moves_at(body.velocity);
-  s.field("velocity", body.velocity, tb::Grid{1.F / 256, top_velocity}).others_see(8.F);
+  s.field("velocity", body.velocity, tb::Grid{1.F / 256, top_velocity}).others_see(16.F);
   s.field("on_ground", body.on_ground);
   s.field("jump_held", body.jump_held).owner_only();
   s.field("water_jump_left", body.water_jump_left, tb::Grid{1.F / 1024, 2}).owner_only();
@@ -60,7 +60,7 @@ void Player::describe(tb::Schema& s) const {
   s.field("ride.mover", ride.mover, tb::Range{0, tb::Mover::max_count}).displaces();
   s.field("ride.shift", ride.shift, tb::Grid{1.F / 8, 2 * world_limit}).lerp();
   s.field("ride.grip", ride.grip, tb::Grid{1.F / 1024, 1}).others_see(1.F / 32).lerp();
-  s.field("aim", aim).others_see(tb::Angle{9}).lerp();
+  s.field("aim", aim).others_see(tb::Angle{8}).lerp();
   s.field("turned", turned, tb::Angle{18}).owner_only().lerp();
   s.field("crouch", crouch, tb::Grid{1.F / 256, 32}).others_see(1.F).lerp();
   s.field("eye", eye, tb::Grid{1.F / 256, 128}).owner_only().lerp();

@@ -21,14 +21,14 @@ constexpr tb::Duration settling_time = 5s;
 constexpr double most_frames_a_second = 12'000;
 
 /// Pings from 20 to 140 ms with 1% loss. However few their frames, they send the usual 64 packets a second.
-int play_clients(const tb::Address& server, int players, int tick_rate) {
+int play_clients(const tb::Address& server, int players) {
   Crowd crowd({.server = server, .timeout = longest_join}, 1, {});
   for (int i = 0; i < players; ++i) {
     const tb::Duration ping = 20ms + tb::Duration{120ms} * i / std::max(1, players - 1);
     if (!crowd.add({tb::Seat::with(ping, {}, 0.01), arena::weapon_for(static_cast<std::size_t>(i))}))
       return 1;
   }
-  crowd.run(std::clamp<double>(most_frames_a_second / players, 16, tick_rate), tb::Time::max());
+  crowd.run(std::clamp<double>(most_frames_a_second / players, 16, 64), tb::Time::max());
   return 0;
 }
 
@@ -55,8 +55,8 @@ class ServerBench {
     if (!host) return tb::fail(host.error());
     if (tb::Result<> started = host->start(arena_, match_.level); !started) return started;
     arena_.apply(host->server(), match_.settings.rules);
-    const tb::Result<ChildProcess> clients = ChildProcess::start(
-        [&] { return play_clients(host->address(), options_.players, match_.settings.tick_rate); });
+    const tb::Result<ChildProcess> clients =
+        ChildProcess::start([&] { return play_clients(host->address(), options_.players); });
     if (!clients) return tb::fail(clients.error());
 
     const tb::Time give_up_at = tb::monotonic_now() + longest_join;

@@ -3,7 +3,7 @@
 namespace tb {
 namespace {
 
-constexpr int echo_bits = 6;
+
 constexpr int held_bits = 10;
 constexpr Duration held_unit = 250us;
 constexpr std::uint32_t held_too_long = low_mask(held_bits);
@@ -12,8 +12,9 @@ constexpr std::uint32_t held_too_long = low_mask(held_bits);
 
 void Acks::write(BitWriter& out) const {
   out.write_low(newest, 16);
-  out.write(received, span);
-  out.write_low(newest - echo, echo_bits);
+  out.write_flag(received == UINT32_MAX);
+if (received != UINT32_MAX) out.write(received, span);
+  out.write_varying(static_cast<std::uint32_t>(newest - echo));
   out.write_low(echo_held ? std::min<std::int64_t>(*echo_held / held_unit, held_too_long) : held_too_long,
                 held_bits);
 }
@@ -21,8 +22,8 @@ void Acks::write(BitWriter& out) const {
 Acks Acks::read(BitReader& in, Sequence next_to_send) {
   Acks acks;
   acks.newest = in.read_near(next_to_send, 16);
-  acks.received = in.read(span);
-  acks.echo = acks.newest - in.read(echo_bits);
+  acks.received = in.read_flag() ? UINT32_MAX : in.read(span);
+  acks.echo = acks.newest - in.read_varying();
   if (const std::uint32_t held = in.read(held_bits); held != held_too_long) acks.echo_held = held * held_unit;
   if (acks.newest >= next_to_send) in.fail();
   return acks;
@@ -55,13 +56,13 @@ Acks ReceivedPackets::acks(Time now) const {
 }
 
 Sequence SentPackets::add(Time now) {
-  records_[static_cast<std::size_t>(next_) % records_.size()] = {.sent_at = now};
+  records_[static_cast<std::size_t>(next_) % kept] = {.sent_at = now};
   return next_++;
 }
 
 SentPackets::Record* SentPackets::find(Sequence sequence) {
-  const bool kept = sequence >= 0 && next_ - sequence <= std::ssize(records_);
-  return kept ? &records_[static_cast<std::size_t>(sequence) % records_.size()] : nullptr;
+  const bool is_kept = sequence >= 0 && next_ - sequence <= std::ssize(records_);
+  return is_kept ? &records_[static_cast<std::size_t>(sequence) % kept] : nullptr;
 }
 
 Acks SentPackets::acknowledge(Time now, const Acks& acks) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/bits.hpp"
+#include "base/prefetch.hpp"
 #include "channel/wire.hpp"
 
 namespace tb {
@@ -67,6 +68,12 @@ class SentPackets {
  public:
   [[nodiscard]] Sequence next() const { return next_; }
   Sequence add(Time now);
+  /// For the packet to be sent next, and those to be acknowledged next.
+  void prefetch_records() const {
+    for (const Sequence sequence : {next_, last_acks_.newest + 1, judged_})
+      prefetch_line(&records_[static_cast<std::size_t>(sequence) % kept]);
+  }
+
   /// Returns `acks` less the packets that were acknowledged before.
   [[nodiscard]] Acks acknowledge(Time now, const Acks& acks);
 
@@ -79,6 +86,8 @@ class SentPackets {
   [[nodiscard]] Duration patience() const;
 
  private:
+  static constexpr std::size_t kept = 512;
+
   struct Record {
     Time sent_at;
     bool acked = false;
@@ -88,7 +97,7 @@ class SentPackets {
   [[nodiscard]] Record* find(Sequence sequence);
   void add_sample(Duration round_trip);
 
-  std::vector<Record> records_ = std::vector<Record>(512);
+  std::vector<Record> records_ = std::vector<Record>(kept);
   Sequence next_ = 0;
   Acks last_acks_;
   Sequence judged_ = 0;  ///< Packets before this one count as delivered or lost.

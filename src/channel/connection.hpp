@@ -28,7 +28,7 @@ struct Packet {
 /// messages that are due.
 class Connection {
  public:
-  static constexpr std::size_t max_payload_size = 1160;
+  static constexpr std::size_t max_payload_size = 1159;
 
   Connection(Time now, const Address& peer, ConnectionId id, const SessionKeys& keys);
 
@@ -47,6 +47,11 @@ class Connection {
   /// Nothing will acknowledge a goodbye, so by default it is said several times over.
   void close(Time now, const Disconnect& why, Port& port, int copies = 6);
   void move_to(const Address& peer) { peer_ = peer; }
+
+  void prefetch_queues() const {
+    sent_.prefetch_records();
+    sender_.prefetch_queue();
+  }
 
   [[nodiscard]] const Address& peer() const { return peer_; }
   [[nodiscard]] ConnectionId id() const { return id_; }

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/prefetch.hpp"
+
 namespace tb {
 
 /// What became of a datagram.
@@ -29,6 +31,12 @@ class Port {
     waiting_[count_++].size = size;
     traffic_.bytes_sent += size;
     traffic_.largest_sent = std::max<std::uint64_t>(traffic_.largest_sent, size);
+  }
+
+  /// Where the datagram after the next will go.
+  void prefetch_room() const {
+    if (count_ + 1 < waiting_.size())
+      prefetch_all(std::as_bytes(std::span(&waiting_[count_ + 1], 1)).first(max_datagram_size / 2));
   }
 
   void send(const Address& to, Bytes datagram) {

@@ -30,6 +30,10 @@ class ReliableSender {
   void write(Time now, Duration patience, Sequence packet, BitWriter& out);
   void acknowledge(const Acks& acks);
 
+  void prefetch_queue() const {
+    prefetch_all(std::span(queue_).first(std::min<std::size_t>(queue_.size(), 32)));
+    prefetch_all(std::span(bytes_).last(std::min<std::size_t>(bytes_.size(), 512)));
+  }
   [[nodiscard]] bool has_due(Time now) const;
   [[nodiscard]] bool idle() const { return queue_.empty(); }
   [[nodiscard]] bool half_full() const;

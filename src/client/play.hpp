@@ -88,7 +88,7 @@ class Play {
   Report report_;  ///< The newest.
   Tick report_tick_{-1};
   bool report_is_new_ = false;
-  std::optional<Watermark> watermark_;
+  std::optional<Watermark> watermark_, next_watermark_;
 
   Time drawn_at_;
   Tick first_command_;

@@ -6,7 +6,7 @@ namespace tb {
 namespace {
 
 constexpr int gain_bits = 3;
-constexpr int context_bits = 5;
+constexpr int context_bits = 6;
 
 /// Gathers changes, each a whole number of bytes, into pages.
 class Pager {

@@ -5,7 +5,7 @@
 namespace tb {
 namespace {
 
-constexpr std::size_t usual_codes = 768;
+constexpr std::size_t usual_codes = 1024;
 
 }  // namespace
 

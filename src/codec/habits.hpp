@@ -16,7 +16,7 @@ enum class Heading : std::uint8_t {
 /// What has been learned of one kind of record. Any habits code any record; good ones take fewer bits.
 class Habits {
  public:
-  static constexpr std::size_t contexts = 32;
+  static constexpr std::size_t contexts = 64;
   static constexpr std::size_t headings = 4;
   static constexpr std::uint32_t full_gain = 4;
   static constexpr std::size_t most_busy = 48;

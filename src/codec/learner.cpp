@@ -5,7 +5,7 @@
 namespace tb {
 namespace {
 
-constexpr std::int32_t samples_a_snapshot = 4;
+constexpr std::int32_t samples_a_snapshot = 2;
 constexpr std::uint32_t fewest_samples = 32;
 /// Naming a quiet lane costs some 7 bits and a busy one at least 1, so the two break even near one change in
 /// seven. The gap keeps a lane from going to and fro.

@@ -4,6 +4,8 @@ namespace tb {
 namespace {
 
 constexpr int lane_gap_order = 2;
+/// Forecasts from further back than this are much worse, and have codes of their own.
+constexpr Duration old_baseline = 125ms;
 
 std::uint32_t stretch_of(Baseline baseline) {
   return baseline.gap == 0 ? 0 : static_cast<std::uint32_t>(baseline.age * 64 / baseline.gap);
@@ -25,7 +27,7 @@ std::uint32_t read_residual(int length, BitReader& in) {
 
 RecordCoder::RecordCoder(const RecordShape& shape, TickRate rate, Kernels kernels)
     : shape_(&shape),
-      rate_(rate),
+      rate_(rate), old_age_(rate.ticks_in(old_baseline)),
       kernels_(kernels),
       forecasts_(shape.unused_bits.size()),
       drifts_(forecasts_),
@@ -38,6 +40,7 @@ Kernels::Workspace RecordCoder::workspace() {
 }
 
 void RecordCoder::forecast(const Habits& habits, const Past& past) {
+age_context_ = past.baseline.age > old_age_ ? Habits::contexts / 2 : 0;
   const Code* base = past.base != nullptr ? past.base : shape_->vacant.data();
   drifts_any_ = kernels_.forecast(base, past.older != nullptr ? past.older : base, habits.gains(),
                                   stretch_of(past.baseline), workspace());
@@ -57,10 +60,15 @@ std::size_t RecordCoder::context(const Habits::Busy& busy) const {
   const std::size_t pace = length_of(busy.rate != 0 ? residuals_[busy.rate] : drifts_[busy.lane]);
   const std::uint32_t surprise = residuals_[busy.neighbour];
   const std::size_t of_pace = std::min<std::size_t>(7, busy.rate != 0 ? pace : (pace + 1) / 2);
-  return of_pace * 4 + (surprise > 0 ? 1 : 0) + (surprise >= 16 ? 1 : 0) + (surprise >= 128 ? 1 : 0);
+  return age_context_ + of_pace * 4 + (surprise > 0 ? 1 : 0) + (surprise >= 16 ? 1 : 0) + (surprise >= 128 ? 1 : 0);
 }
 
 Heading RecordCoder::analyse(const Habits& habits, const Past& past, const Code* record) {
+  if (past.older != nullptr && habits.followers().empty() && are_equal(record, past.base) &&
+      are_equal(record, past.older)) {
+    drifts_any_ = false;
+    return Heading::as_forecast;
+  }
   forecast(habits, past);
   for (const std::size_t lane : habits.followers()) forecasts_[lane] = follow_rate(lane, past, record);
   if (!kernels_.subtract(record, workspace())) return Heading::as_forecast;
@@ -175,9 +183,8 @@ void RecordCoder::read(const Habits& habits, const Past& past, Code* record, Bit
 }
 
 void RecordCoder::infer(const Habits& habits, const Past& past, Code* record) {
-  const std::size_t bytes = shape_->size() * sizeof(Code);
-  if (past.older != nullptr && habits.followers().empty() && std::memcmp(past.base, past.older, bytes) == 0) {
-    std::memcpy(record, past.base, bytes);
+  if (past.older != nullptr && habits.followers().empty() && are_equal(past.base, past.older)) {
+    std::copy_n(past.base, shape_->size(), record);
     return;
   }
   forecast(habits, past);

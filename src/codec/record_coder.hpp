@@ -23,7 +23,7 @@ struct Past {
 };
 
 /// Forecasts each number of a record from its past, and codes what is left by its likely length. That goes by
-/// how fast the number was changing, and by how far off the forecast of its neighbour was.
+/// the age of the baseline, by how fast the number was changing, and by how far off the forecast of its neighbour was.
 class RecordCoder {
  public:
   /// `shape` must outlive it.
@@ -49,6 +49,9 @@ class RecordCoder {
   [[nodiscard]] const RecordShape& shape() const { return *shape_; }
 
  private:
+  [[nodiscard]] bool are_equal(const Code* one, const Code* other) const {
+    return std::equal(one, one + shape_->size(), other);
+  }
   [[nodiscard]] Kernels::Workspace workspace();
   void forecast(const Habits& habits, const Past& past);
   [[nodiscard]] Code follow_rate(std::size_t lane, const Past& past, const Code* record) const;
@@ -60,10 +63,12 @@ class RecordCoder {
 
   const RecordShape* shape_;
   TickRate rate_;
+std::int64_t old_age_;
   Kernels kernels_;
   std::vector<std::uint32_t> forecasts_, drifts_, residuals_;
   std::vector<std::uint8_t> changed_;
   bool drifts_any_ = false;
+std::size_t age_context_ = 0;
 };
 
 }  // namespace tb

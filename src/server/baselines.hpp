@@ -22,6 +22,7 @@ class Anchors {
     std::int32_t gap = 0;  ///< In ticks, between the two.
   };
 
+  [[nodiscard]] std::int64_t longest_gap() const { return terms_.tick_of_snapshot(lead_).number; }
   /// Of both kinds, with some to spare.
   [[nodiscard]] std::size_t most_in_a_second() const {
     const int anchors = terms_.snapshot_rate / period_ + 3;
@@ -68,6 +69,10 @@ class Baselines {
     if (role.is_anchor && stamp > cell.mark.anchor)
       cell.mark = {stamp, cell.lead_in + 2 * gap == stamp && cell.lead_in != 0 ? gap : 0};
     if (role.is_lead_in) cell.lead_in = std::max(cell.lead_in, stamp);
+  }
+
+  void prefetch_marks(Entries entries) const {
+    for (std::size_t i = 0; i < entries.size(); i += 4) prefetch_line(&cells_[entries[i].slot()]);
   }
 
   [[nodiscard]] Mark mark(std::size_t record, bool variant) const {

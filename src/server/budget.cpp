@@ -6,7 +6,7 @@
 namespace tb {
 namespace {
 
-constexpr Duration longest_burst = 125ms;
+constexpr Duration saved_credit = 125ms;
 constexpr Duration review_interval = 200ms;
 constexpr Duration tolerated_queue = 50ms;
 constexpr float tolerated_loss = 0.3F;
@@ -24,7 +24,7 @@ void Budget::advance(Time now, Duration interval, const Path& path, int most) {
   }
   if (now - *reviewed_at_ >= review_interval) review(now, path, most);
   rate_ = std::min<double>(rate_, most);
-  credit_ = std::min(credit_ + rate_ * to_seconds(interval), rate_ * to_seconds(longest_burst));
+  credit_ = std::min(credit_ + rate_ * to_seconds(interval), rate_ * to_seconds(saved_credit));
 }
 
 void Budget::review(Time now, const Path& path, int most) {

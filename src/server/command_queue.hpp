@@ -34,6 +34,14 @@ class CommandQueue {
   /// The next command to run at this tick, if any. It lasts until the next call.
   [[nodiscard]] std::optional<Command> pop(Tick tick, bool first_of_tick);
 
+  void prefetch_next_to_run() const {
+    prefetch_command(last_run_.value_or(Tick{}) + 1);
+    prefetch_line(last_input_.data());
+  }
+  void prefetch_next_to_come() const {
+    for (const int ahead : {1, 2}) prefetch_command(newest_seen_ + ahead);
+  }
+
   /// Fills in the parts of a report that concern commands.
   void report(Report& report);
 
@@ -47,6 +55,10 @@ class CommandQueue {
     std::int64_t place_in_batch = 0;
   };
 
+  void prefetch_command(Tick tick) const {
+    log_.prefetch_command(tick);
+    prefetch_line(&arrivals_[log_.index(tick)]);
+  }
   [[nodiscard]] bool has_waited_enough(Tick tick) const;
   [[nodiscard]] Command neutral(Tick due);
 

@@ -1,5 +1,7 @@
 #include "server/interest.hpp"
 
+#include <utility>
+
 namespace tb {
 
 Interest::Interest(const Slots& slots, int max_clients)
@@ -79,9 +81,18 @@ void Interest::adopt_next() {
   std::swap(weights_, next_weights_);
   next_entries_.clear();
   next_weights_.clear();
-  if (!focus_) return;
-  std::fill(followed_.begin(), followed_.end(), false);
-  for (const Entry entry : entries_) {
+  follows_too_many_ = focus_.has_value();
+if (focus_) mark_followed();
+}
+
+void Interest::forget_followed() {
+if (!std::exchange(follows_too_many_, false)) return;
+std::fill(followed_.begin(), followed_.end(), false);
+mark_followed();
+}
+
+void Interest::mark_followed() {
+for (const Entry entry : entries_) {
     if (const ClientId owner = slots_->owner_of(entry.slot())) followed_[owner.seat] = true;
   }
 }

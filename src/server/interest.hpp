@@ -32,7 +32,9 @@ class Interest {
   [[nodiscard]] Entries entries() const { return entries_; }
   /// Of each of those.
   [[nodiscard]] std::span<const float> weights() const { return weights_; }
-  /// Whether one of that client's entities is among them.
+  /// Those that have been dropped still count as followed until this, so that their last events are heard.
+void forget_followed();
+/// Whether one of that client's entities is among them.
   [[nodiscard]] bool follows(ClientId client) const {
     return !focus_ || (client.seat < followed_.size() && followed_[client.seat]);
   }
@@ -43,6 +45,7 @@ class Interest {
   [[nodiscard]] bool is_touched(const Census& census) const;
   void judge(const World& world, const Viewer& viewer, Slot slot);
   void adopt_next();
+void mark_followed();
 
   const Slots* slots_;
   bool is_settled_ = false;
@@ -50,6 +53,7 @@ class Interest {
   std::vector<Entry> entries_, next_entries_;
   std::vector<float> weights_, next_weights_;
   std::vector<bool> followed_;
+bool follows_too_many_ = false;
 };
 
 }  // namespace tb

@@ -32,6 +32,10 @@ Fate Server::Impl::receive_handshake(const Address& from, Bytes datagram) {
 }
 
 Fate Server::Impl::receive_packet(Peer& peer, const Address& from, Bytes datagram) {
+  prefetch(peer);
+  if (peer.player() != nullptr) prefetch(*peer.player());
+  peer.connection().prefetch_queues();
+
   PacketBuffer buffer;
   Packet packet;
   if (const Fate fate = peer.connection().open(datagram, buffer, packet); fate != Fate::taken) return fate;
@@ -40,6 +44,10 @@ Fate Server::Impl::receive_packet(Peer& peer, const Address& from, Bytes datagra
   const Tick next = simulation_.tick() + 1;
   Player* player = peer.player();
   std::optional<CommandLog::Run> run;
+  if (player != nullptr) {
+    player->commands.prefetch_next_to_come();
+    player->snapshots.sent().prefetch_layers(packet.acks.newest - 1, 3);
+  }
   if (!packet.payload.empty()) {
     BitReader in(packet.payload);
     const PayloadHeading heading = PayloadHeading::read(in);

@@ -33,10 +33,13 @@ class RecordCache {
   void begin(Tick tick);
   /// `seen` must hold the baseline. The row lasts until the next call.
   [[nodiscard]] Row& row(Edition edition, Baseline baseline);
-  [[nodiscard]] Piece piece(Row& row, Entry entry) {
+  void fetch(Row& row, Entry entry, Piece& piece) {
     Row::Cell& cell = row.cells_[entry.slot() + (entry.for_team() ? slots_->count() : 0)];
     if (cell.snapshot != snapshot_) encode(row, entry, cell);
-    return {row.past_.baseline, cell.offset, cell.bits, cell.as_forecast};
+    piece.baseline = row.past_.baseline;
+    piece.offset = cell.offset;
+    piece.bits = cell.bits;
+    piece.as_forecast = cell.as_forecast;
   }
   /// What the pieces lie in, as far as they have been asked for.
   [[nodiscard]] Bytes bytes() const { return bytes_; }

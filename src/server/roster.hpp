@@ -33,6 +33,18 @@ class Roster {
   [[nodiscard]] std::span<Peer* const> peers() const { return peers_; }
   [[nodiscard]] std::span<Peer* const> zombies() const { return zombies_; }
 
+  /// Calls `visit(peer)` for each of those, having called `prepare(peer, player)` a turn earlier if it plays.
+  template <class Prepare, class Visit>
+  void for_each_peer(Prepare prepare, Visit visit) const {
+    for (std::size_t i = 0; i < peers_.size(); ++i) {
+      if (i + 3 < peers_.size()) prefetch(*peers_[i + 3]);
+      if (i + 2 < peers_.size() && peers_[i + 2]->player() != nullptr) prefetch(*peers_[i + 2]->player());
+      if (i + 1 < peers_.size() && peers_[i + 1]->player() != nullptr)
+        prepare(*peers_[i + 1], *peers_[i + 1]->player());
+      visit(*peers_[i]);
+    }
+  }
+
  private:
   void index();
 

@@ -23,7 +23,17 @@ Simulation::Simulation(const Game& game, const Catalog& catalog, Entities& entit
       events_(catalog.events, 16 + 4 * static_cast<std::size_t>(terms.max_clients)),
       event_feed_(catalog.events, terms.max_clients) {
   live_.reserve(entities.slots().count());
+  recorded_ids_.resize(entities.slots().count());
   for (const Type& type : catalog.entities) scratch_.resize(std::max(scratch_.size(), 1 + type.exact.size()));
+}
+
+void Simulation::prefetch_for_step(const Player& player) const {
+  player.commands.prefetch_next_to_run();
+  prefetch_all(std::span(player.own_frame));
+  entities_.prefetch_own(player.id);
+  if (!player.ruling) return;
+  player.after_command.prefetch_frame(tick_ - 1);
+  player.snapshots.sent().prefetch_layers(player.ruling->stamp.newest - 1, 4);
 }
 
 void Simulation::run_commands(Player& player, Rewind rewind) {
@@ -131,21 +141,24 @@ void Simulation::record(Player& player) {
 
 void Simulation::end_tick() {
   const Slots& slots = entities_.slots();
-  for (std::size_t type = 0; type < slots.types().size(); ++type) {
-    const SlotRange unowned = slots.owned_by(ClientId{}, type);
-    const std::span<Code> record = std::span(scratch_).first(1 + slots.types()[type].exact.size());
-    for (Slot slot = unowned.first; slot < unowned.end; ++slot) {
-      if (!entities_.id(slot)) continue;
+  const std::span<Code> frame = seen_.claim(tick_);
+  const Codes last_frame = recorded_ < tick_ ? seen_.find(recorded_) : Codes{};
+  live_.clear();
+  for (Slot slot = 0; slot < slots.count(); ++slot) {
+    const EntityId id = entities_.id(slot);
+    if (!id) continue;
+    live_.emplace_back(slot);
+    if (!slots.owner_of(slot)) {
+      if (std::exchange(recorded_ids_[slot], id) == id && !last_frame.empty() &&
+          entities_.is_as_quantised(slot)) {
+        copy_all(slots.seen(last_frame, slot), slots.seen(frame, slot).begin());
+        continue;
+      }
+      const std::span<Code> record = std::span(scratch_).first(1 + slots.type_of(slot).exact.size());
       note(entities_.quantise(slot, record));
       state_hash_ = fold_codes(state_hash_, record);
     }
-  }
-  const std::span<Code> frame = seen_.claim(tick_);
-  live_.clear();
-  for (Slot slot = 0; slot < slots.count(); ++slot) {
-    if (!entities_.id(slot)) continue;
     entities_.pack_seen(slot, frame);
-    live_.emplace_back(slot);
   }
   Layer everything{.id = tick_.number, .tick = tick_};
   everything.cover({0, slots.count()});

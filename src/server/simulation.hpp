@@ -16,6 +16,7 @@ class Simulation final : Stepper {
              const Tunings& tunings, const Terms& terms);
 
   void begin_tick(Tick tick) { tick_ = tick; }
+  void prefetch_for_step(const Player& player) const;
   /// Runs the player's next command, or two if it is behind.
   void run_commands(Player& player, Rewind rewind);
   /// An event of the server's own.
@@ -55,6 +56,7 @@ class Simulation final : Stepper {
   History& seen_;
   LayerLog ticks_;  ///< A layer of everything for each tick.
   std::vector<Entry> live_;
+  std::vector<EntityId> recorded_ids_;  ///< Of unowned slots, which mostly rest.
   Scene past_;
   Lists<Event> events_;
   EventFeed event_feed_;

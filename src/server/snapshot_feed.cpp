@@ -18,17 +18,26 @@ SnapshotFeed::SnapshotFeed(const Slots& slots, const Terms& terms, ClientId clie
       most_layers_(max_layer_rate / terms.snapshot_rate),
       oldest_baseline_ticks_(terms.ticks_in(oldest_baseline)),
       sent_(slots.count(), terms.history_ticks()),
-      baselines_(slots.count() + 1, oldest_baseline_ticks_),
-      kept_frames_(anchors_.most_in_a_second(), {.codes = std::vector<Code>(slots.own_size())}),
-      triage_(slots.count()) {}
+      baselines_(slots.count(), oldest_baseline_ticks_),
+      own_baselines_(1, oldest_baseline_ticks_),
+      kept_frames_(anchors_.most_in_a_second() * slots.own_size()),
+      triage_(slots.count()) {
+  kept_ticks_.reserve(anchors_.most_in_a_second());
+}
+
+void SnapshotFeed::prefetch_for_sending() const {
+  baselines_.prefetch_marks(sent_.last_entries());
+  own_baselines_.prefetch_marks(std::array{Entry{}});
+  sent_.prefetch_layers(sent_.newest() + 1, 1);
+  prefetch_line(kept_ticks_.data());
+  prefetch_all(own_past_.base);
+  prefetch_all(own_past_.older);
+}
 
 void SnapshotFeed::send(const Source& source, const Order& order) {
   baselines_.advance(source.tick);
-  if (source.role.is_anchor || source.role.is_lead_in) {
-    KeptFrame& kept = kept_frames_[next_kept_++ % kept_frames_.size()];
-    kept.tick = source.tick;
-    copy_all(order.own_frame, kept.codes.begin());
-  }
+  own_baselines_.advance(source.tick);
+  keep_own_frame(source, order.own_frame);
   source.entries.assign(order.interest.entries().begin(), order.interest.entries().end());
   const std::int64_t wanted = gather_pieces(source, order.edition);
 
@@ -42,7 +51,7 @@ void SnapshotFeed::send(const Source& source, const Order& order) {
                   source.role.is_anchor ? std::max<std::int64_t>(bits, 1) : bits);
   }
 
-  const Baseline baseline = baselines_.baseline(baselines_.mark(slots_->count(), false), source.tick);
+  const Baseline baseline = own_past_.baseline;
   Slot start = 0;
   for (int number = 0; number < most_layers_ && (number == 0 || start < slots_->count()); ++number) {
     const LayerId id = order.connection.sent().next();
@@ -58,7 +67,7 @@ void SnapshotFeed::send(const Source& source, const Order& order) {
     BitWriter out(payload);
     PayloadHeading{PayloadKind::snapshot, source.epoch}.write(out);
     heading.write(out);
-    if (heading.has_report) write_own(source, order, baseline, out);
+    if (heading.has_report) write_own(source, order, out);
     const SlotRange range = write_entities(source, start, baseline,
                                            reference != nullptr ? sent_.entries(*reference) : Entries{}, out);
     order.connection.send(source.now, out.bytes(), source.port);
@@ -88,19 +97,16 @@ std::int64_t SnapshotFeed::gather_pieces(const Source& source, Edition edition) 
       mark = own_mark;
       row = &source.cache.row(edition, baselines_.baseline(mark, source.tick));
     }
-    *piece = source.cache.piece(*row, entry);
+    source.cache.fetch(*row, entry, *piece);
     bits += piece->as_forecast ? 0 : piece->bits;
     ++piece;
   }
   return bits;
 }
 
-void SnapshotFeed::write_own(const Source& source, const Order& order, Baseline baseline,
-                             BitWriter& out) const {
+void SnapshotFeed::write_own(const Source& source, const Order& order, BitWriter& out) const {
   order.report.write(source.tick, out);
-  const PastFrames past(baseline, baseline.age == 0 ? Codes{} : kept_frame(source.tick - baseline.age),
-                        baseline.gap == 0 ? Codes{} : kept_frame(source.tick - baseline.age - baseline.gap));
-  assert(past.are_kept() || order.own_frame.empty());
+  const PastFrames& past = own_past_;
   const bool idle_stay_so = std::ranges::all_of(slots_->own(), [&](const Slots::Own& own) {
     return !lies_idle(past.at(own.offset)) || past.base[own.offset] == order.own_frame[own.offset];
   });
@@ -131,12 +137,26 @@ SlotRange SnapshotFeed::write_entities(const Source& source, Slot start, Baselin
   }
 }
 
-Codes SnapshotFeed::kept_frame(Tick tick) const {
-  for (std::size_t back = 1; back <= std::min(next_kept_, kept_frames_.size()); ++back) {
-    const KeptFrame& kept = kept_frames_[(next_kept_ - back) % kept_frames_.size()];
-    if (kept.tick == tick) return kept.codes;
-  }
-  return {};
+void SnapshotFeed::keep_own_frame(const Source& source, Codes frame) {
+  const Baseline baseline = own_baselines_.baseline(own_baselines_.mark(0, false), source.tick);
+  const Tick base = source.tick - baseline.age;
+  own_past_ = {baseline, baseline.age == 0 ? Codes{} : kept_frame(base),
+               baseline.gap == 0 ? Codes{} : kept_frame(base - baseline.gap)};
+  if (!source.role.is_anchor && !source.role.is_lead_in) return;
+
+  const Tick oldest_needed =
+      (baseline.age == 0 ? source.tick - oldest_baseline_ticks_ : base) - anchors_.longest_gap();
+  const auto spare = std::ranges::find_if(kept_ticks_, [&](Tick tick) { return tick < oldest_needed; });
+  (spare != kept_ticks_.end() ? *spare : kept_ticks_.emplace_back()) = source.tick;
+  assert(kept_ticks_.size() <= anchors_.most_in_a_second());
+  copy_all(frame, kept_frame(source.tick).begin());
+}
+
+std::span<Code> SnapshotFeed::kept_frame(Tick tick) const {
+  const auto kept = std::ranges::find(kept_ticks_, tick);
+  assert(kept != kept_ticks_.end());
+  return kept_frames_.all().subspan(static_cast<std::size_t>(kept - kept_ticks_.begin()) * slots_->own_size(),
+                                    slots_->own_size());
 }
 
 void SnapshotFeed::acknowledge(const Acks& acks) {
@@ -152,7 +172,7 @@ void SnapshotFeed::acknowledge(const Layer& layer) {
   if (layer.has_report) reference_ = std::max(reference_, layer.id);
   const Anchors::Role role = anchors_.role_of(layer.tick);
   if (!role.is_anchor && !role.is_lead_in) return;
-  if (layer.has_report) baselines_.acknowledge(slots_->count(), false, layer.tick, role);
+  if (layer.has_report) own_baselines_.acknowledge(0, false, layer.tick, role);
   for (const Entry entry : sent_.entries(layer)) {
     if (!entry.is_deferred()) baselines_.acknowledge(entry.slot(), entry.for_team(), layer.tick, role);
   }

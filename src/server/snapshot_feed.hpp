@@ -44,22 +44,18 @@ class SnapshotFeed {
 
   void send(const Source& source, const Order& order);
   void acknowledge(const Acks& acks);
+  void prefetch_for_sending() const;
   [[nodiscard]] const LayerLog& sent() const { return sent_; }
 
  private:
-  /// The own frame of an anchor or a lead-in.
-  struct KeptFrame {
-    Tick tick{-1};
-    std::vector<Code> codes;
-  };
-
   /// Returns the bits that they take.
   std::int64_t gather_pieces(const Source& source, Edition edition);
-  void write_own(const Source& source, const Order& order, Baseline baseline, BitWriter& out) const;
+  void write_own(const Source& source, const Order& order, BitWriter& out) const;
   /// Writes as many entries as fit from `first` on, and returns the range of slots that they cover.
   [[nodiscard]] SlotRange write_entities(const Source& source, Slot start, Baseline usual, Entries reference,
                                          BitWriter& out) const;
-  [[nodiscard]] Codes kept_frame(Tick tick) const;
+  [[nodiscard]] std::span<Code> kept_frame(Tick tick) const;
+  void keep_own_frame(const Source& source, Codes frame);
   void acknowledge(const Layer& layer);
 
   const Slots* slots_;
@@ -68,10 +64,12 @@ class SnapshotFeed {
   int most_layers_;  ///< To a snapshot.
   std::int64_t oldest_baseline_ticks_;
   LayerLog sent_;
-  Baselines baselines_;  ///< By slot, and last the own frame.
-  std::vector<KeptFrame> kept_frames_;
-  std::size_t next_kept_ = 0;
-  LayerId reference_ = -1;  ///< The newest first layer to be acknowledged.
+  Baselines baselines_, own_baselines_;
+  /// The own frames of anchors and lead-ins. The place of one that can no longer be needed is used again.
+  std::vector<Tick> kept_ticks_;
+  Zeroed<Code> kept_frames_;
+  PastFrames own_past_{{}, {}, {}};  ///< Of the newest snapshot.
+  LayerId reference_ = -1;           ///< The newest first layer to be acknowledged.
   Triage triage_;
   /// Of its datagrams' room, what entities may count on. It falls when they prove not to fit.
   double usable_share_ = 0.9;

@@ -26,19 +26,21 @@ void Server::Impl::run_tick(Server& server, Tick tick) {
   ++stats_.ticks;
   stats_.client_time +=
       std::ssize(roster_.peers()) * (terms_.rate.time_of(tick) - terms_.rate.time_of(tick - 1));
-  for (Peer* peer : roster_.peers()) {
-    peer->end_if_overdue(now_);
-    if (peer->is_ready_to_play()) join(server, *peer);
-    peer->messages_this_tick = 0;
-  }
 
+  roster_.for_each_peer([](const Peer& /*peer*/, const Player& /*player*/) {},
+                        [&](Peer& peer) {
+                          peer.end_if_overdue(now_);
+                          if (peer.is_ready_to_play()) join(server, peer);
+                          peer.messages_this_tick = 0;
+                        });
   game_.tick_world(server);
-  for (Peer* peer : roster_.peers()) {
-    Player* player = peer->player();
-    if (player == nullptr) continue;
-    player->guard.follow(peer->connection().stats(), policy());
-    simulation_.run_commands(*player, peer->rewind());
-  }
+  roster_.for_each_peer(
+      [&](const Peer& /*peer*/, const Player& player) { simulation_.prefetch_for_step(player); },
+      [&](Peer& peer) {
+        if (peer.player() == nullptr) return;
+        peer.player()->guard.follow(peer.connection().stats(), policy());
+        simulation_.run_commands(*peer.player(), peer.rewind());
+      });
   game_.resolve(server);
   messages_.clear();
   change_seats(server);

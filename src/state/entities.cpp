@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/prefetch.hpp"
+
 namespace tb {
 
 Entities::Entities(const Slots& slots)
@@ -61,6 +63,8 @@ const FieldLayout* Entities::quantise(Slot slot, std::span<Code> record) {
   }
   const FieldLayout* clamped = layout.pack(object(slot), lanes_of(record));
   layout.unpack(lanes_of(record), object(slot));
+  std::memcpy(&as_quantised_[slots_->object_offset(slot)], object(slot),
+              slots_->type_of(slot).prototype.size());
   return clamped;
 }
 
@@ -73,13 +77,29 @@ const FieldLayout* Entities::quantise_own(ClientId client, std::span<Code> frame
     const Type& type = slots_->type_of(slot);
     const std::span now(static_cast<std::byte*>(object(slot)), type.prototype.size());
     std::byte* before = &as_quantised_[slots_->object_offset(slot)];
-    if (same_life && std::memcmp(before, now.data(), now.size()) == 0) continue;
+    if (same_life && is_as_quantised(slot)) continue;
     const FieldLayout* field = same_life ? type.exact.round_changes(now, before, lanes_of(own.in(frame)))
                                          : quantise(slot, own.in(frame));
-    if (!same_life) copy_all(now, before);
+
     if (field != nullptr) clamped = field;
   }
   return clamped;
+}
+
+bool Entities::is_as_quantised(Slot slot) const {
+  return std::memcmp(&as_quantised_[slots_->object_offset(slot)], object(slot),
+                     slots_->type_of(slot).prototype.size()) == 0;
+}
+
+void Entities::prefetch_own(ClientId client) const {
+  for (const Slots::Own& own : slots_->own()) {
+    const Slot slot = slots_->slot_for(client, own);
+    if (!ids_[slot]) continue;
+    for (const Zeroed<std::byte>* objects : {&objects_, &as_quantised_}) {
+      prefetch_all(
+          objects->all().subspan(slots_->object_offset(slot), slots_->type_of(slot).prototype.size()));
+    }
+  }
 }
 
 void Entities::pack_seen(Slot slot, std::span<Code> frame) const {

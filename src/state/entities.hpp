@@ -38,6 +38,9 @@ class Entities {
   /// The same for all of a client's slots. `frame` is as the last call for that client left it, or
   /// `unknown_life` throughout, and slots that have not been touched since are skipped.
   const FieldLayout* quantise_own(ClientId client, std::span<Code> frame);
+  /// Whether an object is as `quantise` last left it.
+  [[nodiscard]] bool is_as_quantised(Slot slot) const;
+  void prefetch_own(ClientId client) const;
   /// Writes a live slot's record of a seen frame.
   void pack_seen(Slot slot, std::span<Code> frame) const;
 

@@ -3,6 +3,7 @@
 #include <tickback/time.hpp>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "base/zeroed.hpp"
 #include "state/lane.hpp"
 
@@ -31,6 +32,10 @@ class History {
   }
 
   void put(Tick tick, Codes frame) { copy_all(frame, claim(tick).begin()); }
+  void prefetch_frame(Tick tick) const {
+    prefetch_line(&ticks_[index(tick)]);
+    prefetch_all(codes_.all().subspan(index(tick) * frame_size_, frame_size_));
+  }
   void clear() { std::ranges::fill(ticks_, never); }
   [[nodiscard]] std::size_t index(Tick tick) const {
     return static_cast<std::size_t>(tick.number) % ticks_.size();

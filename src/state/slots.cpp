@@ -46,7 +46,7 @@ void Slots::add_type(std::size_t index, std::size_t max_clients) {
     seen_offsets_.push_back(seen_offsets_.back() + 1 + type.shared.size());
   }
   for (std::size_t i = 0; i < per_client; ++i) {
-    own_.push_back({index, i, own_size_, 1 + type.exact.size()});
+    own_.push_back({index, own_size_, 1 + type.exact.size(), ranges_.back().first + i, per_client});
     own_size_ += own_.back().size;
   }
 }

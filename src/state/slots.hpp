@@ -32,7 +32,9 @@ class Slots {
 
   /// One record of an own frame.
   struct Own {
-    std::size_t type, index, offset, size;
+    std::size_t type, offset, size;
+    Slot first_slot;  ///< The first client's.
+    std::size_t per_client;
 
     template <class T>
     [[nodiscard]] std::span<T> in(std::span<T> frame) const {
@@ -76,7 +78,7 @@ class Slots {
   [[nodiscard]] const std::vector<Own>& own() const { return own_; }
   [[nodiscard]] const Layout& layout_of(const Own& own) const { return types()[own.type].exact; }
   [[nodiscard]] Slot slot_for(ClientId client, const Own& own) const {
-    return owned_by(client, own.type).first + own.index;
+    return own.first_slot + client.seat * own.per_client;
   }
 
  private:

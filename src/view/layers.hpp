@@ -3,6 +3,7 @@
 #include <tickback/time.hpp>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "state/slots.hpp"
 
 namespace tb {
@@ -99,6 +100,12 @@ class LayerLog {
   [[nodiscard]] Entries entries(const Layer& layer) const {
     return Entries(arenas_[layer.arena]).subspan(layer.offset, layer.entries);
   }
+  /// Those from `id` on, and the newest list.
+  void prefetch_layers(LayerId id, int count) const {
+    for (int i = 0; i < count; i += 2) prefetch_line(&layers_[index(id + i)]);
+    prefetch_all(last_entries());
+  }
+  [[nodiscard]] Entries last_entries() const { return entries(last_added_); }
   /// -1 while there is none.
   [[nodiscard]] LayerId newest() const { return newest_; }
   /// The newest layer that `wanted` accepts, or null.

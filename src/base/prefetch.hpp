@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+// A server sleeps between ticks and wakes to cold caches, and each client's share of it lies on some twenty
+// pages. Asking for the next client's memory while working on this one's turns waits in turn into one wait.
+
+namespace tb {
+
+inline void prefetch_line([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+  // GCC drops a loop, or a call, that does nothing but prefetch.
+  asm volatile("");
+#endif
+}
+
+template <class T>
+void prefetch_all(std::span<T> items) {
+  const std::span bytes = std::as_bytes(items);
+  for (std::size_t at = 0; at < bytes.size(); at += 64) prefetch_line(&bytes[at]);
+  if (!bytes.empty()) prefetch_line(&bytes.back());
+}
+
+template <class T>
+void prefetch(const T& object) {
+  prefetch_all(std::span(&object, 1));
+}
+
+}  // namespace tb
