@@ -20,7 +20,7 @@ class Tap;
 ///     recorder.attach(server);
 class Recorder {
  public:
-  static constexpr std::size_t usual_backlog = std::size_t{64} << 20;
+  static constexpr std::size_t usual_backlog = std::size_t{80} << 20;  ///< The largest level, and then some.
 
   Recorder();
   Recorder(Recorder&& other) noexcept;

@@ -24,6 +24,7 @@ class Archive {
   ~Archive();
 
   [[nodiscard]] const Schemas& schemas() const { return *schemas_; }
+  [[nodiscard]] bool is_clip() const { return file_ < 0; }
   /// Never empty.
   [[nodiscard]] std::span<const Part> parts() const { return parts_; }
   [[nodiscard]] Tick first() const { return parts_.front().heading.first; }
@@ -38,7 +39,6 @@ class Archive {
   }
 
  private:
-  [[nodiscard]] bool is_clip() const { return file_ < 0; }
   /// False unless all of it is there.
   [[nodiscard]] bool fetch(std::uint64_t offset, std::size_t size, Buffer& out) const;
   [[nodiscard]] Result<> scan();

@@ -67,12 +67,12 @@ struct FileSink::Shared {
       if (error) break;
       const std::shared_ptr<const Chunk> chunk = std::move(queue.front());
       queue.pop_front();
+      waiting -= chunk->bytes.size();
       is_last = chunk->kind == ChunkKind::end;
       lock.unlock();
       Result<> written = append_chunk(*chunk, stored).and_then([&] { return write_all(file, stored); });
       if (written && is_last) written = flush(file);
       lock.lock();
-      if (chunk->kind == ChunkKind::play) waiting -= chunk->bytes.size();
       ++chunks_written;
       if (!written) give_up(written.error());
       changed.notify_all();
@@ -91,7 +91,7 @@ struct FileSink::Shared {
   std::mutex mutex;
   std::condition_variable changed;
   std::deque<std::shared_ptr<const Chunk>> queue;
-  std::size_t waiting = 0;  ///< Bytes of play.
+  std::size_t waiting = 0;  ///< Bytes in the queue.
   std::uint64_t chunks_written = 0;
   bool has_ended = false;
   std::optional<Error> error;
@@ -131,13 +131,8 @@ FileSink::~FileSink() {
 void FileSink::push(std::shared_ptr<const Chunk> chunk) {
   const std::lock_guard lock(shared_->mutex);
   if (shared_->error) return;
-  // A level may be larger than the backlog, so one alone does not count.
-  const auto is_level = [](const auto& one) { return one->kind == ChunkKind::level; };
-  std::size_t levels = 0;
-  for (const auto& queued : shared_->queue) levels += is_level(queued) ? queued->bytes.size() : 0;
-  if (shared_->waiting + (is_level(chunk) ? levels : 0) > shared_->backlog)
-    return shared_->give_up({"the disk does not keep up"});
-  if (chunk->kind == ChunkKind::play) shared_->waiting += chunk->bytes.size();
+  if (shared_->waiting > shared_->backlog) return shared_->give_up({"the disk does not keep up"});
+  shared_->waiting += chunk->bytes.size();
   shared_->queue.push_back(std::move(chunk));
   shared_->changed.notify_all();
 }

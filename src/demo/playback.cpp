@@ -111,8 +111,8 @@ class Playback::Impl {
   [[nodiscard]] bool has_enough(Moment now) {
     const bool needs_frame = follower_.needs_more(now);
     const std::optional<Tick> recorded = past_.recorded();
-    // A clip's frames end where its last view draws from, which is before that view's time.
-    if (!archive_->parts().front().level) return !needs_frame;
+    // A clip has only the ticks that its views draw from, so they tell nothing of how far it has been read.
+    if (archive_->is_clip()) return !needs_frame;
     if (!recorded) return false;
     if (past_.roster().find(followed_) == nullptr) return *recorded > now.tick();
     return !needs_frame || *recorded > now.tick() + terms_.ticks_in(longest_wait);
@@ -133,8 +133,7 @@ class Playback::Impl {
     if (seat.player.client == followed_ && !seat.plays) follower_.clear();
   }
   void take(const demo::CommandRecord& command, Moment now) {
-    const bool is_stale =
-        command.due < now.tick() - terms_.ticks_in(stale_after) && archive_->parts().front().level;
+    const bool is_stale = command.due < now.tick() - terms_.ticks_in(stale_after) && !archive_->is_clip();
     if (command.client == followed_ && !is_stale && follower_.needs_more(now) && past_.can_run(command))
       follower_.add(command);
   }
