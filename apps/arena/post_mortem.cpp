@@ -50,11 +50,11 @@ std::string explain_verdict(const ShotReport& shot) {
   if (shot.targets.empty()) return "missed: nobody was in the frame";
   const ShotReport::Target& target = shot.targets.front();
   const bool is_bolt = spec_of(shot.weapon).bolt.has_value();
-  const std::string hit = is_bolt ? "hit " + target.name
-                                  : fmt::format("hit {} at {:.0f} units{}", target.name, target.distance,
-                                                shot.pellets > 1 ? fmt::format(", with {} of {} pellets",
-                                                                               shot.pellets_hit, shot.pellets)
-                                                                 : "");
+  std::string hit = is_bolt ? "hit " + target.name
+                            : fmt::format("hit {} at {:.0f} units{}", target.name, target.distance,
+                                          shot.pellets > 1 ? fmt::format(", with {} of {} pellets",
+                                                                         shot.pellets_hit, shot.pellets)
+                                                           : "");
   switch (shot.verdict) {
     case Verdict::hit: return hit;
     case Verdict::refused:
@@ -168,8 +168,8 @@ class Examiner {
       if (!unhindered.entity) continue;
       shot.wall_distance = view.raycast(record.ray, world_in(view, *arena_.level())).distance;
       shot.verdict = shot.wall_distance < record.ray.range ? Verdict::wall : Verdict::out_of_range;
-      std::ranges::stable_partition(
-          shot.targets, [&](const auto& one) { return one.id == number_of(unhindered.entity, view); });
+      std::stable_partition(shot.targets.begin(), shot.targets.end(),
+                            [&](const auto& one) { return one.id == number_of(unhindered.entity, view); });
       return;
     }
   }
@@ -180,8 +180,8 @@ class Examiner {
       if (!is_it || shot.verdict != Verdict::hit) continue;
       shot.verdict = Verdict::refused;
       shot.refusal = refusal.reason;
-      std::ranges::stable_partition(
-          shot.targets, [&](const auto& one) { return one.is_hit && one.id == refusal.victim.seat; });
+      std::stable_partition(shot.targets.begin(), shot.targets.end(),
+                            [&](const auto& one) { return one.is_hit && one.id == refusal.victim.seat; });
     }
   }
 

@@ -175,7 +175,7 @@ tb::Result<> serve(const ServeOptions& options, const Given& given, Summary& sum
 
   run_match(arena, server_log, options.run.duration, config->agones.has_value());
   summarise(arena, shots->counts(), summary);
-  const tb::Result<> recorded = arena.game().stop_recording();
+  tb::Result<> recorded = arena.game().stop_recording();
   return shots->close().and_then([&] { return recorded; });
 }
 

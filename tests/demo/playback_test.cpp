@@ -8,11 +8,11 @@ namespace {
 using test::must;
 using test::Scratch;
 
-const Runner* runner_of(ClientId client, const View& view) {
+const Runner& runner_of(ClientId client, const View& view) {
   for (const auto [id, runner] : view.all<Runner>()) {
-    if (view.owner(id) == client) return &runner;
+    if (view.owner(id) == client) return runner;
   }
-  return nullptr;
+  throw std::runtime_error("the view lacks a runner");
 }
 
 void show_at(Playback& playback, Duration position) {
@@ -63,9 +63,7 @@ TEST(Playback, SteadyMotionIsSmoothAtAnyFrameRateAndSpeedEvenOfAPlayerAt30Fps) {
     playback.set_speed(speed);
     show_at(playback, 4s);
     for (int frame = 0; frame < fps; ++frame) {
-      const auto place_of = [&](std::uint16_t seat) {
-        return runner_of({seat}, playback.view())->position.y;
-      };
+      const auto place_of = [&](std::uint16_t seat) { return runner_of({seat}, playback.view()).position.y; };
       const std::array before{place_of(0), place_of(1)};
       must(playback.update(Duration{1s} / fps));
       const double expected = Runner::speed * speed / fps;
