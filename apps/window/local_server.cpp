@@ -31,7 +31,7 @@ tb::Result<std::unique_ptr<LocalServer>> LocalServer::start(const std::vector<st
   const std::string program =
       std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "tickback";
   if (access(program.c_str(), X_OK) != 0) return refusal("a local game needs " + program);
-  std::vector<std::string> words{program, "serve", "--port", "0", "--set", "allow_switches=true"};
+  std::vector<std::string> words{program, "serve", "--port", "0"};
   words.insert(words.end(), flags.begin(), flags.end());
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();

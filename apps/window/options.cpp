@@ -60,7 +60,7 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
       ->type_name("WxH");
 
   constexpr std::array<std::array<const char*, 3>, 7> local_flags{
-      {{"--bots", "N", "By default 5"},
+      {{"--bots", "N", "By default 4"},
        {"--map", "FILE", "A .map or a WAD"},
        {"--level", "NAME", "In a WAD"},
        {"--movement", "MODEL", "quake, doom or blitz"},
@@ -83,7 +83,8 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
     std::fprintf(stderr, "tickback-arena: %s (see --help)\n", error.what());
     return 2;
   }
-  if (app.count("--bots") == 0) options.server_flags = {"--bots=5"};
+  options.server_flags = {"--set=allow_switches=on", "--set=frag_limit=20"};
+  if (app.count("--bots") == 0) options.server_flags.emplace_back("--bots=4");
   for (const auto& [flag, value_name, help] : local_flags) {
     for (const std::string& value : app[flag]->results())
       options.server_flags.push_back(flag + ("=" + value));

@@ -114,7 +114,7 @@ Colour colour_of(arena::Side side, tb::ClientId client) {
                                          {0.65F, 1, 0.20F}}};
   switch (side) {
     case arena::Side::red: return {1, 0.27F, 0.22F};
-    case arena::Side::blue: return {0.25F, 0.55F, 1};
+    case arena::Side::blue: return {0.22F, 0.58F, 1};
     case arena::Side::spectator: return {0.7F, 0.72F, 0.76F};
     default: return seats[client.seat % seats.size()];
   }

@@ -77,7 +77,7 @@ void Stage::place_camera(const Frame& frame, const tb::Collision& world, Taste t
   slump_ = is_dead ? 1 - (1 - slump_) * remaining(6, frame.seconds()) : 0;
 
   const Vec3 eye = arena::eye_of(*me);
-  camera.eye = eye - Vec3{0, 0, stair_lag_ + slump_ * (me->eye + 12)};
+  camera.eye = eye - Vec3{0, 0, stair_lag_ + slump_ * (me->eye + 4)};
   camera.angles = arena::camera_of(*me, frame.look);
   picture_.murk = murk_of(world.contents(camera.eye));
   const tb::Hit aimed = frame.view.raycast({eye, tb::forward(camera.angles)}, world);

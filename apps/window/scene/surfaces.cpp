@@ -73,14 +73,14 @@ bool is_opaque(const tb::Brush& brush) {
 
 Colour floor_tint(float height) {
   constexpr std::array<Colour, 4> storeys{
-      {{0.52F, 0.53F, 0.55F}, {0.62F, 0.55F, 0.45F}, {0.42F, 0.53F, 0.56F}, {0.58F, 0.48F, 0.44F}}};
+      {{0.52F, 0.53F, 0.55F}, {0.62F, 0.55F, 0.45F}, {0.50F, 0.54F, 0.49F}, {0.58F, 0.48F, 0.44F}}};
   return storeys[static_cast<std::size_t>(std::lround(height / 72) & 3)];
 }
 
 Colour wall_tint(const tb::Brush& brush) {
   const Vec3 size = brush.bounds.max - brush.bounds.min;
   if (size.z <= 40) return {0.76F, 0.50F, 0.27F};
-  if (std::max(size.x, size.y) <= 136) return {0.36F, 0.50F, 0.58F};
+  if (std::max(size.x, size.y) <= 136) return {0.40F, 0.52F, 0.55F};
   return {0.70F, 0.68F, 0.63F};
 }
 

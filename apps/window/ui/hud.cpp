@@ -41,7 +41,9 @@ void draw_labels(const Canvas& canvas, const Picture& picture) {
       canvas.dot(at, 4, label.colour);
       at.y -= 12;
     }
-    canvas.text(at - Point{0, 18}, label.text, label.colour, Font::small, Align::centre);
+    const Point size = canvas.measure(label.text) + Point{12, 4};
+    canvas.fill(at - Point{size.x / 2, size.y}, size, backing, 4);
+    canvas.text(at - Point{0, size.y - 2}, label.text, label.colour, Font::small, Align::centre);
   }
 }
 

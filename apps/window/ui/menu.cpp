@@ -99,7 +99,7 @@ std::string Menu::draw_play(const Situation& situation) {
 void Menu::draw_settings() {
   constexpr ImGuiSliderFlags clamped = ImGuiSliderFlags_AlwaysClamp;
   Preferences& mine = preferences_;
-  if (ImGui::InputText("Name, from the next match", &mine.name)) mine.name = tb::PlayerName(mine.name).view();
+  if (ImGui::InputText("Name, when you next join", &mine.name)) mine.name = tb::PlayerName(mine.name).view();
   ImGui::SliderFloat("Volume", &mine.volume, 0, 1, "%.2f", clamped);
   heading("Mouse");
   ImGui::SliderFloat("Sensitivity", &mine.sensitivity, 0.05F, 30, "%.2f",

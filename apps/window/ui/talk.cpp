@@ -88,15 +88,16 @@ void Journal::scroll(int lines) {
       std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(scrolled_) + lines, 0, oldest));
 }
 
-float Journal::draw_line(const Canvas& canvas, const Line& line, Point bottom, float width, bool backed) {
-  const float indent = canvas.measure(line.speaker).x;
+float Journal::draw_line(const Canvas& canvas, const Line& line, Point bottom, float width, bool is_news) {
+  const Font font = is_news ? Font::small : Font::fixed;
+  const float indent = canvas.measure(line.speaker, font).x;
   const float wrap = std::max(width - indent, 120.F);
-  const Point size = canvas.measure(line.text, Font::small, wrap);
+  const Point size = canvas.measure(line.text, font, wrap);
   const Point at = bottom - Point{0, size.y + 3};
-  if (backed) canvas.fill(at - Point{8, 3}, size + Point{indent + 16, 6}, backing, 4);
-  canvas.text(at, line.speaker, line.speakers_colour);
-  canvas.text(at + Point{indent, 0}, line.text, line.colour, Font::small, Align::left, wrap);
-  return size.y + (backed ? 8.F : 3.F);
+  if (is_news) canvas.fill(at - Point{8, 3}, size + Point{indent + 16, 6}, backing, 4);
+  canvas.text(at, line.speaker, line.speakers_colour, font);
+  canvas.text(at + Point{indent, 0}, line.text, line.colour, font, Align::left, wrap);
+  return size.y + (is_news ? 8.F : 3.F);
 }
 
 void Journal::draw_news(const Canvas& canvas, const std::optional<std::string>& prompt) const {

@@ -53,7 +53,7 @@ class Journal {
 
   void add(Line line);
   /// Upward from `bottom`. Returns its height.
-  static float draw_line(const Canvas& canvas, const Line& line, Point bottom, float width, bool backed);
+  static float draw_line(const Canvas& canvas, const Line& line, Point bottom, float width, bool is_news);
 
   std::deque<Line> lines_;  ///< The newest first.
   std::size_t scrolled_ = 0;

@@ -11,30 +11,34 @@ namespace {
 
 constexpr float small_font_size = 16;
 
-/// Where Debian, Fedora and Arch keep it. Without it there is Dear ImGui's own, which has only Latin letters.
-const char* system_font() {
-  for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans-Bold.ttf",
-                           "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans-Bold.ttf",
-                           "/usr/share/fonts/TTF/DejaVuSans-Bold.ttf"}) {
-    if (access(path, R_OK) == 0) return path;
+/// Looks where Debian, Fedora and Arch keep it. Empty if it is not there.
+std::string system_font(const char* file) {
+  for (const std::string folder :
+       {"truetype/dejavu/", "dejavu-sans-fonts/", "dejavu-sans-mono-fonts/", "TTF/"}) {
+    if (std::string path = "/usr/share/fonts/" + folder + file; access(path.c_str(), R_OK) == 0) return path;
   }
-  return nullptr;
+  return {};
 }
 
 void make_fonts(float scale) {
   // Latin, Greek, Cyrillic and punctuation.
   static constexpr std::array<ImWchar, 7> alphabets{0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2026, 0};
+  const std::string bold = system_font("DejaVuSans-Bold.ttf");
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   fonts.Clear();
-  for (const float size : {small_font_size, 22.F, 44.F}) {
+  for (const auto& [path, size] : {std::pair(bold, small_font_size),
+                                   {bold, 22.F},
+                                   {bold, 44.F},
+                                   {system_font("DejaVuSansMono.ttf"), small_font_size}}) {
     ImFontConfig config;
     config.SizePixels = std::round(size * scale);
     config.OversampleH = 1;
     config.PixelSnapH = true;
-    if (const char* path = system_font()) {
-      fonts.AddFontFromFileTTF(path, config.SizePixels, &config, size < 40 ? alphabets.data() : nullptr);
+    if (path.empty()) {
+      fonts.AddFontDefault(&config);  // which has only Latin letters
     } else {
-      fonts.AddFontDefault(&config);
+      fonts.AddFontFromFileTTF(path.c_str(), config.SizePixels, &config,
+                               size < 40 ? alphabets.data() : nullptr);
     }
   }
 }

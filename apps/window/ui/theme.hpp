@@ -14,7 +14,7 @@ inline constexpr Colour alarm{1, 0.30F, 0.25F};
 inline constexpr Colour backing{0.05F, 0.06F, 0.09F, 0.68F};
 
 /// In the order of Dear ImGui's fonts.
-enum class Font : std::uint8_t { small, medium, large };
+enum class Font : std::uint8_t { small, medium, large, fixed };
 
 /// Makes the style and the fonts, between frames. At a `scale` of 1 they suit a window 720 pixels high.
 void apply_theme(float scale);
