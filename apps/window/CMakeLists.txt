@@ -20,8 +20,8 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
 add_library(window_parts STATIC
-  app.cpp commands.cpp controls.cpp display.cpp frame_log.cpp home.cpp live.cpp local_server.cpp preferences.cpp presenter.cpp
-  session.cpp gl/renderer.cpp gl/shapes.cpp sound/speaker.cpp
+  app.cpp bulletin.cpp commands.cpp controls.cpp display.cpp frame_log.cpp home.cpp live.cpp local_server.cpp
+  preferences.cpp presenter.cpp session.cpp theatre.cpp gl/renderer.cpp gl/shapes.cpp sound/speaker.cpp
   ui/canvas.cpp ui/hud.cpp ui/menu.cpp ui/net_panel.cpp ui/scores.cpp ui/server_list.cpp ui/talk.cpp ui/theme.cpp)
 tickback_strict(window_parts)
 target_compile_definitions(window_parts PUBLIC SDL_DISABLE_IMMINTRIN_H)

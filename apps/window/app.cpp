@@ -29,6 +29,7 @@ App::App(const Options& options, Home& home, Display& display, Presenter& presen
     : options_(options), home_(home), display_(display), presenter_(presenter) {
   experiment_.impairment = options.impairment;
   add_commands();
+  add_demo_commands();
   journal_.write("`help` lists the commands, and `list` the settings. Tab completes.");
   for (const std::string& warning : home.warnings) warn(warning);
 }
@@ -46,6 +47,7 @@ tb::Result<> App::run() {
 
 tb::Result<> App::begin() {
   if (!options_.server.empty()) return connect(options_.server, options_.server_key);
+  if (!options_.demo.empty()) return watch(options_.demo);
   if (options_.master.empty()) return start_local();
   home_.preferences.master = options_.master;
   menu_.browse();
@@ -68,7 +70,7 @@ void App::run_frame(tb::Time now, tb::Duration elapsed) {
     journal_.draw_console(canvas, console_line_.text());
   } else if (focus_ == Focus::menu) {
     const std::string command =
-        menu_.draw({live_ != nullptr, live_ && live_->scores().match().teams, trouble_});
+        menu_.draw({live_ || theatre_, live_ != nullptr, live_ && live_->scores().match().teams, trouble_});
     if (!command.empty()) submit(command);
   } else if (focus_ != Focus::panel) {
     const std::string prompt = (focus_ == Focus::chat ? "Say: " : "To the team: ") + chat_line_.text();
@@ -78,6 +80,13 @@ void App::run_frame(tb::Time now, tb::Duration elapsed) {
 }
 
 tb::Result<> App::run_match(tb::Time now, tb::Duration elapsed) {
+  if (theatre_) {
+    const bool with_scores = controls_.holds(Action::scores);
+    static_cast<void>(controls_.take_input(elapsed));
+    return theatre_->run_frame(elapsed, with_scores, focus_ == Focus::game).map([&] {
+      is_starting_ = false;
+    });
+  }
   tb::Result<> watched = watch_local_server();
   if (watched && live_) {
     is_starting_ = is_starting_ && !live_->has_played();
@@ -106,8 +115,7 @@ void App::handle(const SDL_Event& event) {
   if (event.type == SDL_TEXTINPUT && std::exchange(skips_text_, false)) return;
   const std::optional<Button> button = button_pressed(event);
   if (focus_ == Focus::menu && button && menu_.offer(*button)) return;
-  if (focus_ == Focus::menu || focus_ == Focus::panel || event.type == SDL_KEYUP ||
-      event.type == SDL_WINDOWEVENT)
+  if (has_pointer() || event.type == SDL_KEYUP || event.type == SDL_WINDOWEVENT)
     ImGui_ImplSDL2_ProcessEvent(&event);
   if (focus_ >= Focus::chat) return handle_typing(event);
   handle_play(event);
@@ -120,6 +128,7 @@ void App::handle_play(const SDL_Event& event) {
   if (!button) return;
   if (button == Button{SDL_SCANCODE_ESCAPE})
     return turn_to(focus_ == Focus::game ? Focus::menu : Focus::game);
+  if (theatre_ && focus_ == Focus::game && theatre_->press(*button)) return;
   const std::optional<Action> action = controls_.action_of(*button);
   if (!action || (focus_ != Focus::game && (event.type != SDL_KEYDOWN || ImGui::GetIO().WantTextInput)))
     return;
@@ -127,14 +136,16 @@ void App::handle_play(const SDL_Event& event) {
 }
 
 void App::act(Action action) {
+  if (live_ && action == Action::jump) live_->skip_killcam();
+  if (!live_ && action != Action::console && action != Action::scores) return;
   tb::Result<> done;
   switch (action) {
     case Action::chat: return turn_to(Focus::chat);
     case Action::team_chat: return turn_to(Focus::team_chat);
     case Action::console: return turn_to(Focus::console);
     case Action::net_panel: return turn_to(focus_ == Focus::panel ? Focus::game : Focus::panel);
-    case Action::mark: done = live_ ? live_->mark() : done; break;
-    case Action::give: done = live_ ? live_->give() : done; break;
+    case Action::mark: done = live_->mark(); break;
+    case Action::give: done = live_->give(); break;
     default: controls_.press(action);
   }
   if (!done) journal_.announce({}, {}, done.error().message, faint_ink);
@@ -162,11 +173,15 @@ void App::handle_typing(const SDL_Event& event) {
 }
 
 void App::turn_to(Focus focus) {
-  focus_ = focus == Focus::game && !live_ && !local_server_ ? Focus::menu : focus;
+  focus_ = focus == Focus::game && !live_ && !local_server_ && !theatre_ ? Focus::menu : focus;
   skips_text_ = true;
   if (focus_ >= Focus::menu) controls_.release_all();
-  Display::capture_mouse(focus_ == Focus::game || focus_ == Focus::chat || focus_ == Focus::team_chat);
+  Display::capture_mouse(!has_pointer());
   if (const tb::Result<> saved = home_.save_preferences(); !saved) warn(saved.error().message);
+}
+
+bool App::has_pointer() const {
+  return theatre_ || focus_ == Focus::panel || focus_ == Focus::menu || focus_ == Focus::console;
 }
 
 void App::warn(const std::string& message) {

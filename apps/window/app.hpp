@@ -5,6 +5,7 @@
 #include "window/home.hpp"
 #include "window/live.hpp"
 #include "window/local_server.hpp"
+#include "window/theatre.hpp"
 #include "window/ui/menu.hpp"
 
 namespace window {
@@ -35,14 +36,17 @@ class App {
   void handle_typing(const SDL_Event& event);
   void act(Action action);
   void turn_to(Focus focus);
+  [[nodiscard]] bool has_pointer() const;
   void warn(const std::string& message);
 
   // commands.cpp
   void add_commands();
+  void add_demo_commands();
   void submit(const std::string& line);
   void complete();
   [[nodiscard]] tb::Result<> connect(const std::string& server, const std::string& key);
   [[nodiscard]] tb::Result<> start_local();
+  [[nodiscard]] tb::Result<> watch(const std::string& demo);
   void leave();
   template <class Message>
   [[nodiscard]] tb::Result<> send(const Message& message) {
@@ -63,6 +67,7 @@ class App {
 
   std::unique_ptr<LocalServer> local_server_;
   std::unique_ptr<Live> live_;
+  std::unique_ptr<Theatre> theatre_;
 
   Focus focus_ = Focus::game;
   bool skips_text_ = false;  ///< The key that opens a prompt must not be typed into it.

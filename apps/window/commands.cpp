@@ -41,6 +41,7 @@ void App::add_commands() {
   add("connect", "HOST:PORT [KEY]", "Joins a server, and with a key refuses any other",
       [this](Arguments words) { return connect(words[0], words.size() > 1 ? words[1] : ""); });
   add("local", "", "Starts a match against bots", [this](Arguments /*words*/) { return start_local(); });
+  add("demo", "FILE", "Plays a recorded match", [this](Arguments words) { return watch(words[0]); });
   add("say", "TEXT...", "Chats with everyone", [this](Arguments words) {
     return send(arena::Say{arena::ChatText(words[0]), false});
   });
@@ -58,6 +59,29 @@ void App::add_commands() {
   add_plain("resume", "Goes back to the match", [this] { turn_to(Focus::game); });
   add_plain("disconnect", "Leaves the match", [this] { leave(); });
   add_plain("quit", "Ends the program", [this] { outcome_.emplace(); });
+}
+
+void App::add_demo_commands() {
+  const auto add = [&](const char* name, const char* argument, float most, const char* help,
+                       void (*steer)(tb::Playback&, float)) {
+    console_.add({name, argument, help, [this, name, most, steer](Arguments words) -> tb::Console::Output {
+                    if (!theatre_) return tb::fail("no demo is playing");
+                    float value = 0;
+                    tb::Settings parser;
+                    parser.add(name, value, 0, most, {});
+                    if (const tb::Result<> parsed = parser.set(name, words[0]); !parsed)
+                      return tb::fail(parsed.error());
+                    steer(theatre_->playback(), value);
+                    return {};
+                  }});
+  };
+  add("seek", "SECONDS", 1e7F, "Goes to a time in the demo", [](tb::Playback& playback, float seconds) {
+    playback.seek(std::min(tb::from_seconds(seconds), playback.length()));
+  });
+  add("speed", "TIMES", 64, "Sets the demo's speed",
+      [](tb::Playback& playback, float times) { playback.set_speed(times); });
+  add("follow", "SEAT", 2047, "Shows the demo as that player saw it",
+      [](tb::Playback& playback, float seat) { playback.follow({static_cast<std::uint16_t>(seat)}); });
 }
 
 void App::submit(const std::string& line) {
@@ -108,8 +132,18 @@ tb::Result<> App::start_local() {
   });
 }
 
+tb::Result<> App::watch(const std::string& demo) {
+  return Theatre::open(demo, presenter_, journal_).map([&](std::unique_ptr<Theatre>&& theatre) {
+    leave();
+    trouble_.clear();
+    theatre_ = std::move(theatre);
+    turn_to(Focus::game);
+  });
+}
+
 void App::leave() {
   live_.reset();
+  theatre_.reset();
   local_server_.reset();
   turn_to(Focus::menu);
 }

@@ -27,7 +27,7 @@ std::optional<Button> button_named(const std::string& name) {
       return Button{first_mouse_button + static_cast<int>(i)};
   }
   const SDL_Scancode key = SDL_GetScancodeFromName(name.c_str());
-  return key == SDL_SCANCODE_UNKNOWN ? std::nullopt : std::optional(Button{key});
+  return key == SDL_SCANCODE_UNKNOWN ? std::nullopt : std::optional(static_cast<Button>(key));
 }
 
 std::string name_of(Button button) {
@@ -37,7 +37,7 @@ std::string name_of(Button button) {
 }
 
 std::optional<Button> button_pressed(const SDL_Event& event) {
-  if (event.type == SDL_KEYDOWN && event.key.repeat == 0) return Button{event.key.keysym.scancode};
+  if (event.type == SDL_KEYDOWN && event.key.repeat == 0) return static_cast<Button>(event.key.keysym.scancode);
   if (event.type == SDL_MOUSEBUTTONDOWN) return mouse_button(event.button);
   if (event.type == SDL_MOUSEWHEEL && event.wheel.y != 0)
     return Button{wheel_up + (event.wheel.y > 0 ? 0 : 1)};
@@ -67,7 +67,7 @@ void Controls::press(Action action) {
 
 void Controls::release(const SDL_Event& event) {
   std::optional<Button> button;
-  if (event.type == SDL_KEYUP) button = Button{event.key.keysym.scancode};
+  if (event.type == SDL_KEYUP) button = static_cast<Button>(event.key.keysym.scancode);
   if (event.type == SDL_MOUSEBUTTONUP) button = mouse_button(event.button);
   if (const std::optional<Action> action = button ? action_of(*button) : std::nullopt)
     held_[static_cast<std::size_t>(*action)] = false;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "window/scene/models.hpp"
-
 namespace window {
 
 using namespace std::chrono_literals;
@@ -13,7 +11,8 @@ tb::Result<> Live::run_frame(tb::Time now, tb::Duration elapsed, bool with_panel
   const bool with_scores = around_.controls.holds(Action::scores);
   follow_experiment();
   session_->update(now, around_.controls.take_input(elapsed));
-  read_messages(now);
+  bulletin_.read(client, scores());
+  killcam_.update(client, around_.preferences.killcam, elapsed);
   const std::optional<Frame> frame = session_->frame(elapsed);
   if (!frame) {
     around_.presenter.present_nothing();
@@ -32,7 +31,12 @@ tb::Result<> Live::run_frame(tb::Time now, tb::Duration elapsed, bool with_panel
   graph_.record(now, client.stats());
   stage_.show(*frame, around_.presenter.taste());
   annotate(*frame, now);
-  around_.presenter.present(*frame, stage_, with_scores);
+  if (const tb::Playback* clip = killcam_.playback()) {
+    show_killcam(*clip, *frame, with_scores);
+  } else {
+    killcam_stage_.reset();
+    around_.presenter.present(*frame, stage_, with_scores);
+  }
   draw_instruments(with_panel);
   return {};
 }
@@ -56,26 +60,6 @@ void Live::follow_experiment() {
     watches_hitboxes_ = experiment.show_hitboxes;
 }
 
-void Live::read_messages(tb::Time now) {
-  const tb::Client& client = session_->client();
-  for (const auto [from, chat] : client.messages<arena::Chat>()) {
-    const arena::Standing* speaker = scores().find(chat.from);
-    const std::string name = chat.from ? std::string(chat.name.view()) : "Server";
-    around_.journal.announce(chat.to_team ? "(team) " + name : name,
-                             speaker != nullptr ? colour_of(speaker->side, chat.from) : accent,
-                             chat.text.view());
-    around_.presenter.play(arena::Sound::chat);
-  }
-  for (const auto [from, marker] : client.messages<arena::Marker>()) {
-    std::erase_if(pins_, [owner = marker.from](const Pin& pin) { return pin.marker.from == owner; });
-    pins_.push_back({marker, now + 6s});
-    around_.presenter.play(arena::Sound::marker);
-  }
-  std::erase_if(pins_, [&](const Pin& pin) { return now >= pin.until; });
-  const bool is_over = scores().match().intermission;
-  if (!std::exchange(in_intermission_, is_over) && is_over) around_.presenter.play(arena::Sound::match_over);
-}
-
 void Live::follow_player(const Frame& frame) {
   if (!has_played()) {
     const Preferences& mine = around_.preferences;
@@ -88,7 +72,7 @@ void Live::follow_player(const Frame& frame) {
   }
   if (std::exchange(level_, frame.level) != frame.level) {
     stage_ = {};
-    pins_.clear();
+    bulletin_.clear_markers();
   }
   const tb::EntityId life = frame.view.own<arena::Player>().first_key();
   if (std::exchange(life_, life) != life) around_.controls.level_gaze();
@@ -99,14 +83,26 @@ void Live::follow_player(const Frame& frame) {
 
 void Live::annotate(const Frame& frame, tb::Time now) {
   Picture& picture = stage_.picture();
-  for (const Pin& pin : pins_) {
-    const arena::Standing* owner = scores().find(pin.marker.from);
-    if (owner != nullptr)
-      picture.labels.push_back(
-          {pin.marker.point, frame.name_of(owner->client), colour_of(owner->side, owner->client), true});
-  }
+  bulletin_.draw_markers(frame, picture);
   if (around_.experiment.show_hitboxes) hitboxes_.draw(session_->client(), now, picture);
   if (around_.experiment.show_reckoning) draw_reckoning(session_->client(), picture);
+}
+
+void Live::show_killcam(const tb::Playback& clip, const Frame& live, bool with_scores) {
+  Stage& stage = killcam_stage_ ? *killcam_stage_ : killcam_stage_.emplace();
+  const Frame frame =
+      Frame::of(clip, live.level, live.scores, tb::from_seconds(live.seconds() * clip.speed()));
+  stage.show(frame, around_.presenter.taste());
+  if (const arena::Player* me = frame.player_of(live.view.viewer()); me != nullptr && me->alive) {
+    std::erase_if(stage.picture().labels,
+                  [&](const Label& label) { return label.text == live.name_of(live.view.viewer()); });
+    stage.picture().labels.push_back({me->body.origin + Vec3{0, 0, 38 - me->crouch}, "You", accent});
+  }
+  around_.presenter.present(frame, stage, with_scores);
+  if (with_scores) return;
+  draw_caption(Canvas(), "Killcam",
+               fmt::format("As {} saw it. {} skips.", live.name_of(killcam_.kill().killer),
+                           around_.preferences.key(Action::jump)));
 }
 
 void Live::draw_instruments(bool with_panel) {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "arena/killcam.hpp"
+#include "window/bulletin.hpp"
 #include "window/controls.hpp"
-#include "window/presenter.hpp"
 #include "window/scene/overlays.hpp"
 #include "window/ui/net_panel.hpp"
-#include "window/ui/talk.hpp"
 
 namespace window {
 
@@ -34,20 +34,17 @@ class Live {
   /// These two go by what the crosshair is on.
   [[nodiscard]] tb::Result<> mark() { return send(arena::Mark{stage_.feedback().aimed_at}); }
   [[nodiscard]] tb::Result<> give();
+  void skip_killcam() { killcam_.skip(); }
 
   [[nodiscard]] bool has_played() const { return level_ != nullptr; }
   [[nodiscard]] const arena::Scoreboard& scores() const { return session_->scores(); }
 
  private:
-  struct Pin {
-    arena::Marker marker;
-    tb::Time until;
-  };
-
   void follow_experiment();
-  void read_messages(tb::Time now);
+
   void follow_player(const Frame& frame);
   void annotate(const Frame& frame, tb::Time now);
+  void show_killcam(const tb::Playback& clip, const Frame& live, bool with_scores);
   void draw_instruments(bool with_panel);
 
   std::unique_ptr<Session> session_;
@@ -57,10 +54,11 @@ class Live {
   Stage stage_;
   HitboxOverlay hitboxes_;
   NetGraph graph_;
-  std::vector<Pin> pins_;
+  Bulletin bulletin_{around_.presenter, around_.journal};
+  arena::Killcam killcam_{session_->game()};
+  std::optional<Stage> killcam_stage_;
   tb::EntityId life_;
   bool watches_hitboxes_ = false;
-  bool in_intermission_ = false;
 };
 
 }  // namespace window

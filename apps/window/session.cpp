@@ -48,8 +48,7 @@ void Session::update(tb::Time now, const arena::Input& input) {
 
 std::optional<Frame> Session::frame(tb::Duration elapsed) const {
   if (client_->state() != tb::Client::State::playing) return std::nullopt;
-  return Frame{client_->view(), client_->look<arena::Input>().aim, Events::of(*client_), level(), scores_,
-               elapsed};
+  return Frame::of(*client_, level(), scores_, elapsed);
 }
 
 }  // namespace window

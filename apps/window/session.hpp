@@ -33,6 +33,7 @@ class Session {
   /// Nothing unless it is playing. It lasts until the next `update`.
   [[nodiscard]] std::optional<Frame> frame(tb::Duration elapsed) const;
 
+  [[nodiscard]] tb::Game& game() { return arena_; }
   [[nodiscard]] tb::Client& client() { return *client_; }
   [[nodiscard]] const std::shared_ptr<const arena::Level>& level() const { return arena_.level(); }
   [[nodiscard]] const arena::Scoreboard& scores() const { return scores_; }

@@ -80,7 +80,7 @@ TEST(Scenery, ARoofCastsAShadow) {
   for (std::size_t i = 0; i < surfaces.size(); ++i) {
     const Chart& chart = atlas.charts[i];
     if (surfaces[i].finish == Finish::floor)
-      floors.push_back(image.pixels.at(static_cast<std::size_t>(chart.y * image.width + chart.x))[0]);
+      floors.push_back(image.pixels.at(image.index_of(chart.x, chart.y))[0]);
   }
   ASSERT_EQ(floors.size(), 3U);
   EXPECT_GT(floors[0], floors[1] * 3 / 2);

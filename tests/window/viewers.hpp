@@ -42,8 +42,7 @@ struct Viewer : tb::Pilot {
     const tb::Duration elapsed = now - std::exchange(last_frame_at, now);
     scores.update(client);
     if (client.state() != tb::Client::State::playing) return;
-    const Frame frame{
-        client.view(), client.look<arena::Input>().aim, Events::of(client), arena.level(), scores, elapsed};
+    const Frame frame = Frame::of(client, arena.level(), scores, elapsed);
     stage.show(frame, {});
     if (each_frame) each_frame(frame);
   }

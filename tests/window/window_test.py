@@ -99,7 +99,7 @@ class Played(unittest.TestCase):
         self.desktop.do("key", 3, "mousedown", 1)
 
         def has_killed():
-            self.aim_at_rival(window.next_frame())
+            self.aim_at_rival(window.next_frame(lambda frame: frame["player"] == start["player"]))
             return re.search(r"Ada %s## killed .* \(lightning\)", server.log())
 
         window.wait_for(has_killed, "the kill")
@@ -133,6 +133,31 @@ class Played(unittest.TestCase):
         self.desktop.do("keydown", "j")
         window.next_frame(lambda frame: frame["eye"][2] > start["eye"][2] + 2, "a jump by the new key")
 
+    def test_a_death_is_shown_as_the_killer_saw_it_and_the_demo_as_anyone_did(self):
+        demo = self.folder / "match.demo"
+        server = self.listener("serve", "--map", self.map, "--record", demo, "--duration", 240)
+        window = self.window(server.address)
+        me = window.next_frame(is_alive, "the spawn")["player"]
+        self.tickback("bot", server.address, "--weapon", "lightning", "--duration", 240)
+        killer = window.next_frame(lambda frame: frame["player"] != me and is_alive(frame), "the killcam")["player"]
+        self.desktop.do("key", "space")
+        window.next_frame(lambda frame: frame["player"] == me, "the game")
+        window.end()
+        self.assertEqual(server.end(), 0, server.log())
+
+        def follows(player):
+            return lambda frame: frame["player"] == player and len(frame["players"]) == 2
+
+        window = self.window("--demo", demo)
+        self.desktop.do("key", "Up")
+        window.wait_for(lambda: any(map(follows(me), window.frames())), "both players in the demo")
+        self.desktop.do("key", "space")
+        paused = window.next_frame(lambda frame: frame == window.frames()[-2], "the pause")
+        self.desktop.do("key", "n")
+        window.next_frame(lambda frame: frame["player"] == killer and frame["eye"] != paused["eye"], "the other's view")
+        window.enter("grave", "seek 0")
+        window.next_frame(lambda frame: killer not in players_in(frame), "the time before the bot came")
+
     def test_a_server_is_picked_from_a_masters_list(self):
         master = self.listener("master")
         server = self.listener("serve", "--map", self.map, "--master", master.address, "--duration", 240)
@@ -152,6 +177,7 @@ class Played(unittest.TestCase):
             ([], headless | {"XDG_RUNTIME_DIR": str(self.folder)}, 1, "no display"),
             (["--ping", "nan"], headless, 2, "--ping"),
             (["--ticket", "missing.ticket"], headless, 2, "missing.ticket"),
+            (["--demo", self.map], self.desktop.environment, 2, "corridor.map"),
             (["--map", "missing.map", "--size", "320x180"], self.desktop.environment, 2, "missing.map"),
         ):
             result = subprocess.run([os.environ["TICKBACK_ARENA"], *arguments], env=environment, capture_output=True, text=True, timeout=60)

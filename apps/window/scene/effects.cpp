@@ -31,11 +31,11 @@ void Effects::tracer(tb::EventId cause, arena::Weapon weapon, Vec3 muzzle, Vec3 
   using enum Effect::Kind;
   const Colour colour = colour_of(weapon);
   if (weapon == arena::Weapon::rail) {
-    add({beam, cause, 0.7F, muzzle, end, 2.6F, light(colour)});
+    add({beam, cause, 0.7F, muzzle, end, 2.6F, colour.times(0.9F).with_alpha(0.6F)});
     add({beam, cause, 0.3F, muzzle, end, 0.8F, light(white_hot)});
     add({ring, cause, 0.4F, end, {}, 26, light(colour)});
   } else if (weapon == arena::Weapon::lightning) {
-    add({arc, cause, 0.06F, muzzle, end, 1.5F, light(colour)});
+    add({arc, cause, 0.06F, muzzle, end, 1.8F, {0.2F, 0.45F, 1, 0.7F}});
   } else {
     add({bullet, cause, 0.04F + tb::distance(muzzle, end) / bullet_speed, muzzle, end, 0.8F, light(colour)});
   }
@@ -54,7 +54,7 @@ void Effects::explosion(tb::EventId cause, Vec3 point) {
   for (int i = 0; i < 4; ++i)
     add({puff, cause, 0.9F, point + scatter(20), scatter(25), 55, {0.04F, 0.04F, 0.04F, 0.3F}});
   for (int i = 0; i < 6; ++i)
-    add({puff, cause, 0.42F, point + scatter(14), scatter(70), 58, fire.with_alpha(0.25F)});
+    add({puff, cause, 0.42F, point + scatter(14), scatter(70), 58, fire.times(0.7F).with_alpha(0.5F)});
   add({puff, cause, 0.2F, point, {}, 70, light(white_hot)});
   add({ring, cause, 0.25F, point, {}, 140, light(fire, 0.6F)});
   add({flash, cause, 0.4F, point, {}, 340, fire.times(1.8F)});
@@ -97,6 +97,7 @@ void Effects::draw(const Effect& effect, Picture& out) {
   const float left = 1 - age / life;
   const Colour faded = colour.times(left).with_alpha(colour.a * left);
   const Vec3 fallen = from + to * age - Vec3{0, 0, 350 * age * age};
+  const float range = tb::distance(from, out.camera.eye);
   switch (kind) {
     case Effect::Kind::beam: out.streak(from, to, size * (0.4F + 0.6F * left), faded); break;
     case Effect::Kind::arc: {
@@ -118,8 +119,17 @@ void Effects::draw(const Effect& effect, Picture& out) {
                  from + way * std::min(length, age * bullet_speed + 260), size, colour);
       break;
     }
-    case Effect::Kind::spark: out.streak(fallen, fallen + to * 0.03F, size, faded); break;
-    case Effect::Kind::puff: out.blob(from + to * age, size * (1 - 0.6F * left * left), faded); break;
+    case Effect::Kind::spark:
+      out.streak(fallen, fallen + to * 0.02F, std::min(size, range / 250), faded);
+      break;
+    case Effect::Kind::puff: {
+      // Drawn nearer and smaller, so that no floor cuts it off; and not at all in the viewer's face.
+      const float shrink = std::max(0.3F, 1 - size / (range + 1));
+      if (range > 40)
+        out.blob(out.camera.eye + (from + to * age - out.camera.eye) * shrink,
+                 size * shrink * (1 - 0.6F * left * left), faded);
+      break;
+    }
     case Effect::Kind::ring: out.blob(from, size * (1.1F - left * left), faded, Sprite::Kind::ring); break;
     case Effect::Kind::shard:
       out.solids.add(Shape::box, Basis::facing(fallen, {to.x * age * 5, to.y * age * 5}), {},

@@ -20,15 +20,6 @@ struct Events {
   Of<arena::Noise> noises;
   Of<arena::Grab> grabs;
   Of<arena::Gain> gains;
-
-  /// From a client, or from whatever lists events as one does.
-  template <class Source>
-  [[nodiscard]] static Events of(const Source& source) {
-    return {source.template events<arena::Shot>(),  source.template events<arena::Blast>(),
-            source.template events<arena::Kill>(),  source.template events<arena::Hurt>(),
-            source.template events<arena::Noise>(), source.template events<arena::Grab>(),
-            source.template events<arena::Gain>()};
-  }
 };
 
 /// All that is drawn and heard comes from one of these, whether the match is live or replayed.
@@ -39,6 +30,17 @@ struct Frame {
   const std::shared_ptr<const arena::Level>& level;
   const arena::Scoreboard& scores;
   tb::Duration elapsed;  ///< Of the match's time, since the frame before.
+
+  /// From a client or a playback.
+  template <class Source>
+  [[nodiscard]] static Frame of(const Source& source, const std::shared_ptr<const arena::Level>& level,
+                                const arena::Scoreboard& scores, tb::Duration elapsed) {
+    const Events events{source.template events<arena::Shot>(),  source.template events<arena::Blast>(),
+                        source.template events<arena::Kill>(),  source.template events<arena::Hurt>(),
+                        source.template events<arena::Noise>(), source.template events<arena::Grab>(),
+                        source.template events<arena::Gain>()};
+    return {source.view(), source.template look<arena::Input>().aim, events, level, scores, elapsed};
+  }
 
   [[nodiscard]] float seconds() const { return static_cast<float>(tb::to_seconds(elapsed)); }
   /// Null unless the view shows that client's player.

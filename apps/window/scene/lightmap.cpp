@@ -95,7 +95,7 @@ class Baker {
     for (int row = 0; row < chart.rows; ++row) {
       for (int column = 0; column < chart.columns; ++column) {
         const Vec3 value = softened(chart, column, row);
-        image.pixels[static_cast<std::size_t>((chart.y + row) * image.width + chart.x + column)] = {
+        image.pixels[image.index_of(chart.x + column, chart.y + row)] = {
             byte(value.x), byte(value.y), byte(value.z), 255};
       }
     }
@@ -145,7 +145,7 @@ class Baker {
     float weights = 0;
     for (int y = std::max(0, row - 1); y <= std::min(chart.rows - 1, row + 1); ++y) {
       for (int x = std::max(0, column - 1); x <= std::min(chart.columns - 1, column + 1); ++x) {
-        const std::optional<Vec3>& sample = samples_[static_cast<std::size_t>(y * chart.columns + x)];
+        const std::optional<Vec3>& sample = samples_[index_in_rows(chart.columns, x, y)];
         if (!sample) continue;
         const float weight = (x == column ? 2.F : 1.F) * (y == row ? 2.F : 1.F);
         sum += *sample * weight;
@@ -205,7 +205,7 @@ Atlas lay_out(const std::vector<Surface>& surfaces, const tb::Bounds& world) {
 Image bake(const tb::Map& map, const std::vector<Surface>& surfaces, const Atlas& atlas,
            const std::stop_token& stop) {
   Image image{Atlas::width, atlas.height, {}};
-  image.pixels.resize(static_cast<std::size_t>(image.width * image.height));
+  image.pixels.resize(image.index_of(0, image.height));
   Baker baker(map);
   for (std::size_t i = 0; i < surfaces.size() && !stop.stop_requested(); ++i)
     baker.paint(surfaces[i], atlas.charts[i], image);

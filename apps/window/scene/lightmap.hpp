@@ -4,10 +4,16 @@
 
 namespace window {
 
+[[nodiscard]] constexpr std::size_t index_in_rows(int width, int x, int y) {
+  return static_cast<std::size_t>(std::int64_t{y} * width + x);
+}
+
 /// Rows of RGBA bytes.
 struct Image {
   int width = 0, height = 0;
   std::vector<std::array<std::uint8_t, 4>> pixels;
+
+  [[nodiscard]] std::size_t index_of(int x, int y) const { return index_in_rows(width, x, y); }
 };
 
 /// Where one surface's light is kept. Its outermost samples lie on the edges of the surface's bounds.

@@ -169,7 +169,8 @@ void add_player(Solids& out, const arena::Player& player, Colour colour, float s
   const Basis head = Basis::facing(neck, player.aim).moved({2 + player.crouch / 3, 0, 0});
   out.add(Shape::ball, head, {}, {7.6F, 7.4F, 7.6F}, colour);
   out.add(Shape::ball, head, {3.6F, 0, 0.3F}, {4.8F, 6, 3.8F}, {0.06F, 0.08F, 0.12F});
-  out.add(Shape::box, head, {7.6F, 0, 0.6F}, {0.9F, 3.4F, 0.6F}, glowing(enamel));
+  for (const float y : {-2.F, 2.F})
+    out.add(Shape::ball, head, {7.6F, y, 0.8F}, {0.8F, 1.2F, 0.9F}, glowing({0.7F, 0.95F, 1}));
 
   const Basis grip = grip_of(player);
   add_weapon(out, grip, player.weapon);

@@ -187,6 +187,16 @@ void draw_hud(const Canvas& canvas, const Frame& frame, const Picture& picture, 
               Align::centre);
 }
 
+void draw_caption(const Canvas& canvas, std::string_view title, std::string_view text) {
+  const Point size = canvas.size();
+  for (const float y : {0.F, size.y - 5}) canvas.fill({0, y}, {size.x, 5}, accent);
+  for (const float x : {0.F, size.x - 5}) canvas.fill({x, 0}, {5, size.y}, accent);
+  const float width = canvas.measure(text).x + 32;
+  canvas.fill({(size.x - width) / 2, 64}, {width, 60}, backing, 7);
+  canvas.text({size.x / 2, 71}, title, accent, Font::medium, Align::centre);
+  canvas.text({size.x / 2, 99}, text, ink, Font::small, Align::centre);
+}
+
 void draw_waiting(const Canvas& canvas, std::string_view what, float progress) {
   canvas.fill({}, canvas.size(), backing.with_alpha(0.8F));
   canvas.text(canvas.centre() - Point{0, 70}, "TICKBACK", accent, Font::large, Align::centre);

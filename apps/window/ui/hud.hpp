@@ -9,6 +9,8 @@ namespace window {
 /// clock.
 void draw_hud(const Canvas& canvas, const Frame& frame, const Picture& picture, const Feedback& feedback);
 void draw_scores(const Canvas& canvas, const Frame& frame);
+/// Frames the screen, to tell a replay from the game.
+void draw_caption(const Canvas& canvas, std::string_view title, std::string_view text);
 /// Over the middle of the screen, with a bar if `progress` is from 0 to 1.
 void draw_waiting(const Canvas& canvas, std::string_view what, float progress = -1);
 

@@ -10,6 +10,7 @@ class Menu {
  public:
   struct Situation {
     bool in_match = false;
+    bool is_live = false;
     bool teams = false;
     std::string_view trouble;  ///< Why the last match ended, or the next could not begin.
   };
