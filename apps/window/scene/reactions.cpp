@@ -11,6 +11,7 @@ using arena::Sound;
 
 constexpr std::size_t deaths_kept = 5;
 constexpr std::size_t wounds_kept = 6;
+constexpr float personal_space = 64;
 
 /// The viewer's own sounds have no direction.
 std::optional<Vec3> place_of(const Frame& frame, tb::ClientId source, Vec3 point) {
@@ -51,15 +52,20 @@ void Stage::react(const Frame& frame, const tb::Event& event, const arena::Shot&
   const arena::WeaponSpec& spec = arena::spec_of(shot.weapon);
   if (spec.bolt) return;
 
-  effects_.tracer(event.id, shot.weapon, muzzle, shot.end);
-  const arena::Muzzle from{muzzle, tb::angles_of(shot.end - muzzle), event.source, event.tick};
+  // One that hits the viewer stops short, or it would fill the screen.
+  const bool hits_viewer =
+      event.source != frame.view.viewer() && tb::distance(shot.end, picture_.camera.eye) < personal_space;
+  const Vec3 way = shot.end - muzzle;
+  effects_.tracer(event.id, shot.weapon, muzzle,
+                  hits_viewer ? shot.end - tb::normalize(way) * std::min(tb::length(way), 40.F) : shot.end);
+  const arena::Muzzle from{muzzle, tb::angles_of(way), event.source, event.tick};
   for (std::size_t pellet = 1; pellet < spec.pellets; ++pellet) {
     const tb::Ray ray = arena::pellet_ray(shot.weapon, from, pellet);
     effects_.tracer(event.id, shot.weapon, muzzle, frame.view.raycast(ray, world).point);
   }
   if (shot.victims.size() == 0) return;
   if (event.source == frame.view.viewer()) mark_hit();
-  if (tb::distance(shot.end, picture_.camera.eye) > 64)
+  if (tb::distance(shot.end, picture_.camera.eye) > personal_space)
     effects_.sparks(event.id, shot.end, {1, 0.9F, 0.8F}, 6, 190);
 }
 
@@ -98,7 +104,7 @@ void Stage::react(const Frame& /*frame*/, const tb::Event& /*event*/, const aren
 void Stage::react(const Frame& frame, const tb::Event& event, const arena::Noise& noise) {
   cues_.push_back({noise.sound, place_of(frame, event.source, noise.point)});
   if ((noise.sound == Sound::spawn || noise.sound == Sound::teleport) &&
-      tb::distance(noise.point, picture_.camera.eye) > 64)
+      tb::distance(noise.point, picture_.camera.eye) > personal_space)
     effects_.shimmer(event.id, noise.point);
 }
 

@@ -21,11 +21,15 @@ float freshness(const Picture& picture, float at, float seconds) {
 
 void draw_strokes(const Canvas& canvas, const Picture& picture) {
   const Camera& camera = picture.camera;
-  for (const Stroke& stroke : picture.strokes) {
-    const Vec3 from = camera.relative(stroke.from);
-    const Vec3 to = camera.relative(stroke.to);
-    if (std::min(from.z, to.z) > Camera::nearest)
-      canvas.line(canvas.project(camera, from), canvas.project(camera, to), stroke.colour);
+  for (const bool is_shadow : {true, false}) {
+    for (const Stroke& stroke : picture.strokes) {
+      const Vec3 from = camera.relative(stroke.from);
+      const Vec3 to = camera.relative(stroke.to);
+      if (std::min(from.z, to.z) < Camera::nearest) continue;
+      canvas.line(canvas.project(camera, from), canvas.project(camera, to),
+                  is_shadow ? Colour{0, 0, 0, stroke.colour.a * 0.6F} : stroke.colour,
+                  is_shadow ? 4.5F : 2.2F);
+    }
   }
 }
 
