@@ -43,22 +43,14 @@ SpeedErrors measure_running(double fps, float heading) {
   return errors;
 }
 
-constexpr std::array frame_rates{30, 60, 144, 240};
-/// Along an axis, a tick's run is a whole number of the steps that others' positions are rounded to.
-constexpr float along_an_axis = 0, aslant = 33;
-
-TEST(Motion, OwnRunningIsDrawnWithinTwoPercentOfItsSpeedOnEveryFrame) {
-  for (const int fps : frame_rates) EXPECT_LE(measure_running(fps, aslant).own, 0.02) << fps << " fps";
-}
-
-TEST(Motion, SoIsAnothersAlongAnAxis) {
-  for (const int fps : frame_rates)
-    EXPECT_LE(measure_running(fps, along_an_axis).other, 0.02) << fps << " fps";
-}
-
-// This needs others to see a player's origin to 1/64 unit. At 1/8, the worst frame is off by 5.7%.
-TEST(Motion, DISABLED_SoIsAnothersAslant) {
-  for (const int fps : frame_rates) EXPECT_LE(measure_running(fps, aslant).other, 0.02) << fps << " fps";
+TEST(Motion, SteadyRunningIsDrawnWithinTwoPercentOfItsSpeedOnEveryFrame) {
+  for (const int fps : {30, 60, 144, 240}) {
+    // Along an axis a tick's run is a whole number of steps, and the rounding of positions would not show.
+    const auto [own, other] = measure_running(fps, 33);
+    std::printf("%d fps: own %.2f%%, another's %.2f%%\n", fps, own * 100, other * 100);
+    EXPECT_LE(own, 0.02) << fps << " fps";
+    EXPECT_LE(other, 0.02) << fps << " fps";
+  }
 }
 
 TEST(Motion, TheCameraGlidesUpAStepWhileTheCrosshairStaysTrue) {

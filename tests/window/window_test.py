@@ -121,7 +121,7 @@ class Played(unittest.TestCase):
         window.next_frame(lambda frame: len(frame["players"]) == 2, "the bot")
         self.assertIn("no audio device", window.log())
         self.desktop.do("key", "F1", "key", "grave")
-        for line in ("set fov 80", "set key.jump J", "set show_hitboxes on", "set show_reckoning on"):
+        for line in ("set fov 80", "set key.crouch J", "set show_hitboxes on", "set show_reckoning on"):
             self.desktop.do("type", "--delay", 2, line + "\r")
         window.next_frame(lambda frame: frame["fov"] == 80, "the new field of view")
         self.desktop.do("type", "quit\r")
@@ -131,10 +131,10 @@ class Played(unittest.TestCase):
         start = window.next_frame(is_alive, "the spawn")
         self.assertEqual(start["fov"], 80)
         self.desktop.do("keydown", "j")
-        window.next_frame(lambda frame: frame["eye"][2] > start["eye"][2] + 2, "a jump by the new key")
+        window.next_frame(lambda frame: frame["eye"][2] < start["eye"][2] - 10, "a crouch by the new key")
 
     def test_a_death_is_shown_as_the_killer_saw_it_and_the_demo_as_anyone_did(self):
-        demo = self.folder / "match.demo"
+        demo = self.folder / "match.tbd"
         server = self.listener("serve", "--map", self.map, "--record", demo, "--duration", 240)
         window = self.window(server.address)
         me = window.next_frame(is_alive, "the spawn")["player"]
