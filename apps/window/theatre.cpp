@@ -18,7 +18,7 @@ tb::Result<std::unique_ptr<Theatre>> Theatre::open(const std::string& path, Pres
   theatre->playback_ = std::make_unique<tb::Playback>(std::move(*playback));
   if (const std::optional<std::string>& damage = demo->damage())
     journal.announce({}, {}, "This demo ends early: " + *damage, alarm);
-  journal.announce({}, {}, "Space: pause. Left, right: seek. Up, down: speed. N, P: another player.");
+  journal.announce({}, {}, "Space: pause. Arrows: seek and speed. N, P: another player.");
   return theatre;
 }
 
@@ -48,7 +48,11 @@ tb::Result<> Theatre::run_frame(tb::Duration elapsed, bool with_scores, bool wit
   presenter_.present(frame, stage_, with_scores);
   if (std::ranges::count(playback.players(), playback.followed(), &tb::DemoPlayer::client) == 0)
     follow_neighbour(0);
-  if (with_controls) draw_controls(frame);
+  const ImGuiIO& mouse = ImGui::GetIO();
+  const bool is_touched =
+      mouse.MouseDelta.x != 0 || mouse.MouseDelta.y != 0 || mouse.WantCaptureMouse || playback.has_ended();
+  untouched_ = is_touched ? tb::Duration{} : untouched_ + elapsed;
+  if (with_controls && untouched_ < std::chrono::seconds(4)) draw_controls(frame);
   return {};
 }
 
@@ -97,6 +101,7 @@ bool Theatre::press(Button button) {
     case SDL_SCANCODE_P: follow_neighbour(-1); break;
     default: return false;
   }
+  untouched_ = {};
   return true;
 }
 

@@ -39,7 +39,8 @@ class Theatre {
   std::unique_ptr<tb::Playback> playback_;
   arena::Scoreboard scores_;
   Stage stage_;
-  tb::ClientId shown_;  ///< Whose view the stage has been showing.
+  tb::Duration untouched_{};  ///< The controls hide when they have been left alone.
+  tb::ClientId shown_;        ///< Whose view the stage has been showing.
 };
 
 }  // namespace window
