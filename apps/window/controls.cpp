@@ -37,7 +37,8 @@ std::string name_of(Button button) {
 }
 
 std::optional<Button> button_pressed(const SDL_Event& event) {
-  if (event.type == SDL_KEYDOWN && event.key.repeat == 0) return static_cast<Button>(event.key.keysym.scancode);
+  if (event.type == SDL_KEYDOWN && event.key.repeat == 0)
+    return static_cast<Button>(event.key.keysym.scancode);
   if (event.type == SDL_MOUSEBUTTONDOWN) return mouse_button(event.button);
   if (event.type == SDL_MOUSEWHEEL && event.wheel.y != 0)
     return Button{wheel_up + (event.wheel.y > 0 ? 0 : 1)};

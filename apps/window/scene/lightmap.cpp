@@ -95,8 +95,8 @@ class Baker {
     for (int row = 0; row < chart.rows; ++row) {
       for (int column = 0; column < chart.columns; ++column) {
         const Vec3 value = softened(chart, column, row);
-        image.pixels[image.index_of(chart.x + column, chart.y + row)] = {
-            byte(value.x), byte(value.y), byte(value.z), 255};
+        image.pixels[image.index_of(chart.x + column, chart.y + row)] = {byte(value.x), byte(value.y),
+                                                                         byte(value.z), 255};
       }
     }
   }

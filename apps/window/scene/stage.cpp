@@ -107,21 +107,22 @@ void Stage::draw_players(const Frame& frame, const tb::Collision& world) {
   }
 }
 
-void Stage::draw_other(const Frame& frame, tb::ClientId owner, const Player& player, const Trail& trail, const tb::Collision& world) {
+void Stage::draw_other(const Frame& frame, tb::ClientId owner, const Player& player, const Trail& trail,
+                       const tb::Collision& world) {
   const Vec3 origin = player.body.origin;
-    // In practice players pass through each other.
-    if (tb::distance(origin + Vec3{0, 0, 22}, picture_.camera.eye) < 20) return;
-    const Colour colour = colour_of(player.side, owner);
-    add_player(picture_.solids, player, colour, trail.travelled / footstep_length * 180);
-    if (picture_.seconds - trail.fired_at < muzzle_flash_seconds)
-      picture_.blob(grip_of(player).at(to_muzzle), 10, light(colour_of(player.weapon), 1.6F));
-    if (const tb::Trace down = world.ray(origin, origin - Vec3{0, 0, 200}); down.blocked())
-      picture_.decal(down.end + Vec3{0, 0, 0.4F}, 26, {0, 0, 0, 0.6F * (1 - down.fraction)});
-    const auto* me = frame.view.self<Player>();
+  // In practice players pass through each other.
+  if (tb::distance(origin + Vec3{0, 0, 22}, picture_.camera.eye) < 20) return;
+  const Colour colour = colour_of(player.side, owner);
+  add_player(picture_.solids, player, colour, trail.travelled / footstep_length * 180);
+  if (picture_.seconds - trail.fired_at < muzzle_flash_seconds)
+    picture_.blob(grip_of(player).at(to_muzzle), 10, light(colour_of(player.weapon), 1.6F));
+  if (const tb::Trace down = world.ray(origin, origin - Vec3{0, 0, 200}); down.blocked())
+    picture_.decal(down.end + Vec3{0, 0, 0.4F}, 26, {0, 0, 0, 0.6F * (1 - down.fraction)});
+  const auto* me = frame.view.self<Player>();
   const bool is_friend = me != nullptr && me->side != arena::Side::free &&
-                           (me->side == player.side || me->side == arena::Side::spectator);
-    if (owner && (is_friend || owner == feedback_.aimed_player))
-      picture_.labels.push_back({origin + Vec3{0, 0, 38 - player.crouch}, frame.name_of(owner), colour});
+                         (me->side == player.side || me->side == arena::Side::spectator);
+  if (owner && (is_friend || owner == feedback_.aimed_player))
+    picture_.labels.push_back({origin + Vec3{0, 0, 38 - player.crouch}, frame.name_of(owner), colour});
 }
 
 void Stage::draw_hand(const Frame& frame, const Player& me, const Trail& trail) {

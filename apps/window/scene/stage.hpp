@@ -69,7 +69,8 @@ class Stage {
   // stage.cpp
   void place_camera(const Frame& frame, const tb::Collision& world, Taste taste);
   void draw_players(const Frame& frame, const tb::Collision& world);
-  void draw_other(const Frame& frame, tb::ClientId owner, const arena::Player& player, const Trail& trail, const tb::Collision& world);
+  void draw_other(const Frame& frame, tb::ClientId owner, const arena::Player& player, const Trail& trail,
+                  const tb::Collision& world);
   void draw_hand(const Frame& frame, const arena::Player& me, const Trail& trail);
   void draw_bolts(const Frame& frame, const tb::Collision& world);
   void draw_fixtures(const Frame& frame);
