@@ -16,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t default_players = 8;
-constexpr tb::Duration default_duration = 30s;
+constexpr tb::Duration default_lab_duration = 30s;
 constexpr std::size_t max_scenario_size = std::size_t{1} << 20;
 
 std::string place_of(const tb::Scenario::Option& option, const LabOptions& options) {
@@ -155,7 +155,7 @@ tb::Result<LabPlan> LabPlan::make(const LabOptions& options) {
   trial.entrants = *entrants;
   trial.seed = options.run.seed.value_or(scenario->seed.value_or(1));
   trial.duration = options.run.duration ? tb::from_seconds(*options.run.duration)
-                                        : scenario->duration.value_or(default_duration);
+                                        : scenario->duration.value_or(default_lab_duration);
   trial.server = settings->server_config();
   trial.server.max_clients = std::min(settings->max_players, static_cast<int>(entrants->size()));
 

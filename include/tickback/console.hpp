@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <memory>
 #include <span>
 #include <string>
@@ -72,6 +73,9 @@ class Console {
   Output exec(const std::string& path);
   /// For a command's file argument: a relative path starts from the file being run, if there is one.
   [[nodiscard]] std::string locate(const std::string& path) const;
+  /// For a command that leaves slow work to another thread: its answer waits for `work`, and fails if that
+  /// does. `run` and `exec` block meanwhile. `run_queued` does not, but starts no other line.
+  void answer_after(std::future<Result<>> work);
 
   /// Queues a line for `run_queued`, which calls `reply`. `from` names the sender in the log. False if the
   /// queue is full.

@@ -41,8 +41,11 @@ void Console::Impl::add(Command command) {
 
 Console::Output Console::Impl::run(std::string_view line) {
   if (line.size() > max_line_size) return fail("a line may have at most 4096 bytes");
+  // What an earlier, queued line still awaits is none of this one's business.
+  const std::size_t earlier = awaited.size();
   Output output = console::split_words(line).and_then(
       [this](std::vector<std::string>&& words) { return dispatch(std::move(words)); });
+  while (!runs_queued_line_ && awaited.size() > earlier) take_outcome(output);
   if (!output) return fail(console::defuse(output.error().message), output.error().kind);
   if (output->ends_with('\n')) output->pop_back();
   return console::defuse(*output, "\n");
@@ -120,22 +123,43 @@ bool Console::Impl::push(std::string line, std::string from, std::function<void(
 }
 
 void Console::Impl::run_queued(std::size_t most) {
-  for (; most > 0 && has_queued_; --most) {
+  for (; try_to_answer() && most > 0 && has_queued_; --most) {
     std::unique_lock lock(queue_mutex_);
-    const Queued next = std::move(queue_.front());
+    Queued next = std::move(queue_.front());
     queue_.pop_front();
     has_queued_ = !queue_.empty();
     lock.unlock();
 
-    const Output output = run(next.line);
-    if (!output) {
-      // Not the line itself: with a slip in a secret's name, nothing marks its value as secret.
-      log_({"command failed", {{"from", next.from}, {"error", output.error().message}}});
-    } else if (const std::string line = without_secrets(next.line); !line.empty()) {
-      log_({"command", {{"from", next.from}, {"line", line}}});
-    }
-    if (next.reply) next.reply(output);
+    runs_queued_line_ = true;
+    Output output = run(next.line);
+    runs_queued_line_ = false;
+    unanswered_ = Unanswered{std::move(next), std::move(output)};
   }
+}
+
+void Console::Impl::take_outcome(Output& output) {
+  const Result<> outcome = awaited.back().get();
+  awaited.pop_back();
+  if (!outcome && output) output = fail(console::defuse(outcome.error().message), outcome.error().kind);
+}
+
+bool Console::Impl::try_to_answer() {
+  if (!unanswered_) return true;
+  Unanswered& last = *unanswered_;
+  while (!awaited.empty()) {
+    if (awaited.back().wait_for(std::chrono::seconds(0)) == std::future_status::timeout) return false;
+    take_outcome(last.output);
+  }
+  const auto [request, output] = std::move(last);
+  unanswered_.reset();
+  if (!output) {
+    // Not the line itself: with a slip in a secret's name, nothing marks its value as secret.
+    log_({"command failed", {{"from", request.from}, {"error", output.error().message}}});
+  } else if (const std::string line = without_secrets(request.line); !line.empty()) {
+    log_({"command", {{"from", request.from}, {"line", line}}});
+  }
+  if (request.reply) request.reply(output);
+  return true;
 }
 
 /// `line` has run, so it can be split.
@@ -171,6 +195,7 @@ void Console::add(Command command) { impl_->add(std::move(command)); }
 Console::Output Console::run(std::string_view line) { return impl_->run(line); }
 Console::Output Console::exec(const std::string& path) { return impl_->exec(path); }
 std::string Console::locate(const std::string& path) const { return impl_->locate(path); }
+void Console::answer_after(std::future<Result<>> work) { impl_->awaited.push_back(std::move(work)); }
 void Console::run_queued(std::size_t most) { impl_->run_queued(most); }
 std::vector<std::string> Console::complete(std::string_view start) const { return impl_->complete(start); }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <tickback/console.hpp>
 
 namespace tb {
@@ -22,6 +23,7 @@ class Console::Impl {
   [[nodiscard]] std::vector<std::string> complete(std::string_view start) const;
 
   Settings settings;
+  std::vector<std::future<Result<>>> awaited;  ///< By the line being run.
 
  private:
   struct Queued {
@@ -29,6 +31,16 @@ class Console::Impl {
     std::function<void(const Output&)> reply;
   };
 
+  /// A queued line that has run.
+  struct Unanswered {
+    Queued request;
+    Output output;
+  };
+
+  /// Waits for the last of `awaited`, and removes it.
+  void take_outcome(Output& output);
+  /// False while the last queued line still awaits something.
+  bool try_to_answer();
   Output dispatch(std::vector<std::string> words);
   Output run_lines(std::string_view text, const std::string& path);
   [[nodiscard]] Error unknown_command(std::string_view name) const;
@@ -49,6 +61,9 @@ class Console::Impl {
   };
   std::vector<OpenFile> files_;  ///< Being run; the innermost is last.
   int lines_left_ = 0;           ///< For the outermost file and all that it runs.
+
+  std::optional<Unanswered> unanswered_;
+  bool runs_queued_line_ = false;
 
   std::mutex queue_mutex_;
   std::deque<Queued> queue_;

@@ -77,7 +77,7 @@ Console::Output Host::Impl::add_rules(Side side, FilterRule::Action action, std:
   Result<> outcome;
   for (const Subject& subject : subjects) {
     rule.subject = subject;
-    if (Result<> added = gate_.add(side, rule); !added) outcome = added;
+    if (Result<> added = answer_once_saved(gate_.add(side, rule)); !added) outcome = added;
     lines += rule_line(side, rule);
   }
   remove_rejected();
@@ -86,11 +86,15 @@ Console::Output Host::Impl::add_rules(Side side, FilterRule::Action action, std:
 }
 
 Console::Output Host::Impl::remove_rule(Side side, const std::string& subject) {
-  const Result<bool> removed =
-      parse_subject(subject).and_then([&](const Subject& parsed) { return gate_.remove(side, parsed); });
-  if (!removed) return fail(removed.error());
-  if (!*removed) return fail("no rule is about just " + subject + "; see `filters`");
-  return "removed the rule for " + subject;
+  return parse_subject(subject)
+      .and_then([&](const Subject& parsed) { return answer_once_saved(gate_.remove(side, parsed)); })
+      .map([&] { return "removed the rule for " + subject; });
+}
+
+Result<> Host::Impl::answer_once_saved(Result<host::Gate::Saving> edit) {
+  if (!edit) return fail(edit.error());
+  if (edit->valid()) console.answer_after(std::move(*edit));
+  return {};
 }
 
 std::string Host::Impl::list_rules(std::string_view part) const {

@@ -7,8 +7,9 @@ Result<Gate> Gate::open(const std::string& state_folder) {
   if (state_folder.empty()) return gate;
   Result<StateFolder> folder = StateFolder::open(state_folder);
   if (!folder) return fail(folder.error());
+  if (const Result<bool> loaded = folder->refresh(gate.filters_); !loaded) return fail(loaded.error());
+  gate.keeper_ = std::make_unique<FilterKeeper>(*folder, gate.filters_);
   gate.folder_ = std::move(*folder);
-  if (const Result<bool> loaded = gate.refresh(); !loaded) return fail(loaded.error());
   return gate;
 }
 
@@ -17,20 +18,17 @@ Result<std::optional<SecretKey>> Gate::server_key() const {
   return folder_->key("server").map([](const SecretKey& key) { return std::optional(key); });
 }
 
-Result<bool> Gate::refresh() { return folder_ ? folder_->refresh(filters_) : false; }
+Result<bool> Gate::refresh() { return keeper_ ? keeper_->collect(filters_) : false; }
 
-Result<> Gate::add(Side side, const FilterRule& rule) {
-  if (!folder_) return filters_.of(side).add(rule);
-  const Result<bool> saved = folder_->add_rule(side, rule, wall_now()).and_then([&] { return refresh(); });
-  if (saved) return {};
-  if (Result<> added = filters_.of(side).add(rule); !added) return added;
-  return fail("the rule holds for now, but was not saved: " + saved.error().message, saved.error().kind);
+Result<Gate::Saving> Gate::add(Side side, const FilterRule& rule) {
+  if (const Result<> added = filters_.of(side).add(rule); !added) return fail(added.error());
+  return keeper_ ? keeper_->add(side, rule) : Saving();
 }
 
-Result<bool> Gate::remove(Side side, const Subject& subject) {
-  Result<bool> saved = folder_ ? folder_->remove_rule(side, subject, wall_now()) : false;
-  if (!saved) return saved;
-  return filters_.of(side).remove(subject) || *saved;
+Result<Gate::Saving> Gate::remove(Side side, const Subject& subject) {
+  if (!filters_.of(side).remove(subject))
+    return fail("no rule is about just " + to_string(subject) + "; see `filters`");
+  return keeper_ ? keeper_->remove(side, subject) : Saving();
 }
 
 Result<> Gate::trust(std::string_view issuers) {

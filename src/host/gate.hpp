@@ -4,6 +4,8 @@
 #include <tickback/server.hpp>
 #include <tickback/state_folder.hpp>
 
+#include "host/filter_keeper.hpp"
+
 namespace tb::host {
 
 /// Who may come in: the filters, kept in the state folder if there is one, and the issuers of tickets.
@@ -17,12 +19,15 @@ class Gate {
   [[nodiscard]] bool is_saved() const { return folder_.has_value(); }
   [[nodiscard]] const Filters& filters() const { return filters_; }
 
-  /// Reads the filters again if anyone has changed their file, and returns whether it did.
+  /// Takes over the filters if anyone has changed their file, and returns whether it did.
   [[nodiscard]] Result<bool> refresh();
-  /// If it cannot be saved this fails, but the rule holds until the server stops.
-  [[nodiscard]] Result<> add(Side side, const FilterRule& rule);
-  /// False if no rule has just that subject.
-  [[nodiscard]] Result<bool> remove(Side side, const Subject& subject);
+
+  /// Says later whether an edit reached the disk. It is not `valid` if there is no state folder.
+  using Saving = std::future<Result<>>;
+  /// The rule holds at once, and until the server stops even if it cannot be saved.
+  [[nodiscard]] Result<Saving> add(Side side, const FilterRule& rule);
+  /// The rule comes back if its removal cannot be saved.
+  [[nodiscard]] Result<Saving> remove(Side side, const Subject& subject);
   /// Takes keys in hexadecimal, parted by spaces or commas.
   [[nodiscard]] Result<> trust(std::string_view issuers);
 
@@ -32,6 +37,7 @@ class Gate {
 
  private:
   std::optional<StateFolder> folder_;
+  std::unique_ptr<FilterKeeper> keeper_;
   Filters filters_;
   std::vector<IssuerKey> issuers_;
 };

@@ -6,7 +6,7 @@
 namespace tb {
 namespace {
 
-/// Each command may load a map or wait for the disk, so a long queue is spread over ticks.
+/// Each command may read a file, so a long queue is spread over ticks.
 constexpr std::size_t commands_per_tick = 4;
 
 bool is_loopback(const Address& address) {
@@ -77,6 +77,7 @@ Result<> Host::Impl::start(Game& game, Bytes level) {
     log({"nobody can join: registered_only is on, and ticket_issuers is empty",
          {},
          LogRecord::Level::warning});
+  warn_of_unreachable_masters();
   log({"server key " + match_->server.public_key().hex()});
   log({"listening on " + to_string(match_->socket.address())});
   return {};
@@ -149,6 +150,19 @@ void Host::Impl::follow_settings() {
        {"motd", "rewind", "max_rewind_ms", "timeout_s", "bytes_per_second", "allow_switches"})
     table.traits(name).changed = [this] { return match_->server.reconfigure(server_config()); };
   table.traits("rcon_password").changed = [this] { return open_rcon(); };
+}
+
+void Host::Impl::warn_of_unreachable_masters() {
+  const Address& own = config_.address;
+  const bool has_both_families = own.family == Address::Family::ipv6 && own.host == Address{}.host;
+  for (const Address& master : config_.masters) {
+    const bool is_reachable =
+        has_both_families || (master.family == own.family && (is_loopback(master) || !is_loopback(own)));
+    if (is_reachable) continue;
+    log({"this master cannot be reached from the server's address, and will not list it",
+         {{"master", to_string(master)}, {"address", to_string(match_->socket.address())}},
+         LogRecord::Level::warning});
+  }
 }
 
 Host::Turn Host::Impl::tick() {

@@ -53,6 +53,7 @@ class Host::Impl {
   Result<> open_monitor();
   Result<> open_rcon();
   void follow_settings();
+  void warn_of_unreachable_masters();
 
   // In chores.cpp.
   void do_chores(Time now);
@@ -77,6 +78,7 @@ class Host::Impl {
   [[nodiscard]] Result<std::vector<Subject>> subjects_of(const std::string& who) const;
   Output add_rules(Side side, FilterRule::Action action, std::span<const Subject> subjects, Arguments terms);
   Output remove_rule(Side side, const std::string& subject);
+  Result<> answer_once_saved(Result<host::Gate::Saving> edit);
   [[nodiscard]] std::string list_rules(std::string_view part) const;
 
   HostSettings& settings_;

@@ -1,6 +1,7 @@
 #include "host/http.hpp"
 
 #include <httplib.h>
+#include <poll.h>
 
 #include <tickback/udp.hpp>
 
@@ -16,6 +17,54 @@ std::string host_of(const Address& address) {
   return text.data();
 }
 
+/// One connection, which is cut off after so many bytes or so long. cpp-httplib's own would keep a request's
+/// head in memory whatever its size, and wait for as long as it trickles in.
+class BoundedStream final : public httplib::Stream {
+ public:
+  explicit BoundedStream(int socket) : socket_(socket) {}
+
+  [[nodiscard]] bool is_readable() const override { return bytes_left_ > 0 && await(POLLIN); }
+  [[nodiscard]] bool is_writable() const override { return await(POLLOUT); }
+
+  ssize_t read(char* bytes, std::size_t size) override {
+    const ssize_t count =
+        is_readable() ? recv(socket_, bytes, std::min(size, bytes_left_), MSG_DONTWAIT) : -1;
+    if (count > 0) bytes_left_ -= static_cast<std::size_t>(count);
+    return count;
+  }
+
+  ssize_t write(const char* bytes, std::size_t size) override {
+    return is_writable() ? send(socket_, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL) : -1;
+  }
+
+  // No page depends on who asks.
+  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+  [[nodiscard]] int socket() const override { return socket_; }
+
+ private:
+  [[nodiscard]] bool await(short event) const {
+    const auto left_ms = static_cast<int>((deadline_ - monotonic_now()) / 1ms);
+    pollfd wanted{socket_, event, 0};
+    return left_ms > 0 && poll(&wanted, 1, left_ms) > 0;
+  }
+
+  int socket_;
+  std::size_t bytes_left_ = 16384;
+  Time deadline_ = monotonic_now() + 2s;
+};
+
+class BoundedServer final : public httplib::Server {
+  bool process_and_close_socket(int socket) override {
+    BoundedStream stream(socket);
+    bool is_closed = false;
+    const bool served = is_running() && process_request(stream, true, is_closed, nullptr);
+    shutdown(socket, SHUT_RDWR);
+    close(socket);
+    return served;
+  }
+};
+
 class PageServer final : public HttpServer {
  public:
   explicit PageServer(Handler handler) {
@@ -25,7 +74,6 @@ class PageServer final : public HttpServer {
       const int on = 1;
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     });
-    server_.set_keep_alive_max_count(1).set_keep_alive_timeout(1).set_read_timeout(1).set_write_timeout(1);
     // Before routing, so that no request's body is ever read.
     server_.set_pre_routing_handler(
         [handler = std::move(handler)](const httplib::Request& request, httplib::Response& response) {
@@ -70,7 +118,7 @@ class PageServer final : public HttpServer {
   [[nodiscard]] const Address& address() const override { return address_; }
 
  private:
-  httplib::Server server_;
+  BoundedServer server_;
   Address address_;
   std::atomic<bool> has_ended_ = false;
   std::thread thread_;

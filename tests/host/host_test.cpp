@@ -1,4 +1,10 @@
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <filesystem>
+#include <fstream>
 #include <tickback/client.hpp>
+#include <tickback/files.hpp>
 #include <tickback/host.hpp>
 #include <tickback/version.hpp>
 
@@ -24,6 +30,7 @@ struct Lobby : Game {
 struct AHost : testing::Test {
   Host& start(HostConfig config = {any_loopback_port}) {
     config.log = [this](const LogRecord& record) {
+      if (record.message.starts_with("this master")) unreachable.push_back(record.fields[0].second);
       if (record.message.starts_with("serving /metrics")) metrics = resolve(record.fields[0].second).value();
     };
     host = std::make_unique<Host>(Host::create(settings, config).value());
@@ -60,6 +67,7 @@ struct AHost : testing::Test {
   HostSettings settings;
   Lobby game, clients_game;
   Address metrics;
+  std::vector<std::string> unreachable;
   std::unique_ptr<Host> host;
   UdpSocket socket = UdpSocket::bind(any_loopback_port).value();
 };
@@ -95,6 +103,78 @@ TEST_F(AHost, APlayersNameCannotRedirectAKickOrABan) {
   EXPECT_TRUE(console.run("reject clients other-keys"));
   play_until(client, Client::State::disconnected);
   EXPECT_EQ(client.disconnect()->detail, "this server admits only those on its list");
+}
+
+struct AHostWithState : AHost {
+  AHostWithState() { start({.address = any_loopback_port, .state_folder = mkdtemp(folder.data())}); }
+  ~AHostWithState() override {
+    host.reset();
+    std::filesystem::remove_all(folder);
+  }
+
+  void tick_until(const std::function<bool()>& done) {
+    for (int tick = 0; !done(); ++tick) {
+      ASSERT_LT(tick, 128 * 30);
+      host->tick();
+    }
+  }
+
+  [[nodiscard]] bool lists(const std::string& part) const {
+    return host->console().run("filters " + part).value() != "no rules";
+  }
+  [[nodiscard]] std::string file() const { return folder + "/filters.txt"; }
+
+  std::string folder = testing::TempDir() + "tickback-host-XXXXXX";
+};
+
+TEST_F(AHostWithState, ABanHoldsAtOnceAndTicksGoOnUntilItIsSavedAndAnswered) {
+  Client client = connect("Ada");
+  play_until(client, Client::State::playing);
+  const int other_writer = open(folder.c_str(), O_RDONLY);
+  ASSERT_EQ(flock(other_writer, LOCK_EX), 0);
+
+  std::vector<std::string> answers;
+  for (const char* line : {"ban Ada", "echo next"})
+    host->console().push(line, "test",
+                         [&](const auto& output) { answers.push_back(output.value_or("failed")); });
+  play_until(client, Client::State::disconnected);
+  for (int tick = 0; tick < 64; ++tick) host->tick();
+  EXPECT_TRUE(answers.empty());
+  EXPECT_TRUE(lists("127.0.0.1"));
+
+  close(other_writer);
+  tick_until([&] { return answers.size() == 2; });
+  EXPECT_TRUE(answers.at(0).ends_with("clients reject 127.0.0.1"));
+  EXPECT_NE(files::read_text(file(), 4096).value().find("reject 127.0.0.1"), std::string::npos);
+}
+
+TEST_F(AHostWithState, ABanThatCouldNotBeSavedOutlastsTheMendingOfTheFile) {
+  std::ofstream(file()) << "damaged\n";
+  EXPECT_TRUE(host->console().run("ban 192.0.2.1").error().message.starts_with("the rule holds for now"));
+  std::ofstream(file()) << "tickback filters 1\nclients reject 192.0.2.2\n";
+  tick_until([&] { return lists("192.0.2.2"); });
+  EXPECT_TRUE(lists("192.0.2.1"));
+
+  EXPECT_TRUE(host->console().run("unban 192.0.2.1"));
+  std::ofstream(file(), std::ios::app) << "clients reject 192.0.2.3\n";
+  tick_until([&] { return lists("192.0.2.3"); });
+  EXPECT_FALSE(lists("192.0.2.1"));
+}
+
+TEST_F(AHost, WarnsOfAMasterThatItsSocketCannotReach) {
+  start({.address = any_loopback_port, .masters = {socket.address(), resolve("[::1]:27950").value()}});
+  EXPECT_EQ(unreachable, std::vector<std::string>{"[::1]:27950"});
+}
+
+TEST_F(AHost, ServesNoPageToARequestWithAnOversizedHead) {
+  start({.address = any_loopback_port, .metrics = any_loopback_port});
+  std::string request = "GET /metrics HTTP/1.1\r\n";
+  while (request.size() < 20'000) request += "Padding: text\r\n";
+  const Tcp link(metrics);
+  link.write(request + "\r\n");
+  EXPECT_FALSE(link.read(12).ends_with("200"));
+  host->tick();
+  EXPECT_EQ(health(), "200");
 }
 
 TEST_F(AHost, IsHealthyOnlyWhileTicksAdvance) {
