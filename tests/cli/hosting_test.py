@@ -34,6 +34,7 @@ class Configuring(OperatorCase):
             "--level": "MAP01", "--movement": "doom", "--rules": "practice", "--tick-rate": 35, "--snapshot-rate": 35,
             "--rewind": "off", "--set": "motd=hi", "--duration": 0.1, "--seed": 3, "--shot-log": self.folder / "shots",
             "--master": self.unused_udp_address(), "--agones-port": self.unused_tcp_port(),
+            "--record": self.folder / "match.demo",
         }
         offered = set(re.findall(r"^ +(--[a-z-]+)", run("serve", "--help").stdout, re.M))
         self.assertEqual(offered, {*values, "--json"})
