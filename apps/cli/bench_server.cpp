@@ -15,8 +15,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr tb::Duration longest_join = 60s;
-/// For the clocks to settle, the players to spread out and the codec to learn.
-constexpr tb::Duration settling_time = 5s;
+/// For the clocks to settle, the players to spread out and the codec to learn. A short run gets less.
+constexpr tb::Duration settling_time = 10s;
 /// One process cannot draw more frames a second than this for all its clients together.
 constexpr double most_frames_a_second = 12'000;
 
@@ -64,7 +64,7 @@ class ServerBench {
            tb::monotonic_now() < give_up_at && !interrupted()) {
       serve_for(100ms, *host);
     }
-    serve_for(settling_time, *host);
+    serve_for(std::min(settling_time, 1s + 2 * tb::from_seconds(options_.duration)), *host);
     before_ = host->server().stats();
     deaths_ = arena_.deaths();
     const tb::Duration cpu_before = tb::process_cpu_time();

@@ -4,6 +4,14 @@
 
 namespace cli {
 
+namespace {
+
+/// A bot's first second is its dearest, so hundreds that joined at once would hold up each other's frames.
+constexpr int first_wave = 32;
+constexpr tb::Duration join_interval = std::chrono::milliseconds(15);
+
+}  // namespace
+
 struct Crowd::Member {
   Member(arena::Bot pilot, tb::UdpSocket opened) : bot(std::move(pilot)), socket(std::move(opened)) {}
 
@@ -40,6 +48,8 @@ tb::Result<> Crowd::add(const BotSettings& settings) {
   if (!socket) return tb::fail(socket.error());
   auto member = std::make_unique<Member>(
       arena::Bot(levels_, {settings.weapon, shots_}, tb::Random(seeds_.next())), std::move(*socket));
+  member->began += join_interval * std::max(0, static_cast<int>(members_.size()) - first_wave);
+  member->last_frame_at = member->began;
   config_.name = settings.name;
   config_.dead_reckon = settings.remote == BotSettings::Remote::dead_reckon;
   tb::Result<tb::Client> client = tb::Client::connect(member->bot.game(), config_, member->began);
@@ -59,7 +69,8 @@ void Crowd::run(double fps, tb::Time end, std::function<void(const tb::Logon&)> 
     bool busy = false;
     for (const std::unique_ptr<Member>& member : members_) {
       if (leaving) member->bot.retire();
-      member->run_frame(tb::monotonic_now());
+      const tb::Time now = tb::monotonic_now();
+      if (leaving || now >= member->began) member->run_frame(std::max(now, member->began));
       if (greeted && member->played) std::exchange(greeted, {})(member->client->logon());
       // A goodbye must still cross the simulated link.
       busy = busy || !member->is_gone() || member->link->outward().next_arrival();

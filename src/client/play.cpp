@@ -2,8 +2,7 @@
 
 namespace tb {
 
-Play::Play(const Context& context, const Slots& slots, const Welcome& welcome, const LevelOffer& level,
-           Time now)
+Play::Play(const Context& context, Slots& slots, const Welcome& welcome, const LevelOffer& level, Time now)
     : context_(context),
       terms_(welcome.terms),
       self_(welcome.client),
@@ -50,7 +49,6 @@ void Play::commit(Time now) {
   report_tick_ = layer.tick;
   report_is_new_ = true;
   if (report.last_run) uplink_.on_received(report.received);
-if (report.last_run && report.messages_sent) next_watermark_ = {*report.messages_sent, *report.last_run};
 }
 
 void Play::update(Time now, std::uint64_t frame, bool commanding, std::vector<Correction>& corrections) {
@@ -123,7 +121,7 @@ View Play::pose_newest(Moment time, std::unique_ptr<Scene>& scene) {
 
 void Play::settle_events() {
   context_.events.deliver(View(scene_).time());
-  if (!watermark_) watermark_ = std::exchange(next_watermark_, std::nullopt);
+  if (!watermark_ && report_.last_run) watermark_ = {report_.messages_sent, *report_.last_run};
   if (!watermark_ || context_.connection.receiver().delivered() < watermark_->messages) return;
   context_.events.settle(watermark_->command);
   watermark_.reset();

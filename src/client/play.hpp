@@ -27,7 +27,7 @@ class Play {
     const Tampering& tampering;
   };
 
-  Play(const Context& context, const Slots& slots, const Welcome& welcome, const LevelOffer& level, Time now);
+  Play(const Context& context, Slots& slots, const Welcome& welcome, const LevelOffer& level, Time now);
 
   /// Receiving takes two steps, as a Connection's does.
   [[nodiscard]] Fate decode(Time now, Sequence packet, BitReader& in);
@@ -88,7 +88,7 @@ class Play {
   Report report_;  ///< The newest.
   Tick report_tick_{-1};
   bool report_is_new_ = false;
-  std::optional<Watermark> watermark_, next_watermark_;
+  std::optional<Watermark> watermark_;
 
   Time drawn_at_;
   Tick first_command_;

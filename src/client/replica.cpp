@@ -4,7 +4,7 @@
 
 namespace tb {
 
-Replica::Replica(const Slots& slots, const Terms& terms, Codebooks& codebooks)
+Replica::Replica(Slots& slots, const Terms& terms, Codebooks& codebooks)
     : slots_(slots),
       codebooks_(codebooks),
       seen_(terms.history_ticks(), slots.seen_size()),
@@ -12,6 +12,7 @@ Replica::Replica(const Slots& slots, const Terms& terms, Codebooks& codebooks)
       layers_(slots.count(), terms.history_ticks()),
       seen_frame_(slots.seen_size()),
       own_frame_(slots.own_size()) {
+  slots.place_on_demand();
   entries_.reserve(slots.count());
 }
 
@@ -31,6 +32,7 @@ Fate Replica::decode(LayerId id, Tick near, std::int64_t messages_delivered, Bit
   layer_ = {.id = id, .tick = heading.tick, .has_report = heading.has_report};
   layer_.cover(
       read_listing(slots_, reference != nullptr ? layers_.entries(*reference) : Entries{}, entries_, in));
+  for (const Entry entry : entries_) slots_.place_seen(entry.slot());
   if (in.failed() || !reader.read(heading, seen_, entries_, seen_frame_.all(), in)) return failure();
   return in.finished() ? Fate::taken : Fate::malformed;
 }

@@ -11,7 +11,7 @@ namespace tb {
 class Replica {
  public:
   /// The references must outlive it.
-  Replica(const Slots& slots, const Terms& terms, Codebooks& codebooks);
+  Replica(Slots& slots, const Terms& terms, Codebooks& codebooks);
 
   /// Decodes a layer aside. The arguments are what its short counters lie near.
   [[nodiscard]] Fate decode(LayerId id, Tick near, std::int64_t messages_delivered, BitReader& in);
@@ -25,7 +25,7 @@ class Replica {
   [[nodiscard]] Codes own_frame(Tick tick) const { return own_.find(tick); }
 
  private:
-  const Slots& slots_;
+  Slots& slots_;
   Codebooks& codebooks_;
   History seen_, own_;
   LayerLog layers_;

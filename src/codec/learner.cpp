@@ -6,6 +6,8 @@ namespace tb {
 namespace {
 
 constexpr std::int32_t samples_a_snapshot = 2;
+/// Once it has had a few seconds to learn, a server with this many records to code looks at fewer.
+constexpr std::int32_t crowd = 16;
 constexpr std::uint32_t fewest_samples = 32;
 /// Naming a quiet lane costs some 7 bits and a busy one at least 1, so the two break even near one change in
 /// seven. The gap keeps a lane from going to and fro.
@@ -64,7 +66,9 @@ void Learner::sample(Tally& tally, RecordCoder& coder, const Habits& habits, con
 bool Learner::end_snapshot(Tick tick) {
   bool has_samples = false;
   for (Tally& tally : tallies_) {
-    tally.stride = std::max(1, std::exchange(tally.offered, 0) / samples_a_snapshot);
+    const std::int32_t offered = std::exchange(tally.offered, 0);
+tally.stride = std::max(1, offered / samples_a_snapshot);
+if (offered >= crowd && interval_ * 8 > longest_interval_) tally.stride *= 4;
     has_samples = has_samples || tally.changed_records > 0;
   }
   if (!due_ && has_samples) due_ = tick + interval_;

@@ -32,9 +32,9 @@ class Interest {
   [[nodiscard]] Entries entries() const { return entries_; }
   /// Of each of those.
   [[nodiscard]] std::span<const float> weights() const { return weights_; }
-  /// Those that have been dropped still count as followed until this, so that their last events are heard.
-void forget_followed();
-/// Whether one of that client's entities is among them.
+  /// Those that were dropped count as followed until this is called, so that their last events are heard.
+  void forget_followed();
+  /// Whether one of that client's entities is among them.
   [[nodiscard]] bool follows(ClientId client) const {
     return !focus_ || (client.seat < followed_.size() && followed_[client.seat]);
   }
@@ -45,7 +45,7 @@ void forget_followed();
   [[nodiscard]] bool is_touched(const Census& census) const;
   void judge(const World& world, const Viewer& viewer, Slot slot);
   void adopt_next();
-void mark_followed();
+  void mark_followed();
 
   const Slots* slots_;
   bool is_settled_ = false;
@@ -53,7 +53,7 @@ void mark_followed();
   std::vector<Entry> entries_, next_entries_;
   std::vector<float> weights_, next_weights_;
   std::vector<bool> followed_;
-bool follows_too_many_ = false;
+  bool follows_too_many_ = false;
 };
 
 }  // namespace tb

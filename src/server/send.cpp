@@ -6,8 +6,9 @@ namespace {
 /// A view goes on drawing from a snapshot while this many after it are lost.
 constexpr int snapshots_outlasted = 3;
 constexpr Duration lead_margin = 20ms;
-/// More would cost bytes and time, and save a few milliseconds of a wait that is mostly the round trip.
-constexpr int event_messages_a_second = 64;
+/// Events, reports and a client's own state go about this often. More would cost bytes and time, and save a
+/// few milliseconds of a wait that is mostly the round trip.
+constexpr int reports_a_second = 64;
 
 }  // namespace
 
@@ -26,25 +27,31 @@ void Server::Impl::send_snapshots(Server& server) {
                                     pieces_};
   const Interest::World world{game_, server, census_, entities_, teams_};
   const std::int64_t snapshot = terms_.snapshots_until(tick);
-const bool sends_events = snapshot % std::max(1, terms_.snapshot_rate / event_messages_a_second) == 0;
+  const bool reports = source.role.is_anchor || source.role.is_lead_in ||
+                       snapshot % std::max(1, terms_.snapshot_rate / reports_a_second) == 0;
   census_.take(seen_.find(tick), simulation_.live());
   cache_.begin(tick);
   const auto prepare = [&](Peer& peer, const Player& player) {
     peer.connection().prefetch_queues();
     prefetch_all(player.interest.entries());
-    prefetch_all(std::span(player.own_frame));
-    player.snapshots.prefetch_for_sending();
+    if (reports) prefetch_all(std::span(player.own_frame));
+    player.snapshots.prefetch_for_sending(reports);
     port_.prefetch_room();
   };
   roster_.for_each_peer(prepare, [&](Peer& peer) {
     const Edition edition = editions_.serve(peer.codebook, peer.connection());
     if (peer.player() == nullptr) return;
-    if (sends_events) send_events(peer);
-if (sends_events) peer.player()->interest.forget_followed();
+
     peer.player()->interest.update(world, viewer_for(peer),
                                    (snapshot + peer.id().seat) % review_period_ == 0);
-    send_snapshot(source, edition, sends_events, peer); });
-if (sends_events) simulation_.event_feed().clear();
+    if (reports) {
+      send_events(peer);
+      peer.player()->interest.forget_followed();
+    }
+    if (!peer.ending())
+      send_snapshot(source, edition, reports ? std::optional(report_for(peer)) : std::nullopt, peer);
+  });
+  if (reports) simulation_.event_feed().clear();
   editions_.learn(tick);
 }
 
@@ -72,15 +79,20 @@ void Server::Impl::send_events(Peer& peer) {
   }
 }
 
-void Server::Impl::send_snapshot(const SnapshotFeed::Source& source, Edition edition, bool sent_events, Peer& peer) {
+Report Server::Impl::report_for(Peer& peer) {
   Player& player = *peer.player();
-  if (peer.ending()) return;
   Report report;
   player.commands.report(report);
   report.allowance = player.guard.allowance();
-  if (sent_events) report.messages_sent = peer.connection().sender().pushed();
+  report.messages_sent = peer.connection().sender().pushed();
   report.starved = static_cast<std::uint32_t>(player.counts.starved);
   report.clamped = static_cast<std::uint32_t>(player.counts.clamped);
+  return report;
+}
+
+void Server::Impl::send_snapshot(const SnapshotFeed::Source& source, Edition edition,
+                                 const std::optional<Report>& report, Peer& peer) const {
+  Player& player = *peer.player();
   const SentPackets& path = peer.connection().sent();
   peer.budget.advance(now_, Duration{1s} / terms_.snapshot_rate, {path.least_round_trip(), path.loss()},
                       config_.bytes_per_second);

@@ -10,7 +10,7 @@ constexpr Duration tuning_spacing = 250ms;
 
 Terms terms_of(const ServerConfig& config) {
   return {config.max_clients, TickRate{config.tick_rate},
-          config.snapshot_rate == 0 ? config.tick_rate : config.snapshot_rate};
+          config.snapshot_rate == 0 ? config.tick_rate : config.snapshot_rate, std::max(config.max_rewind, ServerConfig{}.max_rewind)};
 }
 
 Result<> check(const ServerConfig& config) {
@@ -42,7 +42,7 @@ Server::Impl::Impl(Game& game, const ServerConfig& config, const Terms& terms, C
       census_(slots_),
       editions_(catalog_.entities, terms.rate),
       cache_(slots_, seen_, editions_),
-      port_(16 + 4 * static_cast<std::size_t>(terms.max_clients)),
+      port_(16 + 3 * static_cast<std::size_t>(terms.max_clients)),
       listener_(config.key ? *config.key : SecretKey::generate(config.entropy), config.entropy,
                 256 + 2 * static_cast<std::size_t>(terms.max_clients)),
       roster_(terms.max_clients),

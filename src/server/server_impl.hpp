@@ -50,7 +50,9 @@ class Server::Impl final : MessageSink {
   void send_snapshots(Server& server);
   [[nodiscard]] Viewer viewer_for(Peer& peer) const;
   void send_events(Peer& peer);
-  void send_snapshot(const SnapshotFeed::Source& source, Edition edition, bool sent_events, Peer& peer);
+  void send_snapshot(const SnapshotFeed::Source& source, Edition edition, const std::optional<Report>& report,
+                     Peer& peer) const;
+  [[nodiscard]] static Report report_for(Peer& peer);
 
   Game& game_;
   ServerConfig config_;

@@ -18,10 +18,12 @@ Simulation::Simulation(const Game& game, const Catalog& catalog, Entities& entit
       terms_(terms),
 
       seen_(seen),
+      rough_places_(terms.history_ticks(), entities.slots().count()),
       ticks_(entities.slots().count(), terms.history_ticks()),
       past_(entities.slots(), seen, terms.rate),
       events_(catalog.events, 16 + 4 * static_cast<std::size_t>(terms.max_clients)),
       event_feed_(catalog.events, terms.max_clients) {
+  use_rough_places(rough_places_);
   live_.reserve(entities.slots().count());
   recorded_ids_.resize(entities.slots().count());
   for (const Type& type : catalog.entities) scratch_.resize(std::max(scratch_.size(), 1 + type.exact.size()));
@@ -159,6 +161,11 @@ void Simulation::end_tick() {
       state_hash_ = fold_codes(state_hash_, record);
     }
     entities_.pack_seen(slot, frame);
+  }
+  const std::span<Code> places = rough_places_.claim(tick_);
+  for (const Entry entry : live_) {
+    places[entry.slot()] =
+        Sieve::rough_place(slots.type_of(entry.slot()).seen, lanes_of(slots.seen(frame, entry.slot())));
   }
   Layer everything{.id = tick_.number, .tick = tick_};
   everything.cover({0, slots.count()});

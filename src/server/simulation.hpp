@@ -54,6 +54,7 @@ class Simulation final : Stepper {
   Tick tick_, recorded_;
   Tap* tap_ = nullptr;
   History& seen_;
+  History rough_places_;
   LayerLog ticks_;  ///< A layer of everything for each tick.
   std::vector<Entry> live_;
   std::vector<EntityId> recorded_ids_;  ///< Of unowned slots, which mostly rest.

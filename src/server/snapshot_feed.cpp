@@ -20,15 +20,17 @@ SnapshotFeed::SnapshotFeed(const Slots& slots, const Terms& terms, ClientId clie
       sent_(slots.count(), terms.history_ticks()),
       baselines_(slots.count(), oldest_baseline_ticks_),
       own_baselines_(1, oldest_baseline_ticks_),
-      kept_frames_(anchors_.most_in_a_second() * slots.own_size()),
+
       triage_(slots.count()) {
   kept_ticks_.reserve(anchors_.most_in_a_second());
+  kept_frames_.reserve(kept_ticks_.capacity() * slots.own_size());
 }
 
-void SnapshotFeed::prefetch_for_sending() const {
+void SnapshotFeed::prefetch_for_sending(bool reports) const {
   baselines_.prefetch_marks(sent_.last_entries());
-  own_baselines_.prefetch_marks(std::array{Entry{}});
   sent_.prefetch_layers(sent_.newest() + 1, 1);
+  own_baselines_.prefetch_marks(std::array{Entry{}});
+  if (!reports) return;
   prefetch_line(kept_ticks_.data());
   prefetch_all(own_past_.base);
   prefetch_all(own_past_.older);
@@ -37,7 +39,7 @@ void SnapshotFeed::prefetch_for_sending() const {
 void SnapshotFeed::send(const Source& source, const Order& order) {
   baselines_.advance(source.tick);
   own_baselines_.advance(source.tick);
-  keep_own_frame(source, order.own_frame);
+  if (order.report) keep_own_frame(source, order.own_frame);
   source.entries.assign(order.interest.entries().begin(), order.interest.entries().end());
   const std::int64_t wanted = gather_pieces(source, order.edition);
 
@@ -51,7 +53,7 @@ void SnapshotFeed::send(const Source& source, const Order& order) {
                   source.role.is_anchor ? std::max<std::int64_t>(bits, 1) : bits);
   }
 
-  const Baseline baseline = own_past_.baseline;
+  const Baseline baseline = own_baselines_.baseline(own_baselines_.mark(0, false), source.tick);
   Slot start = 0;
   for (int number = 0; number < most_layers_ && (number == 0 || start < slots_->count()); ++number) {
     const LayerId id = order.connection.sent().next();
@@ -60,7 +62,7 @@ void SnapshotFeed::send(const Source& source, const Order& order) {
         (source.tick - reference->tick > oldest_baseline_ticks_ || id - reference_ > LayerLog::capacity / 2))
       reference = nullptr;
     const LayerHeading heading{
-        source.tick, number == 0,
+        source.tick, number == 0 && order.report,
         order.edition == 0 ? std::nullopt : std::optional(static_cast<std::uint32_t>(order.edition)),
         baseline, reference != nullptr ? id - reference_ : 0};
     std::array<std::uint8_t, Connection::max_payload_size> payload;
@@ -105,7 +107,7 @@ std::int64_t SnapshotFeed::gather_pieces(const Source& source, Edition edition) 
 }
 
 void SnapshotFeed::write_own(const Source& source, const Order& order, BitWriter& out) const {
-  order.report.write(source.tick, out);
+  order.report->write(source.tick, out);
   const PastFrames& past = own_past_;
   const bool idle_stay_so = std::ranges::all_of(slots_->own(), [&](const Slots::Own& own) {
     return !lies_idle(past.at(own.offset)) || past.base[own.offset] == order.own_frame[own.offset];
@@ -149,14 +151,15 @@ void SnapshotFeed::keep_own_frame(const Source& source, Codes frame) {
   const auto spare = std::ranges::find_if(kept_ticks_, [&](Tick tick) { return tick < oldest_needed; });
   (spare != kept_ticks_.end() ? *spare : kept_ticks_.emplace_back()) = source.tick;
   assert(kept_ticks_.size() <= anchors_.most_in_a_second());
+  kept_frames_.resize(kept_ticks_.size() * frame.size());
   copy_all(frame, kept_frame(source.tick).begin());
 }
 
-std::span<Code> SnapshotFeed::kept_frame(Tick tick) const {
+std::span<Code> SnapshotFeed::kept_frame(Tick tick) {
   const auto kept = std::ranges::find(kept_ticks_, tick);
   assert(kept != kept_ticks_.end());
-  return kept_frames_.all().subspan(static_cast<std::size_t>(kept - kept_ticks_.begin()) * slots_->own_size(),
-                                    slots_->own_size());
+  return std::span(kept_frames_)
+      .subspan(static_cast<std::size_t>(kept - kept_ticks_.begin()) * slots_->own_size(), slots_->own_size());
 }
 
 void SnapshotFeed::acknowledge(const Acks& acks) {
@@ -169,7 +172,7 @@ void SnapshotFeed::acknowledge(const Acks& acks) {
 }
 
 void SnapshotFeed::acknowledge(const Layer& layer) {
-  if (layer.has_report) reference_ = std::max(reference_, layer.id);
+  if (layer.first == 0) reference_ = std::max(reference_, layer.id);
   const Anchors::Role role = anchors_.role_of(layer.tick);
   if (!role.is_anchor && !role.is_lead_in) return;
   if (layer.has_report) own_baselines_.acknowledge(0, false, layer.tick, role);

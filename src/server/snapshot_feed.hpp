@@ -31,7 +31,7 @@ class SnapshotFeed {
 
   /// What is this client's own.
   struct Order {
-    const Report& report;
+    const std::optional<Report>& report;  ///< The own frame goes with it.
     Codes own_frame;
     const Interest& interest;
     Edition edition;
@@ -44,7 +44,7 @@ class SnapshotFeed {
 
   void send(const Source& source, const Order& order);
   void acknowledge(const Acks& acks);
-  void prefetch_for_sending() const;
+  void prefetch_for_sending(bool reports) const;
   [[nodiscard]] const LayerLog& sent() const { return sent_; }
 
  private:
@@ -54,7 +54,7 @@ class SnapshotFeed {
   /// Writes as many entries as fit from `first` on, and returns the range of slots that they cover.
   [[nodiscard]] SlotRange write_entities(const Source& source, Slot start, Baseline usual, Entries reference,
                                          BitWriter& out) const;
-  [[nodiscard]] std::span<Code> kept_frame(Tick tick) const;
+  [[nodiscard]] std::span<Code> kept_frame(Tick tick);
   void keep_own_frame(const Source& source, Codes frame);
   void acknowledge(const Layer& layer);
 
@@ -67,7 +67,7 @@ class SnapshotFeed {
   Baselines baselines_, own_baselines_;
   /// The own frames of anchors and lead-ins. The place of one that can no longer be needed is used again.
   std::vector<Tick> kept_ticks_;
-  Zeroed<Code> kept_frames_;
+  std::vector<Code> kept_frames_;
   PastFrames own_past_{{}, {}, {}};  ///< Of the newest snapshot.
   LayerId reference_ = -1;           ///< The newest first layer to be acknowledged.
   Triage triage_;

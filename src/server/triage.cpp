@@ -11,6 +11,7 @@ constexpr int framing_bits = 14;
 void Triage::defer(std::span<Entry> entries, std::span<const Piece> pieces, std::span<const float> weights,
                    bool is_anchor, std::int64_t bits) {
   queue_.clear();
+  if (!entries.empty()) waits_.resize(std::max(waits_.size(), entries.back().slot() + 1));
   for (std::size_t i = 0; i < entries.size(); ++i) {
     Wait& wait = waits_[entries[i].slot()];
     wait.weight += weights[i];

@@ -9,7 +9,10 @@ namespace tb {
 /// missed those would have no baseline, and would be dear to send.
 class Triage {
  public:
-  explicit Triage(std::size_t slots) : waits_(slots) {}
+  explicit Triage(std::size_t slots) {
+    waits_.reserve(slots);
+    queue_.reserve(slots);
+  }
 
   /// Marks as deferred those that do not fit in `bits`. The three lists run in step.
   void defer(std::span<Entry> entries, std::span<const Piece> pieces, std::span<const float> weights,
@@ -21,7 +24,7 @@ class Triage {
     float anchors;
   };
 
-  Zeroed<Wait> waits_;
+  std::vector<Wait> waits_;  ///< By slot, as far as any has had to wait.
   std::vector<std::pair<float, std::uint16_t>> queue_;
 };
 

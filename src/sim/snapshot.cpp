@@ -28,8 +28,7 @@ void Report::write(Tick tick, BitWriter& out) const {
     out.write_signed(tightest->spare_ticks, 2);
   }
   out.write_low(allowance / allowance_unit, allowance_bits);
-  out.write_flag(messages_sent.has_value());
-if (messages_sent) out.write_low(*messages_sent, message_count_bits);
+  out.write_low(messages_sent, message_count_bits);
   out.write_varying(starved);
   out.write_varying(clamped);
 }
@@ -40,7 +39,7 @@ Report Report::read(Tick tick, std::int64_t messages_delivered, BitReader& in) {
   report.received = tick + read_tick_span(2, in);
   if (in.read_flag()) report.tightest = {tick + read_tick_span(2, in), read_tick_span(2, in)};
   report.allowance = in.read(allowance_bits) * allowance_unit;
-  if (in.read_flag()) report.messages_sent = in.read_near(messages_delivered, message_count_bits);
+  report.messages_sent = in.read_near(messages_delivered, message_count_bits);
   report.starved = in.read_varying();
   report.clamped = in.read_varying();
   return report;

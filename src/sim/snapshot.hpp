@@ -4,8 +4,7 @@
 #include "sim/control.hpp"
 #include "view/layers.hpp"
 
-// A snapshot travels as layers, one to a datagram, each of which decodes alone. A layer has a heading; if it
-// is the first, a Report and the client's own frame; its list of entities; and their records.
+// A snapshot travels as layers, one to a datagram, each of which decodes alone. A layer has a heading; in some, a Report and the client's own frame; its list of entities; and their records.
 
 namespace tb {
 
@@ -21,9 +20,8 @@ struct Report {
   Tick received;                 ///< No command up to this one is wanted any more.
   std::optional<Tightest> tightest;  ///< Of those that arrived since the snapshot before.
   Duration allowance{};              ///< The oldest view that the server would accept.
-  /// Once this many have arrived, so have the events up to `last_run`. None if some have yet to be sent.
-std::optional<std::int64_t> messages_sent;
-std::uint32_t starved = 0, clamped = 0;
+  std::int64_t messages_sent = 0;    ///< Once this many have arrived, so have the events up to `last_run`.
+  std::uint32_t starved = 0, clamped = 0;
 
   void write(Tick tick, BitWriter& out) const;
   [[nodiscard]] static Report read(Tick tick, std::int64_t messages_delivered, BitReader& in);

@@ -19,6 +19,7 @@ class Stepper {
   /// The client's entities are left unrounded: quantise them next.
   void run_step(ClientId client, Tick tick, Codes input);
 
+  void use_rough_places(const History& places) { near_.scene.use_rough_places(places); }
   /// Whether the last step asked for its whole view, as one does to shoot.
   [[nodiscard]] bool used_view() const { return current_.tick.has_value(); }
 

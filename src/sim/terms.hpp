@@ -35,6 +35,7 @@ struct Terms {
   int max_clients = 1;
   TickRate rate;
   int snapshot_rate = 128;
+Duration rewind_kept = longest_rewind; ///< Each end's own affair: what its history is long enough for.
 
   [[nodiscard]] Result<> check() const;
   friend bool operator==(const Terms& a, const Terms& b) {
@@ -44,7 +45,7 @@ struct Terms {
   [[nodiscard]] std::int64_t ticks_in(Duration span) const { return rate.ticks_in(span); }
   /// How many ticks of seen frames any allowed view can reach back over.
   [[nodiscard]] std::int64_t history_ticks() const {
-    return ticks_in(longest_rewind + rewind_extra + lateness_budget + longest_hold) + 2;
+    return ticks_in(rewind_kept + rewind_extra + lateness_budget + longest_hold) + 2;
   }
   /// How many ticks of own frames a stamp can reach back over.
   [[nodiscard]] std::int64_t own_reach() const { return ticks_in(longest_frame) + 2; }

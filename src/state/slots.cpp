@@ -43,12 +43,18 @@ void Slots::add_type(std::size_t index, std::size_t max_clients) {
     places_.push_back(
         {&type, owned ? ClientId{static_cast<std::uint16_t>(i / per_client)} : ClientId{}, objects_size_});
     objects_size_ += type.prototype.size();
-    seen_offsets_.push_back(seen_offsets_.back() + 1 + type.shared.size());
+    seen_.push_back({seen_size_, static_cast<std::uint32_t>(1 + type.shared.size())});
+    seen_size_ += seen_.back().size;
   }
   for (std::size_t i = 0; i < per_client; ++i) {
     own_.push_back({index, own_size_, 1 + type.exact.size(), ranges_.back().first + i, per_client});
     own_size_ += own_.back().size;
   }
+}
+
+void Slots::place_on_demand() {
+  for (Extent& extent : seen_) extent.offset = unplaced;
+  placed_ = 0;
 }
 
 SlotRange Slots::owned_by(ClientId client, std::size_t type) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "state/catalog.hpp"
 #include "state/record.hpp"
 
@@ -63,15 +65,18 @@ class Slots {
   /// For no client, the unowned slots.
   [[nodiscard]] SlotRange owned_by(ClientId client, std::size_t type) const;
 
-  [[nodiscard]] std::size_t seen_size() const { return seen_offsets_.back(); }
-  [[nodiscard]] std::size_t seen_offset(Slot slot) const { return seen_offsets_[slot]; }
-  template <class T>
-  [[nodiscard]] std::span<T> seen(std::span<T> frame, SlotRange range) const {
-    return frame.subspan(seen_offsets_[range.first], seen_offsets_[range.end] - seen_offsets_[range.first]);
-  }
+  [[nodiscard]] std::size_t seen_size() const { return seen_size_; }
+  [[nodiscard]] std::size_t seen_offset(Slot slot) const { return seen_[slot].offset; }
   template <class T>
   [[nodiscard]] std::span<T> seen(std::span<T> frame, Slot slot) const {
-    return seen(frame, SlotRange{slot, slot + 1});
+    return frame.subspan(seen_[slot].offset, seen_[slot].size);
+  }
+  /// From now on a slot has no place in seen frames until `place_seen` gives it the next. A client is sent
+  /// few of a large game's entities, and so keeps them close together.
+  void place_on_demand();
+  void place_seen(Slot slot) {
+    if (seen_[slot].offset == unplaced)
+      seen_[slot].offset = std::exchange(placed_, placed_ + seen_[slot].size);
   }
 
   [[nodiscard]] std::size_t own_size() const { return own_size_; }
@@ -88,12 +93,18 @@ class Slots {
     std::size_t object_offset;
   };
 
+  struct Extent {
+    std::uint32_t offset, size;
+  };
+  static constexpr std::uint32_t unplaced = UINT32_MAX;
+
   void add_type(std::size_t index, std::size_t max_clients);
 
   std::span<const Type> types_;
   std::vector<Place> places_;
   std::vector<SlotRange> ranges_;
-  std::vector<std::size_t> seen_offsets_{0};
+  std::vector<Extent> seen_;
+  std::uint32_t seen_size_ = 0, placed_ = 0;
   std::vector<Own> own_;
   std::size_t objects_size_ = 0, own_size_ = 0;
 };

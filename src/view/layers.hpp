@@ -66,7 +66,7 @@ struct Layer {
   LayerId id = -1;
   Tick tick;
   std::uint16_t first = 0, end = 0;
-  bool has_report = false;  ///< The first of a snapshot also bears the client's own state.
+  bool has_report = false;  ///< And with it the client's own state.
   bool is_whole = false;    ///< It covers every slot and defers none, as most do.
 
   // For its log.
@@ -85,7 +85,7 @@ struct Layer {
 /// the one before is kept once.
 class LayerLog {
  public:
-  static constexpr LayerId capacity = 1024;
+  static constexpr LayerId capacity = 512;
 
   /// Layers last for at least `ticks`, if there are no more of them than `capacity`.
   LayerLog(std::size_t slots, std::int64_t ticks);

@@ -28,40 +28,6 @@ Codes record_of(const Slots& slots, const Nearest::Pick& pick) {
   return pick.source != nullptr ? slots.seen(pick.source->frame, pick.entry.slot()) : Codes{};
 }
 
-/// Tells whether a record lies in a vicinity. On a grid, most are turned away without decoding a number.
-class Sieve {
- public:
-  Sieve(const Layout& layout, const Vicinity& vicinity) : layout_(layout), vicinity_(vicinity) {
-    if (!layout.locator) return;
-    first_ = layout.fields[*layout.locator].first;
-    const Lane& lane = layout.lanes[first_];
-    if (lane.kind != Lane::Kind::grid) return;
-    bool clamped = false;
-    const float reach = vicinity.radius + lane.step;
-    const std::array centre{vicinity.centre.x, vicinity.centre.y, vicinity.centre.z};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      low_[axis] = lane.encode(centre[axis] - reach, clamped);
-      span_[axis] = lane.encode(centre[axis] + reach, clamped) - low_[axis];
-    }
-  }
-
-  [[nodiscard]] bool passes(const Code* lanes) const {
-    if (!layout_.locator) return true;
-    unsigned outside = 0;
-    for (std::size_t axis = 0; axis < 3; ++axis)
-      outside |= lanes[first_ + axis] - low_[axis] > span_[axis] ? 1U : 0U;
-    if (outside != 0) return false;
-    const Vec3 offset = layout_.location({lanes, layout_.size()}) - vicinity_.centre;
-    return dot(offset, offset) <= vicinity_.radius * vicinity_.radius;
-  }
-
- private:
-  const Layout& layout_;
-  Vicinity vicinity_;
-  std::size_t first_ = 0;
-  std::array<Code, 3> low_{}, span_{UINT32_MAX, UINT32_MAX, UINT32_MAX};
-};
-
 }  // namespace
 
 void pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest) {
@@ -198,8 +164,13 @@ RawRows<EntityId> Scene::list_near(std::size_t type) {
   near_ids_.clear();
   near_objects_.clear();
   const Sieve sieve(described.seen, *vicinity_);
+  const Source* source = nullptr;
+  Codes places;
   last_bracket(described).before.for_each(slots.all_of(type), [&](const Nearest::Pick& pick) {
-    if (sieve.passes(&pick.source->frame[slots.seen_offset(pick.entry.slot()) + 1])) add_near(pick);
+    if (std::exchange(source, pick.source) != pick.source && rough_places_ != nullptr)
+      places = rough_places_->find(source->layer->tick);
+    if (!places.empty() && !sieve.may_pass(places[pick.entry.slot()])) return;
+    if (sieve.passes(lanes_of(record_of(slots, pick)))) add_near(pick);
   });
   return {near_ids_.data(), near_objects_.data(), near_ids_.size()};
 }

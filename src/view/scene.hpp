@@ -3,19 +3,13 @@
 #include <tickback/view.hpp>
 
 #include "state/entities.hpp"
+#include "view/sieve.hpp"
 #include "view/sources.hpp"
 
 namespace tb {
 
 /// Poses a client's entities from the frames that its commands left, of which `newest` must be there.
 void pose_own(Entities& entities, ClientId client, const History& own, Moment time, Tick newest);
-
-/// Limits a view's lists to the entities of one type whose last snapshot puts them near a point.
-struct Vicinity {
-  TypeKey type = nullptr;
-  Vec3 centre;
-  float radius = 0;
-};
 
 /// The poses behind a View. They are a pure function of recorded frames and a stamp, which is the whole of
 /// "what you saw is what you hit": a client draws by calling `pose`, and the server calls it again.
@@ -29,6 +23,9 @@ class Scene {
 
   /// For the poses that follow.
   void limit_to(std::optional<Vicinity> vicinity) { vicinity_ = vicinity; }
+  /// Makes that quicker. A frame of `places` has each live slot's `Sieve::rough_place`. It must outlive the
+  /// scene.
+  void use_rough_places(const History& places) { rough_places_ = &places; }
   /// Takes other entities from the layers that the stamp names. False if some are no longer kept.
   bool pose(const LayerLog& log, const Stamp& stamp);
   /// Takes them at the stamp's times from a log of every tick, whatever the client was sent.
@@ -87,6 +84,7 @@ class Scene {
   Stamp stamp_;
   bool has_present_ = false;
   std::optional<Vicinity> vicinity_;
+  const History* rough_places_ = nullptr;
   ClientId viewer_;
   const History* own_ = nullptr;  ///< Null once they are posed.
   Moment own_time_;
