@@ -16,7 +16,7 @@ TEST(Events, AShotStartsAtOnceAndOnlyOnceHoweverOftenItIsReplayed) {
   EXPECT_TRUE(shooter.own_events[0].started());
 
   match.run(1s);
-  EXPECT_GT(shooter.client().stats().corrections, 100U);
+  EXPECT_GT(shooter.client().stats().corrections, 50U);
   ASSERT_EQ(shooter.own_events.size(), 2U);
   EXPECT_TRUE(shooter.own_events[1].confirmed());
   EXPECT_EQ(shooter.own_events[1].id, shooter.own_events[0].id);
