@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 
 /// With the buffers at both ends, this leaves a little over 250 ms of commands to replay.
 constexpr tb::Duration one_way = 120ms;
-constexpr tb::Duration warm_up = 5s;
+constexpr tb::Duration unmeasured = 5s;
 
 /// A match in virtual time, in which every snapshot corrects the first client, which has one frame for each.
 class ClientBench {
@@ -31,7 +31,8 @@ class ClientBench {
       if (!client) return tb::fail(client.error());
       clients_.push_back(std::move(*client));
     }
-    for (const tb::Time end{warm_up + tb::from_seconds(options_.duration)}; now_ < end && !interrupted();) {
+    for (const tb::Time end{unmeasured + tb::from_seconds(options_.duration)};
+         now_ < end && !interrupted();) {
       run_tick(*server);
       run_measured_frame();
       for (std::size_t i = 1; i < clients_.size(); ++i) {
@@ -85,7 +86,7 @@ class ClientBench {
     const tb::Duration taken = tb::process_cpu_time() - began;
     up_.send(now_, client.drain());
     bots_[0].after_frame(client, now_);
-    if (now_ < tb::Time{warm_up} || client.corrections().empty()) return;
+    if (now_ < tb::Time{unmeasured} || client.corrections().empty()) return;
     ++frames_;
     cpu_ += taken;
     replayed_ += client.rate().time_of(tb::Tick{client.tick() - client.corrections().front().tick});

@@ -22,13 +22,16 @@ constexpr double most_frames_a_second = 12'000;
 
 /// Pings from 20 to 140 ms with 1% loss. However few their frames, they send the usual 64 packets a second.
 int play_clients(const tb::Address& server, int players) {
+  const double fps = std::clamp<double>(most_frames_a_second / players, 16, 64);
+  // A client reads its socket, and works its simulated link, once a frame. That wait is part of its ping.
+  const tb::Duration wait = tb::from_seconds(1.5 / fps);
   Crowd crowd({.server = server, .timeout = longest_join}, 1, {});
   for (int i = 0; i < players; ++i) {
     const tb::Duration ping = 20ms + tb::Duration{120ms} * i / std::max(1, players - 1);
-    if (!crowd.add({tb::Seat::with(ping, {}, 0.01), arena::weapon_for(static_cast<std::size_t>(i))}))
-      return 1;
+    const tb::Seat seat = tb::Seat::with(std::max(tb::Duration{}, ping - wait), {}, 0.01);
+    if (!crowd.add({seat, arena::weapon_for(static_cast<std::size_t>(i))})) return 1;
   }
-  crowd.run(std::clamp<double>(most_frames_a_second / players, 16, 64), tb::Time::max());
+  crowd.run(fps, tb::Time::max());
   return 0;
 }
 
@@ -73,7 +76,7 @@ class ServerBench {
     after_ = host->server().stats();
     deaths_ = arena_.deaths() - deaths_;
     memory_ = private_memory() - memory_before;
-    count_players_sent(host->server());
+    survey(host->server());
 
     const std::uint64_t due = ticks() * static_cast<std::uint64_t>(options_.players);
     const std::uint64_t ran = after_.commands.run - before_.commands.run;
@@ -92,6 +95,7 @@ class ServerBench {
     summary.add("commands_run", after_.commands.run - before_.commands.run);
     summary.add("shots", after_.commands.rewound - before_.commands.rewound);
     summary.add("deaths", deaths_);
+    summary.add("ping_ms", ping_ms_ / options_.players);
     summary.add("players_sent_mean", players_sent_ / options_.players);
     summary.add("memory_bytes_per_player", memory_ / options_.players);
     summary.add_traffic(after_.traffic.bytes_sent - before_.traffic.bytes_sent,
@@ -111,8 +115,9 @@ class ServerBench {
     }
   }
 
-  void count_players_sent(tb::Server& server) {
+  void survey(tb::Server& server) {
     for (const tb::ClientId client : server.clients()) {
+      ping_ms_ += tb::to_seconds(server.info(client).link.round_trip) * 1e3;
       for (const auto [id, player] : server.all<arena::Player>())
         players_sent_ += server.owner(id) != client && server.is_sent(id, client) ? 1 : 0;
     }
@@ -125,7 +130,7 @@ class ServerBench {
   tb::ServerStats before_, after_;
   tb::Duration cpu_{};
   std::uint64_t deaths_ = 0;
-  double memory_ = 0, players_sent_ = 0;
+  double memory_ = 0, players_sent_ = 0, ping_ms_ = 0;
 };
 
 tb::Result<> bench_server(const BenchOptions& options, Summary& summary) {

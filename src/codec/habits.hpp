@@ -24,7 +24,7 @@ class Habits {
   struct OfLane {
     /// A busy lane is always coded. A quiet one costs nothing until it changes, and then is named.
     bool busy = false;
-    bool follows_rate = false;  ///< It is forecast from its rate, and not from its trend.
+    bool follows_rate = false;  ///< Its rate has a say in its forecast.
     std::uint32_t gain = 0;     ///< How many quarters of its trend it keeps.
 
     friend bool operator==(const OfLane&, const OfLane&) = default;

@@ -18,7 +18,7 @@ constexpr std::size_t change_bits = 16;
 
 Habits::OfLane forecaster(std::size_t number, bool busy) {
   const bool follows_rate = number > Habits::full_gain;
-  return {busy, follows_rate, follows_rate ? 0 : static_cast<std::uint32_t>(number)};
+  return {busy, follows_rate, static_cast<std::uint32_t>(number) % (Habits::full_gain + 1)};
 }
 
 std::uint64_t bits_under(const PrefixCode& code, std::span<const std::uint32_t> counts) {
@@ -56,7 +56,7 @@ void Learner::sample(Tally& tally, RecordCoder& coder, const Habits& habits, con
     if (record[lane] == past.base[lane] && record[lane] == past.older[lane] && !has_rate) continue;
     OfLane& counts = tally.lanes[lane];
     if (coder.residual(lane) != 0) ++counts.changes;
-    for (std::size_t i = 0; i < forecasters - (has_rate ? 0 : 1); ++i) {
+    for (std::size_t i = 0; i < forecasters / (has_rate ? 1 : 2); ++i) {
       counts.bits[i] +=
           static_cast<std::uint32_t>(bits_for(coder.residual_if(lane, forecaster(i, true), past, record)));
     }
@@ -67,8 +67,8 @@ bool Learner::end_snapshot(Tick tick) {
   bool has_samples = false;
   for (Tally& tally : tallies_) {
     const std::int32_t offered = std::exchange(tally.offered, 0);
-tally.stride = std::max(1, offered / samples_a_snapshot);
-if (offered >= crowd && interval_ * 8 > longest_interval_) tally.stride *= 4;
+    tally.stride = std::max(1, offered / samples_a_snapshot);
+    if (offered >= crowd && interval_ * 8 > longest_interval_) tally.stride *= 4;
     has_samples = has_samples || tally.changed_records > 0;
   }
   if (!due_ && has_samples) due_ = tick + interval_;
@@ -100,8 +100,8 @@ void Learner::revise_habit(Tally& tally, std::size_t lane, const RecordShape& sh
   const bool busy =
       counts.changes * 100 >= tally.changed_records * (habit.busy ? quiet_from_percent : busy_from_percent);
 
-  const std::span bits = std::span(counts.bits).first(forecasters - (shape.rates[lane].lane != 0 ? 0 : 1));
-  const std::size_t present = habit.follows_rate ? forecasters - 1 : habit.gain;
+  const std::span bits = std::span(counts.bits).first(forecasters / (shape.rates[lane].lane != 0 ? 1 : 2));
+  const std::size_t present = habit.gain + (habit.follows_rate ? forecasters / 2 : 0);
   const auto best = static_cast<std::size_t>(std::ranges::min_element(bits) - bits.begin());
   const bool pays = bits[present] - bits[best] > change_bits + bits[present] / 100;
   const Habits::OfLane revised =

@@ -26,8 +26,8 @@ class Learner {
   void revise(Codebook& book);
 
  private:
-  /// Each gain, and then following the rate.
-  static constexpr std::size_t forecasters = Habits::full_gain + 2;
+  /// Each gain, and then each again with the rate.
+  static constexpr std::size_t forecasters = 2 * (std::size_t{Habits::full_gain} + 1);
 
   struct OfLane {
     std::uint32_t changes;

@@ -1,15 +1,13 @@
 #include "codec/record_coder.hpp"
 
+#include <utility>
+
 namespace tb {
 namespace {
 
 constexpr int lane_gap_order = 2;
 /// Forecasts from further back than this are much worse, and have codes of their own.
 constexpr Duration old_baseline = 125ms;
-
-std::uint32_t stretch_of(Baseline baseline) {
-  return baseline.gap == 0 ? 0 : static_cast<std::uint32_t>(baseline.age * 64 / baseline.gap);
-}
 
 /// `bits_for`, without a branch for 0.
 std::size_t length_of(std::uint32_t value) {
@@ -27,7 +25,7 @@ std::uint32_t read_residual(int length, BitReader& in) {
 
 RecordCoder::RecordCoder(const RecordShape& shape, TickRate rate, Kernels kernels)
     : shape_(&shape),
-      rate_(rate), old_age_(rate.ticks_in(old_baseline)),
+      rate_(rate),
       kernels_(kernels),
       forecasts_(shape.unused_bits.size()),
       drifts_(forecasts_),
@@ -39,28 +37,48 @@ Kernels::Workspace RecordCoder::workspace() {
           drifts_.data(), residuals_.data(),          changed_.data()};
 }
 
-void RecordCoder::forecast(const Habits& habits, const Past& past) {
-age_context_ = past.baseline.age > old_age_ ? Habits::contexts / 2 : 0;
-  const Code* base = past.base != nullptr ? past.base : shape_->vacant.data();
-  drifts_any_ = kernels_.forecast(base, past.older != nullptr ? past.older : base, habits.gains(),
-                                  stretch_of(past.baseline), workspace());
+void RecordCoder::take(Baseline baseline) {
+  if (std::exchange(baseline_, baseline) == baseline) return;
+  stretch_ = baseline.gap == 0 ? 0 : static_cast<std::uint32_t>(baseline.age * 64 / baseline.gap);
+  time_ = (std::int64_t{baseline.age} << 16) / rate_.hz;
+  age_context_ = baseline.age > rate_.ticks_in(old_baseline) ? Habits::contexts / 2 : 0;
 }
 
-/// At the mean of the rate then and the rate now.
-Code RecordCoder::follow_rate(std::size_t lane, const Past& past, const Code* record) const {
+void RecordCoder::forecast(const Habits& habits, const Past& past) {
+  take(past.baseline);
+  const Code* base = past.base != nullptr ? past.base : shape_->vacant.data();
+  drifts_any_ = kernels_.forecast(base, past.older != nullptr ? past.older : base, habits.gains(), stretch_,
+                                  workspace());
+}
+
+/// It moves at the mean of its speed then and its speed now. The trend stands in for `gain` quarters of the
+/// speed then, which it knows more finely than a coarse rate does.
+Code RecordCoder::follow_rate(std::size_t lane, std::uint32_t gain, const Past& past,
+                              const Code* record) const {
   if (past.base == nullptr) return shape_->vacant[lane];
+  if (past.older == nullptr) gain = 0;
   const auto [rate, zero, doublings] = shape_->rates[lane];
-  const std::int64_t both = std::int64_t{past.base[rate]} + record[rate] - 2 * zero;
-  const std::int64_t half_time = (past.baseline.age << 15) / rate_.hz;
-  const int shift = 16 - doublings;
-  return past.base[lane] + static_cast<Code>((both * half_time + (std::int64_t{1} << (shift - 1))) >> shift);
+  const std::int64_t then = past.base[rate] - zero;
+  const std::int64_t four_times_mean = 2 * (then + record[rate] - zero) - gain * then;
+
+  const int shift = 18 - doublings;
+  return follow_trend(lane, gain, past) +
+         static_cast<Code>((four_times_mean * time_ + (std::int64_t{1} << (shift - 1))) >> shift);
+}
+
+Code RecordCoder::follow_trend(std::size_t lane, std::uint32_t gain, const Past& past) const {
+  if (gain == 0) return past.base[lane];
+  return forecast_of(past.base[lane],
+                     stretched_trend(past.base[lane], past.older[lane], shape_->unused_bits[lane], stretch_),
+                     gain);
 }
 
 std::size_t RecordCoder::context(const Habits::Busy& busy) const {
   const std::size_t pace = length_of(busy.rate != 0 ? residuals_[busy.rate] : drifts_[busy.lane]);
   const std::uint32_t surprise = residuals_[busy.neighbour];
   const std::size_t of_pace = std::min<std::size_t>(7, busy.rate != 0 ? pace : (pace + 1) / 2);
-  return age_context_ + of_pace * 4 + (surprise > 0 ? 1 : 0) + (surprise >= 16 ? 1 : 0) + (surprise >= 128 ? 1 : 0);
+  return age_context_ + of_pace * 4 + (surprise > 0 ? 1 : 0) + (surprise >= 16 ? 1 : 0) +
+         (surprise >= 128 ? 1 : 0);
 }
 
 Heading RecordCoder::analyse(const Habits& habits, const Past& past, const Code* record) {
@@ -70,7 +88,8 @@ Heading RecordCoder::analyse(const Habits& habits, const Past& past, const Code*
     return Heading::as_forecast;
   }
   forecast(habits, past);
-  for (const std::size_t lane : habits.followers()) forecasts_[lane] = follow_rate(lane, past, record);
+  for (const std::size_t lane : habits.followers())
+    forecasts_[lane] = follow_rate(lane, habits.of(lane).gain, past, record);
   if (!kernels_.subtract(record, workspace())) return Heading::as_forecast;
   for (std::size_t i = 0; i < changed_.size(); ++i) {
     if ((changed_[i] & ~habits.busy_bits()[i]) != 0) return Heading::all_lanes;
@@ -80,13 +99,9 @@ Heading RecordCoder::analyse(const Habits& habits, const Past& past, const Code*
 
 std::uint32_t RecordCoder::residual_if(std::size_t lane, const Habits::OfLane& habit, const Past& past,
                                        const Code* record) const {
-  const std::uint32_t unused = shape_->unused_bits[lane];
-  const std::uint32_t trend =
-      stretched_trend(past.base[lane], past.older[lane], unused, stretch_of(past.baseline));
-  return residual_of(
-      record[lane],
-      habit.follows_rate ? follow_rate(lane, past, record) : forecast_of(past.base[lane], trend, habit.gain),
-      unused);
+  const Code expected =
+      habit.follows_rate ? follow_rate(lane, habit.gain, past, record) : follow_trend(lane, habit.gain, past);
+  return residual_of(record[lane], expected, shape_->unused_bits[lane]);
 }
 
 Heading RecordCoder::write(const Habits& habits, const Past& past, const Code* record, BitWriter& out,
@@ -196,7 +211,8 @@ void RecordCoder::restore(const Habits& habits, const Past& past, Code* record) 
   kernels_.add(shape_->largest.data(), workspace(), record);
   for (const std::size_t lane : shape_->raw_floats) record[lane] = fit(lane, record[lane]);
   for (const std::size_t lane : habits.followers()) {
-    record[lane] = fit(lane, follow_rate(lane, past, record) + static_cast<Code>(unzigzag(residuals_[lane])));
+    record[lane] = fit(lane, follow_rate(lane, habits.of(lane).gain, past, record) +
+                                 static_cast<Code>(unzigzag(residuals_[lane])));
   }
 }
 

@@ -23,7 +23,8 @@ struct Past {
 };
 
 /// Forecasts each number of a record from its past, and codes what is left by its likely length. That goes by
-/// the age of the baseline, by how fast the number was changing, and by how far off the forecast of its neighbour was.
+/// the age of the baseline, by how fast the number was changing, and by how far off the forecast of its
+/// neighbour was.
 class RecordCoder {
  public:
   /// `shape` must outlive it.
@@ -43,7 +44,7 @@ class RecordCoder {
   [[nodiscard]] bool drifts() const { return drifts_any_; }
   [[nodiscard]] std::uint32_t residual(std::size_t lane) const { return residuals_[lane]; }
   [[nodiscard]] std::size_t context(const Habits::Busy& busy) const;
-  /// What a lane's residual would have been under another habit.
+  /// What a lane's residual would have been under another habit. `past` has both frames.
   [[nodiscard]] std::uint32_t residual_if(std::size_t lane, const Habits::OfLane& habit, const Past& past,
                                           const Code* record) const;
   [[nodiscard]] const RecordShape& shape() const { return *shape_; }
@@ -53,8 +54,11 @@ class RecordCoder {
     return std::equal(one, one + shape_->size(), other);
   }
   [[nodiscard]] Kernels::Workspace workspace();
+  void take(Baseline baseline);
   void forecast(const Habits& habits, const Past& past);
-  [[nodiscard]] Code follow_rate(std::size_t lane, const Past& past, const Code* record) const;
+  [[nodiscard]] Code follow_rate(std::size_t lane, std::uint32_t gain, const Past& past,
+                                 const Code* record) const;
+  [[nodiscard]] Code follow_trend(std::size_t lane, std::uint32_t gain, const Past& past) const;
   void write_quiet_lanes(const Habits& habits, BitWriter& out, std::span<std::uint64_t> costs) const;
   void read_quiet_lanes(BitReader& in);
   void read_busy_lanes(const Habits& habits, BitReader& in);
@@ -63,12 +67,17 @@ class RecordCoder {
 
   const RecordShape* shape_;
   TickRate rate_;
-std::int64_t old_age_;
+
   Kernels kernels_;
   std::vector<std::uint32_t> forecasts_, drifts_, residuals_;
   std::vector<std::uint8_t> changed_;
   bool drifts_any_ = false;
-std::size_t age_context_ = 0;
+
+  // Of the last baseline, which the next record most often shares.
+  Baseline baseline_;
+  std::uint32_t stretch_ = 0;  ///< Its age over its gap, in 64ths.
+  std::int64_t time_ = 0;      ///< Its age, in 65,536ths of a second.
+  std::size_t age_context_ = 0;
 };
 
 }  // namespace tb
