@@ -114,6 +114,8 @@ class Reader {
       link.reorder_chance = percent(key, node);
     } else if (key == "reorder_ms") {
       link.reorder_delay = milliseconds(key, node);
+    } else if (key == "bytes_per_second") {
+      link.bytes_per_second = number(key, node, 100, 1e10);
     } else if (key == "outages") {
       link.outages = stretches<Outage>(key, node);
     } else {

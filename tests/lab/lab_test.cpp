@@ -25,6 +25,7 @@ TEST(Scenario, EveryKeyReachesItsSeat) {
     duplicate_percent = 2
     reorder_percent = 3
     reorder_ms = 40
+    bytes_per_second = 50_000
     outages = [{ at_s = 1, length_ms = 300 }]
     hitches = [{ at_s = 2, length_ms = 80 }]
     fps = 30
@@ -49,6 +50,7 @@ TEST(Scenario, EveryKeyReachesItsSeat) {
             std::tuple(0.02, 0.03, 40ms));
   EXPECT_EQ(std::tie(seat.down.outages.at(0).length, seat.hitches.at(0).start), std::tuple(300ms, 2s));
   EXPECT_EQ(std::tie(seat.fps, seat.drift, seat.join_at, seat.leave_at), std::tuple(30, 1e-4, 1s, 2s));
+  EXPECT_EQ(seat.down.bytes_per_second, 50'000);
   EXPECT_EQ(options.at(0).value, "rail");
 }
 

@@ -148,6 +148,18 @@ TEST(Link, SteadyTrafficReusesItsBuffers) {
   EXPECT_EQ(buffers.size(), 4);
 }
 
+TEST(Link, ABottleneckQueuesForASecondAndThenDrops) {
+  // Four bytes come each millisecond, and take two to pass.
+  const Arrivals arrivals = run(link_with({.delay = 10ms, .bytes_per_second = 2000}), 3000);
+  EXPECT_EQ(arrivals.delays[0], 12ms);
+  EXPECT_EQ(arrivals.delays[500], 512ms);
+  EXPECT_EQ(std::ranges::max(arrivals.delays), 1012ms);
+  EXPECT_EQ(arrivals.numbers.size(), 2000);
+  EXPECT_TRUE(std::ranges::is_sorted(arrivals.numbers));
+
+  EXPECT_EQ(run(link_with({.bytes_per_second = 8000}), 100).delays, std::vector<Duration>(100, 500us));
+}
+
 TEST(LinkConditions, ValidationNamesTheField) {
   EXPECT_TRUE(validate({}));
   const std::vector<std::pair<LinkConditions, std::string>> cases{
@@ -159,6 +171,7 @@ TEST(LinkConditions, ValidationNamesTheField) {
       {{.duplicate = 1.5}, "duplicate "},
       {{.reorder_chance = 2}, "reorder_chance "},
       {{.reorder_delay = -1s}, "reorder_delay "},
+      {{.bytes_per_second = 99}, "bytes_per_second "},
       {{.outages = {{-1s, 1s}}}, "outages[0].start "},
       {{.outages = {{1s, 1s}, {5s, -1s}}}, "outages[1].length "}};
   for (const auto& [conditions, field] : cases) {

@@ -86,7 +86,7 @@ TEST(Replication, WhatDoesNotMoveCostsAFewBits) {
     match.run(1s);
     return (match.server().stats().traffic.bytes_sent - before) / 128;
   };
-  EXPECT_LE(bytes_a_snapshot(200) - bytes_a_snapshot(0), 200U * 4 / 8);
+  EXPECT_LE(bytes_a_snapshot(200), bytes_a_snapshot(0) + 3);
 }
 
 TEST(Replication, MoreThanFitsInADatagramIsSplitOrTakesTurnsAndShotsStayExact) {
