@@ -13,9 +13,9 @@ constexpr double max_seconds = 1e7;
 constexpr Duration default_reorder_delay = 30ms;
 
 /// Reads a parsed file into a Scenario. After the first mistake it goes on quietly, and keeps that one.
-class Reader {
+class ScenarioReader {
  public:
-  explicit Reader(std::string_view file_name) : file_name_(file_name) {}
+  explicit ScenarioReader(std::string_view file_name) : file_name_(file_name) {}
 
   Result<Scenario> read(const toml::table& root) {
     Scenario scenario;
@@ -211,7 +211,7 @@ class Reader {
 
 Result<Scenario> parse_scenario(std::string_view text, std::string_view file_name) {
   try {
-    return Reader(file_name).read(toml::parse(text));
+    return ScenarioReader(file_name).read(toml::parse(text));
   } catch (const toml::parse_error& error) {
     return fail(fmt::format("{}:{}: {}", file_name, error.source().begin.line, error.description()));
   }

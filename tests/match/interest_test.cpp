@@ -118,7 +118,7 @@ TEST(Interest, EachAudienceHearsItsOwnEvents) {
   EXPECT_EQ(stranger.heard, std::vector{everyone});
 }
 
-TEST(Interest, DISABLED_OneWhoTeleportsInIsHeardArriving) {
+TEST(Interest, OneWhoTeleportsInIsHeardArriving) {
   Crowd crowd({.snapshot_rate = 32});
   crowd.judge.radius = 500;
   const Onlooker& listener = crowd.join();
