@@ -72,7 +72,7 @@ class BitWriter {
   void write(std::uint32_t value, int bits) { write_wide(value & low_mask(bits), bits); }
 
   /// Up to `widest` bits, above which `value` has none set.
-  void write_wide(std::uint64_t value, int bits) {
+  [[gnu::always_inline]] void write_wide(std::uint64_t value, int bits) {
     const std::size_t byte = position_ / 8;
     const std::size_t used = position_ % 8;
     position_ += static_cast<std::size_t>(bits);
@@ -82,7 +82,8 @@ class BitWriter {
     if (byte + 8 <= buffer_.size()) {
       std::memcpy(&buffer_[byte], &word, 8);
     } else {
-      std::memcpy(&buffer_[byte], &word, buffer_.size() - byte);
+      for (std::size_t i = 0; byte + i < buffer_.size(); ++i)
+        buffer_[byte + i] = static_cast<std::uint8_t>(word >> i * 8);
     }
   }
 

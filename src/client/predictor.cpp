@@ -18,7 +18,9 @@ Predictor::Predictor(const Game& game, const Catalog& catalog, Entities& entitie
       frames_(window_ + terms.own_reach() + 2, entities.slots().own_size()),
 
       input_(catalog.command().exact.size()),
-      frame_(entities.slots().own_size(), unknown_life) {}
+      frame_(entities.slots().own_size(), unknown_life) {
+  use_rough_places(replica.rough_places());
+}
 
 void Predictor::start(Tick tick, Codes frame) {
   started_ = base_ = newest_ = tick;

@@ -1,6 +1,7 @@
 #include "client/replica.hpp"
 
 #include "sim/listing.hpp"
+#include "view/sieve.hpp"
 
 namespace tb {
 
@@ -8,6 +9,7 @@ Replica::Replica(Slots& slots, const Terms& terms, Codebooks& codebooks)
     : slots_(slots),
       codebooks_(codebooks),
       seen_(terms.history_ticks(), slots.seen_size()),
+      rough_places_(terms.history_ticks(), slots.count()),
       own_(terms.history_ticks(), slots.own_size()),
       layers_(slots.count(), terms.history_ticks()),
       seen_frame_(slots.seen_size()),
@@ -39,9 +41,12 @@ Fate Replica::decode(LayerId id, Tick near, std::int64_t messages_delivered, Bit
 
 const Layer& Replica::commit() {
   const std::span<Code> frame = seen_.claim(layer_.tick);
+  const std::span<Code> places = rough_places_.claim(layer_.tick);
   for (const Entry entry : entries_) {
-    if (!entry.is_deferred())
-      copy_all(slots_.seen(seen_frame_.all(), entry.slot()), slots_.seen(frame, entry.slot()).begin());
+    if (entry.is_deferred()) continue;
+    const Codes record = slots_.seen(seen_frame_.all(), entry.slot());
+    copy_all(record, slots_.seen(frame, entry.slot()).begin());
+    places[entry.slot()] = Sieve::rough_place(slots_.type_of(entry.slot()).seen, lanes_of(record));
   }
   if (layer_.has_report) own_.put(layer_.tick, own_frame_);
   return layers_.add(layer_, entries_);

@@ -21,13 +21,14 @@ class Replica {
   [[nodiscard]] const Report& decoded_report() const { return report_; }
 
   [[nodiscard]] const History& seen() const { return seen_; }
+  [[nodiscard]] const History& rough_places() const { return rough_places_; }
   [[nodiscard]] const LayerLog& layers() const { return layers_; }
   [[nodiscard]] Codes own_frame(Tick tick) const { return own_.find(tick); }
 
  private:
   Slots& slots_;
   Codebooks& codebooks_;
-  History seen_, own_;
+  History seen_, rough_places_, own_;
   LayerLog layers_;
 
   Layer layer_;

@@ -71,9 +71,17 @@ class Baselines {
     if (role.is_lead_in) cell.lead_in = std::max(cell.lead_in, stamp);
   }
 
-  void prefetch_marks(Entries entries) const {
-    for (std::size_t i = 0; i < entries.size(); i += 4) prefetch_line(&cells_[entries[i].slot()]);
+  /// Gives a record what another has, where that is newer.
+  void adopt(std::size_t record, bool variant, std::size_t other) {
+    const Cell& from = cells_[other];
+    Cell& cell = cells_[record];
+    const std::uint32_t low = variant ? 1 : 0;
+    if (from.mark.anchor > cell.mark.anchor) cell.mark = {from.mark.anchor | low, from.mark.gap};
+    if (from.lead_in > cell.lead_in) cell.lead_in = from.lead_in | low;
   }
+  void forget(std::size_t record) { cells_[record] = {}; }
+
+  void prefetch_mark(std::size_t record) const { prefetch_line(&cells_[record]); }
 
   [[nodiscard]] Mark mark(std::size_t record, bool variant) const {
     const Mark mark = cells_[record].mark;

@@ -4,8 +4,7 @@
 
 namespace tb {
 
-Interest::Interest(const Slots& slots, int max_clients)
-    : slots_(&slots), followed_(static_cast<std::size_t>(max_clients)) {
+Interest::Interest(const Slots& slots) : slots_(&slots) {
   for (std::vector<Entry>* list : {&entries_, &next_entries_}) list->reserve(slots.count());
   for (std::vector<float>* list : {&weights_, &next_weights_}) list->reserve(slots.count());
 }
@@ -82,17 +81,17 @@ void Interest::adopt_next() {
   next_entries_.clear();
   next_weights_.clear();
   follows_too_many_ = focus_.has_value();
-if (focus_) mark_followed();
+  if (focus_) mark_followed();
 }
 
 void Interest::forget_followed() {
-if (!std::exchange(follows_too_many_, false)) return;
-std::fill(followed_.begin(), followed_.end(), false);
-mark_followed();
+  if (!std::exchange(follows_too_many_, false)) return;
+  followed_.reset();
+  mark_followed();
 }
 
 void Interest::mark_followed() {
-for (const Entry entry : entries_) {
+  for (const Entry entry : entries_) {
     if (const ClientId owner = slots_->owner_of(entry.slot())) followed_[owner.seat] = true;
   }
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bitset>
 #include <tickback/game.hpp>
 
 #include "server/census.hpp"
+#include "sim/terms.hpp"
 #include "state/entities.hpp"
 
 namespace tb {
@@ -22,7 +24,7 @@ class Interest {
     std::span<const Team> teams;  ///< By seat.
   };
 
-  Interest(const Slots& slots, int max_clients);
+  explicit Interest(const Slots& slots);
 
   /// Once a snapshot.
   void update(const World& world, const Viewer& viewer, bool review_is_due);
@@ -52,7 +54,7 @@ class Interest {
   std::optional<Focus> focus_;
   std::vector<Entry> entries_, next_entries_;
   std::vector<float> weights_, next_weights_;
-  std::vector<bool> followed_;
+  std::bitset<Terms::most_clients> followed_;
   bool follows_too_many_ = false;
 };
 

@@ -38,17 +38,18 @@ CommandCounts& operator+=(CommandCounts& total, const CommandCounts& more) {
 
 Peer::Peer(Time now, ClientId id, const Entrant& entrant, const ServerConfig& config)
     : config_(config),
-      info_(entrant.info),
+      id_(id),
+      info_(std::make_unique<ClientInfo>(entrant.info)),
       began_(entrant.arrival.began),
       connection_(now, entrant.arrival.address, entrant.arrival.id, entrant.arrival.keys),
       offered_at_(now) {
-  info_.id = id;
+  info_->id = id;
   enter(now, State::connecting);
 }
 
 void Peer::enter(Time now, State state) {
-  assert(may_follow(info_.state, state));
-  info_.state = state;
+  assert(may_follow(state_, state));
+  info_->state = state_ = state;
   announce(now);
 }
 
@@ -57,7 +58,7 @@ void Peer::announce(Time now) const {
 }
 
 void Peer::stop_playing() {
-  info_.commands = counts();
+  info_->commands = counts();
   player_.reset();
   download_.reset();
 }
@@ -101,13 +102,13 @@ void Peer::on_level_ready(Epoch epoch, const Level& level) {
 
 void Peer::on_status(const Status& status) {
   wants_rewind_ = status.rewind;
-  info_.commands.corrections += status.new_corrections;
+  info_->commands.corrections += status.new_corrections;
 }
 
 void Peer::on_path_echo(Time now, const Address& from, PathToken token) {
   if (!path_check_.confirms(from, token)) return;
   connection_.move_to(from);
-  info_.address = from;
+  info_->address = from;
   announce(now);
 }
 
@@ -118,7 +119,7 @@ void Peer::play(Time now, std::unique_ptr<Player> player) {
 }
 
 void Peer::end(Disconnect why) {
-  if (!info_.ended) info_.ended = std::move(why);
+  if (!std::exchange(is_ending_, true)) info_->ended = std::move(why);
 }
 
 void Peer::end_if_overdue(Time now) {
@@ -148,7 +149,7 @@ void Peer::say_goodbye(Time now, Port& port) {
   if (!connection_.sender().idle() && now < last_words_until_) return connection_.flush(now, port);
   if (now < next_goodbye_at_) return;
   next_goodbye_at_ = now + goodbye_interval;
-  connection_.close(now, *info_.ended, port, 1);
+  connection_.close(now, *info_->ended, port, 1);
 }
 
 void Peer::send_level_blocks(Time now, const Level& level, Port& port) {
@@ -169,12 +170,12 @@ void Peer::queue(Bytes message) {
 }
 
 CommandCounts Peer::counts() const {
-  CommandCounts total = info_.commands;
+  CommandCounts total = info_->commands;
   return player_ ? total += player_->counts : total;
 }
 
 ClientInfo Peer::info(Time now) const {
-  ClientInfo info = info_;
+  ClientInfo info = *info_;
   info.bytes_per_second = budget.bytes_per_second();
   info.connected = now - began_;
   info.link = connection_.stats();

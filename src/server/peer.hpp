@@ -56,8 +56,8 @@ class Peer {
     queue(out.bytes());
   }
 
-  [[nodiscard]] ClientId id() const { return info_.id; }
-  [[nodiscard]] State state() const { return info_.state; }
+  [[nodiscard]] ClientId id() const { return id_; }
+  [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] bool is_ready_to_play() const {
     return load_ == Load::done && state() == State::loading && !ending();
   }
@@ -66,9 +66,9 @@ class Peer {
   /// Null unless playing.
   [[nodiscard]] Player* player() const { return player_.get(); }
   [[nodiscard]] bool has_joined() const { return has_joined_; }
-  [[nodiscard]] const std::optional<Disconnect>& ending() const { return info_.ended; }
-  [[nodiscard]] const PublicKey& key() const { return info_.key; }
-  [[nodiscard]] bool is_registered() const { return info_.account.has_value(); }
+  [[nodiscard]] const Disconnect* ending() const { return is_ending_ ? &*info_->ended : nullptr; }
+  [[nodiscard]] const PublicKey& key() const { return info_->key; }
+  [[nodiscard]] bool is_registered() const { return info_->account.has_value(); }
   [[nodiscard]] Rewind rewind() const {
     return wants_rewind_ || !config_.allow_switches ? config_.rewind : Rewind::off;
   }
@@ -77,8 +77,8 @@ class Peer {
   /// Over all levels.
   [[nodiscard]] CommandCounts counts() const;
   [[nodiscard]] ClientInfo info(Time now) const;
-  [[nodiscard]] const PlayerName& name() const { return info_.name; }
-  void set_team(Team team) { info_.team = team; }
+  [[nodiscard]] const PlayerName& name() const { return info_->name; }
+  void set_team(Team team) { info_->team = team; }
 
   Editions::Subscription codebook;
   Budget budget;
@@ -94,7 +94,10 @@ class Peer {
   void say_goodbye(Time now, Port& port);
 
   const ServerConfig& config_;
-  ClientInfo info_;  ///< Its counts are of earlier levels.
+  ClientId id_;
+  State state_ = State::vacant;
+  bool is_ending_ = false;
+  std::unique_ptr<ClientInfo> info_;  ///< Kept apart, as no tick needs it. Its counts are of earlier levels.
   Time began_;
   Connection connection_;
   PathCheck path_check_;

@@ -13,7 +13,7 @@ struct Player {
       : id(client),
         commands(catalog.command().exact, terms, joined),
         guard(terms, slots),
-        interest(slots, terms.max_clients),
+        interest(slots),
         snapshots(slots, terms, client),
         after_command(terms.own_reach() + 2, slots.own_size()),
         own_frame(slots.own_size(), unknown_life) {}

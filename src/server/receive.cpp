@@ -94,6 +94,7 @@ bool Server::Impl::take_message(Peer& peer, BitReader& in) {
   if (!in.finished()) return false;
   if (kind == MessageKind::want_level) peer.on_want_level(now_, epoch, level_);
   if (kind == MessageKind::level_ready) peer.on_level_ready(epoch, level_);
+  anyone_is_ready_ = anyone_is_ready_ || peer.is_ready_to_play();
   return kind == MessageKind::want_level || kind == MessageKind::level_ready;
 }
 

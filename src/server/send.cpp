@@ -40,8 +40,7 @@ void Server::Impl::send_snapshots(Server& server) {
   };
   roster_.for_each_peer(prepare, [&](Peer& peer) {
     const Edition edition = editions_.serve(peer.codebook, peer.connection());
-    if (peer.player() == nullptr) return;
-
+    if (peer.player() == nullptr) return peer.flush(now_, level_, port_);
     peer.player()->interest.update(world, viewer_for(peer),
                                    (snapshot + peer.id().seat) % review_period_ == 0);
     if (reports) {
@@ -50,6 +49,7 @@ void Server::Impl::send_snapshots(Server& server) {
     }
     if (!peer.ending())
       send_snapshot(source, edition, reports ? std::optional(report_for(peer)) : std::nullopt, peer);
+    peer.flush(now_, level_, port_);
   });
   if (reports) simulation_.event_feed().clear();
   editions_.learn(tick);

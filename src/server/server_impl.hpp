@@ -86,6 +86,7 @@ class Server::Impl final : MessageSink {
   CommandLog incoming_;      ///< A datagram's commands, until all of it has proved good.
   Peer* speaker_ = nullptr;  ///< Whose messages are being delivered.
   Address speakers_address_;
+  bool anyone_is_ready_ = false;  ///< To play, from the next tick.
   ItemCodec message_codec_;
   Lists<ClientId> messages_;
   ServerStats stats_;  ///< Its command counts are of clients that have gone.

@@ -61,6 +61,10 @@ void Simulation::run(Player& player, const CommandQueue::Command& command) {
   if (tap_ != nullptr) tell_tap(command, player);
   run_step(player.id, due_, command.input);
   note(entities_.quantise_own(player.id, player.own_frame));
+  for (const Slots::Own& own : entities_.slots().own()) {
+    const Codes record = own.in(Codes(player.own_frame));
+    if (is_live(record)) state_hash_ = fold_codes(state_hash_, record);
+  }
   if (command.stamp != nullptr) count(command, player);
 }
 
@@ -133,13 +137,7 @@ void Simulation::add_event(const EventHeading& heading, ClientId about, const It
   event_feed_.add(heading, about, event);
 }
 
-void Simulation::record(Player& player) {
-  note(entities_.quantise_own(player.id, player.own_frame));
-  for (const Slots::Own& own : entities_.slots().own()) {
-    const Codes record = own.in(Codes(player.own_frame));
-    if (is_live(record)) state_hash_ = fold_codes(state_hash_, record);
-  }
-}
+void Simulation::record(Player& player) { note(entities_.quantise_own(player.id, player.own_frame)); }
 
 void Simulation::end_tick() {
   const Slots& slots = entities_.slots();

@@ -18,8 +18,7 @@ SnapshotFeed::SnapshotFeed(const Slots& slots, const Terms& terms, ClientId clie
       most_layers_(max_layer_rate / terms.snapshot_rate),
       oldest_baseline_ticks_(terms.ticks_in(oldest_baseline)),
       sent_(slots.count(), terms.history_ticks()),
-      baselines_(slots.count(), oldest_baseline_ticks_),
-      own_baselines_(1, oldest_baseline_ticks_),
+      baselines_(slots.count() + 2, oldest_baseline_ticks_),
 
       triage_(slots.count()) {
   kept_ticks_.reserve(anchors_.most_in_a_second());
@@ -27,9 +26,10 @@ SnapshotFeed::SnapshotFeed(const Slots& slots, const Terms& terms, ClientId clie
 }
 
 void SnapshotFeed::prefetch_for_sending(bool reports) const {
-  baselines_.prefetch_marks(sent_.last_entries());
+  for (const Entry entry : steady_has_baseline_ ? Entries{} : sent_.last_entries())
+    baselines_.prefetch_mark(entry.slot());
   sent_.prefetch_layers(sent_.newest() + 1, 1);
-  own_baselines_.prefetch_marks(std::array{Entry{}});
+  baselines_.prefetch_mark(own_record());
   if (!reports) return;
   prefetch_line(kept_ticks_.data());
   prefetch_all(own_past_.base);
@@ -38,9 +38,10 @@ void SnapshotFeed::prefetch_for_sending(bool reports) const {
 
 void SnapshotFeed::send(const Source& source, const Order& order) {
   baselines_.advance(source.tick);
-  own_baselines_.advance(source.tick);
+
   if (order.report) keep_own_frame(source, order.own_frame);
   source.entries.assign(order.interest.entries().begin(), order.interest.entries().end());
+  if (!are_same(source.entries, sent_.last_entries())) end_steady_list(order.connection.sent().next());
   const std::int64_t wanted = gather_pieces(source, order.edition);
 
   // An anchor may borrow from the snapshots up to the next.
@@ -48,12 +49,13 @@ void SnapshotFeed::send(const Source& source, const Order& order) {
   const double room =
       std::min(order.budget.credit() + loan, most_layers_ * usable_share_ * Connection::max_payload_size) -
       usual_overhead;
-  if (const auto bits = static_cast<std::int64_t>(room * 8); wanted > bits) {
+  const auto bits = static_cast<std::int64_t>(room * 8);
+  if (wanted > bits) {
     triage_.defer(source.entries, source.pieces, order.interest.weights(), source.role.is_anchor,
                   source.role.is_anchor ? std::max<std::int64_t>(bits, 1) : bits);
   }
 
-  const Baseline baseline = own_baselines_.baseline(own_baselines_.mark(0, false), source.tick);
+  const Baseline baseline = baselines_.baseline(baselines_.mark(own_record(), false), source.tick);
   Slot start = 0;
   for (int number = 0; number < most_layers_ && (number == 0 || start < slots_->count()); ++number) {
     const LayerId id = order.connection.sent().next();
@@ -78,6 +80,7 @@ void SnapshotFeed::send(const Source& source, const Order& order) {
     Layer layer{.id = id, .tick = source.tick, .has_report = heading.has_report};
     layer.cover(range);
     const Entries entries = within(source.entries, range);
+    if (wanted > bits || range.size() != slots_->count()) end_steady_list(id + 1);
     const Layer& logged = sent_.add(layer, entries);
     if (source.tap != nullptr) source.tap->on_layer(client_, logged, entries);
     start = range.end;
@@ -87,14 +90,25 @@ void SnapshotFeed::send(const Source& source, const Order& order) {
     source.meter->add_records(source.editions, order.edition, source.tick, source.entries, source.pieces);
 }
 
+void SnapshotFeed::end_steady_list(LayerId next) {
+  if (std::exchange(steady_has_baseline_, false)) {
+    for (const Entry entry : sent_.last_entries())
+      baselines_.adopt(entry.slot(), entry.for_team(), steady_record());
+  }
+  baselines_.forget(steady_record());
+  steady_since_ = next;
+}
+
 std::int64_t SnapshotFeed::gather_pieces(const Source& source, Edition edition) {
   source.pieces.resize(source.entries.size());
   std::int64_t bits = 0;
   Baselines::Mark mark{};
   RecordCache::Row* row = nullptr;
   Piece* piece = source.pieces.data();
+  const Baselines::Mark steady = baselines_.mark(steady_record(), false);
   for (const Entry entry : source.entries) {
-    const Baselines::Mark own_mark = baselines_.mark(entry.slot(), entry.for_team());
+    const Baselines::Mark own_mark =
+        steady_has_baseline_ ? steady : baselines_.mark(entry.slot(), entry.for_team());
     if (row == nullptr || own_mark != mark) {
       mark = own_mark;
       row = &source.cache.row(edition, baselines_.baseline(mark, source.tick));
@@ -140,7 +154,7 @@ SlotRange SnapshotFeed::write_entities(const Source& source, Slot start, Baselin
 }
 
 void SnapshotFeed::keep_own_frame(const Source& source, Codes frame) {
-  const Baseline baseline = own_baselines_.baseline(own_baselines_.mark(0, false), source.tick);
+  const Baseline baseline = baselines_.baseline(baselines_.mark(own_record(), false), source.tick);
   const Tick base = source.tick - baseline.age;
   own_past_ = {baseline, baseline.age == 0 ? Codes{} : kept_frame(base),
                baseline.gap == 0 ? Codes{} : kept_frame(base - baseline.gap)};
@@ -175,7 +189,12 @@ void SnapshotFeed::acknowledge(const Layer& layer) {
   if (layer.first == 0) reference_ = std::max(reference_, layer.id);
   const Anchors::Role role = anchors_.role_of(layer.tick);
   if (!role.is_anchor && !role.is_lead_in) return;
-  if (layer.has_report) own_baselines_.acknowledge(0, false, layer.tick, role);
+  if (layer.has_report) baselines_.acknowledge(own_record(), false, layer.tick, role);
+  if (layer.id >= steady_since_) {
+    baselines_.acknowledge(steady_record(), false, layer.tick, role);
+    steady_has_baseline_ = steady_has_baseline_ || baselines_.mark(steady_record(), false).gap != 0;
+  }
+  if (steady_has_baseline_) return;
   for (const Entry entry : sent_.entries(layer)) {
     if (!entry.is_deferred()) baselines_.acknowledge(entry.slot(), entry.for_team(), layer.tick, role);
   }

@@ -48,6 +48,11 @@ class SnapshotFeed {
   [[nodiscard]] const LayerLog& sent() const { return sent_; }
 
  private:
+  [[nodiscard]] std::size_t own_record() const { return slots_->count(); }
+  [[nodiscard]] std::size_t steady_record() const { return slots_->count() + 1; }
+  /// Before a layer that is not whole, or has another list.
+  void end_steady_list(LayerId next);
+
   /// Returns the bits that they take.
   std::int64_t gather_pieces(const Source& source, Edition edition);
   void write_own(const Source& source, const Order& order, BitWriter& out) const;
@@ -64,7 +69,12 @@ class SnapshotFeed {
   int most_layers_;  ///< To a snapshot.
   std::int64_t oldest_baseline_ticks_;
   LayerLog sent_;
-  Baselines baselines_, own_baselines_;
+  /// By slot; then the own frame; then the steady list as a whole.
+  Baselines baselines_;
+  /// From this layer on, all have been whole and have had one list. Once that list has a baseline of its own,
+  /// its slots' are not kept up.
+  LayerId steady_since_ = 0;
+  bool steady_has_baseline_ = false;
   /// The own frames of anchors and lead-ins. The place of one that can no longer be needed is used again.
   std::vector<Tick> kept_ticks_;
   std::vector<Code> kept_frames_;

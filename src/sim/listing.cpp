@@ -45,9 +45,7 @@ void write_listing(std::size_t slots, SlotRange range, Entries reference, Entrie
     out.write_varying(static_cast<std::uint32_t>(range.size()), slot_order);
   }
   reference = within(reference, range);
-  const bool is_same =
-      reference.size() == entries.size() &&
-      (entries.empty() || std::memcmp(reference.data(), entries.data(), entries.size_bytes()) == 0);
+  const bool is_same = are_same(reference, entries);
   Toggles toggles(range.first, out);
   for (std::size_t i = 0, j = 0; !is_same && (i < reference.size() || j < entries.size());) {
     if (j == entries.size() ||

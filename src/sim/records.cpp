@@ -30,6 +30,18 @@ Run next_run(Entries entries, std::span<const Piece> pieces, std::size_t first) 
   return {RunKind::coded, end - still_from >= shortest_still_run ? still_from : end};
 }
 
+[[gnu::always_inline]] inline void copy_pieces(std::span<const Piece> pieces, Bytes bytes, BitWriter& out) {
+  for (const Piece& piece : pieces) {
+    if (piece.bits > BitWriter::widest || piece.offset + sizeof(std::uint64_t) > bytes.size()) [[unlikely]] {
+      out.write_bits(bytes, std::size_t{piece.offset} * 8, piece.bits);
+      continue;
+    }
+    std::uint64_t word = 0;
+    std::memcpy(&word, &bytes[piece.offset], sizeof word);
+    out.write_wide(word & ((std::uint64_t{1} << piece.bits) - 1), piece.bits);
+  }
+}
+
 }  // namespace
 
 void write_records(Entries entries, std::span<const Piece> pieces, Bytes bytes, Baseline usual,
@@ -48,8 +60,7 @@ void write_records(Entries entries, std::span<const Piece> pieces, Bytes bytes, 
       write_baseline(pieces[first].baseline, lent);
       local = lent;
     }
-    for (; kind == RunKind::coded && first < end; ++first)
-      local.write_bits(bytes, std::size_t{pieces[first].offset} * 8, pieces[first].bits);
+    if (kind == RunKind::coded) copy_pieces(pieces.subspan(first, end - first), bytes, local);
     first = end;
   }
   out = local;

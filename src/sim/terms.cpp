@@ -22,7 +22,7 @@ Result<> check_range(std::string_view name, Duration value, Duration least, Dura
 }
 
 Result<> Terms::check() const {
-  return check_range("max_clients", max_clients, 1, 2048)
+  return check_range("max_clients", max_clients, 1, most_clients)
       .and_then([&] { return check_range("tick_rate", rate.hz, 20, 256); })
       .and_then([&] { return check_range("snapshot_rate", snapshot_rate, 10, rate.hz); });
 }

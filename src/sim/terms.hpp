@@ -32,10 +32,12 @@ inline constexpr std::size_t max_level_size = std::size_t{64} << 20;
 
 /// What a server fixes for its whole life, and tells each client.
 struct Terms {
+  static constexpr int most_clients = 2048;
+
   int max_clients = 1;
   TickRate rate;
   int snapshot_rate = 128;
-Duration rewind_kept = longest_rewind; ///< Each end's own affair: what its history is long enough for.
+  Duration rewind_kept = longest_rewind;  ///< Each end's own affair: what its history is long enough for.
 
   [[nodiscard]] Result<> check() const;
   friend bool operator==(const Terms& a, const Terms& b) {

@@ -15,8 +15,7 @@ LayerLog::LayerLog(std::size_t slots, std::int64_t ticks) : slots_(slots), ticks
 const Layer& LayerLog::add(Layer layer, Entries entries) {
   if (layer.tick - filling_since_ > ticks_ || ++added_since_ > capacity) swap_arenas(layer.tick);
   std::vector<Entry>& arena = arenas_[filling_];
-  const bool is_repeat = !entries.empty() && last_added_.entries == entries.size() &&
-                         std::memcmp(&arena[last_added_.offset], entries.data(), entries.size_bytes()) == 0;
+  const bool is_repeat = !entries.empty() && are_same(entries, last_entries());
   layer.arena = filling_;
   layer.entries = static_cast<std::uint16_t>(entries.size());
   layer.offset = is_repeat ? last_added_.offset : static_cast<std::uint32_t>(arena.size());

@@ -36,6 +36,11 @@ class Entry {
 
 using Entries = std::span<const Entry>;
 
+[[nodiscard]] inline bool are_same(Entries one, Entries other) {
+  return one.size() == other.size() && (one.empty() || one.data() == other.data() ||
+                                        std::memcmp(one.data(), other.data(), one.size_bytes()) == 0);
+}
+
 /// The first that is not before `slot`.
 [[nodiscard]] inline const Entry* first_from(Entries entries, Slot slot) {
   // Without branches, which a processor would guess wrong half the time.

@@ -164,14 +164,20 @@ RawRows<EntityId> Scene::list_near(std::size_t type) {
   near_ids_.clear();
   near_objects_.clear();
   const Sieve sieve(described.seen, *vicinity_);
-  const Source* source = nullptr;
-  Codes places;
-  last_bracket(described).before.for_each(slots.all_of(type), [&](const Nearest::Pick& pick) {
-    if (std::exchange(source, pick.source) != pick.source && rough_places_ != nullptr)
-      places = rough_places_->find(source->layer->tick);
-    if (!places.empty() && !sieve.may_pass(places[pick.entry.slot()])) return;
+  const auto consider = [&](const Nearest::Pick& pick) {
     if (sieve.passes(lanes_of(record_of(slots, pick)))) add_near(pick);
-  });
+  };
+  const Nearest& before = last_bracket(described).before;
+  const Source* only = rough_places_ != nullptr ? before.only() : nullptr;
+  if (const Codes places = only != nullptr ? rough_places_->find(only->layer->tick) : Codes{};
+      !places.empty()) {
+    for (const Entry entry : within(only->entries, slots.all_of(type))) {
+      if (sieve.may_pass(places[entry.slot()])) [[unlikely]]
+        consider({entry, only});
+    }
+  } else {
+    before.for_each(slots.all_of(type), consider);
+  }
   return {near_ids_.data(), near_objects_.data(), near_ids_.size()};
 }
 

@@ -30,8 +30,8 @@ Nearest::Pick Nearest::find_from(std::size_t index, Slot slot) const {
 }
 
 void Nearest::mark_needed() const {
-  if (!sources_.empty() && at(0).layer->is_whole) {
-    at(0).used = true;
+  if (only() != nullptr) {
+    only()->used = true;
   } else {
     for_each({0, Slots::max_slots}, [](const Pick& /*pick*/) {});
   }

@@ -33,6 +33,8 @@ class Nearest {
   void for_each(SlotRange range, const Visit& visit) const {
     for_each_from(0, range, visit);
   }
+  /// Null unless the first source is whole.
+  [[nodiscard]] Source* only() const { return !sources_.empty() && at(0).layer->is_whole ? &at(0) : nullptr; }
   /// Marks as used every source that some slot depends on.
   void mark_needed() const;
 
