@@ -7,6 +7,11 @@ function(tickback_strict target)
                                            $<$<BOOL:${TICKBACK_WERROR}>:-Werror>)
 endfunction()
 
+# For code that takes longer to optimise than the tests spend running it: the sanitizer build leaves it unoptimised.
+function(tickback_cold target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+endfunction()
+
 # tickback_library(<name> <sources>...) makes tickback::<name>, which may include headers from src/.
 function(tickback_library name)
   add_library(tickback_${name} ${ARGN})
