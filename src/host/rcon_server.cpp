@@ -30,27 +30,27 @@ Address address_of(const tcp::endpoint& endpoint) {
   return to_address(name);
 }
 
-/// It takes one request at a time, and only once the last answer has left. That keeps answers in order, and
-/// bounds what a client that never reads can pile up.
-struct RconSession {
-  RconSession(tcp::socket accepted, const Address& from)
-      : socket(std::move(accepted)), deadline(socket.get_executor(), time_to_log_in), peer(from) {}
-
-  tcp::socket socket;
-  asio::steady_timer deadline;
-  Address peer;
-  std::array<char, 4096> block{};
-  std::string received, unsent, in_flight;
-  bool is_reading = false, awaits_console = false, logged_in = false, is_closing = false;
-  std::optional<std::int32_t> follow_id;
-  std::uint64_t lines_missed = 0;
-};
-
 }  // namespace
 
 /// What is private runs on the thread.
 class RconServer::Impl : public std::enable_shared_from_this<Impl> {
  public:
+  /// It takes one request at a time, and only once the last answer has left. That keeps answers in order, and
+  /// bounds what a client that never reads can pile up.
+  struct RconSession {
+    RconSession(tcp::socket accepted, const Address& from)
+        : socket(std::move(accepted)), deadline(socket.get_executor(), time_to_log_in), peer(from) {}
+
+    tcp::socket socket;
+    asio::steady_timer deadline;
+    Address peer;
+    std::array<char, 4096> block{};
+    std::string received, unsent, in_flight;
+    bool is_reading = false, awaits_console = false, logged_in = false, is_closing = false;
+    std::optional<std::int32_t> follow_id;
+    std::uint64_t lines_missed = 0;
+  };
+
   using Session = std::shared_ptr<RconSession>;
 
   Impl(Console& console, LogSink log) : console_(console), log_(std::move(log)) {}

@@ -17,29 +17,29 @@ constexpr std::size_t max_open_questions = 64;
 /// The end of a list can overtake its other pages, and old masters end every page.
 constexpr Duration wait_for_stragglers = 250ms;
 
-/// A server that is being asked.
-struct Question {
-  struct Try {
-    std::string challenge;  ///< Each has its own, so that a late answer still gives the right ping.
-    Time sent_at;
-  };
-
-  std::size_t entry;
-  query::Detail detail;
-  std::vector<Try> tries = {};
-};
-
-/// A list that is being fetched.
-struct Fetch {
-  int tries = 0;
-  Time due = Time::min();
-  bool ended = false;
-  std::set<std::size_t> entries;  ///< Listed so far, so that a repeated page asks nobody twice.
-};
-
 }  // namespace
 
 struct ServerBrowser::Impl {
+  /// A server that is being asked.
+  struct Question {
+    struct Try {
+      std::string challenge;  ///< Each has its own, so that a late answer still gives the right ping.
+      Time sent_at;
+    };
+
+    std::size_t entry;
+    query::Detail detail;
+    std::vector<Try> tries = {};
+  };
+
+  /// A list that is being fetched.
+  struct Fetch {
+    int tries = 0;
+    Time due = Time::min();
+    bool ended = false;
+    std::set<std::size_t> entries;  ///< Listed so far, so that a repeated page asks nobody twice.
+  };
+
   explicit Impl(BrowserConfig given) : config(std::move(given)) {}
 
   [[nodiscard]] bool may_ask(const Address& address) const {

@@ -15,18 +15,6 @@ constexpr Duration challenge_period = 2s;
 /// Even an empty list costs a walk through every server.
 constexpr std::int64_t least_list_cost = 1000;
 
-struct ListedServer {
-  GameId game;
-  std::string game_type;
-  bool empty = false, full = false;
-  Time expires;
-
-  [[nodiscard]] bool suits(const query::ListRequest& request) const {
-    return game == request.game && (!empty || request.empty) && (!full || request.full) &&
-           (!request.game_type || game_type == *request.game_type);
-  }
-};
-
 Result<> check_master(const MasterConfig& config) {
   if (config.max_servers < 1 || config.max_servers > 65536)
     return fail("max_servers: it must be from 1 to 65,536");
@@ -40,6 +28,18 @@ Result<> check_master(const MasterConfig& config) {
 }  // namespace
 
 struct Master::Impl {
+  struct ListedServer {
+    GameId game;
+    std::string game_type;
+    bool empty = false, full = false;
+    Time expires;
+
+    [[nodiscard]] bool suits(const query::ListRequest& request) const {
+      return game == request.game && (!empty || request.empty) && (!full || request.full) &&
+             (!request.game_type || game_type == *request.game_type);
+    }
+  };
+
   Impl(const Filters& lists, const MasterConfig& given)
       : filters(lists),
         config(given),

@@ -12,18 +12,6 @@ constexpr Duration least_heartbeat_gap = 1s;
 constexpr Duration first_heartbeat_retry = 2s;
 constexpr int replies_per_heartbeat = 8;
 
-/// Where a server stands with one master.
-struct Registration {
-  Address master;
-  Time sent_at = Time::min();
-  Duration gap{};  ///< From `sent_at` to the next heartbeat.
-  Duration retry = first_heartbeat_retry;
-  bool news = true;
-  /// Replies outside the rate limits. Each heartbeat renews them, so that someone who forges the master's
-  /// address must beat its challenge, and not merely keep a bucket empty.
-  int reserved = 0;
-};
-
 Result<> check_responder(const ResponderConfig& config) {
   if (!config.facts) return fail("facts: a responder needs a function that gives them");
   if (config.masters.size() > 16) return fail("masters: at most 16 are allowed");
@@ -41,6 +29,18 @@ Result<> check_responder(const ResponderConfig& config) {
 }  // namespace
 
 struct QueryResponder::Impl {
+  /// Where a server stands with one master.
+  struct Registration {
+    Address master;
+    Time sent_at = Time::min();
+    Duration gap{};  ///< From `sent_at` to the next heartbeat.
+    Duration retry = first_heartbeat_retry;
+    bool news = true;
+    /// Replies outside the rate limits. Each heartbeat renews them, so that someone who forges the master's
+    /// address must beat its challenge, and not merely keep a bucket empty.
+    int reserved = 0;
+  };
+
   Impl(Endpoint& inner, ResponderConfig given)
       : server(inner),
         config(std::move(given)),
