@@ -28,7 +28,9 @@ tb::Result<> bench_codec(const std::string& path, Summary& summary) {
     const tb::files::MotionSample& sample = motion->players[number][snapshot];
     return &(player = {sample.position, sample.aim, sample.alive});
   };
-  const auto describe = [](tb::Types& types, tb::Capacity capacity) { types.entity<RecordedPlayer>("player", capacity); };
+  const auto describe = [](tb::Types& types, tb::Capacity capacity) {
+    types.entity<RecordedPlayer>("player", capacity);
+  };
   const tb::Result<tb::CodecCost> cost = tb::measure_codec({describe, times, motion->players.size(), state});
   if (!cost) return tb::fail(path + ": " + cost.error().message, cost.error().kind);
   summary.add("players", std::uint64_t{motion->players.size()});
@@ -44,7 +46,8 @@ tb::Result<> bench_codec(const std::string& path, Summary& summary) {
 
 void add_bench_codec(const Command& bench) {
   auto& path = bench.keep<std::string>();
-  const Command command = bench.add("codec", "The snapshot codec on recorded movement", [&](Summary& summary) { return bench_codec(path, summary); });
+  const Command command = bench.add("codec", "The snapshot codec on recorded movement",
+                                    [&](Summary& summary) { return bench_codec(path, summary); });
   command.text({"file", "FILE.csv", "A motion file", true}, path);
   command.json_flag();
 }

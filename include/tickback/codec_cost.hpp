@@ -22,8 +22,9 @@ struct Recording {
   std::function<const void*(std::size_t snapshot, std::size_t entity)> state;
 };
 
-/// Runs a recording through the snapshot codec as others would be sent it, learning as a server does. Each snapshot is
-/// coded against the one nearest to `baseline_age` old and the one before that, then decoded and compared.
+/// Runs a recording through the snapshot codec as others would be sent it, learning as a server does. Each
+/// snapshot is coded against the one nearest to `baseline_age` old and the one before that, then decoded and
+/// compared.
 [[nodiscard]] Result<CodecCost> measure_codec(const Recording& recording, Duration baseline_age = 100ms);
 
 }  // namespace tb

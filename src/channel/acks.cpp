@@ -3,7 +3,6 @@
 namespace tb {
 namespace {
 
-
 constexpr int held_bits = 10;
 constexpr Duration held_unit = 250us;
 constexpr std::uint32_t held_too_long = low_mask(held_bits);
@@ -13,7 +12,7 @@ constexpr std::uint32_t held_too_long = low_mask(held_bits);
 void Acks::write(BitWriter& out) const {
   out.write_low(newest, 16);
   out.write_flag(received == UINT32_MAX);
-if (received != UINT32_MAX) out.write(received, span);
+  if (received != UINT32_MAX) out.write(received, span);
   out.write_varying(static_cast<std::uint32_t>(newest - echo));
   out.write_low(echo_held ? std::min<std::int64_t>(*echo_held / held_unit, held_too_long) : held_too_long,
                 held_bits);

@@ -10,7 +10,8 @@ constexpr Duration tuning_spacing = 250ms;
 
 Terms terms_of(const ServerConfig& config) {
   return {config.max_clients, TickRate{config.tick_rate},
-          config.snapshot_rate == 0 ? config.tick_rate : config.snapshot_rate, std::max(config.max_rewind, ServerConfig{}.max_rewind)};
+          config.snapshot_rate == 0 ? config.tick_rate : config.snapshot_rate,
+          std::max(config.max_rewind, ServerConfig{}.max_rewind)};
 }
 
 Result<> check(const ServerConfig& config) {

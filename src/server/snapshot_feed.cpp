@@ -59,10 +59,7 @@ void SnapshotFeed::send(const Source& source, const Order& order) {
   Slot start = 0;
   for (int number = 0; number < most_layers_ && (number == 0 || start < slots_->count()); ++number) {
     const LayerId id = order.connection.sent().next();
-    const Layer* reference = sent_.find(reference_);
-    if (reference != nullptr &&
-        (source.tick - reference->tick > oldest_baseline_ticks_ || id - reference_ > LayerLog::capacity / 2))
-      reference = nullptr;
+    const Layer* reference = reference_for(id, source.tick);
     const LayerHeading heading{
         source.tick, number == 0 && order.report,
         order.edition == 0 ? std::nullopt : std::optional(static_cast<std::uint32_t>(order.edition)),
@@ -88,6 +85,12 @@ void SnapshotFeed::send(const Source& source, const Order& order) {
   usable_share_ = start < slots_->count() ? usable_share_ * 0.9 : std::min(1.0, usable_share_ + 0.001);
   if (source.meter != nullptr)
     source.meter->add_records(source.editions, order.edition, source.tick, source.entries, source.pieces);
+}
+
+const Layer* SnapshotFeed::reference_for(LayerId id, Tick tick) const {
+  const Layer* reference = sent_.find(reference_);
+  if (reference == nullptr || tick - reference->tick > oldest_baseline_ticks_) return nullptr;
+  return id - reference_ > LayerLog::capacity / 2 ? nullptr : reference;
 }
 
 void SnapshotFeed::end_steady_list(LayerId next) {

@@ -50,6 +50,8 @@ class SnapshotFeed {
  private:
   [[nodiscard]] std::size_t own_record() const { return slots_->count(); }
   [[nodiscard]] std::size_t steady_record() const { return slots_->count() + 1; }
+  /// The layer whose list a new one is written against; null if none is recent enough.
+  [[nodiscard]] const Layer* reference_for(LayerId id, Tick tick) const;
   /// Before a layer that is not whole, or has another list.
   void end_steady_list(LayerId next);
 

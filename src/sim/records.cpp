@@ -30,6 +30,11 @@ Run next_run(Entries entries, std::span<const Piece> pieces, std::size_t first) 
   return {RunKind::coded, end - still_from >= shortest_still_run ? still_from : end};
 }
 
+RunKind read_run_kind(BitReader& in) {
+  if (!in.read_flag()) return RunKind::coded;
+  return in.read_flag() ? RunKind::deferred : RunKind::as_forecast;
+}
+
 [[gnu::always_inline]] inline void copy_pieces(std::span<const Piece> pieces, Bytes bytes, BitWriter& out) {
   for (const Piece& piece : pieces) {
     if (piece.bits > BitWriter::widest || piece.offset + sizeof(std::uint64_t) > bytes.size()) [[unlikely]] {
@@ -70,9 +75,7 @@ bool RecordReader::read(const LayerHeading& heading, const History& seen, std::s
                         std::span<Code> frame, BitReader& in) const {
   while (!entries.empty()) {
     const std::size_t count = in.read_flag() ? entries.size() : std::size_t{1} + in.read_varying(run_order);
-    const RunKind kind = !in.read_flag()  ? RunKind::coded
-                         : in.read_flag() ? RunKind::deferred
-                                          : RunKind::as_forecast;
+    const RunKind kind = read_run_kind(in);
     if (count > entries.size()) in.fail();
     if (in.failed()) return false;
     const std::span<Entry> run = entries.first(count);

@@ -7,7 +7,7 @@ constexpr Duration allowance_unit = 4ms;
 constexpr int allowance_bits = 9;
 constexpr int message_count_bits = 12;
 constexpr int age_order = 4;
-constexpr std::uint32_t oldest_age = 1024;
+constexpr std::uint32_t oldest_written_age = 1024;
 
 /// A client steers by these, so they are kept to what any link could give.
 std::int64_t read_tick_span(int order, BitReader& in) {
@@ -72,7 +72,7 @@ void write_baseline(Baseline baseline, BitWriter& out) {
 Baseline read_baseline(BitReader& in) {
   const std::uint32_t age = in.read_varying(age_order);
   const std::uint32_t gap = age != 0 ? in.read_varying(2) : 0;
-  if (age <= oldest_age && gap <= oldest_age)
+  if (age <= oldest_written_age && gap <= oldest_written_age)
     return {static_cast<std::int32_t>(age), static_cast<std::int32_t>(gap)};
   in.fail();
   return {};

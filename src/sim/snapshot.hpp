@@ -4,7 +4,8 @@
 #include "sim/control.hpp"
 #include "view/layers.hpp"
 
-// A snapshot travels as layers, one to a datagram, each of which decodes alone. A layer has a heading; in some, a Report and the client's own frame; its list of entities; and their records.
+// A snapshot travels as layers, one to a datagram, each of which decodes alone. A layer has a heading; in
+// some, a Report and the client's own frame; its list of entities; and their records.
 
 namespace tb {
 

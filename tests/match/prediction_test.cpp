@@ -37,7 +37,7 @@ TEST(Prediction, ACorrectionNamesTheTickTheFieldAndBothValues) {
   ASSERT_EQ(player.corrections.size(), 1U);
   const Correction& correction = player.corrections[0];
   // Reports come with every other tick.
-EXPECT_TRUE(correction.tick == knocked_at || correction.tick == knocked_at + 1);
+  EXPECT_TRUE(correction.tick == knocked_at || correction.tick == knocked_at + 1);
   EXPECT_EQ(correction.entity, match.id_of(player));
   EXPECT_EQ(correction.field, "pawn.position");
   EXPECT_EQ(correction.predicted.view(), "0 0 0");
