@@ -62,7 +62,7 @@ void Player::describe(tb::Schema& s) const {
   s.field("ride.grip", ride.grip, tb::Grid{1.F / 1024, 1}).others_see(1.F / 32).lerp();
   s.field("aim", aim).others_see(tb::Angle{8}).lerp();
   s.field("turned", turned, tb::Angle{18}).owner_only().lerp();
-  s.field("crouch", crouch, tb::Grid{1.F / 256, 32}).others_see(1.F).lerp();
+  s.field("crouch", crouch, tb::Grid{1.F / 256, 32}).others_see(2.F).lerp();
   s.field("eye", eye, tb::Grid{1.F / 256, 128}).owner_only().lerp();
   s.field("teleports", teleports, tb::Range{0, 255}).marks_teleports();
   s.field("alive", alive);

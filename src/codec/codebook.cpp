@@ -8,17 +8,21 @@ namespace {
 constexpr int gain_bits = 3;
 constexpr int context_bits = 6;
 
+enum class Change : std::uint8_t { habit, code, dormancy };
+constexpr int change_kind_bits = 2;
+
 /// Gathers changes, each a whole number of bytes, into pages.
 class Pager {
  public:
   explicit Pager(const Codebook::PageSink& sink) : sink_(sink) {}
 
   template <class Write>
-  void add(std::size_t kind, std::size_t lane, Write write) {
+  void add(std::size_t kind, std::size_t lane, Change change, Write write) {
     std::array<std::uint8_t, 96> bytes;
     BitWriter out(bytes);
     out.write_varying(static_cast<std::uint32_t>(kind));
     out.write_varying(static_cast<std::uint32_t>(lane), 2);
+    out.write(static_cast<std::uint32_t>(change), change_kind_bits);
     write(out);
     if (size_ + out.size() > page_.size()) sink_(Bytes(page_).first(std::exchange(size_, 0)), false);
     copy_all(out.bytes(), &page_[size_]);
@@ -34,8 +38,7 @@ class Pager {
 };
 
 void page_habit(std::size_t kind, std::size_t lane, const Habits::OfLane& habit, Pager& pager) {
-  pager.add(kind, lane, [&](BitWriter& out) {
-    out.write_flag(false);
+  pager.add(kind, lane, Change::habit, [&](BitWriter& out) {
     out.write_flag(habit.busy);
     out.write_flag(habit.follows_rate);
     out.write(habit.gain, gain_bits);
@@ -43,13 +46,14 @@ void page_habit(std::size_t kind, std::size_t lane, const Habits::OfLane& habit,
 }
 
 void page_codes(std::size_t kind, std::size_t lane, const Habits& from, const Habits& to, Pager& pager) {
+  if (to.dormant(lane) != from.dormant(lane))
+    pager.add(kind, lane, Change::dormancy, [&](BitWriter& out) { out.write_u64(to.dormant(lane)); });
   for (std::size_t context = 0; context < Habits::contexts; ++context) {
     const PrefixCode& code = to.code(lane, context);
     if (code ==
         (lane == 0 || from.of(lane).busy ? from.code(lane, context) : PrefixCode::plain(to.symbols(lane))))
       continue;
-    pager.add(kind, lane, [&](BitWriter& out) {
-      out.write_flag(true);
+    pager.add(kind, lane, Change::code, [&](BitWriter& out) {
       out.write(static_cast<std::uint32_t>(context), context_bits);
       code.describe(out);
     });
@@ -57,7 +61,13 @@ void page_codes(std::size_t kind, std::size_t lane, const Habits& from, const Ha
 }
 
 bool apply_change(Habits& habits, std::size_t lane, BitReader& in) {
-  if (!in.read_flag()) return habits.set(lane, {in.read_flag(), in.read_flag(), in.read(gain_bits)});
+  const auto change = static_cast<Change>(in.read(change_kind_bits));
+  if (change == Change::habit) return habits.set(lane, {in.read_flag(), in.read_flag(), in.read(gain_bits)});
+  if (change == Change::dormancy && habits.of(lane).busy) {
+    habits.set_dormant(lane, in.read_u64());
+    return true;
+  }
+  if (change != Change::code) return false;
   const std::size_t context = in.read(context_bits);
   const std::optional<PrefixCode> code = PrefixCode::read_description(habits.symbols(lane), in);
   if (!code || (lane != 0 && !habits.of(lane).busy)) return false;

@@ -12,7 +12,7 @@ constexpr std::size_t usual_codes = 1024;
 Habits::Habits(const RecordShape& shape)
     : shape_(&shape),
       lanes_(shape.size()),
-      busy_bits_(shape.unused_bits.size() / 8),
+
       gains_(shape.unused_bits.size()) {
   // Room for all that is likely to be learned, so that learning allocates nothing.
   const std::size_t busy = std::min(shape.size(), most_busy);
@@ -42,9 +42,8 @@ bool Habits::set(std::size_t lane, const OfLane& habit) {
   if (becomes_busy) add_busy(lane);
   if (!habit.busy && std::erase_if(busy_, [&](const Busy& one) { return one.lane == lane; }) > 0)
     drop_unused_codes();
-  std::ranges::fill(busy_bits_, 0);
+
   for (Busy& one : busy_) {
-    busy_bits_[one.lane / 8U] |= static_cast<std::uint8_t>(1U << one.lane % 8U);
     one.rate = static_cast<std::uint16_t>(lanes_[one.lane].follows_rate ? shape_->rates[one.lane].lane : 0);
   }
   // A lane's context needs the residuals of its neighbour and its rate, so those go first.

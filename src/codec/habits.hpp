@@ -35,6 +35,10 @@ class Habits {
     std::uint16_t lane, neighbour;
     std::uint16_t rate;  ///< 0 unless it follows one.
     std::array<std::uint16_t, contexts> codes;
+    /// A bit for each context in which it so seldom changes that it is treated as quiet.
+    std::uint64_t dormant = 0;
+
+    [[nodiscard]] bool is_dormant(std::size_t context) const { return (dormant >> context & 1) != 0; }
   };
 
   /// A guess from the schema. `shape` must outlive it.
@@ -44,8 +48,15 @@ class Habits {
   bool set(std::size_t lane, const OfLane& habit);
   /// Of a busy lane; or for lane 0, of the heading.
   void set_code(std::size_t lane, std::size_t context, const PrefixCode& code);
+  /// Of a busy lane.
+  void set_dormant(std::size_t lane, std::uint64_t dormant) {
+    std::ranges::find(busy_, lane, &Busy::lane)->dormant = dormant;
+  }
 
   [[nodiscard]] const OfLane& of(std::size_t lane) const { return lanes_[lane]; }
+  [[nodiscard]] std::uint64_t dormant(std::size_t lane) const {
+    return lanes_[lane].busy ? entry(lane).dormant : 0;
+  }
   [[nodiscard]] const PrefixCode& code(std::size_t lane, std::size_t context) const;
   [[nodiscard]] std::size_t symbols(std::size_t lane) const {
     return lane == 0 ? headings : static_cast<std::size_t>(shape_->bits(lane)) + 1;
@@ -59,7 +70,7 @@ class Habits {
     return codes_[busy.codes[context]];
   }
   [[nodiscard]] std::span<const Busy> busy() const { return busy_; }
-  [[nodiscard]] std::span<const std::uint8_t> busy_bits() const { return busy_bits_; }
+
   [[nodiscard]] std::span<const std::uint16_t> followers() const { return followers_; }
   [[nodiscard]] const std::uint32_t* gains() const { return gains_.data(); }
 
@@ -75,7 +86,7 @@ class Habits {
   Busy heading_{};
 
   std::vector<Busy> busy_;
-  std::vector<std::uint8_t> busy_bits_;
+
   std::vector<std::uint16_t> followers_;
   std::vector<std::uint32_t> gains_;
 };

@@ -1,5 +1,6 @@
 #include "codec/learner.hpp"
 
+#include <numeric>
 #include <utility>
 
 namespace tb {
@@ -14,7 +15,9 @@ constexpr std::uint32_t fewest_samples = 32;
 constexpr std::uint32_t busy_from_percent = 18;
 constexpr std::uint32_t quiet_from_percent = 10;
 /// What a change costs beyond its code's description.
-constexpr std::size_t change_bits = 16;
+constexpr std::uint32_t change_bits = 16;
+/// What it costs to name a lane that has changed, beyond what a busy one would take.
+constexpr std::int64_t naming_bits = 9;
 
 Habits::OfLane forecaster(std::size_t number, bool busy) {
   const bool follows_rate = number > Habits::full_gain;
@@ -87,7 +90,9 @@ void Learner::revise(Codebook& book) {
     if (tally.changed_records < fewest_samples) continue;
     for (std::size_t lane = 1; lane < shape.size(); ++lane) {
       revise_habit(tally, lane, shape, habits);
-      if (habits.of(lane).busy) revise_codes(tally.lanes[lane], lane, habits);
+      if (!habits.of(lane).busy) continue;
+      revise_dormancy(tally.lanes[lane], lane, habits);
+      revise_codes(tally.lanes[lane], lane, habits);
     }
     fade(tally.changed_records);
   }
@@ -112,9 +117,29 @@ void Learner::revise_habit(Tally& tally, std::size_t lane, const RecordShape& sh
   std::ranges::for_each(counts.bits, fade);
 }
 
+void Learner::revise_dormancy(const OfLane& counts, std::size_t lane, Habits& habits) {
+  const std::uint64_t present = habits.dormant(lane);
+  std::uint64_t dormant = present;
+  std::int64_t saving = 0;
+  for (std::size_t context = 0; context < Habits::contexts; ++context) {
+    const auto& lengths = counts.lengths[context];
+    const std::int64_t awake = std::accumulate(lengths.begin(), lengths.end(), std::int64_t{0});
+    const std::int64_t asleep = (awake - lengths[0]) * naming_bits;
+    const std::int64_t gain = (present >> context & 1) != 0 ? asleep - awake : awake - asleep;
+    if (gain < change_bits) continue;
+    dormant ^= std::uint64_t{1} << context;
+    saving += gain;
+  }
+  if (saving > change_bits + std::int64_t{Habits::contexts}) habits.set_dormant(lane, dormant);
+}
+
 void Learner::revise_codes(OfLane& counts, std::size_t lane, Habits& habits) {
   for (std::size_t context = 0; context < Habits::contexts; ++context) {
     const std::span lengths = std::span(counts.lengths[context]).first(habits.symbols(lane));
+    if ((habits.dormant(lane) >> context & 1) != 0) {
+      std::ranges::for_each(lengths, fade);
+      continue;
+    }
     const std::uint64_t present = bits_under(habits.code(lane, context), lengths);
     if (present <= change_bits) continue;
     const PrefixCode fitted = PrefixCode::fit(lengths);

@@ -43,6 +43,7 @@ class Learner {
 
   void sample(Tally& tally, RecordCoder& coder, const Habits& habits, const Past& past, const Code* record);
   static void revise_habit(Tally& tally, std::size_t lane, const RecordShape& shape, Habits& habits);
+  static void revise_dormancy(const OfLane& counts, std::size_t lane, Habits& habits);
   static void revise_codes(OfLane& counts, std::size_t lane, Habits& habits);
 
   Coders* coders_;

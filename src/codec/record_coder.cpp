@@ -91,10 +91,17 @@ Heading RecordCoder::analyse(const Habits& habits, const Past& past, const Code*
   for (const std::size_t lane : habits.followers())
     forecasts_[lane] = follow_rate(lane, habits.of(lane).gain, past, record);
   if (!kernels_.subtract(record, workspace())) return Heading::as_forecast;
-  for (std::size_t i = 0; i < changed_.size(); ++i) {
-    if ((changed_[i] & ~habits.busy_bits()[i]) != 0) return Heading::all_lanes;
+  // What is left marked as changed must be named.
+  std::size_t coded = 0;
+  for (const Habits::Busy& busy : habits.busy()) {
+    const std::size_t of = context(busy);
+    const bool is_awake = !busy.is_dormant(of);
+    awake_[coded] = {&habits.code(busy, of), busy.lane};
+    coded += is_awake ? 1 : 0;
+    changed_[busy.lane / 8U] &= static_cast<std::uint8_t>(~(unsigned{is_awake} << busy.lane % 8U));
   }
-  return Heading::busy_lanes;
+  awake_count_ = coded;
+  return std::ranges::any_of(changed_, std::identity{}) ? Heading::all_lanes : Heading::busy_lanes;
 }
 
 std::uint32_t RecordCoder::residual_if(std::size_t lane, const Habits::OfLane& habit, const Past& past,
@@ -117,18 +124,17 @@ Heading RecordCoder::write(const Habits& habits, const Past& past, const Code* r
   write_heading(heading, local);
   if (heading == Heading::all_lanes) {
     BitWriter lent = local;
-    write_quiet_lanes(habits, lent, costs);
+    write_quiet_lanes(lent, costs);
     local = lent;
   }
-  for (const Habits::Busy& busy :
-       habits.busy().first(heading == Heading::as_forecast ? 0 : habits.busy().size())) {
-    const PrefixCode& code = habits.code(busy, context(busy));
-    const std::uint32_t residual = residuals_[busy.lane];
+  for (const auto& [of, lane] : std::span(awake_).first(heading == Heading::as_forecast ? 0 : awake_count_)) {
+    const PrefixCode& code = *of;
+    const std::uint32_t residual = residuals_[lane];
     const std::size_t length = length_of(residual);
     const auto tail = static_cast<int>(length_of(residual >> 1));
     local.write_wide(code.word(length) | std::uint64_t{residual & low_mask(tail)} << code.length(length),
                      code.length(length) + tail);
-    if (!costs.empty()) costs[busy.lane] += static_cast<std::uint64_t>(code.length(length) + tail);
+    if (!costs.empty()) costs[lane] += static_cast<std::uint64_t>(code.length(length) + tail);
   }
   if (local.bits() - out.bits() <= shape_->raw_bits) {
     out = local;
@@ -139,11 +145,10 @@ Heading RecordCoder::write(const Habits& habits, const Past& past, const Code* r
   return Heading::raw;
 }
 
-void RecordCoder::write_quiet_lanes(const Habits& habits, BitWriter& out,
-                                    std::span<std::uint64_t> costs) const {
+void RecordCoder::write_quiet_lanes(BitWriter& out, std::span<std::uint64_t> costs) const {
   std::size_t next = 0;
   for (std::size_t i = 0; i < changed_.size(); ++i) {
-    for (unsigned rest = changed_[i] & ~unsigned{habits.busy_bits()[i]}; rest != 0; rest &= rest - 1) {
+    for (unsigned rest = changed_[i]; rest != 0; rest &= rest - 1) {
       const std::size_t lane = i * 8 + static_cast<std::size_t>(std::countr_zero(rest));
       const std::size_t start = out.bits();
       const int tail = bits_for(residuals_[lane]) - 1;
@@ -169,7 +174,9 @@ void RecordCoder::read_quiet_lanes(BitReader& in) {
 void RecordCoder::read_busy_lanes(const Habits& habits, BitReader& in) {
   BitReader local = in;
   for (const Habits::Busy& busy : habits.busy()) {
-    const PrefixCode& code = habits.code(busy, context(busy));
+    const std::size_t of = context(busy);
+    if (busy.is_dormant(of)) continue;
+    const PrefixCode& code = habits.code(busy, of);
     const std::uint64_t bits = local.peek();
     const std::size_t length = code.match(bits);
     const auto leading_one = static_cast<std::uint32_t>(std::uint64_t{1} << length >> 1);

@@ -59,7 +59,7 @@ class RecordCoder {
   [[nodiscard]] Code follow_rate(std::size_t lane, std::uint32_t gain, const Past& past,
                                  const Code* record) const;
   [[nodiscard]] Code follow_trend(std::size_t lane, std::uint32_t gain, const Past& past) const;
-  void write_quiet_lanes(const Habits& habits, BitWriter& out, std::span<std::uint64_t> costs) const;
+  void write_quiet_lanes(BitWriter& out, std::span<std::uint64_t> costs) const;
   void read_quiet_lanes(BitReader& in);
   void read_busy_lanes(const Habits& habits, BitReader& in);
   void restore(const Habits& habits, const Past& past, Code* record);
@@ -71,6 +71,9 @@ class RecordCoder {
   Kernels kernels_;
   std::vector<std::uint32_t> forecasts_, drifts_, residuals_;
   std::vector<std::uint8_t> changed_;
+  /// The busy lanes that are not dormant, each with its code.
+  std::array<std::pair<const PrefixCode*, std::size_t>, Habits::most_busy> awake_{};
+  std::size_t awake_count_ = 0;
   bool drifts_any_ = false;
 
   // Of the last baseline, which the next record most often shares.

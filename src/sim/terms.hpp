@@ -25,7 +25,7 @@ inline constexpr Duration longest_silence = 250ms;
 inline constexpr Duration longest_lead = 1s;
 inline constexpr Duration oldest_baseline = 1s;
 /// About how many snapshots a second may serve as baselines. Few do, so that many clients share each.
-inline constexpr int anchors_a_second = 16;
+inline constexpr int anchors_a_second = 21;
 /// Snapshot datagrams a second to one client, so that a stamp's window spans half a second.
 inline constexpr int max_layer_rate = 256;
 inline constexpr std::size_t max_level_size = std::size_t{64} << 20;
