@@ -32,8 +32,8 @@ void Budget::review(Time now, const Path& path, int most) {
   if (path.least_round_trip == Duration::max()) return;
   usual_round_trip_ = std::min(usual_round_trip_, path.least_round_trip);
   usual_loss_ = std::min(usual_loss_, path.loss);
-  const bool is_congested =
-      path.least_round_trip - usual_round_trip_ > tolerated_queue || path.loss > usual_loss_ + tolerated_loss;
+  const bool is_congested = path.least_round_trip - usual_round_trip_ > tolerated_queue + path.jitter ||
+                            path.loss > usual_loss_ + tolerated_loss;
   const Path before = std::exchange(last_, path);
   if (!is_congested) {
     helped_at_.reset();

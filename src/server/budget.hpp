@@ -16,6 +16,7 @@ class Budget {
   struct Path {
     Duration least_round_trip{};
     float loss = 0;
+    Duration jitter{};
   };
 
   /// Once a snapshot, before it is sent. `most` is the server's limit.

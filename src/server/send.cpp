@@ -94,8 +94,10 @@ void Server::Impl::send_snapshot(const SnapshotFeed::Source& source, Edition edi
                                  const std::optional<Report>& report, Peer& peer) const {
   Player& player = *peer.player();
   const SentPackets& path = peer.connection().sent();
-  peer.budget.advance(now_, Duration{1s} / terms_.snapshot_rate, {path.least_round_trip(), path.loss()},
-                      config_.bytes_per_second);
+  peer.budget.advance(now_, Duration{1s} / terms_.snapshot_rate,
+                      {path.least_round_trip(), path.loss(), path.jitter()}, config_.bytes_per_second);
+  // In debt, even empty snapshots cost too much.
+  if (peer.budget.credit() < 0 && !source.role.is_anchor && !source.role.is_lead_in) return;
   player.snapshots.send(source,
                         {report, player.own_frame, player.interest, edition, peer.budget, peer.connection()});
 }

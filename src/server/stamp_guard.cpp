@@ -113,9 +113,11 @@ StampGuard::Breach StampGuard::check_layers(const Stamp& stamp, const LayerLog& 
   // Any layer that is named may be the one that shows the victim, so the oldest is what counts.
   const Layer* oldest = nullptr;
   bool all_were_sent = true;
+  Tick freshest;
   stamp.for_each_layer([&](LayerId id) {
     oldest = sent.find(id);
     all_were_sent = all_were_sent && oldest != nullptr;
+    if (oldest != nullptr && oldest->tick <= stamp.others.tick()) freshest = std::max(freshest, oldest->tick);
   });
   if (!all_were_sent || oldest == nullptr || oldest->tick > stamp.others.tick()) return Breach::backdated;
   const bool is_split = !oldest->is_whole;
@@ -124,7 +126,10 @@ StampGuard::Breach StampGuard::check_layers(const Stamp& stamp, const LayerLog& 
   reached_ = oldest->tick;
   const Duration fading = stamp.handovers.size() > 0 ? convergence_ : 0s;
   const Duration age = terms_.rate.time_of(stamp.others.tick()) - terms_.rate.time_of(reached_) - fading;
-  held_ = age - 2 * terms_.snapshot_interval() - (is_split ? wait_for_a_turn : 0s);
+  // How long an entity waits for its turn is the server's doing.
+  const Duration turn =
+      std::max(wait_for_a_turn, terms_.rate.time_of(freshest) - terms_.rate.time_of(reached_));
+  held_ = age - 2 * terms_.snapshot_interval() - (is_split ? turn : 0s);
   return age <= longest_hold ? Breach::none : Breach::frozen;
 }
 

@@ -15,7 +15,7 @@ void Triage::defer(std::span<Entry> entries, std::span<const Piece> pieces, std:
   for (std::size_t i = 0; i < entries.size(); ++i) {
     Wait& wait = waits_[entries[i].slot()];
     wait.weight += weights[i];
-    if (is_anchor) ++wait.anchors;
+    if (is_anchor) wait.anchors += std::clamp(weights[i], 1.F, 4.F);
     if (pieces[i].as_forecast) {
       wait = {0, is_anchor ? 0 : wait.anchors};
     } else {

@@ -5,8 +5,8 @@
 namespace tb {
 
 /// Chooses which entities wait when a snapshot has no room for all. Each that waits gains its weight, and the
-/// heaviest go first, so none waits for ever. In an anchor they go strictly in turn instead: one that always
-/// missed those would have no baseline, and would be dear to send.
+/// heaviest go first, so none waits for ever. Anchors have turns of their own, and more even ones: an entity
+/// that always missed those would have no baseline, and would be dear to send.
 class Triage {
  public:
   explicit Triage(std::size_t slots) {

@@ -260,7 +260,7 @@ bool Scene::may_touch(const Ray& ray, const Type& type, const Nearest::Pick& fro
   if (to.source == nullptr && type.reckoning) return true;
   const Codes first = lanes_of(record_of(entities_.slots(), from));
   const Codes second = to.source != nullptr ? lanes_of(record_of(entities_.slots(), to)) : first;
-  if (layout.is_displaced(first) || layout.is_displaced(second)) return true;
+  if (from.entry.layout(type).is_displaced(first) || to.entry.layout(type).is_displaced(second)) return true;
 
   const Vec3 place = layout.location(first);
   const Vec3 offset = place - ray.origin;

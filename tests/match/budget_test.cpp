@@ -77,7 +77,7 @@ TEST(Budget, HeavierEntitiesAreFresher) {
   EXPECT_LT(Throng(160, {.bytes_per_second = 40'000}).age_of_the_heavy(), 0.6);
 }
 
-TEST(Budget, DISABLED_HeavierEntitiesAreFresherWhenFewFit) {
+TEST(Budget, HeavierEntitiesAreFresherWhenFewFit) {
   EXPECT_LT(Throng(600, {.bytes_per_second = 40'000}).age_of_the_heavy(), 0.6);
   EXPECT_LT(Throng(600, {.snapshot_rate = 30, .bytes_per_second = 40'000}).age_of_the_heavy(), 0.8);
 }
@@ -86,13 +86,13 @@ TEST(Budget, ShotsAtDeferredEntitiesStayExact) {
   Throng(400, {.bytes_per_second = 30'000}, Seat::with(100ms, 10ms, 0.1)).expect_exact_shots();
 }
 
-TEST(Budget, DISABLED_ShotsStayExactWhenTurnsAreFarApart) {
+TEST(Budget, ShotsStayExactWhenTurnsAreFarApart) {
   Throng throng(600, {.bytes_per_second = 16'000}, Seat::with(120ms, 10ms));
   throng.judge.tremor = 4;
   throng.expect_exact_shots();
 }
 
-TEST(Budget, DISABLED_NothingFlickersAtTheLeastBudget) {
+TEST(Budget, NothingFlickersAtTheLeastBudget) {
   for (const int tick_rate : {128, 256}) {
     Throng throng(300, {.tick_rate = tick_rate, .bytes_per_second = 16'000}, Seat::with(120ms, 10ms, 0.1));
     throng.judge.tremor = 4;
@@ -130,7 +130,7 @@ TEST(Congestion, LossAndALongerPathAreNotTakenForItForLong) {
   }
 }
 
-TEST(Congestion, DISABLED_HeavyJitterIsNotTakenForIt) {
+TEST(Congestion, HeavyJitterIsNotTakenForIt) {
   Throng throng(100, {}, Seat::with(200ms, 60ms));
   throng.run(6s);
   EXPECT_LT(throng.share_held_under(50'000, 20s), 0.1);
