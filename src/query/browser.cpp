@@ -148,7 +148,7 @@ void ServerBrowser::list(const Address& master) {
 void ServerBrowser::inspect(const Address& server) {
   const std::optional<std::size_t> entry = impl_->entry_for(server);
   if (!entry) return;
-  const auto same_server = [&](const Question& question) { return question.entry == *entry; };
+  const auto same_server = [&](const Impl::Question& question) { return question.entry == *entry; };
   const auto asked = std::ranges::find_if(impl_->open, same_server);
   if (asked != impl_->open.end() && asked->detail == query::Detail::status) return;
   std::erase_if(impl_->open, same_server);
@@ -178,9 +178,9 @@ void ServerBrowser::update(Time now, WallTime wall_time) {
   for (; !self.queued.empty() && self.open.size() < max_open_questions; self.queued.pop_front()) {
     self.open.push_back(std::move(self.queued.front()));
   }
-  for (Question& question : self.open) self.pursue(now, question);
+  for (Impl::Question& question : self.open) self.pursue(now, question);
   std::erase_if(self.open,
-                [&](const Question& one) { return self.entries[one.entry].state == State::silent; });
+                [&](const Impl::Question& one) { return self.entries[one.entry].state == State::silent; });
 }
 
 std::span<const Datagram> ServerBrowser::drain() { return impl_->outbox.drain(); }

@@ -121,14 +121,14 @@ void QueryResponder::receive(Time now, const Address& from, Bytes datagram) {
 }
 
 void QueryResponder::update(Time now) {
-  for (Registration& registration : impl_->registrations) {
+  for (Impl::Registration& registration : impl_->registrations) {
     const Duration gap = registration.news ? least_heartbeat_gap : registration.gap;
     if (now >= registration.sent_at + gap) impl_->send_heartbeat(now, registration);
   }
 }
 
 void QueryResponder::announce() {
-  for (Registration& registration : impl_->registrations) registration.news = true;
+  for (Impl::Registration& registration : impl_->registrations) registration.news = true;
 }
 
 std::span<const Datagram> QueryResponder::drain() {
