@@ -105,7 +105,15 @@ int run_program(int argc, char** argv, void (*add_commands)(const Command&)) {
   } catch (const CLI::Success& help) {
     return app.exit(help);
   } catch (const CLI::ParseError& error) {
-    log(std::string("tickback: ") + error.what() + " (see --help)");
+    // A stray word on such a line may well be the password.
+    const bool is_delicate = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr &&
+                             std::any_of(argv, argv + argc, [](std::string_view word) {
+                               return word.find("password") != std::string_view::npos;
+                             });
+    log(std::string("tickback: ") +
+        (is_delicate ? "an argument was not expected, and is not shown in case it is a password"
+                     : error.what()) +
+        " (see --help)");
     return bad_usage;
   }
   if (!choice.action) {

@@ -59,10 +59,11 @@ tb::Result<MapText> MapText::read(const MatchOptions& options) {
 }
 
 tb::Result<std::vector<std::uint8_t>> MapText::pack(const arena::Rules& rules) const {
-  if (const tb::Result<tb::WadLevel> parsed = parse()) {
-    for (const std::string& warning : parsed->map.warnings) log(warning);
-  }
-  return arena::pack_level(rules, text, name);
+  return arena::prepare_level(rules, text, name, arena::Navigation::without)
+      .map([](arena::PreparedLevel&& prepared) {
+        for (const std::string& warning : prepared.level->map.warnings) log(warning);
+        return std::move(prepared.blob);
+      });
 }
 
 tb::Result<Match> Match::prepare(const MatchOptions& options, MatchSettings wanted) {

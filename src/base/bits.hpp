@@ -69,7 +69,9 @@ class BitWriter {
   explicit BitWriter(std::span<std::uint8_t> buffer) : buffer_(buffer) {}
 
   /// The low `bits` (0 to 32) of `value`.
-  void write(std::uint32_t value, int bits) { write_wide(value & low_mask(bits), bits); }
+  [[gnu::always_inline]] void write(std::uint32_t value, int bits) {
+    write_wide(value & low_mask(bits), bits);
+  }
 
   /// Up to `widest` bits, above which `value` has none set.
   [[gnu::always_inline]] void write_wide(std::uint64_t value, int bits) {
@@ -82,12 +84,11 @@ class BitWriter {
     if (byte + 8 <= buffer_.size()) {
       std::memcpy(&buffer_[byte], &word, 8);
     } else {
-      for (std::size_t i = 0; byte + i < buffer_.size(); ++i)
-        buffer_[byte + i] = static_cast<std::uint8_t>(word >> i * 8);
+      store_last(buffer_.subspan(byte), word);
     }
   }
 
-  void write_flag(bool flag) { write(flag ? 1 : 0, 1); }
+  [[gnu::always_inline]] void write_flag(bool flag) { write(flag ? 1 : 0, 1); }
   void write_low(std::int64_t counter, int bits) { write(static_cast<std::uint32_t>(counter), bits); }
 
   void write_u64(std::uint64_t value) {
@@ -157,6 +158,10 @@ class BitWriter {
   }
 
  private:
+  [[gnu::noinline]] static void store_last(std::span<std::uint8_t> room, std::uint64_t word) {
+    std::memcpy(room.data(), &word, room.size());
+  }
+
   std::span<std::uint8_t> buffer_;
   std::size_t position_ = 0;
   std::uint64_t open_byte_ = 0;  ///< The bits so far of the byte at `position_`.

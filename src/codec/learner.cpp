@@ -70,7 +70,7 @@ bool Learner::end_snapshot(Tick tick) {
   bool has_samples = false;
   for (Tally& tally : tallies_) {
     const std::int32_t offered = std::exchange(tally.offered, 0);
-    tally.stride = std::max(1, offered / samples_a_snapshot);
+    if (offered > 0) tally.stride = std::max(1, offered / samples_a_snapshot);
     if (offered >= crowd && interval_ * 8 > longest_interval_) tally.stride *= 4;
     has_samples = has_samples || tally.changed_records > 0;
   }

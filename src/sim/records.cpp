@@ -35,15 +35,23 @@ RunKind read_run_kind(BitReader& in) {
   return in.read_flag() ? RunKind::deferred : RunKind::as_forecast;
 }
 
+[[gnu::always_inline]] inline void copy_word(const std::uint8_t* bytes, int bits, BitWriter& out) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  out.write_wide(word & ((std::uint64_t{1} << bits) - 1), bits);
+}
+
 [[gnu::always_inline]] inline void copy_pieces(std::span<const Piece> pieces, Bytes bytes, BitWriter& out) {
   for (const Piece& piece : pieces) {
-    if (piece.bits > BitWriter::widest || piece.offset + sizeof(std::uint64_t) > bytes.size()) [[unlikely]] {
+    if (piece.bits > 2 * BitWriter::widest || piece.offset + 2 * sizeof(std::uint64_t) > bytes.size())
+        [[unlikely]] {
       out.write_bits(bytes, std::size_t{piece.offset} * 8, piece.bits);
       continue;
     }
-    std::uint64_t word = 0;
-    std::memcpy(&word, &bytes[piece.offset], sizeof word);
-    out.write_wide(word & ((std::uint64_t{1} << piece.bits) - 1), piece.bits);
+    // In two halves even where one would do, since which it is cannot be foreseen.
+    const int first = std::min<int>(piece.bits, BitWriter::widest);
+    copy_word(&bytes[piece.offset], first, out);
+    copy_word(&bytes[piece.offset + BitWriter::widest / 8], piece.bits - first, out);
   }
 }
 

@@ -30,7 +30,11 @@ void Layout::index(std::size_t struct_size) {
     const FieldLayout& field = fields[number];
     const bool blends_by_lane =
         field.shape != FieldLayout::Shape::rotation && lanes[field.first].kind != Lane::Kind::raw;
-    if (field.locates) locator = number;
+    if (field.locates) {
+      locator = number;
+      locating = Unpacker::float_for(lanes[field.first], field.first);
+      if (lanes[field.first].kind == Lane::Kind::raw) locating.step = 0;
+    }
     if (field.lerp && !blends_by_lane) blended_fields.push_back(number);
     for (std::size_t i = field.first; i < field.first + field.count; ++i) {
       unpacker.add(lanes[i], i);

@@ -49,6 +49,7 @@ struct Layout {
 
   // Worked out from those by `index`, for speed.
   std::optional<std::size_t> locator;  ///< Among the fields.
+  Unpacker::Float locating{};          ///< Its first lane, with a step of 0 if it is raw.
   Unpacker unpacker;
   std::vector<Unpacker::Float> blended;     ///< The grids and angles that lerp,
   std::vector<std::size_t> blended_fields;  ///< and the fields of any other kind that do.
@@ -74,9 +75,11 @@ struct Layout {
   [[nodiscard]] std::uint32_t teleports_in(Codes codes) const;
   /// There must be a locator.
   [[nodiscard]] Vec3 location(Codes codes) const {
-    const std::size_t first = fields[*locator].first;
-    const Lane& lane = lanes[first];
-    return {lane.decode(codes[first]), lane.decode(codes[first + 1]), lane.decode(codes[first + 2])};
+    const auto axis = [&](std::size_t i) {
+      const Code code = codes[locating.lane + i];
+      return locating.step != 0 ? locating.decode(code) : std::bit_cast<float>(code);
+    };
+    return {axis(0), axis(1), axis(2)};
   }
   [[nodiscard]] bool is_displaced(Codes codes) const;
   /// Unpacks `from`, with its lerp fields moved `fraction` of the way to `to`, unless it teleported.
