@@ -7,9 +7,9 @@ function(tickback_strict target)
                                            $<$<BOOL:${TICKBACK_WERROR}>:-Werror>)
 endfunction()
 
-# For code that takes longer to optimise than the tests spend running it: the sanitizer build leaves it unoptimised.
+# For code that takes longer to optimise than the tests spend running it.
 function(tickback_cold target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+  target_compile_options(${target} PRIVATE $<$<BOOL:${TICKBACK_QUICK_BUILD}>:-O0>)
 endfunction()
 
 # tickback_library(<name> <sources>...) makes tickback::<name>, which may include headers from src/.
