@@ -21,21 +21,25 @@ Network::Machine& Network::add(const ClientConfig& config) {
   return machine;
 }
 
-void Network::connect(Machine& machine, ClientConfig config) {
+void Network::connect(Machine& machine, ClientConfig config) const {
   config.entropy = entropy;
   machine.client = Client::connect(machine.game, config, now).value();
   machine.notes.clear();
 }
 
+void Network::deliver_to_clients() {
+  while (const Datagram* datagram = down.receive(now)) {
+    for (Machine& machine : machines) {
+      if (machine.address != datagram->peer) continue;
+      machine.bytes_received += datagram->size;
+      if (machine.client) machine.client->receive(now, {}, datagram->bytes());
+    }
+  }
+}
+
 void Network::run(Duration length) {
   for (const Time end = now + length; now < end; now += 10ms) {
-    while (const Datagram* datagram = down.receive(now)) {
-      for (Machine& machine : machines) {
-        if (machine.address != datagram->peer) continue;
-        machine.bytes_received += datagram->size;
-        if (machine.client) machine.client->receive(now, {}, datagram->bytes());
-      }
-    }
+    deliver_to_clients();
     for (Machine& machine : machines) {
       if (!machine.client) continue;
       machine.client->input(Input{.aim = {}, .run = 100});

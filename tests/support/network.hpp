@@ -21,9 +21,10 @@ struct Network {
 
   Machine& add(const ClientConfig& config = {});
   /// Drops any client that the machine had, without a goodbye.
-  void connect(Machine& machine, ClientConfig config = {});
+  void connect(Machine& machine, ClientConfig config = {}) const;
   [[nodiscard]] Address new_address();
   void run(Duration length);
+  void deliver_to_clients();
 
   Random random;
   Entropy entropy = [this](std::span<std::uint8_t> out) {
