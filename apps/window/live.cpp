@@ -12,7 +12,8 @@ tb::Result<> Live::run_frame(tb::Time now, tb::Duration elapsed, bool with_panel
   follow_experiment();
   session_->update(now, around_.controls.take_input(elapsed));
   bulletin_.read(client, scores());
-  killcam_.update(client, around_.preferences.killcam, elapsed);
+  // The scores take its place in an intermission.
+  killcam_.update(client, around_.preferences.killcam && !scores().match().intermission, elapsed);
   const std::optional<Frame> frame = session_->frame(elapsed);
   if (!frame) {
     around_.presenter.present_nothing();

@@ -83,8 +83,9 @@ void Theatre::scale_speed(double factor) {
 }
 
 void Theatre::toggle_pause() {
-  if (playback_->has_ended()) playback_->seek({});
-  playback_->set_paused(!playback_->is_paused() && !playback_->has_ended());
+  const bool starts_again = playback_->has_ended();
+  if (starts_again) playback_->seek({});
+  playback_->set_paused(!starts_again && !playback_->is_paused());
 }
 
 bool Theatre::press(Button button) {

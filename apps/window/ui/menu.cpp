@@ -80,7 +80,8 @@ std::string Menu::draw_play(const Situation& situation) {
     row({{"Resume", "resume"}, {"Leave", "disconnect"}});
     if (situation.teams)
       row({{"Join red", "side red"}, {"Join blue", "side blue"}, {"Spectate", "side spectator"}});
-    if (situation.is_live && !situation.teams) row({{"Play", "side free"}, {"Spectate", "side spectator"}});
+    if (situation.is_live && !situation.teams)
+      row({{"Join the fight", "side free"}, {"Spectate", "side spectator"}});
   }
   heading("A new match");
   row({{"Play against bots", "local"}});

@@ -10,7 +10,7 @@
 namespace window {
 namespace {
 
-constexpr std::size_t graph_samples = 150;
+constexpr tb::Duration graph_span = std::chrono::seconds(6);
 constexpr tb::Duration sample_interval = std::chrono::milliseconds(40);
 
 float in_ms(tb::Duration time) { return static_cast<float>(tb::to_seconds(time) * 1000); }
@@ -57,11 +57,12 @@ void NetGraph::record(tb::Time now, const tb::ClientStats& stats) {
   oldest_update_ = std::max(oldest_update_, stats.update_age);
   if (!samples_.empty() && now - samples_.back().at < sample_interval) return;
   samples_.push_back({now, stats, frames_, std::exchange(oldest_update_, {})});
-  if (samples_.size() > graph_samples) samples_.pop_front();
+  while (now - samples_.front().at > graph_span) samples_.pop_front();
 }
 
 void NetGraph::draw(const Canvas& canvas) const {
   if (samples_.size() < 2) return;
+  constexpr float plot_width = 300;
   constexpr float plot_height = 64;
   const Point corner = canvas.size() - Point{344, 284};
   canvas.fill(corner, {324, 178}, backing.with_alpha(0.8F), 7);
@@ -71,12 +72,14 @@ void NetGraph::draw(const Canvas& canvas) const {
       top_ms *= 2;
   }
   const auto point = [&](std::size_t i, tb::Duration value) {
-    return corner + Point{12 + 2 * static_cast<float>(i), 12 + plot_height * (1 - in_ms(value) / top_ms)};
+    const float age = in_ms(samples_.back().at - samples_[i].at) / in_ms(graph_span);
+    return corner + Point{12 + plot_width * (1 - age), 12 + plot_height * (1 - in_ms(value) / top_ms)};
   };
   for (std::size_t i = 1; i < samples_.size(); ++i) {
     const Sample& before = samples_[i - 1];
     const Sample& sample = samples_[i];
-    canvas.line(point(i, {}), point(i, sample.oldest_update), as_predicted.with_alpha(0.55F), 2);
+    const Point bar = point(i - 1, sample.oldest_update);
+    canvas.fill(bar, point(i, {}) - bar, as_predicted.with_alpha(0.55F));
     canvas.line(point(i - 1, before.stats.link.round_trip), point(i, sample.stats.link.round_trip), accent,
                 2);
     if (sample.stats.corrections > before.stats.corrections)
