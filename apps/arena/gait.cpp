@@ -150,7 +150,7 @@ void extrapolate(Player& player, float seconds, const Level& level) {
     body.origin += body.velocity * seconds;
     return;
   }
-  // Others get the origin to within an eighth of a unit, which can put it just inside a floor or a wall.
+  // Others get the origin rounded, which can put it just inside a floor or a wall.
   constexpr tb::Vec3 skin{0.125F, 0.125F, 0.125F};
   const tb::Bounds box{box_of(player).min + skin, box_of(player).max - skin};
   const tb::World& world = level.map.world;

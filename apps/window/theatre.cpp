@@ -46,8 +46,7 @@ tb::Result<> Theatre::run_frame(tb::Duration elapsed, bool with_scores, bool wit
   stage_.show(frame, presenter_.taste());
   bulletin_.draw_markers(frame, stage_.picture());
   presenter_.present(frame, stage_, with_scores);
-  if (std::ranges::count(playback.players(), playback.followed(), &tb::DemoPlayer::client) == 0)
-    follow_neighbour(0);
+  keep_following();
   const ImGuiIO& mouse = ImGui::GetIO();
   const bool is_touched =
       mouse.MouseDelta.x != 0 || mouse.MouseDelta.y != 0 || mouse.WantCaptureMouse || playback.has_ended();
@@ -67,6 +66,21 @@ void Theatre::keep_scores() {
   for (const auto [from, profile] : playback.messages<arena::Profile>()) scores_.apply(profile);
   for (const auto [from, scores] : playback.messages<arena::Scores>()) scores_.apply(scores);
   for (const auto [from, match] : playback.messages<arena::MatchState>()) scores_.apply(match);
+}
+
+void Theatre::keep_following() {
+  tb::Playback& playback = *playback_;
+  const auto is_there = [&](tb::ClientId client) {
+    return std::ranges::count(playback.players(), client, &tb::DemoPlayer::client) != 0;
+  };
+  if (playback.followed() != stand_in_) chosen_ = playback.followed();
+  if (is_there(chosen_)) {
+    if (playback.followed() != chosen_) playback.follow(chosen_);
+    stand_in_ = {};
+  } else if (!is_there(playback.followed())) {
+    follow_neighbour(0);
+    stand_in_ = playback.followed();
+  }
 }
 
 void Theatre::follow_neighbour(int step) {

@@ -27,6 +27,8 @@ class Theatre {
 
  private:
   void keep_scores();
+  /// While the chosen player is away, as during a change of map, another stands in.
+  void keep_following();
   void follow_neighbour(int step);
   void scale_speed(double factor);
   void toggle_pause();
@@ -41,6 +43,7 @@ class Theatre {
   Stage stage_;
   tb::Duration untouched_{};  ///< The controls hide when they have been left alone.
   tb::ClientId shown_;        ///< Whose view the stage has been showing.
+  tb::ClientId chosen_, stand_in_;
 };
 
 }  // namespace window
