@@ -9,19 +9,20 @@ Interest::Interest(const Slots& slots) : slots_(&slots) {
   for (std::vector<float>* list : {&weights_, &next_weights_}) list->reserve(slots.count());
 }
 
-void Interest::update(const World& world, const Viewer& viewer, bool review_is_due) {
+bool Interest::update(const World& world, const Viewer& viewer, bool review_is_due) {
   // A client's eyes go with what it has only one of, and not with its projectiles.
   const auto has_jumped = [&](const Slots::Own& own) {
     return slots_->types()[own.type].capacity.per_client == 1 &&
            world.census.has_changed(slots_->slot_for(viewer.client, own));
   };
   const bool any_changed = !world.census.changed().empty();
-  if (!is_settled_ || review_is_due ||
-      (any_changed && focus_ && std::ranges::any_of(slots_->own(), has_jumped))) {
+  const bool jumped = any_changed && focus_ && std::ranges::any_of(slots_->own(), has_jumped);
+  if (!is_settled_ || review_is_due || jumped) {
     review(world, viewer);
   } else if (any_changed && is_touched(world.census)) {
     amend(world, viewer);
   }
+  return jumped;
 }
 
 void Interest::review(const World& world, const Viewer& viewer) {

@@ -26,8 +26,9 @@ class Interest {
 
   explicit Interest(const Slots& slots);
 
-  /// Once a snapshot.
-  void update(const World& world, const Viewer& viewer, bool review_is_due);
+  /// Once a snapshot. Returns whether the choice was made afresh because the viewer has spawned or
+  /// teleported.
+  [[nodiscard]] bool update(const World& world, const Viewer& viewer, bool review_is_due);
   /// The next update is a review.
   void unsettle() { is_settled_ = false; }
 

@@ -29,6 +29,7 @@ struct Player {
   CommandCounts counts;
   std::int64_t waited_ticks = 0;  ///< By the last command, between arriving and running.
   Duration view_age{};
+  Tick reports_until;  ///< Up to this, every snapshot bears a report.
 };
 
 }  // namespace tb

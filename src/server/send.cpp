@@ -9,6 +9,9 @@ constexpr Duration lead_margin = 20ms;
 /// Events, reports and a client's own state go about this often. More would cost bytes and time, and save a
 /// few milliseconds of a wait that is mostly the round trip.
 constexpr int reports_a_second = 64;
+/// What is chosen for a viewer's new place must not arrive without word that it has moved. Events may then
+/// trail a report by a snapshot or so, which is well within what a client allows before it cancels one.
+constexpr Duration reports_after_a_jump = 250ms;
 
 }  // namespace
 
@@ -41,14 +44,17 @@ void Server::Impl::send_snapshots(Server& server) {
   roster_.for_each_peer(prepare, [&](Peer& peer) {
     const Edition edition = editions_.serve(peer.codebook, peer.connection());
     if (peer.player() == nullptr) return peer.flush(now_, level_, port_);
-    peer.player()->interest.update(world, viewer_for(peer),
-                                   (snapshot + peer.id().seat) % review_period_ == 0);
+    Player& player = *peer.player();
+    if (player.interest.update(world, viewer_for(peer), (snapshot + peer.id().seat) % review_period_ == 0)) {
+      player.reports_until = tick + terms_.ticks_in(reports_after_a_jump);
+    }
     if (reports) {
       send_events(peer);
-      peer.player()->interest.forget_followed();
+      player.interest.forget_followed();
     }
+    const bool bears_report = reports || tick <= player.reports_until;
     if (!peer.ending())
-      send_snapshot(source, edition, reports ? std::optional(report_for(peer)) : std::nullopt, peer);
+      send_snapshot(source, edition, bears_report ? std::optional(report_for(peer)) : std::nullopt, peer);
     peer.flush(now_, level_, port_);
   });
   if (reports) simulation_.event_feed().clear();
