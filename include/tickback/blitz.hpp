@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <tickback/collision.hpp>
+#include <tickback/export.hpp>
 #include <tickback/quake.hpp>
 #include <tickback/time.hpp>
 
@@ -51,7 +52,7 @@ struct Settings {
 
 /// Runs one command that lasts `dt`, which is not negative. How time is cut into commands makes no difference
 /// on open ground.
-void move(Body& body, const Command& command, const Collision& world, Duration dt,
-          const Settings& settings = {});
+TB_API void move(Body& body, const Command& command, const Collision& world, Duration dt,
+                 const Settings& settings = {});
 
 }  // namespace tb::blitz

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <tickback/connection.hpp>
+#include <tickback/export.hpp>
 #include <tickback/game.hpp>
 #include <tickback/keys.hpp>
 #include <tickback/logon.hpp>
@@ -61,7 +62,7 @@ struct ClientStats {
 ///     draw(client.view());
 ///
 /// The view and the lists that it hands out last until the next `update`.
-class Client final : public Endpoint {
+class TB_API Client final : public Endpoint {
  public:
   enum class State : std::uint8_t { connecting, loading, playing, leaving, disconnected };
 
@@ -153,7 +154,7 @@ class Client final : public Endpoint {
 
  private:
   friend struct Tampering;
-  class Impl;
+  class TB_HIDDEN Impl;
   explicit Client(std::unique_ptr<Impl> impl);
 
   void set_input(TypeKey key, const void* input);

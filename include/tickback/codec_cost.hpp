@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <tickback/export.hpp>
 #include <tickback/result.hpp>
 #include <tickback/time.hpp>
 #include <tickback/types.hpp>
@@ -25,6 +26,7 @@ struct Recording {
 /// Runs a recording through the snapshot codec as others would be sent it, learning as a server does. Each
 /// snapshot is coded against the one nearest to `baseline_age` old and the one before that, then decoded and
 /// compared.
-[[nodiscard]] Result<CodecCost> measure_codec(const Recording& recording, Duration baseline_age = 100ms);
+[[nodiscard]] TB_API Result<CodecCost> measure_codec(const Recording& recording,
+                                                     Duration baseline_age = 100ms);
 
 }  // namespace tb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <tickback/export.hpp>
 #include <tickback/math.hpp>
 
 namespace tb {
@@ -19,7 +20,7 @@ enum class Contents : std::uint8_t { empty, solid, water, slime, lava };
 
 /// The world as movement and shots see it. Implement it over your engine's physics, or load a `World`.
 /// Equal questions must get equal answers on the server and on every client.
-class Collision {
+class TB_API Collision {
  public:
   virtual ~Collision() = default;
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tickback/export.hpp>
 #include <tickback/result.hpp>
 #include <tickback/settings.hpp>
 #include <utility>
@@ -16,11 +17,11 @@ namespace tb {
 
 /// In double quotes, with line ends, control codes and broken UTF-8 spelt out. It is safe to print, and a
 /// console reads it back as one word that equals `text`.
-[[nodiscard]] std::string quote(std::string_view text);
+[[nodiscard]] TB_API std::string quote(std::string_view text);
 /// With the same spelt out, but no quotes.
-[[nodiscard]] std::string printable(std::string_view text);
+[[nodiscard]] TB_API std::string printable(std::string_view text);
 
-struct LogRecord {
+struct TB_API LogRecord {
   enum class Level : std::uint8_t { info, warning };
 
   std::string message;  ///< What happened. Text from users belongs in `fields`.
@@ -39,7 +40,7 @@ using LogSink = std::function<void(const LogRecord&)>;
 ///
 /// A line holds one command. Spaces part its words, double quotes join them, and `//` or `# ` starts a
 /// comment.
-class Console {
+class TB_API Console {
  public:
   using Arguments = std::span<const std::string>;
   /// Lines to show, without the last line end. They hold no other control code.
@@ -87,7 +88,7 @@ class Console {
   [[nodiscard]] std::vector<std::string> complete(std::string_view start) const;
 
  private:
-  class Impl;
+  class TB_HIDDEN Impl;
   std::unique_ptr<Impl> impl_;
 };
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <tickback/export.hpp>
 #include <tickback/time.hpp>
 
 namespace tb {
@@ -39,7 +40,7 @@ struct Datagram {
 };
 
 /// What a transport sees of a Server or a Client: datagrams go in, and datagrams come out.
-class Endpoint {
+class TB_API Endpoint {
  public:
   virtual ~Endpoint() = default;
 
@@ -51,6 +52,6 @@ class Endpoint {
 
 /// Hands `to` those datagrams whose peer is local, for a server in the client's own process.
 /// A socket sends the rest.
-void deliver_local(Time now, std::span<const Datagram> datagrams, Endpoint& to);
+TB_API void deliver_local(Time now, std::span<const Datagram> datagrams, Endpoint& to);
 
 }  // namespace tb

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <tickback/export.hpp>
 #include <tickback/game.hpp>
 #include <tickback/logon.hpp>
 #include <vector>
@@ -40,7 +41,7 @@ struct DemoSummary {
 };
 
 /// A recorded match, which is read a second at a time. Copies share the file. It need not be trusted.
-class Demo {
+class TB_API Demo {
  public:
   /// A file that is cut short or damaged opens up to its last whole second.
   [[nodiscard]] static Result<Demo> open(const std::string& path);
@@ -76,7 +77,7 @@ class Demo {
 ///
 /// Types and fields are matched with the game's by name, and those that the demo lacks take their defaults.
 /// The view and the lists that it hands out last until the next `update`.
-class Playback {
+class TB_API Playback {
  public:
   /// `game` must outlive it, and is given each level to load. It starts by following the first player.
   [[nodiscard]] static Result<Playback> open(const Demo& demo, Game& game);
@@ -132,7 +133,7 @@ class Playback {
   [[nodiscard]] std::span<const DemoPlayer> players() const;
 
  private:
-  class Impl;
+  class TB_HIDDEN Impl;
   explicit Playback(std::unique_ptr<Impl> impl);
 
   [[nodiscard]] const void* look(TypeKey key) const;
@@ -145,7 +146,7 @@ class Playback {
 
 /// Runs each recorded command through the game's step again, from the state and the view that the server
 /// ran it with. What it hands out lasts until the next `next`.
-class Replay {
+class TB_API Replay {
  public:
   struct Command {
     DemoPlayer player;
@@ -184,7 +185,7 @@ class Replay {
   }
 
  private:
-  class Impl;
+  class TB_HIDDEN Impl;
   explicit Replay(std::unique_ptr<Impl> impl);
 
   [[nodiscard]] RawRows<Event> events(TypeKey key) const;

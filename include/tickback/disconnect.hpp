@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tickback/export.hpp>
 
 namespace tb {
 
@@ -28,6 +29,6 @@ struct Disconnect {
   std::string detail;  ///< May come from the other end: show it as text, and nothing more.
 };
 
-[[nodiscard]] std::string_view to_string(Disconnect::Reason reason);
+[[nodiscard]] TB_API std::string_view to_string(Disconnect::Reason reason);
 
 }  // namespace tb

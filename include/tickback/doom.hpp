@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <tickback/collision.hpp>
+#include <tickback/export.hpp>
 #include <tickback/math.hpp>
 #include <tickback/time.hpp>
 
@@ -89,7 +90,7 @@ struct Surface {
 };
 
 /// A player's box, at a place that is asked about.
-struct Probe {
+struct TB_API Probe {
   Vec3 feet;
   float radius = 16, height = 56, step_height = 24;
   float reach = 32;  ///< Floors and ceilings further than this from the box may be reported at this distance.
@@ -111,7 +112,7 @@ struct Contact {
 };
 
 /// The world as Doom's movement sees it. Equal questions must get equal answers on every machine.
-class Terrain {
+class TB_API Terrain {
  public:
   /// `actors` are the solid boxes of other players, in world coordinates. They must outlive this.
   explicit Terrain(std::span<const Bounds> actors = {}) : actors_(actors) {}
@@ -130,7 +131,7 @@ class Terrain {
 };
 
 /// Answers with box sweeps through any `Collision`, which must outlive it. Make one for each command.
-class SweptTerrain : public Terrain {
+class TB_API SweptTerrain : public Terrain {
  public:
   explicit SweptTerrain(const Collision& world, std::span<const Bounds> solid_actors = {})
       : Terrain(solid_actors), world_(&world) {}
@@ -162,7 +163,7 @@ struct Wish {
 
 /// Derive from it to replace a stage, and call the default from your own. A stage keeps no state outside the
 /// body. The thrusts that it is given are already scaled to the move's duration.
-class Model {
+class TB_API Model {
  public:
   explicit Model(const Settings& initial = {}) : settings(initial) {}
   virtual ~Model() = default;
@@ -185,24 +186,24 @@ class Model {
 };
 
 /// Adds level speed along a yaw in degrees.
-void accelerate(Body& body, float yaw, float speed);
+TB_API void accelerate(Body& body, float yaw, float speed);
 /// Slows the level velocity and the bob as `tics` on a surface do.
-void apply_friction(Body& body, float friction, float tics);
+TB_API void apply_friction(Body& body, float friction, float tics);
 /// Moves level by the velocity for `tics`, at most 2, sliding along walls and stepping up.
-void slide(Body& body, const Terrain& terrain, float tics, const Settings& settings = {});
+TB_API void slide(Body& body, const Terrain& terrain, float tics, const Settings& settings = {});
 
 /// A body at rest, for a spawn. A height within a step below the floor becomes the floor's on the first move.
-[[nodiscard]] Body standing_at(Vec3 feet, float yaw, const Settings& settings = {});
+[[nodiscard]] TB_API Body standing_at(Vec3 feet, float yaw, const Settings& settings = {});
 /// Puts the body at rest, where it cannot turn, thrust or jump for 18 tics.
-void teleport(Body& body, Vec3 feet, float yaw);
+TB_API void teleport(Body& body, Vec3 feet, float yaw);
 /// Whether the body is clear of the world, actors aside.
-[[nodiscard]] bool fits(const Body& body, const Terrain& terrain, const Settings& settings = {});
+[[nodiscard]] TB_API bool fits(const Body& body, const Terrain& terrain, const Settings& settings = {});
 /// In world coordinates, as others take it among their solid actors.
-[[nodiscard]] Bounds box_of(const Body& body, const Settings& settings = {});
+[[nodiscard]] TB_API Bounds box_of(const Body& body, const Settings& settings = {});
 
-[[nodiscard]] Angles aim_of(const Body& body);
+[[nodiscard]] TB_API Angles aim_of(const Body& body);
 /// Sets the command's deltas so that they turn the body to an absolute `aim`. A freeze or a 180 degree turn
 /// overrides the yaw, so read `aim_of` after the move.
-void aim_at(Command& command, const Body& body, Angles aim);
+TB_API void aim_at(Command& command, const Body& body, Angles aim);
 
 }  // namespace tb::doom

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <tickback/datagram.hpp>
+#include <tickback/export.hpp>
 #include <tickback/keys.hpp>
 #include <tickback/result.hpp>
 #include <variant>
@@ -18,16 +19,16 @@ namespace tb {
 /// A date and time, for what must outlast a run: the end of a ban or of a ticket.
 using WallTime = std::chrono::sys_seconds;
 
-[[nodiscard]] WallTime wall_now();
+[[nodiscard]] TB_API WallTime wall_now();
 /// As in 2031-05-17T09:30:00Z.
-[[nodiscard]] std::string to_string(WallTime time);
+[[nodiscard]] TB_API std::string to_string(WallTime time);
 /// Reads that form, or a date alone, which means its first second in UTC.
-[[nodiscard]] Result<WallTime> parse_wall_time(std::string_view text);
+[[nodiscard]] TB_API Result<WallTime> parse_wall_time(std::string_view text);
 /// Also reads a span from `now`: 90s, 30m, 12h, 7d or 2w. Fails for a time that has passed.
-[[nodiscard]] Result<WallTime> parse_expiry(std::string_view text, WallTime now);
+[[nodiscard]] TB_API Result<WallTime> parse_expiry(std::string_view text, WallTime now);
 
 /// The addresses that share their first `bits` bits with `host`, whose other bits are zero.
-struct AddressRange {
+struct TB_API AddressRange {
   Address::Family family = Address::Family::ipv4;
   std::array<std::uint8_t, 16> host{};
   int bits = 32;
@@ -45,8 +46,8 @@ enum class Others : std::uint8_t { addresses, keys };
 using Subject = std::variant<AddressRange, PublicKey, Others>;
 
 /// Reads 192.0.2.7, 192.0.2.0/24, 2001:db8::/32, a key in hexadecimal, other-addresses or other-keys.
-[[nodiscard]] Result<Subject> parse_subject(std::string_view text);
-[[nodiscard]] std::string to_string(const Subject& subject);
+[[nodiscard]] TB_API Result<Subject> parse_subject(std::string_view text);
+[[nodiscard]] TB_API std::string to_string(const Subject& subject);
 
 struct FilterRule {
   enum class Action : std::uint8_t { accept, reject };
@@ -61,12 +62,12 @@ struct FilterRule {
 };
 
 /// As in `reject 192.0.2.0/24 until 2031-05-17T09:30:00Z # flooding`.
-[[nodiscard]] std::string to_string(const FilterRule& rule);
+[[nodiscard]] TB_API std::string to_string(const FilterRule& rule);
 
 /// An accept list and a reject list in one. Of the rules in force that cover an address or a key, the
 /// narrowest decides, and without one the answer is to accept. Addresses and keys are judged apart, so a peer
 /// must pass on both. A peer in this process has no address to reject.
-class Filter {
+class TB_API Filter {
  public:
   static constexpr std::size_t max_rules = 100'000;
 
@@ -104,7 +105,7 @@ class Filter {
 /// client.
 enum class Side : std::uint8_t { clients, servers };
 
-struct Filters {
+struct TB_API Filters {
   Filter clients, servers;
 
   [[nodiscard]] Filter& of(Side side) { return side == Side::clients ? clients : servers; }
@@ -116,7 +117,7 @@ struct Filters {
 
 /// Drops datagrams from rejected addresses before `inner` sees them. Keys are known only after a handshake:
 /// judge those in `ServerConfig::admit` and `ClientConfig::trusts`.
-class FilteredEndpoint final : public Endpoint {
+class TB_API FilteredEndpoint final : public Endpoint {
  public:
   /// Senders are on the side `peers`, but queries from `masters` are from servers. `inner` and `filters` must
   /// outlive this, and a change to `filters` holds from the next datagram.

@@ -4,6 +4,7 @@
 #include <tickback/datagram.hpp>
 #include <tickback/disconnect.hpp>
 #include <tickback/events.hpp>
+#include <tickback/export.hpp>
 #include <tickback/result.hpp>
 #include <tickback/types.hpp>
 #include <tickback/view.hpp>
@@ -15,7 +16,7 @@ class Stepper;
 
 /// One command of one client. It reaches only what that client can know, which is why it can be predicted,
 /// and it is never told which end it runs on or whether it is a replay.
-class Step {
+class TB_API Step {
  public:
   explicit Step(Stepper& stepper) : stepper_(stepper) {}
 
@@ -106,7 +107,7 @@ struct Focus {
 };
 
 /// A game's rules. The server and each client have an instance of their own.
-class Game {
+class TB_API Game {
  public:
   virtual ~Game() = default;
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <tickback/collision.hpp>
+#include <tickback/export.hpp>
 #include <tickback/ids.hpp>
 #include <vector>
 
@@ -19,7 +20,7 @@ struct Ray {
   friend bool operator==(const Ray&, const Ray&) = default;
 };
 
-struct Hitbox {
+struct TB_API Hitbox {
   enum class Shape : std::uint8_t { box, sphere, capsule };
 
   Shape shape = Shape::box;
@@ -44,7 +45,7 @@ struct Hit {
 };
 
 /// Shapes that shots can hit, in world space.
-class Hitboxes {
+class TB_API Hitboxes {
  public:
   void box(Vec3 centre, Vec3 half_sizes, Part part = Part::body, Quat turn = {});
   void sphere(Vec3 centre, float radius, Part part = Part::body);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <tickback/console.hpp>
+#include <tickback/export.hpp>
 #include <tickback/query.hpp>
 #include <tickback/server.hpp>
 #include <vector>
@@ -12,7 +13,7 @@
 namespace tb {
 
 /// What an operator can set, under these names. `add_to` has the range and the help of each.
-struct HostSettings {
+struct TB_API HostSettings {
   std::string hostname = "Tickback server";
   std::string motd = {};
   std::string rcon_password = {};
@@ -66,7 +67,7 @@ struct HostConfig {
 ///     if (Result<> started = host.start(game, level); !started) return started;
 ///     while (host.running()) host.tick();
 ///     host.shut_down();
-class Host {
+class TB_API Host {
  public:
   /// For clients in this process.
   struct Turn {
@@ -101,7 +102,7 @@ class Host {
   [[nodiscard]] const Address& address() const;
 
  private:
-  class Impl;
+  class TB_HIDDEN Impl;
   explicit Host(std::unique_ptr<Impl> impl);
 
   std::unique_ptr<Impl> impl_;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tickback/export.hpp>
 #include <tickback/result.hpp>
 
 namespace tb {
@@ -14,10 +15,10 @@ namespace tb {
 using Entropy = std::function<void(std::span<std::uint8_t>)>;
 
 /// The operating system's generator.
-void system_entropy(std::span<std::uint8_t> out);
+TB_API void system_entropy(std::span<std::uint8_t> out);
 
 /// The lasting identity of a server or a player: an X25519 public key.
-struct PublicKey {
+struct TB_API PublicKey {
   std::array<std::uint8_t, 32> bytes{};
 
   /// From the 64 hexadecimal digits that `hex` gives.
@@ -27,7 +28,7 @@ struct PublicKey {
   friend bool operator==(const PublicKey&, const PublicKey&) = default;
 };
 
-struct SecretKey {
+struct TB_API SecretKey {
   std::array<std::uint8_t, 32> bytes{};
 
   [[nodiscard]] static SecretKey generate(const Entropy& entropy = system_entropy);

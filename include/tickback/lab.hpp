@@ -3,13 +3,14 @@
 #include <map>
 #include <memory>
 #include <tickback/client.hpp>
+#include <tickback/export.hpp>
 #include <tickback/scenario.hpp>
 #include <tickback/server.hpp>
 
 namespace tb {
 
 /// Plays one client: a bot, a script or a test. The times are those of that client's own clock.
-class Pilot {
+class TB_API Pilot {
  public:
   virtual ~Pilot() = default;
 
@@ -39,7 +40,7 @@ struct LabResults {
 
 /// A whole match in virtual time: the real Server and Clients, handshakes and encryption included, over
 /// simulated links. One seed and one sequence of calls give one result, on any machine.
-class Lab {
+class TB_API Lab {
  public:
   /// `game` is the server's instance, and must outlive the lab. All keys come from `seed`.
   [[nodiscard]] static Result<Lab> create(Game& game, ServerConfig config, Bytes level = {},
@@ -69,7 +70,7 @@ class Lab {
   [[nodiscard]] LabResults results() const;
 
  private:
-  class Impl;
+  class TB_HIDDEN Impl;
   explicit Lab(std::unique_ptr<Impl> impl);
 
   std::unique_ptr<Impl> impl_;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <tickback/datagram.hpp>
+#include <tickback/export.hpp>
 #include <tickback/random.hpp>
 #include <tickback/result.hpp>
 #include <tickback/time.hpp>
@@ -36,11 +37,11 @@ struct LinkConditions {
 };
 
 /// The error starts with the name of the field that is wrong.
-[[nodiscard]] Result<> validate(const LinkConditions& conditions);
+[[nodiscard]] TB_API Result<> validate(const LinkConditions& conditions);
 
 /// One direction of a simulated network. The same seed and calls give the same arrivals on every machine.
 /// It allocates only when more is in flight than ever before.
-class Link {
+class TB_API Link {
  public:
   struct Stats {
     std::uint64_t sent = 0;   ///< Datagrams given to `send`, whatever became of them.
@@ -103,7 +104,7 @@ class Link {
 ///     client.update(now);
 ///     impaired.advance(now);  // what it said sets off now, not a frame later
 ///     socket.send(impaired.drain());
-class ImpairedEndpoint : public Endpoint {
+class TB_API ImpairedEndpoint : public Endpoint {
  public:
   /// `inner` must outlive this.
   ImpairedEndpoint(Endpoint& inner, Link inward, Link outward);

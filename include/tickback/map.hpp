@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tickback/export.hpp>
 #include <tickback/movers.hpp>
 #include <tickback/result.hpp>
 #include <tickback/world.hpp>
@@ -16,7 +17,7 @@ struct Spawn {
   float yaw = 0;
 };
 
-struct MapEntity {
+struct TB_API MapEntity {
   struct Key {
     std::string name;  ///< In lower case.
     std::string value;
@@ -47,6 +48,6 @@ struct Map {
 };
 
 /// Reads the text of a Quake `.map`, which need not be trusted. `file_name` only goes into messages.
-[[nodiscard]] Result<Map> parse_map(std::string_view text, std::string_view file_name);
+[[nodiscard]] TB_API Result<Map> parse_map(std::string_view text, std::string_view file_name);
 
 }  // namespace tb

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <tickback/export.hpp>
 #include <tickback/filters.hpp>
 #include <tickback/query.hpp>
 
@@ -26,7 +27,7 @@ struct MasterConfig {
 ///     master.update(now, wall_now());
 ///     socket.receive(now, master);
 ///     socket.send(master.drain());
-class Master final : public Endpoint {
+class TB_API Master final : public Endpoint {
  public:
   struct Stats {
     std::uint64_t heartbeats = 0;
@@ -58,7 +59,7 @@ class Master final : public Endpoint {
   [[nodiscard]] const Stats& stats() const;
 
  private:
-  struct Impl;
+  struct TB_HIDDEN Impl;
   explicit Master(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };

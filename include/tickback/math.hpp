@@ -3,6 +3,8 @@
 // Every function here gives the same bits on every IEEE 754 machine. A step that calls the C library's
 // trigonometry instead may not.
 
+#include <tickback/export.hpp>
+
 namespace tb {
 
 struct Vec3 {
@@ -24,10 +26,10 @@ struct Vec3 {
 [[nodiscard]] constexpr Vec3 cross(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-[[nodiscard]] float length(Vec3 v);
+[[nodiscard]] TB_API float length(Vec3 v);
 [[nodiscard]] inline float distance(Vec3 a, Vec3 b) { return length(a - b); }
 /// The zero vector stays zero.
-[[nodiscard]] Vec3 normalize(Vec3 v);
+[[nodiscard]] TB_API Vec3 normalize(Vec3 v);
 
 /// An axis-aligned box.
 struct Bounds {
@@ -40,11 +42,11 @@ struct SinCos {
   float sin, cos;
 };
 
-[[nodiscard]] SinCos sin_cos(float degrees);
+[[nodiscard]] TB_API SinCos sin_cos(float degrees);
 /// The angle of (x, y) from +x, in degrees within [-180, 180].
-[[nodiscard]] float atan2_degrees(float y, float x);
+[[nodiscard]] TB_API float atan2_degrees(float y, float x);
 /// The same direction within [-180, 180).
-[[nodiscard]] float wrap_degrees(float degrees);
+[[nodiscard]] TB_API float wrap_degrees(float degrees);
 
 /// A look direction in degrees, with z up. Yaw 0 faces +x and 90 faces +y; positive pitch looks down.
 struct Angles {
@@ -53,10 +55,10 @@ struct Angles {
   friend constexpr bool operator==(Angles, Angles) = default;
 };
 
-[[nodiscard]] Vec3 forward(Angles angles);
-[[nodiscard]] Vec3 right(Angles angles);
-[[nodiscard]] Vec3 up(Angles angles);
-[[nodiscard]] Angles angles_of(Vec3 direction);
+[[nodiscard]] TB_API Vec3 forward(Angles angles);
+[[nodiscard]] TB_API Vec3 right(Angles angles);
+[[nodiscard]] TB_API Vec3 up(Angles angles);
+[[nodiscard]] TB_API Angles angles_of(Vec3 direction);
 
 /// A rotation, as a unit quaternion.
 struct Quat {
@@ -74,10 +76,10 @@ struct Quat {
 }
 
 /// Anticlockwise about the unit vector `axis`.
-[[nodiscard]] Quat rotation(Vec3 axis, float degrees);
-[[nodiscard]] Vec3 rotate(Quat by, Vec3 v);
+[[nodiscard]] TB_API Quat rotation(Vec3 axis, float degrees);
+[[nodiscard]] TB_API Vec3 rotate(Quat by, Vec3 v);
 [[nodiscard]] constexpr Quat inverse(Quat q) { return {-q.x, -q.y, -q.z, q.w}; }
 /// A quaternion of no length becomes no rotation.
-[[nodiscard]] Quat normalize(Quat q);
+[[nodiscard]] TB_API Quat normalize(Quat q);
 
 }  // namespace tb

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <tickback/export.hpp>
 #include <tickback/world.hpp>
 #include <vector>
 
@@ -102,7 +103,7 @@ struct MoverState {
 
 /// All that either knows; of two changes to one shuttle, the later. Order, grouping and repeats do not
 /// matter, and merging a state with an earlier copy of itself leaves it as it is.
-[[nodiscard]] MoverState merge(const MoverState& a, const MoverState& b);
+[[nodiscard]] TB_API MoverState merge(const MoverState& a, const MoverState& b);
 
 enum class MoverMode : std::uint8_t {
   triggered,

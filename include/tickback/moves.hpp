@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tickback/collision.hpp>
+#include <tickback/export.hpp>
 #include <tickback/math.hpp>
 
 // The stages that movement models are made of. Speeds are units a second, `dt` is in seconds, and `box` is
@@ -28,13 +29,13 @@ namespace tb {
 
 /// Moves along the velocity, which turns to follow whatever is in the way. A box in solid loses its velocity,
 /// and then the result is false.
-bool slide(Vec3& origin, Vec3& velocity, const Bounds& box, const Collision& world, float dt);
+TB_API bool slide(Vec3& origin, Vec3& velocity, const Bounds& box, const Collision& world, float dt);
 
 /// Slides both as it is and lifted by `step_height`, and keeps whichever gets farther.
-void step_up(Vec3& origin, Vec3& velocity, const Bounds& box, const Collision& world, float dt,
-             float step_height);
+TB_API void step_up(Vec3& origin, Vec3& velocity, const Bounds& box, const Collision& world, float dt,
+                    float step_height);
 
 /// Shifts a box that rounding has put slightly in solid to a free spot beside it. False if there is none.
-bool nudge(Vec3& origin, const Bounds& box, const Collision& world);
+TB_API bool nudge(Vec3& origin, const Bounds& box, const Collision& world);
 
 }  // namespace tb

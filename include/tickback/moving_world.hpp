@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <tickback/collision.hpp>
+#include <tickback/export.hpp>
 #include <tickback/movers.hpp>
 #include <tickback/time.hpp>
 
@@ -17,7 +18,7 @@ struct Machinery;
 
 /// A map's world, movers and triggers, prepared for queries. Make one when the map loads. It never changes
 /// and does not keep the Map. Copies share their data.
-class MovingMap {
+class TB_API MovingMap {
  public:
   MovingMap();
   /// The map's numbers are finite and its counts within their limits, as those of a loaded map are.
@@ -62,7 +63,7 @@ struct Touched {
 /// The world at one moment, with its movers in place. It is cheap to make, and allocates nothing. A command
 /// makes one for its own tick, calls `carry`, moves the player through it, calls `touch`, and keeps
 /// `state()`.
-class MovingWorld final : public Collision {
+class TB_API MovingWorld final : public Collision {
  public:
   /// Copies `state`. `map` must outlive it.
   MovingWorld(const MovingMap& map, const MoverState& state, MoverMode mode, TickRate rate, Moment now)
@@ -89,7 +90,7 @@ class MovingWorld final : public Collision {
   [[nodiscard]] const MoverState& state() const { return state_; }
 
  private:
-  class Carry;
+  class TB_HIDDEN Carry;
 
   [[nodiscard]] bool sets_off(const Trigger& trigger, const Passage& passage) const;
   bool start(MoverId mover, bool holds);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <tickback/export.hpp>
 #include <tickback/math.hpp>
 
 namespace tb {
@@ -17,7 +18,7 @@ class SliceGrid;
 /// teleporter's exit leads to counts as solid, as does whatever is within 1/32 unit of a brush.
 ///
 /// Queries allocate nothing, and may run on many threads at once. Copies share their data, of at most 32 MiB.
-class Occluders {
+class TB_API Occluders {
  public:
   /// Where a pair was last found to be blocked. Any value is safe; the pair's own makes a repeat much
   /// cheaper.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <tickback/export.hpp>
 #include <tickback/game.hpp>
 
 // A projectile is an entity that its shooter's step spawns and flies. So the owner predicts it, the server
@@ -40,7 +41,7 @@ struct Ballistics {
 };
 
 /// A projectile's state. Put it in an entity that clients own, and call its `describe` from the entity's.
-struct Flight {
+struct TB_API Flight {
   static constexpr std::size_t max_pierced = 3;
 
   Vec3 position, velocity;  ///< At `time`, which is not quite any view's: draw it with `position_in`.
@@ -76,32 +77,34 @@ struct Impacts {
 };
 
 /// Starts `flight` at the muzzle. Call `fly` from the next step on, unless it has ended already.
-[[nodiscard]] Impacts launch(const Step& step, Flight& flight, const Barrel& barrel,
-                             const Ballistics& ballistics, const Collision& world);
+[[nodiscard]] TB_API Impacts launch(const Step& step, Flight& flight, const Barrel& barrel,
+                                    const Ballistics& ballistics, const Collision& world);
 /// Brings it up to this command.
-[[nodiscard]] Impacts fly(const Step& step, Flight& flight, const Ballistics& ballistics,
-                          const Collision& world);
+[[nodiscard]] TB_API Impacts fly(const Step& step, Flight& flight, const Ballistics& ballistics,
+                                 const Collision& world);
 
 /// The same two with no Step, for tools that fly a projectile through frames of their own. Each target moves
 /// straight from where it is in `before` to where it is in `after`, unless it teleported, and the path is
 /// swept in that relative motion, so nothing is crossed at any speed.
-[[nodiscard]] Impacts launch(Flight& flight, Moment time, const Barrel& barrel, const Ballistics& ballistics,
-                             const Collision& world, const Hitboxes& targets);
-[[nodiscard]] Impacts fly(Flight& flight, Moment until, TickRate rate, const Ballistics& ballistics,
-                          const Collision& world, const Hitboxes& before, const Hitboxes& after);
+[[nodiscard]] TB_API Impacts launch(Flight& flight, Moment time, const Barrel& barrel,
+                                    const Ballistics& ballistics, const Collision& world,
+                                    const Hitboxes& targets);
+[[nodiscard]] TB_API Impacts fly(Flight& flight, Moment until, TickRate rate, const Ballistics& ballistics,
+                                 const Collision& world, const Hitboxes& before, const Hitboxes& after);
 
 /// How much of a blast at `centre` reaches `target`: from 1 at the centre to 0 at the radius or behind a
 /// wall.
-[[nodiscard]] float splash(Vec3 centre, Vec3 target, const Ballistics& ballistics, const Collision& world);
+[[nodiscard]] TB_API float splash(Vec3 centre, Vec3 target, const Ballistics& ballistics,
+                                  const Collision& world);
 
 /// Where a view shows a projectile: with its shooter's own entities if it is the viewer's, or else with the
 /// others.
-[[nodiscard]] Vec3 position_in(const View& view, EntityId id, const Flight& flight,
-                               const Ballistics& ballistics, const Collision& world);
+[[nodiscard]] TB_API Vec3 position_in(const View& view, EntityId id, const Flight& flight,
+                                      const Ballistics& ballistics, const Collision& world);
 
 /// Draws a projectile out of its shooter's muzzle as this client draws that, and then onto its true path.
 /// Make one in the frame that first shows the projectile.
-class Departure {
+class TB_API Departure {
  public:
   Departure(Time now, Vec3 drawn_muzzle, Vec3 position, Duration length = 200ms)
       : offset_(drawn_muzzle - position), began_(now), length_(length) {}
@@ -132,7 +135,7 @@ struct FireBounds {
 /// Leads the muzzle along the direction of fire by the shooter's speed times twice the message's age, which
 /// is how far the shooter will have gone by the time that the shot is back on its screen. It never leads
 /// through a wall. Nothing, for a claim with no direction or with numbers that are not finite.
-[[nodiscard]] std::optional<Ray> lead_muzzle(const FireClaim& claim, const FireBounds& bounds, Moment now,
-                                             TickRate rate, const Collision& world);
+[[nodiscard]] TB_API std::optional<Ray> lead_muzzle(const FireClaim& claim, const FireBounds& bounds,
+                                                    Moment now, TickRate rate, const Collision& world);
 
 }  // namespace tb

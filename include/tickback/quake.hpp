@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tickback/collision.hpp>
+#include <tickback/export.hpp>
 #include <tickback/math.hpp>
 #include <tickback/time.hpp>
 
@@ -43,8 +44,8 @@ struct Settings {
 
 /// Runs one command that lasts `dt`, which is not negative. Above 50 ms it runs as two halves, and as in the
 /// original, halving a whole number of milliseconds drops the odd one.
-void move(Body& body, const Command& command, const Collision& world, Duration dt,
-          const Settings& settings = {});
+TB_API void move(Body& body, const Command& command, const Collision& world, Duration dt,
+                 const Settings& settings = {});
 
 /// Whether a box is clear of the world. Ask before a crouching player stands up.
 [[nodiscard]] inline bool fits(Vec3 origin, const Bounds& size, const Collision& world) {

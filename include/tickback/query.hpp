@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <tickback/datagram.hpp>
+#include <tickback/export.hpp>
 #include <tickback/filters.hpp>
 #include <tickback/keys.hpp>
 #include <tickback/udp.hpp>
@@ -62,7 +63,7 @@ struct ResponderConfig {
 ///     server.update(now);
 ///     responder.update(now);
 ///     socket.send(responder.drain());
-class QueryResponder final : public Endpoint {
+class TB_API QueryResponder final : public Endpoint {
  public:
   struct Stats {
     std::uint64_t answered = 0;
@@ -91,7 +92,7 @@ class QueryResponder final : public Endpoint {
   [[nodiscard]] const Stats& stats() const;
 
  private:
-  struct Impl;
+  struct TB_HIDDEN Impl;
   explicit QueryResponder(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
@@ -109,7 +110,7 @@ struct BrowserConfig {
 
 /// Fetches lists from masters and facts from servers, without ever waiting. It does no I/O: see
 /// `BrowserSockets`. Anyone on the path can forge a reply, so trust nothing in one.
-class ServerBrowser final : public Endpoint {
+class TB_API ServerBrowser final : public Endpoint {
  public:
   enum class State : std::uint8_t { waiting, answered, silent };
 
@@ -151,14 +152,14 @@ class ServerBrowser final : public Endpoint {
   [[nodiscard]] bool busy() const;
 
  private:
-  struct Impl;
+  struct TB_HIDDEN Impl;
   explicit ServerBrowser(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
 
 /// Puts a browser on the real network. It opens sockets as they are needed: for IPv4 and IPv6, on loopback
 /// and beyond. A server that this machine has no way to reach stays silent.
-class BrowserSockets {
+class TB_API BrowserSockets {
  public:
   /// Receives, updates and sends, by the machine's clocks. Call it every frame; it never blocks.
   void exchange(ServerBrowser& browser);

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <tickback/export.hpp>
 
 namespace tb {
 
 /// A small seeded generator (SplitMix64) that draws the same numbers on every machine. Not for keys.
-class Random {
+class TB_API Random {
  public:
   /// Each `stream` of one seed is a sequence of its own.
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <tickback/console.hpp>
 #include <tickback/datagram.hpp>
+#include <tickback/export.hpp>
 
 // The Source RCON protocol, which is TCP in clear text.
 
@@ -14,7 +15,7 @@ namespace tb {
 /// Puts remote commands in a console's queue. A thread of its own does all the I/O, so no call here waits for
 /// the network. A failed command's answer starts with "error: ". The command `follow` subscribes to
 /// `publish`.
-class RconServer {
+class TB_API RconServer {
  public:
   /// `console` must outlive it. `log` is called from its thread. Port 0 picks a free one.
   [[nodiscard]] static Result<RconServer> listen(const Address& address, Console& console,
@@ -32,14 +33,14 @@ class RconServer {
   void publish(const LogRecord& record);
 
  private:
-  class Impl;
+  class TB_HIDDEN Impl;
   explicit RconServer(std::shared_ptr<Impl> impl);
 
   std::shared_ptr<Impl> impl_;
 };
 
 /// Its calls block, each for at most `timeout`.
-class RconClient {
+class TB_API RconClient {
  public:
   [[nodiscard]] static Result<RconClient> connect(const Address& server, std::string_view password,
                                                   Duration timeout = 10s);
@@ -56,7 +57,7 @@ class RconClient {
   [[nodiscard]] Result<std::string> read(Duration wait);
 
  private:
-  class Impl;
+  class TB_HIDDEN Impl;
   explicit RconClient(std::unique_ptr<Impl> impl);
 
   std::unique_ptr<Impl> impl_;

@@ -4,6 +4,7 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <tickback/export.hpp>
 #include <tickback/result.hpp>
 #include <tickback/rows.hpp>
 #include <tickback/time.hpp>
@@ -18,7 +19,7 @@ class Tap;
 ///
 ///     if (tb::Result<> started = recorder.start("match.tbd"); !started) return started;
 ///     recorder.attach(server);
-class Recorder {
+class TB_API Recorder {
  public:
   static constexpr std::size_t usual_backlog = std::size_t{80} << 20;  ///< The largest level, and then some.
 
@@ -57,7 +58,7 @@ class Recorder {
   [[nodiscard]] std::future<std::vector<std::uint8_t>> cut(ClientId viewer, Duration length);
 
  private:
-  class Impl;
+  class TB_HIDDEN Impl;
 
   /// Nothing while the server has the right one.
   [[nodiscard]] std::optional<Tap*> next_tap();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <tickback/export.hpp>
 #include <tickback/lab.hpp>
 #include <tickback/shots.hpp>
 #include <vector>
@@ -28,6 +29,6 @@ struct LabReport {
 };
 
 /// One self-contained HTML page, with no scripts.
-[[nodiscard]] std::string to_html(const LabReport& report);
+[[nodiscard]] TB_API std::string to_html(const LabReport& report);
 
 }  // namespace tb

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tickback/export.hpp>
 #include <tickback/link.hpp>
 #include <vector>
 
@@ -23,7 +24,7 @@ enum class Cheat : std::uint8_t {
 };
 
 /// One simulated player's machine and link. Times count from when the lab began.
-struct Seat {
+struct TB_API Seat {
   LinkConditions up{}, down{};
   double fps = 144;  ///< 1 to 1,000.
   double drift = 0;  ///< How fast its clock runs: 0.0001 gains 100 microseconds a second. Within +/- 0.5.
@@ -37,7 +38,7 @@ struct Seat {
 };
 
 /// The error says which field is wrong.
-[[nodiscard]] Result<> validate(const Seat& seat);
+[[nodiscard]] TB_API Result<> validate(const Seat& seat);
 
 /// A lab run as a TOML file gives it. docs/lab.md has the format.
 struct Scenario {
@@ -59,6 +60,6 @@ struct Scenario {
 };
 
 /// `file_name` only goes into messages.
-[[nodiscard]] Result<Scenario> parse_scenario(std::string_view text, std::string_view file_name);
+[[nodiscard]] TB_API Result<Scenario> parse_scenario(std::string_view text, std::string_view file_name);
 
 }  // namespace tb

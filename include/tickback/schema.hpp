@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 #include <tickback/containers.hpp>
+#include <tickback/export.hpp>
 #include <tickback/ids.hpp>
 #include <tickback/math.hpp>
 #include <tickback/time.hpp>
@@ -37,7 +38,7 @@ struct Angle {
 struct Description;
 
 /// Options of the field that was just described.
-class Field {
+class TB_API Field {
  public:
   explicit Field(Description& description) : description_(description) {}
 
@@ -88,7 +89,7 @@ class Field {
 ///
 /// Values are rounded to what their field can hold after every step, on both ends. One out of range is
 /// clamped, and NaN becomes 0. A mistake in a description makes `create` fail with the field's name.
-class Schema {
+class TB_API Schema {
  public:
   Field field(std::string_view name, const bool& member);
   Field field(std::string_view name, const float& member, Grid grid);

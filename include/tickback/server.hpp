@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <tickback/connection.hpp>
+#include <tickback/export.hpp>
 #include <tickback/game.hpp>
 #include <tickback/keys.hpp>
 #include <tickback/logon.hpp>
@@ -149,7 +150,7 @@ struct FieldCost {
 ///     socket.receive(now, server);
 ///     server.update(now);
 ///     socket.send(server.drain());
-class Server final : public Endpoint {
+class TB_API Server final : public Endpoint {
  public:
   /// `game` must outlive the server. Tick 0 is at `now`.
   [[nodiscard]] static Result<Server> create(Game& game, const ServerConfig& config, Time now,
@@ -261,7 +262,7 @@ class Server final : public Endpoint {
   }
 
  private:
-  class Impl;
+  class TB_HIDDEN Impl;
   explicit Server(std::unique_ptr<Impl> impl);
 
   EntityId spawn(TypeKey key, const void* state, ClientId owner);

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <tickback/export.hpp>
 #include <tickback/result.hpp>
 #include <type_traits>
 #include <utility>
@@ -15,7 +16,7 @@ namespace tb {
 
 /// A table of typed settings that are read and set as text. Each is bound to a variable of the caller's,
 /// which must outlive the table and stay where it is. Names are unique, and of a-z, 0-9, '_' and '.'.
-class Settings {
+class TB_API Settings {
  public:
   enum class Effect : std::uint8_t { at_once, next_map, restart };
 

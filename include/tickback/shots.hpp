@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <tickback/export.hpp>
 #include <tickback/hitboxes.hpp>
 #include <vector>
 
@@ -50,7 +51,7 @@ struct ShotTotals {
 };
 
 /// Pairs the two sides of each shot, in whichever order they come, and compares them.
-class ShotJudge {
+class TB_API ShotJudge {
  public:
   void add(const ShotRecord& record);
   /// Says that a player's client found itself mispredicted around these shot numbers. Only there does a

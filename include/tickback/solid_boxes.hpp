@@ -2,12 +2,13 @@
 
 #include <span>
 #include <tickback/collision.hpp>
+#include <tickback/export.hpp>
 
 namespace tb {
 
 /// A world with boxes added, such as other players, that block sweeps and can be stood on. Rays and contents
 /// ignore them. A box never holds a sweep that starts in it, so players who overlap can part.
-class SolidBoxes final : public Collision {
+class TB_API SolidBoxes final : public Collision {
  public:
   /// Keeps both by reference. `boxes` are in world coordinates, in any order.
   SolidBoxes(const Collision& world, std::span<const Bounds> boxes) : world_(world), boxes_(boxes) {}

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tickback/export.hpp>
 #include <tickback/filters.hpp>
 #include <tickback/keys.hpp>
 #include <tickback/tickets.hpp>
@@ -16,7 +17,7 @@
 namespace tb {
 
 /// Where a server, a master or a player keeps its key and its filters. Processes may share one.
-class StateFolder {
+class TB_API StateFolder {
  public:
   /// Creates the folder if need be, for its owner alone. A read-only one fails only when it is written to.
   [[nodiscard]] static Result<StateFolder> open(const std::string& path);
@@ -45,16 +46,16 @@ class StateFolder {
 };
 
 /// Only the file's owner can read a saved key. Saving fails if `path` exists.
-[[nodiscard]] Result<> save_key(const std::string& path, const SecretKey& key);
-[[nodiscard]] Result<> save_key(const std::string& path, const IssuerSecret& key);
-[[nodiscard]] Result<SecretKey> load_key(const std::string& path);
-[[nodiscard]] Result<IssuerSecret> load_issuer_key(const std::string& path);
+[[nodiscard]] TB_API Result<> save_key(const std::string& path, const SecretKey& key);
+[[nodiscard]] TB_API Result<> save_key(const std::string& path, const IssuerSecret& key);
+[[nodiscard]] TB_API Result<SecretKey> load_key(const std::string& path);
+[[nodiscard]] TB_API Result<IssuerSecret> load_issuer_key(const std::string& path);
 
 /// What `save_ticket` writes.
-[[nodiscard]] std::string ticket_text(Bytes ticket);
+[[nodiscard]] TB_API std::string ticket_text(Bytes ticket);
 /// Replaces an older ticket at `path`, but no other file.
-[[nodiscard]] Result<> save_ticket(const std::string& path, Bytes ticket);
+[[nodiscard]] TB_API Result<> save_ticket(const std::string& path, Bytes ticket);
 /// For `ClientConfig::credentials`.
-[[nodiscard]] Result<std::vector<std::uint8_t>> load_ticket(const std::string& path);
+[[nodiscard]] TB_API Result<std::vector<std::uint8_t>> load_ticket(const std::string& path);
 
 }  // namespace tb

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <tickback/containers.hpp>
+#include <tickback/export.hpp>
 #include <tickback/filters.hpp>
 #include <tickback/keys.hpp>
 #include <vector>
@@ -13,7 +14,7 @@
 namespace tb {
 
 /// What servers know of whoever registers players: an Ed25519 public key.
-struct IssuerKey {
+struct TB_API IssuerKey {
   std::array<std::uint8_t, 32> bytes{};
 
   /// From the 64 hexadecimal digits that `hex` gives.
@@ -24,7 +25,7 @@ struct IssuerKey {
 };
 
 /// Signs tickets, and nothing else. No game server needs it.
-struct IssuerSecret {
+struct TB_API IssuerSecret {
   std::array<std::uint8_t, 32> bytes{};
 
   [[nodiscard]] static IssuerSecret generate(const Entropy& entropy = system_entropy);
@@ -50,19 +51,21 @@ enum class TicketFault : std::uint8_t {
 };
 
 /// Fit to tell the player, as in "the ticket has expired".
-[[nodiscard]] std::string_view to_string(TicketFault fault);
+[[nodiscard]] TB_API std::string_view to_string(TicketFault fault);
 
 /// At most 201 bytes, for `ClientConfig::credentials`. `account` is 1 to 64 bytes with no control character.
-[[nodiscard]] Result<std::vector<std::uint8_t>> issue_ticket(const IssuerSecret& issuer,
-                                                             std::string_view account,
-                                                             const PublicKey& player, WallTime expires);
+[[nodiscard]] TB_API Result<std::vector<std::uint8_t>> issue_ticket(const IssuerSecret& issuer,
+                                                                    std::string_view account,
+                                                                    const PublicKey& player,
+                                                                    WallTime expires);
 
 /// For `ServerConfig::admit`, with the applicant's credentials and key. It needs no network.
-[[nodiscard]] tl::expected<Ticket, TicketFault> check_ticket(Bytes credentials, const PublicKey& player,
-                                                             std::span<const IssuerKey> trusted,
-                                                             WallTime now);
+[[nodiscard]] TB_API tl::expected<Ticket, TicketFault> check_ticket(Bytes credentials,
+                                                                    const PublicKey& player,
+                                                                    std::span<const IssuerKey> trusted,
+                                                                    WallTime now);
 
 /// What a ticket claims, with nothing checked but its shape. Grant nothing on it.
-[[nodiscard]] tl::expected<Ticket, TicketFault> inspect_ticket(Bytes credentials);
+[[nodiscard]] TB_API tl::expected<Ticket, TicketFault> inspect_ticket(Bytes credentials);
 
 }  // namespace tb

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string_view>
+#include <tickback/export.hpp>
 #include <tickback/rows.hpp>
 #include <tickback/schema.hpp>
 
@@ -48,7 +49,7 @@ enum class Audience : std::uint8_t {
 };
 
 /// Where a game names its types. A client and a server must name the same, in the same order.
-class Types {
+class TB_API Types {
  public:
   /// What a player asks for in one tick. A game has exactly one.
   template <Described T>

@@ -6,21 +6,22 @@
 #include <string>
 #include <string_view>
 #include <tickback/datagram.hpp>
+#include <tickback/export.hpp>
 #include <tickback/result.hpp>
 #include <tickback/time.hpp>
 
 namespace tb {
 
 /// Reads "1.2.3.4:5", "[::1]:5" or "localhost:5". Looking up a name blocks; of its addresses, IPv4 wins.
-[[nodiscard]] Result<Address> resolve(std::string_view host_and_port);
+[[nodiscard]] TB_API Result<Address> resolve(std::string_view host_and_port);
 /// Here an IPv6 `host` needs no brackets.
-[[nodiscard]] Result<Address> resolve(std::string_view host, std::uint16_t port);
+[[nodiscard]] TB_API Result<Address> resolve(std::string_view host, std::uint16_t port);
 /// In the form that `resolve` reads, or "local".
-[[nodiscard]] std::string to_string(const Address& address);
+[[nodiscard]] TB_API std::string to_string(const Address& address);
 
 /// A UDP socket that never blocks and never allocates. It holds no buffers: `receive` takes some 45 kB of
 /// stack instead.
-class UdpSocket {
+class TB_API UdpSocket {
  public:
   struct Stats {
     std::uint64_t received = 0;
@@ -60,10 +61,10 @@ class UdpSocket {
 };
 
 /// The machine's steady clock, which all of its processes share.
-[[nodiscard]] Time monotonic_now();
+[[nodiscard]] TB_API Time monotonic_now();
 /// Sleeps until `monotonic_now()` reaches `time`, or a signal is handled.
-void sleep_until(Time time);
+TB_API void sleep_until(Time time);
 /// The processor time, user and kernel, that all threads of this process have used.
-[[nodiscard]] Duration process_cpu_time();
+[[nodiscard]] TB_API Duration process_cpu_time();
 
 }  // namespace tb

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tickback/export.hpp>
 #include <tickback/hitboxes.hpp>
 #include <tickback/rows.hpp>
 #include <tickback/time.hpp>
@@ -12,7 +13,7 @@ class Scene;
 /// snapshots. The client draws this, and a step on the server is given the same, bit for bit.
 ///
 /// What it hands out lasts until the client's next `update`, or to the end of the step.
-class View {
+class TB_API View {
  public:
   explicit View(Scene& scene) : scene_(&scene) {}
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <tickback/doom.hpp>
+#include <tickback/export.hpp>
 #include <tickback/map.hpp>
 #include <tickback/result.hpp>
 #include <vector>
@@ -28,19 +29,19 @@ struct WadLevel {
 };
 
 /// Whether the bytes start as a WAD does.
-[[nodiscard]] bool is_wad(std::string_view bytes);
+[[nodiscard]] TB_API bool is_wad(std::string_view bytes);
 /// In the file's order, each once, whatever their format.
-[[nodiscard]] Result<std::vector<std::string>> wad_level_names(std::string_view bytes,
-                                                               std::string_view file_name);
+[[nodiscard]] TB_API Result<std::vector<std::string>> wad_level_names(std::string_view bytes,
+                                                                      std::string_view file_name);
 /// A WAD of just the lumps that `parse_wad_level` reads, for a server to send. Their contents are not
 /// checked.
-[[nodiscard]] Result<std::string> extract_wad_level(std::string_view bytes, std::string_view level,
-                                                    std::string_view file_name);
-[[nodiscard]] Result<WadLevel> parse_wad_level(std::string_view bytes, std::string_view level,
-                                               std::string_view file_name);
+[[nodiscard]] TB_API Result<std::string> extract_wad_level(std::string_view bytes, std::string_view level,
+                                                           std::string_view file_name);
+[[nodiscard]] TB_API Result<WadLevel> parse_wad_level(std::string_view bytes, std::string_view level,
+                                                      std::string_view file_name);
 
 /// Answers Doom's movement from sectors and lines, as the original does. Make one for each command.
-class SectorTerrain : public doom::Terrain {
+class TB_API SectorTerrain : public doom::Terrain {
  public:
   /// `movers` is made from the same level's map; without it, doors and lifts are at rest. All three
   /// arguments must outlive this.

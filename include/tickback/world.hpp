@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <tickback/collision.hpp>
+#include <tickback/export.hpp>
 #include <tickback/result.hpp>
 #include <vector>
 
@@ -46,16 +47,17 @@ struct Brush {
 
 /// What lies behind all of `planes`. It has no faces if that is nothing, or has no volume. Fails if it is
 /// open or beyond the limits of a Brush.
-[[nodiscard]] Result<Brush> make_brush(std::span<const Plane> planes, Material material = Material::solid);
+[[nodiscard]] TB_API Result<Brush> make_brush(std::span<const Plane> planes,
+                                              Material material = Material::solid);
 /// `box` is within `Brush::max_coordinate`.
-[[nodiscard]] Brush box_brush(const Bounds& box, Material material = Material::solid);
+[[nodiscard]] TB_API Brush box_brush(const Bounds& box, Material material = Material::solid);
 
 /// Brushes that never change. Queries allocate nothing, may run on many threads at once, and do not depend on
 /// the order of the brushes. Copies share their data.
 ///
 /// A trace is blocked only if it would really enter a brush, and then ends 1/32 unit off the surface.
 /// Touching is outside. A trace whose ends are not finite starts solid.
-class World final : public Collision {
+class TB_API World final : public Collision {
  public:
   World() : World(std::span<const Brush>{}) {}
   explicit World(std::span<const Brush> brushes);
