@@ -11,16 +11,3 @@ endfunction()
 function(tickback_cold target)
   target_compile_options(${target} PRIVATE $<$<BOOL:${TICKBACK_QUICK_BUILD}>:-O0>)
 endfunction()
-
-# tickback_library(<name> <sources>...) makes tickback::<name>, which may include headers from src/.
-function(tickback_library name)
-  add_library(tickback_${name} ${ARGN})
-  add_library(tickback::${name} ALIAS tickback_${name})
-  tickback_strict(tickback_${name})
-  set_target_properties(tickback_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(tickback_${name} PRIVATE -fno-semantic-interposition)
-  target_include_directories(tickback_${name}
-    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-    PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  set_property(GLOBAL APPEND PROPERTY TICKBACK_LIBRARIES tickback_${name})
-endfunction()
