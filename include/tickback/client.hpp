@@ -5,6 +5,7 @@
 #include <tickback/connection.hpp>
 #include <tickback/export.hpp>
 #include <tickback/game.hpp>
+#include <tickback/hooks.hpp>
 #include <tickback/keys.hpp>
 #include <tickback/logon.hpp>
 #include <vector>
@@ -26,6 +27,10 @@ struct ClientConfig {
   bool dead_reckon = false;  ///< For the entity types that leave the choice to the client.
   Duration timeout = 10s;    ///< Of silence, before giving up; 1 to 60 s.
   Entropy entropy = system_entropy;
+  /// The transport already encrypts and authenticates each datagram, so packets go as they are, 16 bytes
+  /// shorter. Both ends must say the same. Never set it for bare UDP.
+  bool transport_is_secure = false;
+  Hooks hooks = {};
 };
 
 /// One field in which the client's prediction differed from the server's state.
@@ -154,8 +159,17 @@ class TB_API Client final : public Endpoint {
 
  private:
   friend struct Tampering;
+  friend struct Untyped;
   class TB_HIDDEN Impl;
-  explicit Client(std::unique_ptr<Impl> impl);
+  struct TB_API Release {
+    void operator()(Impl* impl) const;
+  };
+
+  explicit Client(Impl* impl);
+
+  /// `update`, a turn of the game at a time.
+  void begin_update(Time now);
+  [[nodiscard]] Turn next_turn(const Result<>& loaded = {});
 
   void set_input(TypeKey key, const void* input);
   [[nodiscard]] const void* look(TypeKey key) const;
@@ -164,7 +178,7 @@ class TB_API Client final : public Endpoint {
   [[nodiscard]] RawRows<ClientId> messages(TypeKey key) const;
   [[nodiscard]] bool send(TypeKey key, const void* message);
 
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<Impl, Release> impl_;
 };
 
 }  // namespace tb

@@ -13,12 +13,14 @@ namespace tb {
 
 class Server;
 class Stepper;
+struct Turn;
 
 /// One command of one client. It reaches only what that client can know, which is why it can be predicted,
 /// and it is never told which end it runs on or whether it is a replay.
 class TB_API Step {
  public:
-  explicit Step(Stepper& stepper) : stepper_(stepper) {}
+  Step(const Step&) = delete;
+  Step& operator=(const Step&) = delete;
 
   template <class T>
   [[nodiscard]] const T& input() const {
@@ -81,6 +83,11 @@ class TB_API Step {
   [[nodiscard]] float dt() const { return rate().dt(); }
 
  private:
+  friend Stepper;
+  friend struct Untyped;
+
+  explicit Step(Stepper& stepper) : stepper_(stepper) {}
+
   [[nodiscard]] const void* input(TypeKey key) const;
   [[nodiscard]] const void* tuning(TypeKey key) const;
   [[nodiscard]] RawRows<EntityId> own(TypeKey key) const;

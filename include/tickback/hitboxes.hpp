@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory_resource>
 #include <span>
 #include <tickback/collision.hpp>
 #include <tickback/export.hpp>
@@ -47,6 +48,8 @@ struct Hit {
 /// Shapes that shots can hit, in world space.
 class TB_API Hitboxes {
  public:
+  Hitboxes() = default;
+
   void box(Vec3 centre, Vec3 half_sizes, Part part = Part::body, Quat turn = {});
   void sphere(Vec3 centre, float radius, Part part = Part::body);
   /// The points within `radius` of the segment from `a` to `b`.
@@ -62,7 +65,9 @@ class TB_API Hitboxes {
  private:
   friend class Scene;
 
-  std::vector<Hitbox> shapes_;
+  explicit Hitboxes(std::pmr::memory_resource* memory) : shapes_(memory) {}
+
+  std::pmr::vector<Hitbox> shapes_;
   EntityId entity_;  ///< Whose shapes are being added.
   std::uint32_t teleports_ = 0;
 };

@@ -57,8 +57,7 @@ class TB_API Field {
   Field& marks_teleports();
 
   /// This vector is where the entity is, for `Step::view_near` and `Game::focus`. If all its hitboxes lie
-  /// within
-  /// `reach` of it, say so: the server then poses only the entities that a ray comes near.
+  /// within `reach` of it, say so: the server then poses only the entities that a ray comes near.
   Field& locates(float reach = std::numeric_limits<float>::infinity());
   /// While this field is not at its default, `Types::place` may put the entity out of that reach.
   Field& displaces();
@@ -139,6 +138,7 @@ class TB_API Schema {
 
  private:
   friend class Types;
+  friend struct Untyped;
   explicit Schema(Description& description) : description_(description) {}
 
   Field integer(std::string_view name, const void* member, std::size_t size, bool is_signed, Range range);

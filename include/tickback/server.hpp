@@ -5,6 +5,7 @@
 #include <tickback/connection.hpp>
 #include <tickback/export.hpp>
 #include <tickback/game.hpp>
+#include <tickback/hooks.hpp>
 #include <tickback/keys.hpp>
 #include <tickback/logon.hpp>
 #include <vector>
@@ -82,7 +83,7 @@ struct Admission {
   std::optional<Text<64>> account = std::nullopt;
 };
 
-/// `Server::reconfigure` can change all but the first three, `measure_fields`, `key` and `entropy`.
+/// `Server::reconfigure` can change all but the first three, and those from `measure_fields` on.
 struct ServerConfig {
   int max_clients = 16;   ///< 1 to 2,048.
   int tick_rate = 128;    ///< 20 to 256 a second. Clients send one command for each tick.
@@ -104,6 +105,10 @@ struct ServerConfig {
   bool measure_fields = false;                  ///< Fills `Server::field_costs`, at some cost in time.
   std::optional<SecretKey> key = std::nullopt;  ///< Without one, the server has a new identity each run.
   Entropy entropy = system_entropy;
+  /// The transport already encrypts and authenticates each datagram, so packets go as they are, 16 bytes
+  /// shorter. Both ends must say the same. Never set it for bare UDP.
+  bool transport_is_secure = false;
+  Hooks hooks = {};
 };
 
 struct ServerStats {
@@ -172,8 +177,6 @@ class TB_API Server final : public Endpoint {
   /// On failure nothing changes.
   Result<> reconfigure(const ServerConfig& config);
   [[nodiscard]] const ServerConfig& config() const;
-  /// From now on `tap` is told all that a demo needs; null stops that. It must last until then.
-  void set_tap(Tap* tap);
 
   /// Changes the game's tuning a second from now, at the tick returned, which every client learns in advance.
   /// In `Game::begin`, or with no client playing, it does so at once. It outlasts a change of level.
@@ -254,16 +257,28 @@ class TB_API Server final : public Endpoint {
   /// A client that lets 32 kB of messages pile up is disconnected, so none ever misses one.
   template <class T>
   void send(ClientId client, const T& message) {
-    send(key_of<T>(), &message, {&client, 1});
+    send(key_of<T>(), &message, client);
   }
   template <class T>
   void broadcast(const T& message) {
-    send(key_of<T>(), &message, clients());
+    broadcast(key_of<T>(), &message);
   }
 
  private:
+  friend class Recorder;
+  friend struct Untyped;
   class TB_HIDDEN Impl;
-  explicit Server(std::unique_ptr<Impl> impl);
+  struct TB_API Release {
+    void operator()(Impl* impl) const;
+  };
+
+  explicit Server(Impl* impl);
+
+  /// `update`, a turn of the game at a time.
+  void begin_update(Time now);
+  [[nodiscard]] Turn next_turn();
+  /// From now on `tap` is told all that a demo needs; null stops that. It must last until then.
+  void set_tap(Tap* tap);
 
   EntityId spawn(TypeKey key, const void* state, ClientId owner);
   [[nodiscard]] void* find(TypeKey key, EntityId id);
@@ -274,9 +289,10 @@ class TB_API Server final : public Endpoint {
   Tick retune(TypeKey key, const void* tuning);
   [[nodiscard]] const void* tuning(TypeKey key) const;
   [[nodiscard]] RawRows<ClientId> messages(TypeKey key) const;
-  void send(TypeKey key, const void* message, std::span<const ClientId> clients);
+  void send(TypeKey key, const void* message, ClientId client);
+  void broadcast(TypeKey key, const void* message);
 
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<Impl, Release> impl_;
 };
 
 }  // namespace tb

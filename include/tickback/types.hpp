@@ -107,8 +107,9 @@ class TB_API Types {
 
  private:
   friend Catalog;
+  friend struct Untyped;
   enum class Role : std::uint8_t { command, entity, event, message, tuning };
-  using Describe = void (*)(const void* prototype, Schema& schema);
+  using Describe = void (*)(TypeKey key, const void* prototype, Schema& schema);
 
   explicit Types(Catalog& catalog) : catalog_(catalog) {}
 
@@ -116,7 +117,9 @@ class TB_API Types {
   void add(Role role, std::string_view name) {
     const T prototype{};
     add(role, name, key_of<T>(), &prototype, sizeof(T),
-        [](const void* value, Schema& schema) { static_cast<const T*>(value)->describe(schema); });
+        [](TypeKey /*key*/, const void* value, Schema& schema) {
+          static_cast<const T*>(value)->describe(schema);
+        });
   }
   void add(Role role, std::string_view name, TypeKey key, const void* prototype, std::size_t size,
            Describe describe);

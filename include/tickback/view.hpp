@@ -62,6 +62,8 @@ class TB_API View {
   [[nodiscard]] bool clamped() const;
 
  private:
+  friend struct Untyped;
+
   [[nodiscard]] RawRows<EntityId> all(TypeKey key) const;
   [[nodiscard]] RawRows<EntityId> own(TypeKey key) const;
   [[nodiscard]] const void* find(TypeKey key, EntityId id) const;

@@ -2,11 +2,12 @@
 
 #include <optional>
 #include <tickback/connection.hpp>
-#include <vector>
 
 #include "base/bits.hpp"
 #include "base/prefetch.hpp"
 #include "channel/wire.hpp"
+
+#include "base/memory.hpp"
 
 namespace tb {
 
@@ -66,6 +67,8 @@ class ReceivedPackets {
 /// When each packet left, and what its acknowledgement says of the path.
 class SentPackets {
  public:
+  explicit SentPackets(Memory memory = default_memory()) : records_(kept, memory) {}
+
   [[nodiscard]] Sequence next() const { return next_; }
   Sequence add(Time now);
   /// For the packet to be sent next, and those to be acknowledged next.
@@ -97,7 +100,7 @@ class SentPackets {
   [[nodiscard]] Record* find(Sequence sequence);
   void add_sample(Duration round_trip);
 
-  std::vector<Record> records_ = std::vector<Record>(kept);
+  Vector<Record> records_;
   Sequence next_ = 0;
   Acks last_acks_;
   Sequence judged_ = 0;  ///< Packets before this one count as delivered or lost.

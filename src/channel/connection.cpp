@@ -33,11 +33,18 @@ ConnectionId connection_of(Bytes datagram) {
   return BitReader(datagram.subspan(1)).read_enum<ConnectionId>();
 }
 
-Connection::Connection(Time now, const Address& peer, ConnectionId id, const SessionKeys& keys)
-    : peer_(peer), id_(id), keys_(keys), heard_at_(now), spoke_at_(now) {}
+Connection::Connection(Time now, const Address& peer, ConnectionId id, const SessionKeys& keys, Memory memory)
+    : peer_(peer),
+      id_(id),
+      keys_(keys),
+      sent_(memory),
+      sender_(memory),
+      receiver_(memory),
+      heard_at_(now),
+      spoke_at_(now) {}
 
 Fate Connection::open(Bytes datagram, PacketBuffer& buffer, Packet& packet) const {
-  if (kind_of(datagram) != DatagramKind::data || datagram.size() < header_size + Cipher::tag_size) {
+  if (kind_of(datagram) != DatagramKind::data || datagram.size() < header_size + tag_size()) {
     return Fate::malformed;
   }
   BitReader header(datagram.subspan(1));
@@ -47,9 +54,13 @@ Fate Connection::open(Bytes datagram, PacketBuffer& buffer, Packet& packet) cons
 
   const Bytes sealed = datagram.subspan(header_size);
   const auto nonce = static_cast<std::uint64_t>(packet.sequence);
-  if (!keys_.receiving.open(nonce, datagram.first(header_size), sealed, buffer.data())) return Fate::forged;
+  if (!keys_.in_use) {
+    copy_all(sealed, buffer.begin());
+  } else if (!keys_.receiving.open(nonce, datagram.first(header_size), sealed, buffer.data())) {
+    return Fate::forged;
+  }
 
-  BitReader in(Bytes(buffer).first(sealed.size() - Cipher::tag_size));
+  BitReader in(Bytes(buffer).first(sealed.size() - tag_size()));
   packet.acks = Acks::read(in, sent_.next());
   packet.goodbye = read_goodbye(in);
   packet.payload = in.read_sized();
@@ -97,9 +108,10 @@ Sequence Connection::seal(Time now, Bytes payload, const Disconnect* goodbye, Po
   sender_.write(now, sent_.patience(), sequence, out);
   assert(!out.overflowed());
 
-  keys_.sending.seal(static_cast<std::uint64_t>(sequence), header.bytes(), out.bytes(),
-                     &datagram[header_size]);
-  port.commit(header_size + out.size() + Cipher::tag_size);
+  if (keys_.in_use)
+    keys_.sending.seal(static_cast<std::uint64_t>(sequence), header.bytes(), out.bytes(),
+                       &datagram[header_size]);
+  port.commit(header_size + out.size() + tag_size());
   spoke_at_ = now;
   acks_owed_ = 0;
   return sequence;

@@ -30,7 +30,8 @@ class Connection {
  public:
   static constexpr std::size_t max_payload_size = 1159;
 
-  Connection(Time now, const Address& peer, ConnectionId id, const SessionKeys& keys);
+  Connection(Time now, const Address& peer, ConnectionId id, const SessionKeys& keys,
+             Memory memory = default_memory());
 
   /// Receiving takes two steps, so that a packet whose payload proves bad is not even acknowledged.
   [[nodiscard]] Fate open(Bytes datagram, PacketBuffer& buffer, Packet& packet) const;
@@ -63,6 +64,7 @@ class Connection {
   [[nodiscard]] LinkStats stats() const;
 
  private:
+  [[nodiscard]] std::size_t tag_size() const { return keys_.in_use ? Cipher::tag_size : 0; }
   Sequence seal(Time now, Bytes payload, const Disconnect* goodbye, Port& port);
 
   Address peer_;

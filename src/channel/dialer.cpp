@@ -9,16 +9,18 @@ constexpr Duration repeat_interval = 100ms;
 
 }  // namespace
 
-Dialer::Dialer(Config config, const Entropy& entropy)
+Dialer::Dialer(Config config, const Entropy& entropy, Memory memory)
     : config_(std::move(config)),
       attempt_(random_id<AttemptId>(entropy)),
       noise_(NoiseHandshake::Role::initiator, noise_prologue, KeyPair(config_.identity),
-             SecretKey::generate(entropy)) {
+             SecretKey::generate(entropy), memory),
+      repeated_(memory) {
   std::array<std::uint8_t, hello_size> hello{};
   BitWriter out(hello);
   out.write_enum(DatagramKind::hello);
   out.write_enum(attempt_);
   out.write(protocol_version, 8);
+  out.write_flag(!config_.encrypts);
   repeat(hello);
 }
 
@@ -38,10 +40,17 @@ Fate Dialer::receive(Bytes datagram) {
     const auto id = in.read_enum<ConnectionId>();
     return take_answer(id, in.read_rest());
   }
+  return take_refusal(in);
+}
+
+Fate Dialer::take_refusal(BitReader& in) {
   const std::uint32_t version = in.read(8);
-  if (!in.finished()) return Fate::malformed;
-  failure_ = {Disconnect::Reason::wrong_version, "the server speaks protocol " + std::to_string(version) +
-                                                     " and this client " + std::to_string(protocol_version)};
+  if (in.failed()) return Fate::malformed;
+  // In this version, only one thing is refused so early. A later one may say more.
+  failure_ = {Disconnect::Reason::wrong_version,
+              version == protocol_version ? "only one end has transport_is_secure set"
+                                          : "the server speaks protocol " + std::to_string(version) +
+                                                " and this client " + std::to_string(protocol_version)};
   return Fate::taken;
 }
 
@@ -78,7 +87,7 @@ Fate Dialer::take_answer(ConnectionId id, Bytes message) {
   out.write_enum(id);
   out.write_bytes(noise_.write(config_.greeting).value_or(Buffer{}));
   repeat(out.bytes());
-  session_.emplace(Session{id, noise_.split(), server_key});
+  session_.emplace(Session{id, noise_.split(config_.encrypts), server_key});
   return Fate::taken;
 }
 

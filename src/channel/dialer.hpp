@@ -15,6 +15,7 @@ class Dialer {
     std::optional<PublicKey> pinned;
     Buffer greeting;  ///< Reaches the server encrypted, in the last message.
     std::function<bool(const PublicKey&)> trusts = {};
+    bool encrypts = true;
   };
 
   /// Everything that a Connection needs.
@@ -24,7 +25,7 @@ class Dialer {
     PublicKey server_key;
   };
 
-  Dialer(Config config, const Entropy& entropy);
+  Dialer(Config config, const Entropy& entropy, Memory memory = default_memory());
 
   [[nodiscard]] Fate receive(Bytes datagram);
   /// Call until the server's first packet opens, since the last message has no reply of its own.
@@ -34,6 +35,7 @@ class Dialer {
   [[nodiscard]] const std::optional<Disconnect>& failure() const { return failure_; }
 
  private:
+  [[nodiscard]] Fate take_refusal(BitReader& in);
   [[nodiscard]] Fate take_cookie(Bytes cookie);
   [[nodiscard]] Fate take_answer(ConnectionId id, Bytes message);
   void repeat(Bytes datagram);

@@ -22,8 +22,13 @@ constexpr Duration modest_burst = 8 * modest_cost;
 
 }  // namespace
 
-Listener::Listener(const SecretKey& identity, Entropy entropy, std::size_t max_pending)
-    : identity_(identity), entropy_(std::move(entropy)), max_pending_(max_pending) {
+Listener::Listener(const SecretKey& identity, Entropy entropy, std::size_t max_pending, bool encrypts,
+                   Memory memory)
+    : identity_(identity),
+      entropy_(std::move(entropy)),
+      max_pending_(max_pending),
+      encrypts_(encrypts),
+      memory_(memory) {
   entropy_(cookie_key_);
   entropy_(network_key_);
   networks_busy_until_.fill(Time::min());
@@ -43,12 +48,12 @@ Fate Listener::take_hello(Time now, const Address& from, Bytes datagram, Port& p
   if (datagram.size() != hello_size) return Fate::malformed;
   BitReader in(datagram.subspan(1));
   const auto attempt = in.read_enum<AttemptId>();
-  const bool same_version = in.read(8) == protocol_version;
+  const bool is_alike = in.read(8) == protocol_version && in.read_flag() != encrypts_;
 
   BitWriter out(port.reserve(from));
-  out.write_enum(same_version ? DatagramKind::cookie : DatagramKind::refusal);
+  out.write_enum(is_alike ? DatagramKind::cookie : DatagramKind::refusal);
   out.write_enum(attempt);
-  if (same_version) {
+  if (is_alike) {
     out.write_bytes(cookie_for(now, from, attempt));
   } else {
     out.write(protocol_version, 8);
@@ -72,13 +77,13 @@ Fate Listener::take_offer(Time now, const Address& from, Bytes datagram, Port& p
   if (!may_exchange_keys(now, from)) return Fate::busy;
 
   NoiseHandshake noise(NoiseHandshake::Role::responder, noise_prologue, identity_,
-                       SecretKey::generate(entropy_));
+                       SecretKey::generate(entropy_), memory_);
   if (!noise.read(in.read_bytes(NoiseHandshake::overhead[0]))) return Fate::forged;
   const std::optional<Buffer> message = noise.write({});
   if (!message) return Fate::forged;
 
   const auto id = random_id<ConnectionId>(entropy_);
-  Buffer answer(offer_size);
+  Buffer answer(offer_size, memory_);
   BitWriter out(answer);
   out.write_enum(DatagramKind::answer);
   out.write_enum(attempt);
@@ -106,7 +111,7 @@ Fate Listener::take_finish(Time now, const Address& from, Bytes datagram, std::o
     return Fate::forged;
   }
 
-  arrival.emplace(Arrival{from, id, pending->noise.split(), pending->noise.remote_identity(),
+  arrival.emplace(Arrival{from, id, pending->noise.split(encrypts_), pending->noise.remote_identity(),
                           std::move(*greeting), pending->began});
   pending_.erase(pending);
   return Fate::taken;

@@ -20,7 +20,8 @@ class Listener {
     Time began;  ///< Orders attempts from one address: a delayed old one must not oust a newer one.
   };
 
-  Listener(const SecretKey& identity, Entropy entropy, std::size_t max_pending);
+  Listener(const SecretKey& identity, Entropy entropy, std::size_t max_pending, bool encrypts = true,
+           Memory memory = default_memory());
 
   /// Takes a hello, an offer or a finish. The last sets `arrival`.
   [[nodiscard]] Fate receive(Time now, const Address& from, Bytes datagram, Port& port,
@@ -55,7 +56,9 @@ class Listener {
   Entropy entropy_;
   Digest cookie_key_{};
   std::size_t max_pending_;
-  std::vector<Pending> pending_;  ///< Oldest first.
+  bool encrypts_;
+  Memory memory_;
+  Vector<Pending> pending_{memory_};  ///< Oldest first.
   Time busy_until_ = Time::min();
   std::array<std::uint8_t, 16> network_key_{};
   std::array<Time, 1024> networks_busy_until_;

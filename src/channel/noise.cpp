@@ -71,8 +71,9 @@ bool Cipher::open(std::uint64_t nonce, Bytes associated, Bytes sealed, std::uint
 
 KeyPair::~KeyPair() { sodium_memzero(secret.bytes.data(), secret.bytes.size()); }
 
-NoiseHandshake::NoiseHandshake(Role role, Bytes prologue, const KeyPair& identity, const SecretKey& ephemeral)
-    : role_(role), identity_(identity), ephemeral_(ephemeral) {
+NoiseHandshake::NoiseHandshake(Role role, Bytes prologue, const KeyPair& identity, const SecretKey& ephemeral,
+                               Memory memory)
+    : role_(role), memory_(memory), identity_(identity), ephemeral_(ephemeral) {
   static_assert(protocol_name.size() == Digest{}.size());
   std::ranges::copy(protocol_name, hash_.begin());
   chaining_key_ = hash_;
@@ -94,7 +95,7 @@ std::span<const NoiseHandshake::Token> NoiseHandshake::next_tokens() {
 }
 
 std::optional<Buffer> NoiseHandshake::write(Bytes payload) {
-  Buffer message;
+  Buffer message(memory_);
   for (const Token token : next_tokens()) {
     if (token == Token::e) {
       message.assign(ephemeral_.known.bytes.begin(), ephemeral_.known.bytes.end());
@@ -153,13 +154,13 @@ bool NoiseHandshake::mix_exchange(Token token) {
 }
 
 void NoiseHandshake::mix_hash(Bytes data) {
-  Buffer joined(hash_.size() + data.size());
+  Buffer joined(hash_.size() + data.size(), memory_);
   std::ranges::copy(data, std::ranges::copy(hash_, joined.begin()).out);
   hash_ = sha256(joined);
 }
 
 void NoiseHandshake::encrypt_and_hash(Bytes plain, Buffer& message) {
-  Buffer sealed(plain.begin(), plain.end());
+  Buffer sealed(plain.begin(), plain.end(), memory_);
   if (cipher_) {
     sealed.resize(plain.size() + Cipher::tag_size);
     cipher_->seal(nonce_++, hash_, plain, sealed.data());
@@ -169,7 +170,7 @@ void NoiseHandshake::encrypt_and_hash(Bytes plain, Buffer& message) {
 }
 
 std::optional<Buffer> NoiseHandshake::decrypt_and_hash(Bytes sealed) {
-  Buffer plain(sealed.begin(), sealed.end());
+  Buffer plain(sealed.begin(), sealed.end(), memory_);
   if (cipher_) {
     if (!cipher_->open(nonce_++, hash_, sealed, plain.data())) return std::nullopt;
     plain.resize(sealed.size() - Cipher::tag_size);
@@ -178,11 +179,11 @@ std::optional<Buffer> NoiseHandshake::decrypt_and_hash(Bytes sealed) {
   return plain;
 }
 
-SessionKeys NoiseHandshake::split() const {
+SessionKeys NoiseHandshake::split(bool in_use) const {
   assert(messages_done_ == 3);
   const DerivedKeys keys(chaining_key_, {});
-  if (role_ == Role::initiator) return {Cipher(keys.first), Cipher(keys.second)};
-  return {Cipher(keys.second), Cipher(keys.first)};
+  if (role_ == Role::initiator) return {Cipher(keys.first), Cipher(keys.second), in_use};
+  return {Cipher(keys.second), Cipher(keys.first), in_use};
 }
 
 }  // namespace tb

@@ -3,13 +3,13 @@
 #include <optional>
 #include <tickback/datagram.hpp>
 #include <tickback/keys.hpp>
-#include <vector>
 
 // Noise_XX_25519_ChaChaPoly_SHA256, from revision 34 of the Noise specification.
 
+#include "base/memory.hpp"
+
 namespace tb {
 
-using Buffer = std::vector<std::uint8_t>;
 using Digest = std::array<std::uint8_t, 32>;
 
 /// Lets libsodium pick its fastest code. Any number of calls, from any thread.
@@ -38,6 +38,7 @@ class Cipher {
 
 struct SessionKeys {
   Cipher sending, receiving;
+  bool in_use = true;  ///< Not over a transport that does their work.
 };
 
 struct KeyPair {
@@ -58,7 +59,8 @@ class NoiseHandshake {
   /// What each message costs beyond its payload.
   static constexpr std::array<std::size_t, 3> overhead{32, 96, 64};
 
-  NoiseHandshake(Role role, Bytes prologue, const KeyPair& identity, const SecretKey& ephemeral);
+  NoiseHandshake(Role role, Bytes prologue, const KeyPair& identity, const SecretKey& ephemeral,
+                 Memory memory = default_memory());
   NoiseHandshake(const NoiseHandshake&) = default;
   NoiseHandshake& operator=(const NoiseHandshake&) = default;
   ~NoiseHandshake();
@@ -72,7 +74,7 @@ class NoiseHandshake {
   [[nodiscard]] const PublicKey& remote_identity() const { return remote_identity_; }
   [[nodiscard]] const Digest& transcript_hash() const { return hash_; }
   /// After message 3.
-  [[nodiscard]] SessionKeys split() const;
+  [[nodiscard]] SessionKeys split(bool in_use = true) const;
 
  private:
   enum class Token : std::uint8_t { e, s, ee, es, se };
@@ -85,6 +87,7 @@ class NoiseHandshake {
   [[nodiscard]] std::optional<Buffer> decrypt_and_hash(Bytes sealed);
 
   Role role_;
+  Memory memory_;
   KeyPair identity_, ephemeral_;
   PublicKey remote_identity_, remote_ephemeral_;
   Digest hash_{}, chaining_key_{};

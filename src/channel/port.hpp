@@ -5,9 +5,10 @@
 #include <tickback/connection.hpp>
 #include <tickback/datagram.hpp>
 #include <utility>
-#include <vector>
 
 #include "base/prefetch.hpp"
+
+#include "base/memory.hpp"
 
 namespace tb {
 
@@ -17,7 +18,8 @@ enum class Fate : std::uint8_t { taken, malformed, forged, stale, stranger, busy
 /// Where an endpoint's datagrams wait to be drained, and where all its traffic is counted.
 class Port {
  public:
-  explicit Port(std::size_t usual_datagrams) : waiting_(usual_datagrams) {}
+  explicit Port(std::size_t usual_datagrams, Memory memory = default_memory())
+      : waiting_(usual_datagrams, memory) {}
 
   /// Room for one datagram, to be filled and then `commit`ted.
   [[nodiscard]] std::span<std::uint8_t> reserve(const Address& to) {
@@ -67,7 +69,7 @@ class Port {
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
 
  private:
-  std::vector<Datagram> waiting_;
+  Vector<Datagram> waiting_;
   std::size_t count_ = 0;
   Traffic traffic_;
 };

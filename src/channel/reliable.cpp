@@ -13,7 +13,7 @@ std::size_t window_index(MessageNumber number) {
 
 }  // namespace
 
-ReliableSender::ReliableSender() {
+ReliableSender::ReliableSender(Memory memory) : queue_(memory), bytes_(memory) {
   queue_.reserve(reliable_window_messages);
   bytes_.reserve(reliable_window_bytes);
 }
@@ -24,7 +24,7 @@ bool ReliableSender::push(Bytes message, Order order) {
     return false;
   }
   queue_.push_back({.size = static_cast<std::uint16_t>(message.size()), .order = order});
-  bytes_.insert(bytes_.end(), message.begin(), message.end());
+  append(bytes_, message);
   return true;
 }
 
@@ -77,7 +77,7 @@ bool ReliableSender::half_full() const {
   return queue_.size() * 2 >= reliable_window_messages || bytes_.size() * 2 >= reliable_window_bytes;
 }
 
-ReliableReceiver::ReliableReceiver() {
+ReliableReceiver::ReliableReceiver(Memory memory) : held_(memory), held_bytes_(memory) {
   held_.reserve(reliable_window_messages);
   held_bytes_.reserve(reliable_window_bytes);
 }
@@ -110,7 +110,7 @@ void ReliableReceiver::deliver(BitReader in, MessageSink& sink) {
       sink.on_message(message->bytes);
     } else {
       held_.push_back({message->number, message->bytes.size()});
-      held_bytes_.insert(held_bytes_.end(), message->bytes.begin(), message->bytes.end());
+      append(held_bytes_, message->bytes);
     }
     for (; arrived_[window_index(next_)]; ++next_) {
       arrived_[window_index(next_)] = false;

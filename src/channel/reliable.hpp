@@ -1,8 +1,10 @@
 #pragma once
 
-#include <vector>
+#include <bitset>
 
 #include "channel/acks.hpp"
+
+#include "base/memory.hpp"
 
 namespace tb {
 
@@ -22,7 +24,7 @@ inline constexpr std::size_t reliable_window_bytes = std::size_t{32} * 1024;
 /// Repeats messages in outgoing packets until one of those packets is acknowledged.
 class ReliableSender {
  public:
-  ReliableSender();
+  explicit ReliableSender(Memory memory = default_memory());
 
   /// False when the window is full.
   [[nodiscard]] bool push(Bytes message, Order order);
@@ -52,8 +54,8 @@ class ReliableSender {
     bool acked = false;
   };
 
-  std::vector<Entry> queue_;
-  std::vector<std::uint8_t> bytes_;  ///< The queue's messages, end to end.
+  Vector<Entry> queue_;
+  Vector<std::uint8_t> bytes_;  ///< The queue's messages, end to end.
   MessageNumber first_ = 0;
 };
 
@@ -67,7 +69,7 @@ class MessageSink {
 /// Delivers each message once, holding back those that must wait for an earlier one.
 class ReliableReceiver {
  public:
-  ReliableReceiver();
+  explicit ReliableReceiver(Memory memory = default_memory());
 
   /// Steps over a packet's messages, failing `in` if they break the window. Changes nothing.
   void check(BitReader& in) const;
@@ -93,9 +95,9 @@ class ReliableReceiver {
   void release(MessageNumber number, MessageSink& sink);
 
   MessageNumber next_ = 0;
-  std::vector<bool> arrived_ = std::vector<bool>(reliable_window_messages);  ///< By number, from `next_` on.
-  std::vector<Held> held_;
-  std::vector<std::uint8_t> held_bytes_;
+  std::bitset<reliable_window_messages> arrived_;  ///< By number, from `next_` on.
+  Vector<Held> held_;
+  Vector<std::uint8_t> held_bytes_;
 };
 
 }  // namespace tb

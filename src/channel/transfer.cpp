@@ -11,7 +11,8 @@ constexpr std::size_t max_in_flight = 128;
 
 }  // namespace
 
-TransferSender::TransferSender(Time now, std::size_t bytes) : blocks_(blocks_in(bytes)), next_at_(now) {
+TransferSender::TransferSender(Time now, std::size_t bytes, Memory memory)
+    : blocks_(blocks_in(bytes)), in_flight_(memory), next_at_(now) {
   in_flight_.reserve(max_in_flight);
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "channel/acks.hpp"
 
 // A large transfer travels as numbered blocks, one to a packet. Both ends hold all of it, so a lost block
 // holds up no other.
+
+#include "base/memory.hpp"
 
 namespace tb {
 
@@ -24,7 +25,7 @@ inline constexpr std::size_t block_size = 1024;
 /// Chooses which block to send, and when.
 class TransferSender {
  public:
-  TransferSender(Time now, std::size_t bytes);
+  TransferSender(Time now, std::size_t bytes, Memory memory = default_memory());
 
   /// The block that must go out now in the packet numbered `packet`, if any.
   [[nodiscard]] std::optional<std::uint32_t> next(Time now, Duration patience, Sequence packet);
@@ -39,14 +40,14 @@ class TransferSender {
 
   std::uint32_t blocks_;
   std::uint32_t unsent_ = 0;
-  std::vector<InFlight> in_flight_;  ///< Oldest first.
+  Vector<InFlight> in_flight_;  ///< Oldest first.
   Time next_at_;
 };
 
 class TransferReceiver {
  public:
-  explicit TransferReceiver(std::size_t bytes)
-      : bytes_(bytes), arrived_(blocks_in(bytes)), missing_(arrived_.size()) {}
+  explicit TransferReceiver(std::size_t bytes, Memory memory = default_memory())
+      : bytes_(bytes, memory), arrived_(blocks_in(bytes), false, memory), missing_(arrived_.size()) {}
 
   /// False, and no change, if no such block belongs to the transfer.
   [[nodiscard]] bool add(std::uint32_t block, Bytes data);
@@ -56,8 +57,8 @@ class TransferReceiver {
   [[nodiscard]] Bytes bytes() const { return bytes_; }
 
  private:
-  std::vector<std::uint8_t> bytes_;
-  std::vector<bool> arrived_;
+  Vector<std::uint8_t> bytes_;
+  Vector<bool> arrived_;
   std::size_t missing_;
 };
 

@@ -6,8 +6,12 @@ namespace {
 constexpr Duration longest_goodbye = 2s;
 
 Dialer::Config dialing(const ClientConfig& config, const Catalog& catalog) {
-  return {config.server, config.key ? *config.key : SecretKey::generate(config.entropy), config.server_key,
-          Greeting{catalog.fingerprint(), config.name, config.credentials}.write(), config.trusts};
+  return {config.server,
+          config.key ? *config.key : SecretKey::generate(config.entropy),
+          config.server_key,
+          Greeting{catalog.fingerprint(), config.name, config.credentials}.write(catalog.memory),
+          config.trusts,
+          !config.transport_is_secure};
 }
 
 }  // namespace
@@ -18,15 +22,15 @@ Client::Impl::Impl(Game& game, const ClientConfig& config, Catalog catalog, Slot
       catalog_(std::move(catalog)),
       now_(now),
       began_(now),
-      port_(12),
-      dialer_(dialing(config, catalog_), config.entropy),
+      port_(12, catalog_.memory),
+      dialer_(dialing(config, catalog_), config.entropy, catalog_.memory),
       tunings_(catalog_),
       switches_{.dead_reckon = config.dead_reckon},
-      input_(catalog_.command()),
-      events_(catalog_.events),
-      message_codec_(catalog_.messages),
-      messages_(catalog_.messages, 16),
-      arriving_messages_(catalog_.messages, 16),
+      input_(catalog_.command(), catalog_.memory),
+      events_(catalog_.events, catalog_.memory),
+      message_codec_(catalog_.messages, catalog_.memory),
+      messages_(catalog_.messages, 16, catalog_.memory),
+      arriving_messages_(catalog_.messages, 16, catalog_.memory),
       empty_slots_(std::move(slots)),
       empty_scene_(empty_slots_, empty_history_, {}) {}
 
@@ -39,19 +43,24 @@ Result<Client> Client::connect(Game& game, const ClientConfig& config, Time now)
                                                  Greeting::max_credentials_size);
                             });
   if (!fine) return fail(fine.error());
-  Result<Catalog> catalog = Catalog::build([&](Types& types) { game.describe(types); });
+  Result<Catalog> catalog = Catalog::build([&](Types& types) { game.describe(types); }, config.hooks.memory);
   if (!catalog) return fail(catalog.error());
   Result<Slots> slots = Slots::create(*catalog, 0);
   if (!slots) return fail(slots.error());
-  return Client(std::make_unique<Impl>(game, config, std::move(*catalog), std::move(*slots), now));
+  return Client(
+      make_owned<Impl>(config.hooks.memory, game, config, std::move(*catalog), std::move(*slots), now)
+          .release());
 }
 
-Client::Client(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+void Client::Release::operator()(Impl* impl) const { destroy(impl->catalog_.memory, impl); }
+
+Client::Client(Impl* impl) : impl_(impl) {}
 Client::Client(Client&& other) noexcept = default;
 Client& Client::operator=(Client&& other) noexcept = default;
 Client::~Client() = default;
 
 void Client::receive(Time now, const Address& from, Bytes datagram) {
+  const Zone zone(impl_->config_.hooks, "tickback receive");
   impl_->port_.count_received(datagram, impl_->receive(now, from, datagram));
 }
 
@@ -60,7 +69,13 @@ void Client::set_input(TypeKey key, const void* input) {
   impl_->input_.set(input);
 }
 
-void Client::update(Time now) { impl_->update(now); }
+void Client::update(Time now) {
+  impl_->begin_update(now);
+  for (Turn turn = impl_->next_turn({}); turn;) turn = impl_->next_turn(impl_->take(turn));
+}
+
+void Client::begin_update(Time now) { impl_->begin_update(now); }
+Turn Client::next_turn(const Result<>& loaded) { return impl_->next_turn(loaded); }
 
 std::span<const Datagram> Client::drain() { return impl_->port_.drain(); }
 

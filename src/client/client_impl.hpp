@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/telling.hpp"
 #include "channel/dialer.hpp"
 #include "channel/path_check.hpp"
 #include "client/level_loader.hpp"
@@ -13,11 +14,17 @@ class Client::Impl final : MessageSink {
   Impl(Game& game, const ClientConfig& config, Catalog catalog, Slots slots, Time now);
 
   [[nodiscard]] Fate receive(Time now, const Address& from, Bytes datagram);
-  void update(Time now);
+  void begin_update(Time now);
+  /// `loaded` is what came of the turn before, if that was to load.
+  [[nodiscard]] Turn next_turn(const Result<>& loaded);
+  [[nodiscard]] Result<> take(const Turn& turn);
 
  private:
   friend Client;
   friend Tampering;
+
+  /// Of an update, in order.
+  enum class Phase : std::uint8_t { idle, begun, loading, stepping };
 
   [[nodiscard]] Fate receive_handshake(Bytes datagram);
   [[nodiscard]] Fate receive_packet(Bytes datagram);
@@ -29,7 +36,10 @@ class Client::Impl final : MessageSink {
 
   void keep_connected();
   void send_status();
-  void follow_level();
+  [[nodiscard]] Turn begin_loading();
+  void end_loading(const Result<>& loaded);
+  void begin_frame();
+  void end_frame();
   void end_play();
   void list_spawns();
   /// Says goodbye if `why` is this end's own news.
@@ -44,6 +54,7 @@ class Client::Impl final : MessageSink {
   Time now_, began_;
   std::optional<Time> leave_by_;
   std::uint64_t frame_ = 0;
+  Phase phase_ = Phase::idle;
 
   Port port_;
   Dialer dialer_;
@@ -58,10 +69,10 @@ class Client::Impl final : MessageSink {
   bool told_rewind_ = true;
   std::uint64_t told_corrections_ = 0;
   Time told_at_;
-  LevelLoader loader_;
+  LevelLoader loader_{catalog_.memory};
   std::optional<Slots> slots_;
   std::optional<Codebooks> codebooks_;
-  std::unique_ptr<Play> play_;
+  Owned<Play> play_;
   /// A newer level has been offered, or the connection is over. The last frame stays until `update`.
   bool play_is_over_ = false;
 
@@ -71,12 +82,13 @@ class Client::Impl final : MessageSink {
   ItemCodec message_codec_;
   Lists<ClientId> messages_, arriving_messages_;
   int arriving_count_ = 0;
-  std::vector<EntityId> shown_, shown_before_, spawned_, despawned_;  ///< In the order of their slots.
-  std::vector<Correction> corrections_;
+  Vector<EntityId> shown_{catalog_.memory}, shown_before_{catalog_.memory}, spawned_{catalog_.memory},
+      despawned_{catalog_.memory};  ///< In the order of their slots.
+  Vector<Correction> corrections_{catalog_.memory};
   ClientStats earlier_levels_;
 
   Slots empty_slots_;
-  History empty_history_{1, 0};
+  History empty_history_{1, 0, catalog_.memory};
   Scene empty_scene_;
 };
 

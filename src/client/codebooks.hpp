@@ -9,7 +9,8 @@ namespace tb {
 class Codebooks {
  public:
   /// `types` must outlive it.
-  Codebooks(std::span<const Type> types, TickRate rate) : coders_(types, rate) {}
+  Codebooks(std::span<const Type> types, TickRate rate, Memory memory)
+      : coders_(types, rate, Kernels::fastest(), memory) {}
 
   /// Takes a `codebook` message. False if it is bad.
   [[nodiscard]] bool receive(BitReader& in) {

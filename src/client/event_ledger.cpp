@@ -9,14 +9,15 @@ constexpr std::size_t max_waiting = 16'384;
 
 }  // namespace
 
-EventLedger::Store::Store(const std::vector<Type>& types, std::size_t widest, std::size_t usual_count)
-    : types_(types), widest_(widest) {
+EventLedger::Store::Store(const std::vector<Type>& types, std::size_t widest, std::size_t usual_count,
+                          Memory memory)
+    : entries(memory), types_(types), widest_(widest), codes_(memory) {
   entries.reserve(usual_count);
   codes_.reserve(usual_count * widest);
 }
 
 EventLedger::Entry& EventLedger::Store::add(const Entry& entry, Codes codes) {
-  codes_.insert(codes_.end(), codes.begin(), codes.end());
+  append(codes_, codes);
   codes_.resize((entries.size() + 1) * widest_);
   return entries.emplace_back(entry);
 }
@@ -45,11 +46,11 @@ void EventLedger::Store::truncate(std::size_t count) {
   codes_.resize(count * widest_);
 }
 
-EventLedger::EventLedger(const std::vector<Type>& types)
-    : codec_(types),
-      own_(types, codec_.widest(), 128),
-      arrived_(types, codec_.widest(), 512),
-      reports_(types, 256) {}
+EventLedger::EventLedger(const std::vector<Type>& types, Memory memory)
+    : codec_(types, memory),
+      own_(types, codec_.widest(), 128, memory),
+      arrived_(types, codec_.widest(), 512, memory),
+      reports_(types, 256, memory) {}
 
 bool EventLedger::receive(Tick near, BitReader in) {
   const std::size_t before = arrived_.entries.size();

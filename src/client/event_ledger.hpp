@@ -14,7 +14,7 @@ namespace tb {
 class EventLedger {
  public:
   /// `types` must outlive it.
-  explicit EventLedger(const std::vector<Type>& types);
+  EventLedger(const std::vector<Type>& types, Memory memory);
 
   /// Takes a message of events that the server ran. False, and no change, if it is bad or too much waits.
   [[nodiscard]] bool receive(Tick near, BitReader in);
@@ -47,7 +47,7 @@ class EventLedger {
   /// Entries with their payloads.
   class Store {
    public:
-    Store(const std::vector<Type>& types, std::size_t widest, std::size_t usual_count);
+    Store(const std::vector<Type>& types, std::size_t widest, std::size_t usual_count, Memory memory);
     Entry& add(const Entry& entry, Codes codes);
     [[nodiscard]] Codes codes(const Entry& entry) const;
     /// Calls `done` once for each entry, in order, and removes those for which it returns true.
@@ -55,12 +55,12 @@ class EventLedger {
     void remove_if(Done done);
     void truncate(std::size_t count);
 
-    std::vector<Entry> entries;
+    Vector<Entry> entries;
 
    private:
     const std::vector<Type>& types_;
     std::size_t widest_;
-    std::vector<Code> codes_;
+    Vector<Code> codes_;
   };
 
   template <class Eligible>

@@ -9,7 +9,8 @@ std::byte* object_of(EntityId entity, const Entities& entities) {
 
 }  // namespace
 
-Fade::Fade(const Slots& slots, ClientId client, Duration length) : client_(client), length_(length) {
+Fade::Fade(const Slots& slots, ClientId client, Duration length)
+    : client_(client), length_(length), offsets_(slots.memory()) {
   offsets_.reserve(slots.own_size());
 }
 

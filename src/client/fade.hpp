@@ -29,7 +29,7 @@ class Fade {
   ClientId client_;
   Duration length_;
   Time began_;
-  std::vector<Offset> offsets_;
+  Vector<Offset> offsets_;
 };
 
 }  // namespace tb

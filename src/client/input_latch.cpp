@@ -2,14 +2,14 @@
 
 namespace tb {
 
-InputLatch::InputLatch(const Type& command)
+InputLatch::InputLatch(const Type& command, Memory memory)
     : layout_(command.exact),
-      latest_(layout_.defaults),
-      given_(latest_),
-      waiting_(latest_),
-      drawn_{{}, 0, latest_},
-      tapped_(drawn_),
-      drawn_object_(command.prototype) {}
+      latest_(layout_.defaults.begin(), layout_.defaults.end(), memory),
+      given_(latest_, memory),
+      waiting_(latest_, memory),
+      drawn_{{}, 0, {latest_, memory}},
+      tapped_{{}, 0, {latest_, memory}},
+      drawn_object_(command.prototype.begin(), command.prototype.end(), memory) {}
 
 void InputLatch::set(const void* input) {
   layout_.pack(input, given_);
@@ -34,7 +34,7 @@ void InputLatch::frame_drawn(const Stamp& stamp, std::uint64_t frame) {
 }
 
 void InputLatch::reset() {
-  waiting_ = layout_.defaults;
+  copy_all(layout_.defaults, waiting_.begin());
   has_tap_ = false;
 }
 

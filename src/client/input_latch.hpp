@@ -12,11 +12,11 @@ class InputLatch {
   struct Aim {
     Stamp stamp;
     std::uint64_t frame = 0;
-    std::vector<Code> input;  ///< What it was drawn with.
+    Vector<Code> input;  ///< What it was drawn with.
   };
 
   /// `command` must outlive it.
-  explicit InputLatch(const Type& command);
+  InputLatch(const Type& command, Memory memory);
 
   void set(const void* input);
   /// The latest input is now on screen, with this stamp.
@@ -33,11 +33,11 @@ class InputLatch {
 
  private:
   const Layout& layout_;
-  std::vector<Code> latest_, given_;
-  std::vector<Code> waiting_;  ///< Presses and impulses since the last command.
+  Vector<Code> latest_, given_;
+  Vector<Code> waiting_;  ///< Presses and impulses since the last command.
   Aim drawn_, tapped_;
   bool has_tap_ = false;
-  std::vector<std::byte> drawn_object_;
+  Vector<std::byte> drawn_object_;
 };
 
 }  // namespace tb

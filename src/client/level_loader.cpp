@@ -20,7 +20,7 @@ void LevelLoader::on_offer(Time now, const LevelOffer& offer) {
 bool LevelLoader::fetch(Connection& connection) {
   if (!offer_) return false;
   if (!download_ && loaded_ != offer_->hash) {
-    download_.emplace(offer_->size);
+    download_.emplace(offer_->size, bytes_.get_allocator().resource());
     if (!download_->complete()) tell(MessageKind::want_level, offer_->epoch, connection);
   }
   return !download_ || download_->complete();
@@ -32,15 +32,18 @@ Fate LevelLoader::on_block(Epoch epoch, BitReader& in) {
   return download_->add(block, in.read_rest()) ? Fate::taken : Fate::malformed;
 }
 
-Result<LevelOffer> LevelLoader::load(Time now, TickRate rate, Game& game, Connection& connection) {
-  LevelOffer offer = *std::exchange(offer_, std::nullopt);
+Result<Bytes> LevelLoader::level() {
   if (download_) {
     bytes_.assign(download_->bytes().begin(), download_->bytes().end());
     loaded_ = sha256(bytes_);
     download_.reset();
   }
-  if (loaded_ != offer.hash) return fail("the level does not match its hash");
-  if (Result<> loaded = game.load(bytes_); !loaded) return fail(loaded.error());
+  if (loaded_ != offer_->hash) return fail("the level does not match its hash");
+  return Bytes(bytes_);
+}
+
+LevelOffer LevelLoader::finish(Time now, TickRate rate, Connection& connection) {
+  LevelOffer offer = *std::exchange(offer_, std::nullopt);
   tell(MessageKind::level_ready, offer.epoch, connection);
   offer.tick = offer.tick + rate.ticks_in(now - offered_at_);
   return offer;

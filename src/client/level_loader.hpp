@@ -8,18 +8,22 @@
 
 namespace tb {
 
-/// Fetches the level that the server offers, checks it against its hash, and gives it to the game.
+/// Fetches the level that the server offers, and checks it against its hash.
 class LevelLoader {
  public:
+  explicit LevelLoader(Memory memory) : bytes_(memory) {}
+
   /// Drops any download in progress.
   void on_offer(Time now, const LevelOffer& offer);
   /// A block of an earlier level is ignored.
   [[nodiscard]] Fate on_block(Epoch epoch, BitReader& in);
 
-  /// Once a frame: asks for the level if it must. True when there is one for `load` to take.
+  /// Once a frame: asks for the level if it must. True when there is one for `level` to give.
   [[nodiscard]] bool fetch(Connection& connection);
-  /// Returns the offer, with its tick brought up to date.
-  [[nodiscard]] Result<LevelOffer> load(Time now, TickRate rate, Game& game, Connection& connection);
+  /// Fails if it does not match its hash.
+  [[nodiscard]] Result<Bytes> level();
+  /// Once the game has loaded that. Returns the offer, with its tick brought up to date.
+  [[nodiscard]] LevelOffer finish(Time now, TickRate rate, Connection& connection);
 
   [[nodiscard]] float progress() const {
     return download_ ? download_->progress() : loaded_ && !offer_ ? 1 : 0;

@@ -10,8 +10,8 @@ Play::Play(const Context& context, Slots& slots, const Welcome& welcome, const L
       replica_(slots, terms_, context.codebooks),
       stepped_(slots),
       corrected_(slots),
-      predictor_(context.game, context.catalog, stepped_, terms_, self_, replica_, context.tunings,
-                 context.switches, context.events),
+      predictor_(context.catalog, stepped_, terms_, self_, replica_, context.tunings, context.switches,
+                 context.events),
       uplink_(now, terms_, context.config.packet_rate),
       fade_(slots, self_, context.config.fade),
       scene_(slots, replica_.seen(), terms_.rate),
@@ -51,7 +51,7 @@ void Play::commit(Time now) {
   if (report.last_run) uplink_.on_received(report.received);
 }
 
-void Play::update(Time now, std::uint64_t frame, bool commanding, std::vector<Correction>& corrections) {
+void Play::begin_frame(Time now, bool commanding, Vector<Correction>& corrections) {
   if (report_tick_.number < 0) return;
   if (!clocks_) begin(now, report_tick_);
   clocks_->advance(now, context_.connection.stats(), report_.allowance, context_.policy.max_rewind);
@@ -62,9 +62,17 @@ void Play::update(Time now, std::uint64_t frame, bool commanding, std::vector<Co
     reconcile(corrections);
   }
   if (commanding) {
-    const std::int64_t made = predictor_.advance(clocks_->command_time().tick(), context_.input,
-                                                 clocks_->lead(), context_.tampering);
+    const std::int64_t made = predictor_.make_commands(clocks_->command_time().tick(), context_.input,
+                                                       clocks_->lead(), context_.tampering);
     commands_sent_ += static_cast<std::uint64_t>(made);
+  }
+}
+
+void Play::end_frame(Time now, std::uint64_t frame) {
+  if (!has_begun()) return;
+  if (std::exchange(was_corrected_, false)) {
+    pose_own(corrected_, self_, predictor_.frames(), stamper_.last().own, predictor_.newest());
+    fade_.begin(drawn_at_, scene_.entities(), corrected_);
   }
   draw(now, frame);
   settle_events();
@@ -82,14 +90,11 @@ void Play::begin(Time now, Tick tick) {
   context_.input.reset();
 }
 
-void Play::reconcile(std::vector<Correction>& corrections) {
+void Play::reconcile(Vector<Correction>& corrections) {
   const Codes actual = replica_.own_frame(report_tick_);
   const std::size_t before = corrections.size();
-  if (!predictor_.reconcile(report_.last_run.value_or(first_command_ - 1), actual, corrections)) return;
+  was_corrected_ = predictor_.reconcile(report_.last_run.value_or(first_command_ - 1), actual, corrections);
   if (corrections.size() > before) ++corrections_;
-
-  pose_own(corrected_, self_, predictor_.frames(), stamper_.last().own, predictor_.newest());
-  fade_.begin(drawn_at_, scene_.entities(), corrected_);
 }
 
 void Play::draw(Time now, std::uint64_t frame) {
@@ -110,9 +115,10 @@ View Play::received_view() { return pose_newest(Moment::at(newest_tick_), receiv
 
 View Play::predicted_view() { return pose_newest(View(scene_).latest_time(), predicted_); }
 
-View Play::pose_newest(Moment time, std::unique_ptr<Scene>& scene) {
+View Play::pose_newest(Moment time, Owned<Scene>& scene) {
   if (!has_begun()) return View(scene_);
-  if (!scene) scene = std::make_unique<Scene>(stepped_.slots(), replica_.seen(), terms_.rate);
+  if (!scene)
+    scene = make_owned<Scene>(context_.catalog.memory, stepped_.slots(), replica_.seen(), terms_.rate);
   scene->pose(replica_.layers(), stamper_.plain(time, replica_.layers()));
   scene->pose_own(self_, predictor_.frames(), stamper_.last().own, predictor_.newest());
   scene->finish();
@@ -127,7 +133,7 @@ void Play::settle_events() {
   watermark_.reset();
 }
 
-void Play::list_shown(std::vector<EntityId>& ids) const {
+void Play::list_shown(Vector<EntityId>& ids) const {
   const Entities& entities = scene_.entities();
   for (const Slot slot : scene_.others()) ids.push_back(entities.id(slot));
   for (const Slots::Own& own : entities.slots().own()) {

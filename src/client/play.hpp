@@ -13,7 +13,6 @@ class Play {
  public:
   /// What outlives a level.
   struct Context {
-    const Game& game;
     const Catalog& catalog;
     const ClientConfig& config;
     const Policy& policy;
@@ -33,8 +32,11 @@ class Play {
   [[nodiscard]] Fate decode(Time now, Sequence packet, BitReader& in);
   void commit(Time now);
 
-  /// Makes commands only if `commanding`. Does nothing before the first report.
-  void update(Time now, std::uint64_t frame, bool commanding, std::vector<Correction>& corrections);
+  /// A frame takes these three in order. They do nothing before the first report. Commands are made only if
+  /// `commanding`.
+  void begin_frame(Time now, bool commanding, Vector<Correction>& corrections);
+  [[nodiscard]] Turn next_step() { return predictor_.next_step(); }
+  void end_frame(Time now, std::uint64_t frame);
 
   [[nodiscard]] bool has_begun() const { return clocks_.has_value(); }
   [[nodiscard]] bool all_commands_ran() const {
@@ -43,7 +45,7 @@ class Play {
   [[nodiscard]] Epoch epoch() const { return epoch_; }
   [[nodiscard]] Scene& scene() { return scene_; }
   /// In the order of their slots.
-  void list_shown(std::vector<EntityId>& ids) const;
+  void list_shown(Vector<EntityId>& ids) const;
   [[nodiscard]] View received_view();
   [[nodiscard]] View predicted_view();
   [[nodiscard]] std::uint64_t corrections() const { return corrections_; }
@@ -64,10 +66,10 @@ class Play {
   };
 
   void begin(Time now, Tick tick);
-  void reconcile(std::vector<Correction>& corrections);
+  void reconcile(Vector<Correction>& corrections);
   void draw(Time now, std::uint64_t frame);
   void settle_events();
-  [[nodiscard]] View pose_newest(Moment time, std::unique_ptr<Scene>& scene);
+  [[nodiscard]] View pose_newest(Moment time, Owned<Scene>& scene);
 
   Context context_;
   Terms terms_;
@@ -79,7 +81,7 @@ class Play {
   Uplink uplink_;
   Fade fade_;
   Scene scene_;
-  std::unique_ptr<Scene> received_, predicted_;  ///< Made on first use.
+  Owned<Scene> received_, predicted_;  ///< Made on first use.
   Stamper stamper_;
   std::optional<Clocks> clocks_;
 
@@ -88,6 +90,7 @@ class Play {
   Report report_;  ///< The newest.
   Tick report_tick_{-1};
   bool report_is_new_ = false;
+  bool was_corrected_ = false;  ///< In this frame.
   std::optional<Watermark> watermark_;
 
   Time drawn_at_;

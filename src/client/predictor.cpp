@@ -2,10 +2,10 @@
 
 namespace tb {
 
-Predictor::Predictor(const Game& game, const Catalog& catalog, Entities& entities, const Terms& terms,
-                     ClientId self, const Replica& replica, const Tunings& tunings, const Switches& switches,
+Predictor::Predictor(const Catalog& catalog, Entities& entities, const Terms& terms, ClientId self,
+                     const Replica& replica, const Tunings& tunings, const Switches& switches,
                      EventLedger& events)
-    : Stepper(game, catalog, entities, replica.seen(), tunings, terms.rate),
+    : Stepper(catalog, entities, replica.seen(), tunings, terms.rate),
       entities_(entities),
       terms_(terms),
       self_(self),
@@ -13,22 +13,21 @@ Predictor::Predictor(const Game& game, const Catalog& catalog, Entities& entitie
       switches_(switches),
       events_(events),
       window_(std::max<std::int64_t>(64, terms.ticks_in(2s))),
-      commands_(catalog.command().exact, window_ + 1),
-      origins_(commands_.size()),
-      frames_(window_ + terms.own_reach() + 2, entities.slots().own_size()),
-
-      input_(catalog.command().exact.size()),
-      frame_(entities.slots().own_size(), unknown_life) {
+      commands_(catalog.command().exact, window_ + 1, catalog.memory),
+      origins_(commands_.size(), catalog.memory),
+      frames_(window_ + terms.own_reach() + 2, entities.slots().own_size(), catalog.memory),
+      input_(catalog.command().exact.size(), catalog.memory),
+      frame_(entities.slots().own_size(), unknown_life, catalog.memory) {
   use_rough_places(replica.rough_places());
 }
 
 void Predictor::start(Tick tick, Codes frame) {
-  started_ = base_ = newest_ = tick;
+  started_ = base_ = newest_ = running_ = tick;
   frames_.put(tick, frame);
   entities_.blend_own(self_, frame, {}, 0);
 }
 
-bool Predictor::reconcile(Tick command, Codes frame, std::vector<Correction>& corrections) {
+bool Predictor::reconcile(Tick command, Codes frame, Vector<Correction>& corrections) {
   if (command < base_) return false;
   const Tick compared = std::min(command, newest_);
   const bool same = std::ranges::equal(frames_.find(compared), frame);
@@ -44,11 +43,11 @@ bool Predictor::reconcile(Tick command, Codes frame, std::vector<Correction>& co
   frames_.put(command, frame);
   entities_.blend_own(self_, frame, {}, 0);
   events_.begin_replay(command);
-  for (Tick tick = command + 1; tick <= newest_; ++tick) run(tick);
+  running_ = command;
   return true;
 }
 
-void Predictor::list_differences(Tick command, Codes actual, std::vector<Correction>& corrections) const {
+void Predictor::list_differences(Tick command, Codes actual, Vector<Correction>& corrections) const {
   const Slots& slots = entities_.slots();
   for (const Slots::Own& own : slots.own()) {
     const Codes ours = own.in(frames_.find(command));
@@ -63,7 +62,8 @@ void Predictor::list_differences(Tick command, Codes actual, std::vector<Correct
   }
 }
 
-std::int64_t Predictor::advance(Tick tick, InputLatch& input, Duration lead, const Tampering& tampering) {
+std::int64_t Predictor::make_commands(Tick tick, InputLatch& input, Duration lead,
+                                      const Tampering& tampering) {
   if (tampering.clock) tick = tampering.clock(tick);
   const Tick before = newest_;
   while (newest_ < std::min(tick, base_ + window_)) {
@@ -75,7 +75,6 @@ std::int64_t Predictor::advance(Tick tick, InputLatch& input, Duration lead, con
     if (tampering.stamp) tampering.stamp(newest_, input.has_trigger_down(input_), stamp);
     commands_.put(newest_, input_, stamp);
     origins_[commands_.index(newest_)] = {aim.frame, lead};
-    run(newest_);
   }
   return newest_ - before;
 }
@@ -84,11 +83,15 @@ const Predictor::Origin* Predictor::origin(Tick command) const {
   return commands_.has(command) ? &origins_[commands_.index(command)] : nullptr;
 }
 
-void Predictor::run(Tick command) {
-  running_ = command;
-  run_step(self_, command, commands_.input(command));
-  entities_.quantise_own(self_, frame_);
-  frames_.put(command, frame_);
+Turn Predictor::next_step() {
+  if (is_running_) {
+    entities_.quantise_own(self_, frame_);
+    frames_.put(running_, frame_);
+  }
+  is_running_ = running_ < newest_;
+  if (!is_running_) return {};
+  ++running_;
+  return begin_step(self_, running_, commands_.input(running_));
 }
 
 void Predictor::pose_frame(Frame frame, Scene& scene) {

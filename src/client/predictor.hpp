@@ -19,16 +19,18 @@ class Predictor final : Stepper {
   };
 
   /// The references must outlive it. `entities` is for its steps to work in.
-  Predictor(const Game& game, const Catalog& catalog, Entities& entities, const Terms& terms, ClientId self,
+  Predictor(const Catalog& catalog, Entities& entities, const Terms& terms, ClientId self,
             const Replica& replica, const Tunings& tunings, const Switches& switches, EventLedger& events);
 
   /// Takes `frame` as the state after the command of `tick`, and forgets what was predicted.
   void start(Tick tick, Codes frame);
   /// Compares the server's state after a command with the prediction. If they differ it adds the fields that
-  /// do to `corrections`, replays the later commands, and returns true.
-  bool reconcile(Tick command, Codes frame, std::vector<Correction>& corrections);
-  /// Makes and predicts the commands up to `tick`, unless too many are unconfirmed. Returns how many.
-  std::int64_t advance(Tick tick, InputLatch& input, Duration lead, const Tampering& tampering);
+  /// do to `corrections`, and returns true: the later commands must then be replayed.
+  bool reconcile(Tick command, Codes frame, Vector<Correction>& corrections);
+  /// Makes the commands up to `tick`, unless too many are unconfirmed. Returns how many.
+  std::int64_t make_commands(Tick tick, InputLatch& input, Duration lead, const Tampering& tampering);
+  /// For each command that is new or must be replayed. Call it until there is none.
+  [[nodiscard]] Turn next_step();
 
   /// The last command that the server has confirmed, and the last that was made.
   [[nodiscard]] Tick base() const { return base_; }
@@ -39,8 +41,8 @@ class Predictor final : Stepper {
   [[nodiscard]] const Origin* origin(Tick command) const;
 
  private:
-  void list_differences(Tick command, Codes actual, std::vector<Correction>& corrections) const;
-  void run(Tick command);
+  void list_differences(Tick command, Codes actual, Vector<Correction>& corrections) const;
+
   void pose_frame(Frame frame, Scene& scene) override;
   void pose_history(Tick tick, Scene& scene) override;
   void on_event(const Item& event) override;
@@ -53,11 +55,13 @@ class Predictor final : Stepper {
   EventLedger& events_;
   std::int64_t window_;
   CommandLog commands_;
-  std::vector<Origin> origins_;
+  Vector<Origin> origins_;
   History frames_;  ///< Own frames, by the command that left them.
 
-  std::vector<Code> input_, frame_;
-  Tick started_, base_, newest_, running_;
+  Vector<Code> input_, frame_;
+  Tick started_, base_, newest_;
+  Tick running_;  ///< Or else the last that has its frame.
+  bool is_running_ = false;
 };
 
 }  // namespace tb

@@ -8,12 +8,13 @@ namespace tb {
 Replica::Replica(Slots& slots, const Terms& terms, Codebooks& codebooks)
     : slots_(slots),
       codebooks_(codebooks),
-      seen_(terms.history_ticks(), slots.seen_size()),
-      rough_places_(terms.history_ticks(), slots.count()),
-      own_(terms.history_ticks(), slots.own_size()),
-      layers_(slots.count(), terms.history_ticks()),
-      seen_frame_(slots.seen_size()),
-      own_frame_(slots.own_size()) {
+      seen_(terms.history_ticks(), slots.seen_size(), slots.memory()),
+      rough_places_(terms.history_ticks(), slots.count(), slots.memory()),
+      own_(terms.history_ticks(), slots.own_size(), slots.memory()),
+      layers_(slots.count(), terms.history_ticks(), slots.memory()),
+      entries_(slots.memory()),
+      seen_frame_(slots.seen_size(), slots.memory()),
+      own_frame_(slots.own_size(), slots.memory()) {
   slots.place_on_demand();
   entries_.reserve(slots.count());
 }

@@ -33,9 +33,9 @@ class Replica {
 
   Layer layer_;
   Report report_;
-  std::vector<Entry> entries_;
+  Vector<Entry> entries_;
   Zeroed<Code> seen_frame_;
-  std::vector<Code> own_frame_;
+  Vector<Code> own_frame_;
 };
 
 }  // namespace tb

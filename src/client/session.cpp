@@ -22,7 +22,7 @@ Fate Client::Impl::receive_handshake(Bytes datagram) {
   const Fate fate = dialer_.receive(datagram);
   if (dialer_.failure()) disconnect(*dialer_.failure(), false);
   if (const auto& session = dialer_.session(); session && !connection_) {
-    connection_.emplace(now_, config_.server, session->id, session->keys);
+    connection_.emplace(now_, config_.server, session->id, session->keys, catalog_.memory);
   }
   return fate;
 }
@@ -106,8 +106,8 @@ bool Client::Impl::take_welcome(BitReader& in) {
   welcome_ = welcome;
   logon_ = welcome->logon;
   slots_ = std::move(*slots);
-  codebooks_.emplace(catalog_.entities, welcome->terms.rate);
-  for (std::vector<EntityId>* list : {&shown_, &shown_before_, &spawned_, &despawned_})
+  codebooks_.emplace(catalog_.entities, welcome->terms.rate, catalog_.memory);
+  for (Vector<EntityId>* list : {&shown_, &shown_before_, &spawned_, &despawned_})
     list->reserve(slots_->count());
   corrections_.reserve(slots_->own_size());
   if (state_ == State::connecting) state_ = State::loading;
@@ -122,7 +122,7 @@ bool Client::Impl::take_policy(BitReader& in) {
   return true;
 }
 
-void Client::Impl::update(Time now) {
+void Client::Impl::begin_update(Time now) {
   now_ = now;
   ++frame_;
   events_.begin_frame();
@@ -132,20 +132,49 @@ void Client::Impl::update(Time now) {
   arriving_count_ = 0;
 
   keep_connected();
-  follow_level();
-  if (play_) play_->update(now, frame_, state_ != State::leaving, corrections_);
+  phase_ = Phase::begun;
+}
+
+Turn Client::Impl::next_turn(const Result<>& loaded) {
+  if (phase_ == Phase::idle) return {};
+  if (phase_ == Phase::loading) end_loading(loaded);
+  if (const Turn load = phase_ == Phase::begun ? begin_loading() : Turn{}) return load;
+  if (phase_ != Phase::stepping) begin_frame();
+  if (const Turn step = play_ ? play_->next_step() : Turn{}) return step;
+  end_frame();
+  return {};
+}
+
+Result<> Client::Impl::take(const Turn& turn) {
+  const Zone zone(config_.hooks, turn.step != nullptr ? "Game::step" : "Game::load");
+  if (turn.step == nullptr) return game_.load(turn.level);
+  game_.step(*turn.step);
+  return {};
+}
+
+void Client::Impl::begin_frame() {
+  phase_ = Phase::stepping;
+  if (play_is_over_) end_play();
+  if (play_) play_->begin_frame(now_, state_ != State::leaving, corrections_);
+}
+
+void Client::Impl::end_frame() {
+  const Zone zone(config_.hooks, "tickback view");
+  phase_ = Phase::idle;
+  if (play_) play_->end_frame(now_, frame_);
   if (!play_ || !play_->has_begun()) {
     input_.frame_drawn({}, frame_);
   } else if (state_ == State::loading) {
     state_ = State::playing;
+    log(config_.hooks, LogLevel::info, "playing as client ", welcome_->client.seat);
   }
   list_spawns();
 
   if (state_ == State::disconnected) return;
-  if (!welcome_) dialer_.send(now, port_);
+  if (!welcome_) dialer_.send(now_, port_);
   if (welcome_) send_status();
   // Also before the welcome: if the address has just changed, only a packet lets the server find this client.
-  if (connection_) connection_->flush(now, port_);
+  if (connection_) connection_->flush(now_, port_);
 }
 
 void Client::Impl::send_status() {
@@ -175,16 +204,24 @@ void Client::Impl::keep_connected() {
   if (all_said || now_ >= *leave_by_) disconnect({Disconnect::Reason::left, {}}, true);
 }
 
-void Client::Impl::follow_level() {
-  if (state_ == State::loading && loader_.fetch(*connection_)) {
-    end_play();
-    const Result<LevelOffer> level = loader_.load(now_, welcome_->terms.rate, game_, *connection_);
-    if (!level) return disconnect({Disconnect::Reason::bad_level, level.error().message}, true);
-    const Play::Context context{game_,       catalog_, config_, policy_,      tunings_, switches_,
-                                *codebooks_, input_,   events_, *connection_, port_,    tampering_};
-    play_ = std::make_unique<Play>(context, *slots_, *welcome_, *level, now_);
+Turn Client::Impl::begin_loading() {
+  if (state_ != State::loading || !loader_.fetch(*connection_)) return {};
+  end_play();
+  const Result<Bytes> level = loader_.level();
+  if (!level) {
+    end_loading(fail(level.error()));
+    return {};
   }
-  if (play_is_over_) end_play();
+  phase_ = Phase::loading;
+  return {.kind = Turn::Kind::load, .level = *level};
+}
+
+void Client::Impl::end_loading(const Result<>& loaded) {
+  if (!loaded) return disconnect({Disconnect::Reason::bad_level, loaded.error().message}, true);
+  const Play::Context context{catalog_, config_, policy_,      tunings_, switches_, *codebooks_,
+                              input_,   events_, *connection_, port_,    tampering_};
+  play_ = make_owned<Play>(catalog_.memory, context, *slots_, *welcome_,
+                           loader_.finish(now_, welcome_->terms.rate, *connection_), now_);
 }
 
 void Client::Impl::end_play() {
@@ -209,6 +246,8 @@ void Client::Impl::list_spawns() {
 
 void Client::Impl::disconnect(const Disconnect& why, bool tell_server) {
   if (tell_server && connection_) connection_->close(now_, why, port_);
+  log(config_.hooks, why.reason == Disconnect::Reason::left ? LogLevel::info : LogLevel::warning,
+      "disconnected: ", to_string(why.reason));
   state_ = State::disconnected;
   disconnect_ = why;
   play_is_over_ = true;

@@ -77,15 +77,16 @@ bool apply_change(Habits& habits, std::size_t lane, BitReader& in) {
 
 }  // namespace
 
-Coders::Coders(std::span<const Type> types, TickRate rate, Kernels kernels) {
+Coders::Coders(std::span<const Type> types, TickRate rate, Kernels kernels, Memory memory)
+    : shapes_(memory), coders_(memory) {
   for (const Type& type : types) {
-    for (const Layout* layout : layouts_of(type)) shapes_.emplace_back(*layout);
+    for (const Layout* layout : layouts_of(type)) shapes_.emplace_back(*layout, memory);
   }
   for (const RecordShape& shape : shapes_) coders_.emplace_back(shape, rate, kernels);
 }
 
 Codebook::Codebook(const Coders& coders)
-    : coders_(&coders), habits_(coders.shapes().begin(), coders.shapes().end()) {}
+    : coders_(&coders), habits_(coders.shapes().begin(), coders.shapes().end(), coders.memory()) {}
 
 void Codebook::changes_from(const Codebook& older, const PageSink& sink) const {
   Pager pager(sink);

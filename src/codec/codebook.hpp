@@ -5,9 +5,6 @@
 
 namespace tb {
 
-/// Who a record is for. Each has a layout of its own.
-enum class Reader : std::uint8_t { other, teammate, owner };
-
 /// One entity type for one reader.
 enum class RecordKind : std::size_t {};
 [[nodiscard]] constexpr RecordKind kind_for(std::size_t type, Reader reader) {
@@ -23,16 +20,18 @@ enum class RecordKind : std::size_t {};
 class Coders {
  public:
   /// `types` must outlive it.
-  Coders(std::span<const Type> types, TickRate rate, Kernels kernels = Kernels::fastest());
+  Coders(std::span<const Type> types, TickRate rate, Kernels kernels = Kernels::fastest(),
+         Memory memory = default_memory());
   Coders(const Coders&) = delete;
   Coders& operator=(const Coders&) = delete;
 
   [[nodiscard]] RecordCoder& operator[](RecordKind kind) { return coders_[static_cast<std::size_t>(kind)]; }
   [[nodiscard]] std::span<const RecordShape> shapes() const { return shapes_; }
+  [[nodiscard]] Memory memory() const { return shapes_.get_allocator().resource(); }
 
  private:
-  std::vector<RecordShape> shapes_;
-  std::vector<RecordCoder> coders_;
+  Vector<RecordShape> shapes_;
+  Vector<RecordCoder> coders_;
 };
 
 /// The habits of every kind of record. A server revises it as it learns, and sends its clients the changes.
@@ -59,7 +58,7 @@ class Codebook {
 
  private:
   const Coders* coders_;
-  std::vector<Habits> habits_;
+  Vector<Habits> habits_;
 };
 
 }  // namespace tb

@@ -10,10 +10,7 @@ constexpr std::size_t usual_codes = 1024;
 }  // namespace
 
 Habits::Habits(const RecordShape& shape)
-    : shape_(&shape),
-      lanes_(shape.size()),
-
-      gains_(shape.unused_bits.size()) {
+    : shape_(&shape), lanes_(shape.size(), shape.memory), gains_(shape.unused_bits.size(), shape.memory) {
   // Room for all that is likely to be learned, so that learning allocates nothing.
   const std::size_t busy = std::min(shape.size(), most_busy);
   codes_.reserve(std::min(busy * contexts, usual_codes));

@@ -81,14 +81,14 @@ class Habits {
   [[nodiscard]] std::uint16_t add(const PrefixCode& code);
 
   const RecordShape* shape_;
-  std::vector<OfLane> lanes_;
-  std::vector<PrefixCode> codes_;  ///< Codes that no lane uses any more are dropped.
+  Vector<OfLane> lanes_;
+  Vector<PrefixCode> codes_{shape_->memory};  ///< Codes that no lane uses any more are dropped.
   Busy heading_{};
 
-  std::vector<Busy> busy_;
+  Vector<Busy> busy_{shape_->memory};
 
-  std::vector<std::uint16_t> followers_;
-  std::vector<std::uint32_t> gains_;
+  Vector<std::uint16_t> followers_{shape_->memory};
+  Vector<std::uint32_t> gains_;
 };
 
 }  // namespace tb

@@ -38,7 +38,8 @@ void fade(std::uint32_t& count) { count -= (count + 2) / 4; }
 
 Learner::Learner(Coders& coders, TickRate rate)
     : coders_(&coders), interval_(rate.ticks_in(500ms)), longest_interval_(rate.ticks_in(16s)) {
-  for (const RecordShape& shape : coders.shapes()) tallies_.push_back({Zeroed<OfLane>(shape.size())});
+  for (const RecordShape& shape : coders.shapes())
+    tallies_.push_back({Zeroed<OfLane>(shape.size(), shape.memory)});
 }
 
 void Learner::sample(Tally& tally, RecordCoder& coder, const Habits& habits, const Past& past,

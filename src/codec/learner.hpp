@@ -47,7 +47,7 @@ class Learner {
   static void revise_codes(OfLane& counts, std::size_t lane, Habits& habits);
 
   Coders* coders_;
-  std::vector<Tally> tallies_;
+  Vector<Tally> tallies_{coders_->memory()};
   Random random_{1};
   std::int64_t interval_, longest_interval_;
   std::optional<Tick> due_;

@@ -27,10 +27,10 @@ RecordCoder::RecordCoder(const RecordShape& shape, TickRate rate, Kernels kernel
     : shape_(&shape),
       rate_(rate),
       kernels_(kernels),
-      forecasts_(shape.unused_bits.size()),
-      drifts_(forecasts_),
-      residuals_(forecasts_),
-      changed_(forecasts_.size() / 8) {}
+      forecasts_(shape.unused_bits.size(), shape.memory),
+      drifts_(forecasts_, shape.memory),
+      residuals_(forecasts_, shape.memory),
+      changed_(forecasts_.size() / 8, shape.memory) {}
 
 Kernels::Workspace RecordCoder::workspace() {
   return {shape_->size(), shape_->unused_bits.data(), forecasts_.data(),

@@ -69,8 +69,8 @@ class RecordCoder {
   TickRate rate_;
 
   Kernels kernels_;
-  std::vector<std::uint32_t> forecasts_, drifts_, residuals_;
-  std::vector<std::uint8_t> changed_;
+  Vector<std::uint32_t> forecasts_, drifts_, residuals_;
+  Vector<std::uint8_t> changed_;
   /// The busy lanes that are not dormant, each with its code.
   std::array<std::pair<const PrefixCode*, std::size_t>, Habits::most_busy> awake_{};
   std::size_t awake_count_ = 0;

@@ -27,13 +27,14 @@ RecordShape::Rate rate_of(const Layout& layout, const FieldLayout& field, std::s
 
 }  // namespace
 
-RecordShape::RecordShape(const Layout& described)
+RecordShape::RecordShape(const Layout& described, Memory from)
     : layout(&described),
-      vacant{0},
-      unused_bits{32 - life_bits},
-      largest{low_mask(life_bits)},
-      neighbours{0},
-      rates(1) {
+      memory(from),
+      vacant(1, memory),
+      unused_bits(1, 32 - life_bits, memory),
+      largest(1, low_mask(life_bits), memory),
+      neighbours(1, memory),
+      rates(1, memory) {
   vacant.insert(vacant.end(), described.defaults.begin(), described.defaults.end());
   for (const FieldLayout& field : described.fields) {
     for (std::size_t axis = 0; axis < field.count; ++axis) {

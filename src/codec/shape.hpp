@@ -13,18 +13,19 @@ struct RecordShape {
     int doublings = 0;      ///< From its step to this one's.
   };
 
-  explicit RecordShape(const Layout& described);
+  explicit RecordShape(const Layout& described, Memory from = default_memory());
 
   [[nodiscard]] std::size_t size() const { return vacant.size(); }
   [[nodiscard]] int bits(std::size_t lane) const { return 32 - static_cast<int>(unused_bits[lane]); }
 
   const Layout* layout;
-  std::vector<Code> vacant;                ///< Stands in for a baseline where there is none.
-  std::vector<std::uint32_t> unused_bits;  ///< Padded to whole blocks.
-  std::vector<Code> largest;               ///< The same.
-  std::vector<std::size_t> raw_floats;
-  std::vector<std::size_t> neighbours;  ///< The lane before in the same field, or 0.
-  std::vector<Rate> rates;
+  Memory memory;
+  Vector<Code> vacant;                ///< Stands in for a baseline where there is none.
+  Vector<std::uint32_t> unused_bits;  ///< Padded to whole blocks.
+  Vector<Code> largest;               ///< The same.
+  Vector<std::size_t> raw_floats{memory};
+  Vector<std::size_t> neighbours;  ///< The lane before in the same field, or 0.
+  Vector<Rate> rates;
   std::size_t raw_bits = 0;
 };
 

@@ -21,7 +21,7 @@ struct ReplayState {
 class Replay::Impl final : public Stepper {
  public:
   Impl(std::unique_ptr<demo::ReplayState> state, Game& game)
-      : Stepper(game, state->adapter->catalog(), state->entities, state->past.seen(), state->past.tunings(),
+      : Stepper(state->adapter->catalog(), state->entities, state->past.seen(), state->past.tunings(),
                 state->adapter->terms().rate),
         state_(std::move(state)),
         game_(game),
@@ -70,7 +70,7 @@ class Replay::Impl final : public Stepper {
     command_ = {*past.roster().find(record.client), record.due, record.clamped, false, past.is_whole(record)};
     emitted_.clear();
     state_->entities.blend_own(record.client, past.start_of(record), {}, 0);
-    run_step(record.client, record.due, state_->adapter->input(record.input));
+    game_.step(*begin_step(record.client, record.due, state_->adapter->input(record.input)).step);
   }
 
   /// What a step emitted follows its command at once.
@@ -134,7 +134,7 @@ Result<bool> Replay::next() { return impl_->next(); }
 
 const Replay::Command& Replay::command() const { return impl_->command_; }
 
-View Replay::view() const { return Step(*impl_).view(); }
+View Replay::view() const { return impl_->step().view(); }
 
 RawRows<Event> Replay::events(TypeKey key) const { return impl_->events_.rows(key); }
 

@@ -120,7 +120,7 @@ class CodecRun {
   std::optional<Tick> acknowledged_at_;
   History sent_, received_;
   std::deque<Tick> ticks_;  ///< From the older of the last baseline on.
-  std::vector<Entry> entries_, listed_;
+  Vector<Entry> entries_, listed_;
   std::vector<Piece> pieces_;
   std::vector<std::uint8_t> bytes_, payload_;
 };

@@ -51,7 +51,8 @@ class Baselines {
     friend bool operator==(Mark, Mark) = default;
   };
 
-  Baselines(std::size_t records, std::int64_t oldest_age) : cells_(records), oldest_age_(oldest_age) {}
+  Baselines(std::size_t records, std::int64_t oldest_age, Memory memory = default_memory())
+      : cells_(records, memory), oldest_age_(oldest_age) {}
 
   /// Before each snapshot. Ticks are kept short, so now and then it starts afresh.
   void advance(Tick tick) {

@@ -14,9 +14,10 @@ bool is_nearer(Vec3 a, Vec3 b, float radius) { return dot(a - b, a - b) <= radiu
 }  // namespace
 
 Census::Census(const Slots& slots)
-    : slots_(&slots), people_(slots.count()), cell_starts_(grid_side * grid_side + 2) {
-  for (std::vector<Entry>* list : {&live_before_, &changed_, &found_, &everywhere_})
-    list->reserve(slots.count());
+    : slots_(&slots),
+      people_(slots.count(), slots.memory()),
+      cell_starts_(grid_side * grid_side + 2, slots.memory()) {
+  for (Vector<Entry>* list : {&live_before_, &changed_, &found_, &everywhere_}) list->reserve(slots.count());
   unsorted_.reserve(slots.count());
   located_.reserve(slots.count());
 }

@@ -43,16 +43,16 @@ class Census {
   Codes frame_;
   Entries live_;
   std::uint64_t count_ = 1;
-  std::vector<Person> people_;
-  std::vector<Entry> live_before_, changed_, found_;
+  Vector<Person> people_;
+  Vector<Entry> live_before_{slots_->memory()}, changed_{slots_->memory()}, found_{slots_->memory()};
 
   bool has_grid_ = false;
   std::array<float Vec3::*, 2> axes_{};
   Vec3 corner_;
   float cells_a_unit_ = 0;
-  std::vector<Located> unsorted_, located_;  ///< The latter by cell.
-  std::vector<Entry> everywhere_;
-  std::vector<std::uint16_t> cell_starts_;
+  Vector<Located> unsorted_{slots_->memory()}, located_{slots_->memory()};  ///< The latter by cell.
+  Vector<Entry> everywhere_{slots_->memory()};
+  Vector<std::uint16_t> cell_starts_;
 };
 
 }  // namespace tb

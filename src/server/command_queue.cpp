@@ -8,12 +8,12 @@ constexpr Duration first_command_grace = 2s;
 
 }  // namespace
 
-CommandQueue::CommandQueue(const Layout& layout, const Terms& terms, Tick joined)
+CommandQueue::CommandQueue(const Layout& layout, const Terms& terms, Tick joined, Memory memory)
     : layout_(&layout),
       terms_(terms),
-      log_(layout, window(terms)),
-      arrivals_(log_.size()),
-      last_input_(layout.defaults),
+      log_(layout, window(terms), memory),
+      arrivals_(log_.size(), memory),
+      last_input_(layout.defaults.begin(), layout.defaults.end(), memory),
       heard_at_(joined) {}
 
 void CommandQueue::add(Tick next, const CommandLog& incoming, CommandLog::Run run) {

@@ -26,7 +26,7 @@ class CommandQueue {
   }
 
   /// `layout` must outlive it.
-  CommandQueue(const Layout& layout, const Terms& terms, Tick joined);
+  CommandQueue(const Layout& layout, const Terms& terms, Tick joined, Memory memory = default_memory());
 
   /// Takes those of a datagram's commands that are new. `next` is the next tick that the server will run.
   void add(Tick next, const CommandLog& incoming, CommandLog::Run run);
@@ -65,8 +65,8 @@ class CommandQueue {
   const Layout* layout_;
   Terms terms_;
   CommandLog log_;
-  std::vector<Arrival> arrivals_;
-  std::vector<Code> last_input_;
+  Vector<Arrival> arrivals_;
+  Vector<Code> last_input_;
   std::optional<Tick> last_run_;
   Tick newest_seen_{-1};
   Tick heard_at_;  ///< When a new command last came.

@@ -30,8 +30,8 @@ bool add_changes(const Codebook& from, const Codebook& to, Edition edition, Buff
 
 }  // namespace
 
-Editions::Editions(std::span<const Type> types, TickRate rate)
-    : coders_(types, rate), learner_(coders_, rate) {
+Editions::Editions(std::span<const Type> types, TickRate rate, Memory memory)
+    : coders_(types, rate, Kernels::fastest(), memory), learner_(coders_, rate) {
   since_before_.reserve(usual_backlog);
   since_newest_.reserve(usual_backlog);
 }

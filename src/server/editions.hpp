@@ -19,14 +19,14 @@ class Editions {
       MessageNumber until = 0;
     };
 
-    Subscription() { backlog.reserve(usual_backlog); }
+    explicit Subscription(Memory memory) : backlog(memory) { backlog.reserve(usual_backlog); }
 
     Sent newest, before;
     Buffer backlog;  ///< Messages that wait for room, each as a sized block. The last ends `newest`.
   };
 
   /// `types` must outlive it.
-  Editions(std::span<const Type> types, TickRate rate);
+  Editions(std::span<const Type> types, TickRate rate, Memory memory);
 
   /// After each snapshot.
   void learn(Tick tick);
@@ -50,7 +50,7 @@ class Editions {
   Learner learner_;
   Edition edition_ = 0;
   Codebook first_{coders_}, before_{coders_}, newest_{coders_}, draft_{coders_};
-  Buffer since_before_, since_newest_;  ///< As a backlog has them.
+  Buffer since_before_{coders_.memory()}, since_newest_{coders_.memory()};  ///< As a backlog has them.
 };
 
 }  // namespace tb

@@ -2,7 +2,8 @@
 
 namespace tb {
 
-EventFeed::EventFeed(const std::vector<Type>& types, int max_clients) : types_(&types), codec_(types) {
+EventFeed::EventFeed(const std::vector<Type>& types, int max_clients, Memory memory)
+    : types_(&types), codec_(types, memory), entries_(memory), bytes_(memory) {
   entries_.reserve(64 + 8 * static_cast<std::size_t>(max_clients));
   bytes_.reserve(entries_.capacity() * 32);
 }
@@ -15,7 +16,7 @@ void EventFeed::add(const EventHeading& heading, ClientId about, const Item& eve
   codec_.write(event, out);
   entries_.push_back({about, about ? (*types_)[event.type].audience : Audience::everyone,
                       static_cast<std::uint16_t>(event.type), static_cast<std::uint16_t>(out.size())});
-  bytes_.insert(bytes_.end(), out.bytes().begin(), out.bytes().end());
+  append(bytes_, out.bytes());
 }
 
 void EventFeed::clear() {

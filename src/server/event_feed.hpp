@@ -12,7 +12,7 @@ namespace tb {
 class EventFeed {
  public:
   /// `types` must outlive it.
-  EventFeed(const std::vector<Type>& types, int max_clients);
+  EventFeed(const std::vector<Type>& types, int max_clients, Memory memory);
 
   [[nodiscard]] ItemCodec& codec() { return codec_; }
   void add(const EventHeading& heading, ClientId about, const Item& event);
@@ -33,8 +33,8 @@ class EventFeed {
   const std::vector<Type>* types_;
   ItemCodec codec_;
   Tick first_;
-  std::vector<Entry> entries_;
-  std::vector<std::uint8_t> bytes_;
+  Vector<Entry> entries_;
+  Vector<std::uint8_t> bytes_;
 };
 
 template <class Hears>

@@ -3,7 +3,11 @@
 namespace tb {
 
 FieldMeter::FieldMeter(const Catalog& catalog, const Slots& slots, const History& seen)
-    : catalog_(&catalog), slots_(&slots), seen_(&seen), event_bits_(catalog.events.size()) {
+    : catalog_(&catalog),
+      slots_(&slots),
+      seen_(&seen),
+      event_bits_(catalog.events.size(), catalog.memory),
+      lane_bits_(catalog.memory) {
   for (const Type& type : catalog.entities) {
     for (const Layout* layout : layouts_of(type)) lane_bits_.emplace_back(1 + layout->size());
   }

@@ -24,8 +24,8 @@ class FieldMeter {
   const Catalog* catalog_;
   const Slots* slots_;
   const History* seen_;
-  std::vector<std::uint64_t> event_bits_;
-  std::vector<std::vector<std::uint64_t>> lane_bits_;  ///< By kind of record.
+  Vector<std::uint64_t> event_bits_;
+  Vector<Vector<std::uint64_t>> lane_bits_;  ///< By kind of record.
 };
 
 }  // namespace tb

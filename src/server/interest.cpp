@@ -5,8 +5,8 @@
 namespace tb {
 
 Interest::Interest(const Slots& slots) : slots_(&slots) {
-  for (std::vector<Entry>* list : {&entries_, &next_entries_}) list->reserve(slots.count());
-  for (std::vector<float>* list : {&weights_, &next_weights_}) list->reserve(slots.count());
+  for (Vector<Entry>* list : {&entries_, &next_entries_}) list->reserve(slots.count());
+  for (Vector<float>* list : {&weights_, &next_weights_}) list->reserve(slots.count());
 }
 
 bool Interest::update(const World& world, const Viewer& viewer, bool review_is_due) {

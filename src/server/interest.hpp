@@ -53,8 +53,8 @@ class Interest {
   const Slots* slots_;
   bool is_settled_ = false;
   std::optional<Focus> focus_;
-  std::vector<Entry> entries_, next_entries_;
-  std::vector<float> weights_, next_weights_;
+  Vector<Entry> entries_{slots_->memory()}, next_entries_{slots_->memory()};
+  Vector<float> weights_{slots_->memory()}, next_weights_{slots_->memory()};
   std::bitset<Terms::most_clients> followed_;
   bool follows_too_many_ = false;
 };

@@ -37,11 +37,13 @@ CommandCounts& operator+=(CommandCounts& total, const CommandCounts& more) {
 }
 
 Peer::Peer(Time now, ClientId id, const Entrant& entrant, const ServerConfig& config)
-    : config_(config),
+    : codebook(config.hooks.memory),
+      config_(config),
       id_(id),
-      info_(std::make_unique<ClientInfo>(entrant.info)),
+      info_(make_owned<ClientInfo>(config.hooks.memory, entrant.info)),
       began_(entrant.arrival.began),
-      connection_(now, entrant.arrival.address, entrant.arrival.id, entrant.arrival.keys),
+      connection_(now, entrant.arrival.address, entrant.arrival.id, entrant.arrival.keys,
+                  config.hooks.memory),
       offered_at_(now) {
   info_->id = id;
   enter(now, State::connecting);
@@ -90,7 +92,7 @@ void Peer::on_packet(Time now, const Address& from, const Packet& packet, const 
 
 void Peer::on_want_level(Time now, Epoch epoch, const Level& level) {
   if (epoch != level.offer.epoch || load_ != Load::offered) return;
-  download_.emplace(now, level.bytes.size());
+  download_.emplace(now, level.bytes.size(), config_.hooks.memory);
   load_ = Load::downloading;
 }
 
@@ -112,7 +114,7 @@ void Peer::on_path_echo(Time now, const Address& from, PathToken token) {
   announce(now);
 }
 
-void Peer::play(Time now, std::unique_ptr<Player> player) {
+void Peer::play(Time now, Owned<Player> player) {
   player_ = std::move(player);
   has_joined_ = true;
   enter(now, State::playing);

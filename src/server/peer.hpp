@@ -38,7 +38,7 @@ class Peer {
   void on_level_ready(Epoch epoch, const Level& level);
   void on_status(const Status& status);
   void on_path_echo(Time now, const Address& from, PathToken token);
-  void play(Time now, std::unique_ptr<Player> player);
+  void play(Time now, Owned<Player> player);
   /// It becomes a zombie at the end of a tick, for the first reason given.
   void end(Disconnect why);
   void end_if_overdue(Time now);
@@ -97,7 +97,7 @@ class Peer {
   ClientId id_;
   State state_ = State::vacant;
   bool is_ending_ = false;
-  std::unique_ptr<ClientInfo> info_;  ///< Kept apart, as no tick needs it. Its counts are of earlier levels.
+  Owned<ClientInfo> info_;  ///< Kept apart, as no tick needs it. Its counts are of earlier levels.
   Time began_;
   Connection connection_;
   PathCheck path_check_;
@@ -107,7 +107,7 @@ class Peer {
   Load load_ = Load::offered;
   Time offered_at_;
   std::optional<TransferSender> download_;
-  std::unique_ptr<Player> player_;
+  Owned<Player> player_;
 
   bool said_goodbye_ = false;  ///< The client has, so it needs to hear no more.
   Time last_words_until_, next_goodbye_at_, rots_at_;

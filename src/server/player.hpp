@@ -11,12 +11,12 @@ namespace tb {
 struct Player {
   Player(const Catalog& catalog, const Slots& slots, const Terms& terms, ClientId client, Tick joined)
       : id(client),
-        commands(catalog.command().exact, terms, joined),
+        commands(catalog.command().exact, terms, joined, slots.memory()),
         guard(terms, slots),
         interest(slots),
         snapshots(slots, terms, client),
-        after_command(terms.own_reach() + 2, slots.own_size()),
-        own_frame(slots.own_size(), unknown_life) {}
+        after_command(terms.own_reach() + 2, slots.own_size(), slots.memory()),
+        own_frame(slots.own_size(), unknown_life, slots.memory()) {}
 
   ClientId id;
   CommandQueue commands;
@@ -24,8 +24,8 @@ struct Player {
   std::optional<StampGuard::Ruling> ruling, previous_ruling;  ///< On the last two commands.
   Interest interest;
   SnapshotFeed snapshots;
-  History after_command;        ///< Own frames, by the command that left them.
-  std::vector<Code> own_frame;  ///< As last rounded.
+  History after_command;   ///< Own frames, by the command that left them.
+  Vector<Code> own_frame;  ///< As last rounded.
   CommandCounts counts;
   std::int64_t waited_ticks = 0;  ///< By the last command, between arriving and running.
   Duration view_age{};

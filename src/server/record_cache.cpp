@@ -10,8 +10,12 @@ constexpr std::size_t room_for_one = Catalog::max_item_size + 16;
 }  // namespace
 
 RecordCache::RecordCache(const Slots& slots, const History& seen, Editions& editions)
-    : slots_(&slots), seen_(&seen), editions_(&editions), bytes_(slots.seen_size() * 8 + room_for_one) {
-  while (rows_.size() < usual_rows) rows_.push_back(Row(slots.count()));
+    : slots_(&slots),
+      seen_(&seen),
+      editions_(&editions),
+      rows_(slots.memory()),
+      bytes_(slots.seen_size() * 8 + room_for_one, slots.memory()) {
+  while (rows_.size() < usual_rows) rows_.push_back(Row(slots));
 }
 
 void RecordCache::begin(Tick tick) {
@@ -19,7 +23,7 @@ void RecordCache::begin(Tick tick) {
   frame_ = seen_->find(tick);
   rows_used_ = bytes_used_ = 0;
   if (++snapshot_ != 0) return;
-  for (Row& row : rows_) row = Row(slots_->count());
+  for (Row& row : rows_) row = Row(*slots_);
   snapshot_ = 1;
 }
 
@@ -27,7 +31,7 @@ RecordCache::Row& RecordCache::row(Edition edition, Baseline baseline) {
   for (Row& row : std::span(rows_).first(rows_used_)) {
     if (row.past_.baseline == baseline && row.edition_ == edition) return row;
   }
-  if (rows_used_ == rows_.size()) rows_.push_back(Row(slots_->count()));
+  if (rows_used_ == rows_.size()) rows_.push_back(Row(*slots_));
   Row& row = rows_[rows_used_++];
   row.edition_ = edition;
   row.past_ = PastFrames(*seen_, tick_, baseline);

@@ -19,7 +19,7 @@ class RecordCache {
       bool as_forecast;
     };
 
-    explicit Row(std::size_t slots) : cells_(2 * slots) {}
+    explicit Row(const Slots& slots) : cells_(2 * slots.count(), slots.memory()) {}
 
     Edition edition_ = 0;
     PastFrames past_{{}, {}, {}};
@@ -53,9 +53,9 @@ class RecordCache {
   Tick tick_;
   Codes frame_;
   std::uint32_t snapshot_ = 0;
-  std::vector<Row> rows_;
+  Vector<Row> rows_;
   std::size_t rows_used_ = 0;
-  std::vector<std::uint8_t> bytes_;
+  Vector<std::uint8_t> bytes_;
   std::size_t bytes_used_ = 0;
 };
 

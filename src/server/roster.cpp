@@ -2,7 +2,12 @@
 
 namespace tb {
 
-Roster::Roster(int max_clients) : seats_(static_cast<std::size_t>(max_clients)) {}
+Roster::Roster(int max_clients, Memory memory)
+    : seats_(static_cast<std::size_t>(max_clients), memory),
+      clients_(memory),
+      peers_(memory),
+      zombies_(memory),
+      by_connection_(memory) {}
 
 Peer* Roster::find(ConnectionId connection) const {
   const auto entry =
@@ -15,7 +20,7 @@ ClientId Roster::vacant_seat() const {
   return seat != seats_.end() ? ClientId{static_cast<std::uint16_t>(seat - seats_.begin())} : ClientId{};
 }
 
-Peer& Roster::add(std::unique_ptr<Peer> peer) {
+Peer& Roster::add(Owned<Peer> peer) {
   Peer& added = *peer;
   seats_[added.id().seat] = std::move(peer);
   index();
@@ -41,7 +46,7 @@ void Roster::index() {
   peers_.clear();
   zombies_.clear();
   by_connection_.clear();
-  for (const std::unique_ptr<Peer>& peer : seats_) {
+  for (const Owned<Peer>& peer : seats_) {
     if (!peer) continue;
     by_connection_.emplace_back(peer->connection().id(), peer.get());
     if (peer->state() == Peer::State::zombie) {

@@ -11,10 +11,12 @@ bool is_same_player(Peer& peer, const Entrant& entrant) {
 
 }  // namespace
 
-void Server::Impl::change_seats(Server& server) {
+void Server::Impl::admit_arrivals() {
   for (Listener::Arrival& arrival : arrivals_) admit(std::move(arrival));
   arrivals_.clear();
-  remove_ended(server);
+}
+
+void Server::Impl::seat_entrants() {
   roster_.free_rotten_seats(now_);
 
   std::size_t seats_coming = roster_.zombies().size();
@@ -62,9 +64,11 @@ void Server::Impl::admit(Listener::Arrival arrival) {
 }
 
 void Server::Impl::refuse(const Entrant& entrant, const Disconnect& why) {
-  Connection(now_, entrant.arrival.address, entrant.arrival.id, entrant.arrival.keys).close(now_, why, port_);
+  Connection(now_, entrant.arrival.address, entrant.arrival.id, entrant.arrival.keys, catalog_.memory)
+      .close(now_, why, port_);
   ClientInfo info = entrant.info;
   info.ended = why;
+  log(config_.hooks, LogLevel::info, "refused a client: ", to_string(why.reason));
   if (config_.watch) config_.watch(info);
 }
 
@@ -92,7 +96,7 @@ void Server::Impl::welcome(ClientId seat, const Entrant& entrant) {
   for (Peer* peer : roster_.peers()) {
     if (is_same_player(*peer, entrant)) peer->end({Reason::replaced, {}});
   }
-  Peer& peer = roster_.add(std::make_unique<Peer>(now_, seat, entrant, config_));
+  Peer& peer = roster_.add(make_owned<Peer>(catalog_.memory, now_, seat, entrant, config_));
   peer.tell(Welcome{seat, terms_, config_.logon});
   peer.tell(policy());
   for (const Tunings::Entry& tuning : tunings_.entries()) send_tuning(tuning, peer);
@@ -100,36 +104,48 @@ void Server::Impl::welcome(ClientId seat, const Entrant& entrant) {
   peer.offer(now_, level_);
 }
 
-void Server::Impl::join(Server& server, Peer& peer) {
+void Server::Impl::join(Peer& peer) {
   if (!peer.has_joined()) ++stats_.clients_joined;
-  peer.play(now_, std::make_unique<Player>(catalog_, slots_, terms_, peer.id(), simulation_.tick()));
+  peer.play(now_,
+            make_owned<Player>(catalog_.memory, catalog_, slots_, terms_, peer.id(), simulation_.tick()));
   tell_tap(peer);
-  game_.join(server, peer.id());
+  log(config_.hooks, LogLevel::info, "client ", peer.id().seat, " plays");
 }
 
-void Server::Impl::remove_ended(Server& server) {
+Turn Server::Impl::next_leave() {
+  if (leaver_ != nullptr) remove(*std::exchange(leaver_, nullptr));
   // The game's `leave` may end other connections, or change the level, so start over after each.
-  for (std::size_t i = 0; i < roster_.peers().size();) {
-    Peer& peer = *roster_.peers()[i++];
-    if (!peer.ending()) continue;
-    const Disconnect why = *peer.ending();
-    const bool lost = why.reason != Reason::left && why.reason != Reason::shut_down;
-    if (lost && peer.has_joined()) ++stats_.clients_lost;
+  while (true) {
+    const auto ended = std::ranges::find_if(roster_.peers(), &Peer::ending);
+    if (ended == roster_.peers().end()) return {};
+    Peer& peer = **ended;
+    const Reason reason = peer.ending()->reason;
+    const bool lost = reason != Reason::left && reason != Reason::shut_down;
+    log(config_.hooks, lost ? LogLevel::warning : LogLevel::info, "client ", peer.id().seat,
+        " is gone: ", to_string(reason));
     if (lost && peer.player() != nullptr)
       peer.player()->counts.starved += peer.player()->commands.take_neutral_count();
-    if (peer.has_joined()) game_.leave(server, peer.id(), why);
-    entities_.despawn_all_of(peer.id());
-    stats_.commands += peer.counts();
-    roster_.make_zombie(now_, peer);
-    teams_[peer.id().seat] = Team::none;
-    tell_tap(peer);
-    i = 0;
+    if (!peer.has_joined()) {
+      remove(peer);
+      continue;
+    }
+    if (lost) ++stats_.clients_lost;
+    leaver_ = &peer;
+    return {.kind = Turn::Kind::leave, .client = peer.id(), .why = peer.ending()};
   }
+}
+
+void Server::Impl::remove(Peer& peer) {
+  entities_.despawn_all_of(peer.id());
+  stats_.commands += peer.counts();
+  roster_.make_zombie(now_, peer);
+  teams_[peer.id().seat] = Team::none;
+  tell_tap(peer);
 }
 
 void Server::Impl::shut_down(Server& server) {
   for (Peer* peer : roster_.peers()) peer->end({Reason::shut_down, {}});
-  remove_ended(server);
+  while (const Turn leave = next_leave()) take(server, leave);
   for (Peer* zombie : roster_.zombies()) zombie->connection().close(now_, *zombie->ending(), port_);
   for (const Entrant& entrant : entrants_) refuse(entrant, {Reason::shut_down, {}});
   entrants_.clear();

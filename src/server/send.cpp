@@ -16,6 +16,7 @@ constexpr Duration reports_after_a_jump = 250ms;
 }  // namespace
 
 void Server::Impl::send_snapshots(Server& server) {
+  const Zone zone(config_.hooks, "tickback snapshots");
   const Tick tick = simulation_.tick();
   const SnapshotFeed::Source source{now_,
                                     tick,
@@ -41,7 +42,7 @@ void Server::Impl::send_snapshots(Server& server) {
     player.snapshots.prefetch_for_sending(reports);
     port_.prefetch_room();
   };
-  roster_.for_each_peer(prepare, [&](Peer& peer) {
+  const auto serve = [&](Peer& peer) {
     const Edition edition = editions_.serve(peer.codebook, peer.connection());
     if (peer.player() == nullptr) return peer.flush(now_, level_, port_);
     Player& player = *peer.player();
@@ -56,7 +57,8 @@ void Server::Impl::send_snapshots(Server& server) {
     if (!peer.ending())
       send_snapshot(source, edition, bears_report ? std::optional(report_for(peer)) : std::nullopt, peer);
     peer.flush(now_, level_, port_);
-  });
+  };
+  for (std::size_t i = 0; i < roster_.peers().size(); ++i) serve(roster_.peer_at(i, prepare));
   if (reports) simulation_.event_feed().clear();
   editions_.learn(tick);
 }

@@ -37,20 +37,21 @@ Server::Impl::Impl(Game& game, const ServerConfig& config, const Terms& terms, C
       fingerprint_(catalog_.fingerprint()),
       slots_(std::move(slots)),
       entities_(slots_),
-      seen_(terms.history_ticks(), slots_.seen_size()),
+      seen_(terms.history_ticks(), slots_.seen_size(), catalog_.memory),
       tunings_(catalog_),
-      simulation_(game, catalog_, entities_, seen_, tunings_, terms),
+      simulation_(catalog_, entities_, seen_, tunings_, terms),
       census_(slots_),
-      editions_(catalog_.entities, terms.rate),
+      editions_(catalog_.entities, terms.rate, catalog_.memory),
       cache_(slots_, seen_, editions_),
-      port_(16 + 3 * static_cast<std::size_t>(terms.max_clients)),
+      port_(16 + 3 * static_cast<std::size_t>(terms.max_clients), catalog_.memory),
       listener_(config.key ? *config.key : SecretKey::generate(config.entropy), config.entropy,
-                256 + 2 * static_cast<std::size_t>(terms.max_clients)),
-      roster_(terms.max_clients),
-      teams_(static_cast<std::size_t>(terms.max_clients)),
-      incoming_(catalog_.command().exact, CommandQueue::window(terms)),
-      message_codec_(catalog_.messages),
-      messages_(catalog_.messages, 16) {
+                256 + 2 * static_cast<std::size_t>(terms.max_clients), !config.transport_is_secure,
+                catalog_.memory),
+      roster_(terms.max_clients, catalog_.memory),
+      teams_(static_cast<std::size_t>(terms.max_clients), catalog_.memory),
+      incoming_(catalog_.command().exact, CommandQueue::window(terms), catalog_.memory),
+      message_codec_(catalog_.messages, catalog_.memory),
+      messages_(catalog_.messages, 16, catalog_.memory) {
   if (config.measure_fields) meter_.emplace(catalog_, slots_, seen_);
   entries_.reserve(slots_.count());
   pieces_.reserve(slots_.count());
@@ -68,7 +69,8 @@ Result<> Server::Impl::change_level(Server& server, Bytes level) {
     if (peer->player() != nullptr) send_events(*peer);
   }
   const auto epoch = static_cast<Epoch>(static_cast<std::uint8_t>(level_.offer.epoch) + 1);
-  level_ = {{epoch, simulation_.tick(), level.size(), sha256(level)}, {level.begin(), level.end()}};
+  level_ = {{epoch, simulation_.tick(), level.size(), sha256(level)},
+            {level.begin(), level.end(), catalog_.memory}};
   simulation_.clear();
   if (tap_ != nullptr) tap_->on_level(simulation_.tick(), level_.bytes);
   for (Peer* peer : roster_.peers()) peer->offer(now_, level_);
@@ -85,6 +87,8 @@ Result<> Server::Impl::reconfigure(const ServerConfig& config) {
   next.measure_fields = config_.measure_fields;
   next.key = config_.key;
   next.entropy = config_.entropy;
+  next.transport_is_secure = config_.transport_is_secure;
+  next.hooks = config_.hooks;
   config_ = std::move(next);
   if (policy() == before) return {};
   for (Peer* peer : roster_.peers()) peer->tell(policy());
@@ -137,26 +141,37 @@ void Server::Impl::tell_tap(const Peer& peer) const {
 Result<Server> Server::create(Game& game, const ServerConfig& config, Time now, Bytes level) {
   if (Result<> fine = check(config); !fine) return fail(fine.error());
   const Terms terms = terms_of(config);
-  Result<Catalog> catalog = Catalog::build([&](Types& types) { game.describe(types); });
+  Result<Catalog> catalog = Catalog::build([&](Types& types) { game.describe(types); }, config.hooks.memory);
   if (!catalog) return fail(catalog.error());
   Result<Slots> slots = Slots::create(*catalog, terms.max_clients);
   if (!slots) return fail(slots.error());
 
-  Server server(std::make_unique<Impl>(game, config, terms, std::move(*catalog), std::move(*slots), now));
+  Server server(
+      make_owned<Impl>(config.hooks.memory, game, config, terms, std::move(*catalog), std::move(*slots), now)
+          .release());
   if (Result<> loaded = server.change_level(level); !loaded) return fail(loaded.error());
   return server;
 }
 
-Server::Server(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+void Server::Release::operator()(Impl* impl) const { destroy(impl->catalog_.memory, impl); }
+
+Server::Server(Impl* impl) : impl_(impl) {}
 Server::Server(Server&& other) noexcept = default;
 Server& Server::operator=(Server&& other) noexcept = default;
 Server::~Server() = default;
 
 void Server::receive(Time now, const Address& from, Bytes datagram) {
+  const Zone zone(impl_->config_.hooks, "tickback receive");
   impl_->port_.count_received(datagram, impl_->receive(now, from, datagram));
 }
 
-void Server::update(Time now) { impl_->update(*this, now); }
+void Server::update(Time now) {
+  impl_->begin_update(now);
+  while (const Turn turn = impl_->next_turn(*this)) impl_->take(*this, turn);
+}
+
+void Server::begin_update(Time now) { impl_->begin_update(now); }
+Turn Server::next_turn() { return impl_->next_turn(*this); }
 
 std::span<const Datagram> Server::drain() { return impl_->port_.drain(); }
 
@@ -244,15 +259,17 @@ void Server::emit(TypeKey key, const void* event, ClientId about) {
 
 RawRows<ClientId> Server::messages(TypeKey key) const { return impl_->messages_.rows(key); }
 
-void Server::send(TypeKey key, const void* message, std::span<const ClientId> clients) {
+void Server::send(TypeKey key, const void* message, ClientId client) {
+  std::array<std::uint8_t, max_message_size> buffer;
+  if (Peer* peer = impl_->roster_.find(client))
+    peer->queue(write_game_message(impl_->message_codec_, key, message, buffer));
+}
+
+void Server::broadcast(TypeKey key, const void* message) {
   std::array<std::uint8_t, max_message_size> buffer;
   const Bytes bytes = write_game_message(impl_->message_codec_, key, message, buffer);
-  if (impl_->tap_ != nullptr && clients.data() == impl_->roster_.clients().data()) {
-    impl_->tap_->on_message(impl_->message_codec_.pack(key, message));
-  }
-  for (const ClientId client : clients) {
-    if (Peer* peer = impl_->roster_.find(client)) peer->queue(bytes);
-  }
+  if (impl_->tap_ != nullptr) impl_->tap_->on_message(impl_->message_codec_.pack(key, message));
+  for (Peer* peer : impl_->roster_.peers()) peer->queue(bytes);
 }
 
 }  // namespace tb

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/telling.hpp"
 #include "server/roster.hpp"
 #include "server/simulation.hpp"
 
@@ -12,7 +13,9 @@ class Server::Impl final : MessageSink {
   Impl(Game& game, const ServerConfig& config, const Terms& terms, Catalog catalog, Slots slots, Time now);
 
   [[nodiscard]] Fate receive(Time now, const Address& from, Bytes datagram);
-  void update(Server& server, Time now);
+  void begin_update(Time now);
+  [[nodiscard]] Turn next_turn(Server& server);
+  void take(Server& server, const Turn& turn);
   Result<> change_level(Server& server, Bytes level);
   Result<> reconfigure(const ServerConfig& config);
   Tick retune(TypeKey key, const void* tuning);
@@ -23,6 +26,9 @@ class Server::Impl final : MessageSink {
  private:
   friend Server;
 
+  /// Of a tick, in order.
+  enum class Phase : std::uint8_t { idle, joining, stepping, resolving, leaving };
+
   [[nodiscard]] bool is_waiting(ConnectionId id) const;
   [[nodiscard]] Fate receive_handshake(const Address& from, Bytes datagram);
 
@@ -30,13 +36,16 @@ class Server::Impl final : MessageSink {
   void on_message(Bytes message) override;
   [[nodiscard]] bool take_message(Peer& peer, BitReader& in);
 
-  void change_seats(Server& server);
+  void admit_arrivals();
+  void seat_entrants();
   void admit(Listener::Arrival arrival);
   void refuse(const Entrant& entrant, const Disconnect& why);
   [[nodiscard]] ClientId seat_for(const Entrant& entrant) const;
   [[nodiscard]] bool displace_one();
   void welcome(ClientId seat, const Entrant& entrant);
-  void remove_ended(Server& server);
+  void join(Peer& peer);
+  [[nodiscard]] Turn next_leave();
+  void remove(Peer& peer);
 
   [[nodiscard]] Policy policy() const { return {config_.max_rewind, config_.allow_switches}; }
   [[nodiscard]] Team team_of(ClientId client) const {
@@ -45,8 +54,13 @@ class Server::Impl final : MessageSink {
   void tell_tap(const Peer& peer) const;
   void send_tuning(const Tunings::Entry& tuning, Peer& peer) const;
 
-  void run_tick(Server& server, Tick tick);
-  void join(Server& server, Peer& peer);
+  void enter(Phase phase);
+  void begin_tick(Tick tick);
+  [[nodiscard]] Turn next_join();
+  [[nodiscard]] Turn next_step();
+  void end_tick(Server& server);
+  void record_tick();
+
   void send_snapshots(Server& server);
   [[nodiscard]] Viewer viewer_for(Peer& peer) const;
   void send_events(Peer& peer);
@@ -60,6 +74,18 @@ class Server::Impl final : MessageSink {
   Duration snapshot_interval_ = terms_.snapshot_interval();
   int review_period_ = std::max(1, terms_.snapshot_rate / Interest::reviews_a_second);  ///< In snapshots.
   Time started_, now_;
+
+  // Where an update has got to.
+  Tick due_;
+  Phase phase_ = Phase::idle;
+  std::size_t cursor_ = 0;  ///< Among the peers.
+  Peer* stepper_ = nullptr;
+  bool has_run_two_ = false;
+  Peer* leaver_ = nullptr;
+
+  std::string_view warned_of_field_;
+  Time may_warn_at_ = Time::min();
+
   Catalog catalog_;
   std::uint64_t fingerprint_;
   Slots slots_;
@@ -70,19 +96,19 @@ class Server::Impl final : MessageSink {
   Census census_;
   Editions editions_;
   RecordCache cache_;
-  std::vector<Entry> entries_;
-  std::vector<Piece> pieces_;
+  Vector<Entry> entries_{catalog_.memory};
+  Vector<Piece> pieces_{catalog_.memory};
   Tap* tap_ = nullptr;
   std::optional<FieldMeter> meter_;
-  Level level_;
+  Level level_{{}, Buffer(catalog_.memory)};
 
   Port port_;
   Listener listener_;
   /// Seats change hands only at the end of a tick, once the game has read the leaver's last messages.
-  std::vector<Listener::Arrival> arrivals_;
-  std::vector<Entrant> entrants_;  ///< Waiting for a zombie's seat, the registered first.
+  Vector<Listener::Arrival> arrivals_{catalog_.memory};
+  Vector<Entrant> entrants_{catalog_.memory};  ///< Waiting for a zombie's seat, the registered first.
   Roster roster_;
-  std::vector<Team> teams_;  ///< By seat.
+  Vector<Team> teams_;       ///< By seat.
   CommandLog incoming_;      ///< A datagram's commands, until all of it has proved good.
   Peer* speaker_ = nullptr;  ///< Whose messages are being delivered.
   Address speakers_address_;

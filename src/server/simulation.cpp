@@ -11,21 +11,24 @@ Stamp stamp_at(Tick tick) { return {.others = Moment::at(tick), .own = {}, .laye
 
 }  // namespace
 
-Simulation::Simulation(const Game& game, const Catalog& catalog, Entities& entities, History& seen,
-                       const Tunings& tunings, const Terms& terms)
-    : Stepper(game, catalog, entities, seen, tunings, terms.rate),
+Simulation::Simulation(const Catalog& catalog, Entities& entities, History& seen, const Tunings& tunings,
+                       const Terms& terms)
+    : Stepper(catalog, entities, seen, tunings, terms.rate),
       entities_(entities),
       terms_(terms),
 
       seen_(seen),
-      rough_places_(terms.history_ticks(), entities.slots().count()),
-      ticks_(entities.slots().count(), terms.history_ticks()),
+      rough_places_(terms.history_ticks(), entities.slots().count(), catalog.memory),
+      ticks_(entities.slots().count(), terms.history_ticks(), catalog.memory),
+      live_(catalog.memory),
+      recorded_ids_(entities.slots().count(), catalog.memory),
       past_(entities.slots(), seen, terms.rate),
-      events_(catalog.events, 16 + 4 * static_cast<std::size_t>(terms.max_clients)),
-      event_feed_(catalog.events, terms.max_clients) {
+      events_(catalog.events, 16 + 4 * static_cast<std::size_t>(terms.max_clients), catalog.memory),
+      event_feed_(catalog.events, terms.max_clients, catalog.memory),
+      scratch_(catalog.memory) {
   use_rough_places(rough_places_);
   live_.reserve(entities.slots().count());
-  recorded_ids_.resize(entities.slots().count());
+
   for (const Type& type : catalog.entities) scratch_.resize(std::max(scratch_.size(), 1 + type.exact.size()));
 }
 
@@ -38,73 +41,74 @@ void Simulation::prefetch_for_step(const Player& player) const {
   player.snapshots.sent().prefetch_layers(player.ruling->stamp.newest - 1, 4);
 }
 
-void Simulation::run_commands(Player& player, Rewind rewind) {
-  rewind_ = rewind;
-  for (const bool first : {true, false}) {
-    const std::optional<CommandQueue::Command> command = player.commands.pop(tick_, first);
-    if (!command) return;
-    run(player, *command);
-  }
-}
-
-void Simulation::run(Player& player, const CommandQueue::Command& command) {
+Turn Simulation::begin_command(Player& player, Rewind rewind, bool first_of_tick) {
+  const std::optional<CommandQueue::Command> command = player.commands.pop(tick_, first_of_tick);
+  if (!command) return {};
   player_ = &player;
-  due_ = command.due;
+  rewind_ = rewind;
+  command_ = *command;
   player.previous_ruling = player.ruling;
-  player.ruling = player.guard.rule(command, player.snapshots.sent());
+  player.ruling = player.guard.rule(command_, player.snapshots.sent());
   used_clamped_view_ = false;
 
   // Whatever the server did since the command before counts as that command's outcome, as the client learns
   // it.
   note(entities_.quantise_own(player.id, player.own_frame));
-  player.after_command.put(due_ - 1, player.own_frame);
-  if (tap_ != nullptr) tell_tap(command, player);
-  run_step(player.id, due_, command.input);
-  note(entities_.quantise_own(player.id, player.own_frame));
-  for (const Slots::Own& own : entities_.slots().own()) {
-    const Codes record = own.in(Codes(player.own_frame));
-    if (is_live(record)) state_hash_ = fold_codes(state_hash_, record);
-  }
-  if (command.stamp != nullptr) count(command, player);
+  player.after_command.put(command_.due - 1, player.own_frame);
+  if (tap_ != nullptr) tell_tap();
+  return begin_step(player.id, command_.due, command_.input);
 }
 
-void Simulation::tell_tap(const CommandQueue::Command& command, const Player& player) const {
+void Simulation::end_command() {
+  note(entities_.quantise_own(player_->id, player_->own_frame));
+  for (const Slots::Own& own : entities_.slots().own()) {
+    const Codes record = own.in(Codes(player_->own_frame));
+    if (is_live(record)) state_hash_ = fold_codes(state_hash_, record);
+  }
+  if (command_.stamp != nullptr) count_command();
+}
+
+Tap::Command::Basis Simulation::basis_for(const StampGuard::Ruling& ruling) const {
   using Basis = Tap::Command::Basis;
-  const StampGuard::Ruling& ruling = *player.ruling;
-  const Basis basis = rewind_ == Rewind::off                        ? Basis::present
-                      : rewind_ == Rewind::exact && !ruling.clamped ? Basis::layers
-                                                                    : Basis::history;
-  tap_->on_command({player.id, due_, command.input, player.own_frame, ruling.stamp, basis,
-                    ruling.clamped && rewind_ != Rewind::off, command.stamp == nullptr,
+  if (rewind_ == Rewind::off) return Basis::present;
+  return rewind_ == Rewind::exact && !ruling.clamped ? Basis::layers : Basis::history;
+}
+
+void Simulation::tell_tap() const {
+  const StampGuard::Ruling& ruling = *player_->ruling;
+  tap_->on_command({player_->id, command_.due, command_.input, player_->own_frame, ruling.stamp,
+                    basis_for(ruling), ruling.clamped && rewind_ != Rewind::off, command_.stamp == nullptr,
                     ruling.forfeited_ticks});
 }
 
-void Simulation::count(const CommandQueue::Command& command, Player& player) const {
+void Simulation::count_command() const {
+  Player& player = *player_;
   CommandCounts& counts = player.counts;
   ++counts.run;
   counts.starved += player.commands.take_neutral_count();
   if (used_clamped_view_) ++counts.clamped;
   if (used_view() && rewind_ != Rewind::off) ++counts.rewound;
-  if (command.waited_ticks - command.late_ticks > terms_.ticks_in(suspiciously_early)) ++counts.early;
+  if (command_.waited_ticks - command_.late_ticks > terms_.ticks_in(suspiciously_early)) ++counts.early;
   switch (player.ruling->breach) {
     case StampGuard::Breach::none: break;
     case StampGuard::Breach::too_old: ++counts.too_old; break;
     case StampGuard::Breach::backdated: ++counts.backdated; break;
     case StampGuard::Breach::frozen: ++counts.frozen; break;
   }
-  player.waited_ticks = command.waited_ticks;
+  player.waited_ticks = command_.waited_ticks;
   player.view_age = terms_.rate.time_of(tick_) - terms_.rate.time_of(player.ruling->shows);
 }
 
 void Simulation::pose_frame(Frame frame, Scene& scene) {
   const StampGuard::Ruling& ruling =
       frame == Frame::previous && player_->previous_ruling ? *player_->previous_ruling : *player_->ruling;
-  bool clamped = ruling.clamped && rewind_ != Rewind::off;
-  if (rewind_ == Rewind::exact && !clamped) clamped = !scene.pose(player_->snapshots.sent(), ruling.stamp);
-  if (rewind_ != Rewind::exact || clamped) {
-    scene.pose_from_history(ticks_, rewind_ == Rewind::off ? stamp_at(recorded_) : ruling.stamp);
-  }
-  scene.pose_own(player_->id, player_->after_command, ruling.stamp.own, due_ - 1);
+  using Basis = Tap::Command::Basis;
+  const Basis basis = basis_for(ruling);
+  const bool is_exact = basis == Basis::layers && scene.pose(player_->snapshots.sent(), ruling.stamp);
+  if (!is_exact)
+    scene.pose_from_history(ticks_, basis == Basis::present ? stamp_at(recorded_) : ruling.stamp);
+  const bool clamped = basis == Basis::layers ? !is_exact : basis == Basis::history && ruling.clamped;
+  scene.pose_own(player_->id, player_->after_command, ruling.stamp.own, command_.due - 1);
   if (clamped) scene.mark_clamped();
   used_clamped_view_ = used_clamped_view_ || clamped;
 }
@@ -112,7 +116,7 @@ void Simulation::pose_frame(Frame frame, Scene& scene) {
 void Simulation::pose_history(Tick tick, Scene& scene) {
   tick = tick + player_->ruling->forfeited_ticks;
   scene.pose_from_history(ticks_, stamp_at(std::max(tick, recorded_ - terms_.history_ticks())));
-  scene.pose_own(player_->id, player_->after_command, Moment::at(due_ - 1), due_ - 1);
+  scene.pose_own(player_->id, player_->after_command, Moment::at(command_.due - 1), command_.due - 1);
 }
 
 View Simulation::past(Tick tick) {
@@ -123,9 +127,9 @@ View Simulation::past(Tick tick) {
 void Simulation::on_event(const Item& event) {
   const Moment seen = player_->ruling->shows;
   events_.add(event.type,
-              {.status = Event::Status::confirmed, .source = player_->id, .tick = due_, .seen = seen},
+              {.status = Event::Status::confirmed, .source = player_->id, .tick = command_.due, .seen = seen},
               event.codes);
-  add_event({player_->id, tick_, due_}, player_->id, event);
+  add_event({player_->id, tick_, command_.due}, player_->id, event);
 }
 
 void Simulation::emit(TypeKey key, const void* event, ClientId about) {

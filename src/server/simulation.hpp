@@ -12,13 +12,15 @@ namespace tb {
 class Simulation final : Stepper {
  public:
   /// The references must outlive it.
-  Simulation(const Game& game, const Catalog& catalog, Entities& entities, History& seen,
-             const Tunings& tunings, const Terms& terms);
+  Simulation(const Catalog& catalog, Entities& entities, History& seen, const Tunings& tunings,
+             const Terms& terms);
 
   void begin_tick(Tick tick) { tick_ = tick; }
   void prefetch_for_step(const Player& player) const;
-  /// Runs the player's next command, or two if it is behind.
-  void run_commands(Player& player, Rewind rewind);
+  /// No turn if the player has no command to run.
+  [[nodiscard]] Turn begin_command(Player& player, Rewind rewind, bool first_of_tick);
+  /// After the game's turn.
+  void end_command();
   /// An event of the server's own.
   void emit(TypeKey key, const void* event, ClientId about);
   /// Rounds a player's entities, as `resolve` left them, into its own frame.
@@ -36,17 +38,18 @@ class Simulation final : Stepper {
   [[nodiscard]] View past(Tick tick);
   [[nodiscard]] Lists<Event>& events() { return events_; }
   [[nodiscard]] EventFeed& event_feed() { return event_feed_; }
+  [[nodiscard]] std::string_view last_out_of_range() const { return last_out_of_range_; }
   void add_to(ServerStats& stats) const;
 
  private:
-  void run(Player& player, const CommandQueue::Command& command);
-  void count(const CommandQueue::Command& command, Player& player) const;
+  void count_command() const;
   void pose_frame(Frame frame, Scene& scene) override;
   void pose_history(Tick tick, Scene& scene) override;
   void on_event(const Item& event) override;
   void note(const FieldLayout* out_of_range);
   void add_event(const EventHeading& heading, ClientId about, const Item& event);
-  void tell_tap(const CommandQueue::Command& command, const Player& player) const;
+  void tell_tap() const;
+  [[nodiscard]] Tap::Command::Basis basis_for(const StampGuard::Ruling& ruling) const;
 
   Entities& entities_;
   Terms terms_;
@@ -56,17 +59,17 @@ class Simulation final : Stepper {
   History& seen_;
   History rough_places_;
   LayerLog ticks_;  ///< A layer of everything for each tick.
-  std::vector<Entry> live_;
-  std::vector<EntityId> recorded_ids_;  ///< Of unowned slots, which mostly rest.
+  Vector<Entry> live_;
+  Vector<EntityId> recorded_ids_;  ///< Of unowned slots, which mostly rest.
   Scene past_;
   Lists<Event> events_;
   EventFeed event_feed_;
-  std::vector<Code> scratch_;
+  Vector<Code> scratch_;
 
   // Of the step that is running.
   Player* player_ = nullptr;
   Rewind rewind_ = Rewind::exact;
-  Tick due_;
+  CommandQueue::Command command_;
   bool used_clamped_view_ = false;
 
   std::uint64_t state_hash_ = 0;

@@ -17,10 +17,11 @@ SnapshotFeed::SnapshotFeed(const Slots& slots, const Terms& terms, ClientId clie
       anchors_(terms),
       most_layers_(max_layer_rate / terms.snapshot_rate),
       oldest_baseline_ticks_(terms.ticks_in(oldest_baseline)),
-      sent_(slots.count(), terms.history_ticks()),
-      baselines_(slots.count() + 2, oldest_baseline_ticks_),
-
-      triage_(slots.count()) {
+      sent_(slots.count(), terms.history_ticks(), slots.memory()),
+      baselines_(slots.count() + 2, oldest_baseline_ticks_, slots.memory()),
+      kept_ticks_(slots.memory()),
+      kept_frames_(slots.memory()),
+      triage_(slots.count(), slots.memory()) {
   kept_ticks_.reserve(anchors_.most_in_a_second());
   kept_frames_.reserve(kept_ticks_.capacity() * slots.own_size());
 }
@@ -40,7 +41,8 @@ void SnapshotFeed::send(const Source& source, const Order& order) {
   baselines_.advance(source.tick);
 
   if (order.report) keep_own_frame(source, order.own_frame);
-  source.entries.assign(order.interest.entries().begin(), order.interest.entries().end());
+  source.entries.clear();
+  append(source.entries, order.interest.entries());
   if (!are_same(source.entries, sent_.last_entries())) end_steady_list(order.connection.sent().next());
   const std::int64_t wanted = gather_pieces(source, order.edition);
 

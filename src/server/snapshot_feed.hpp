@@ -25,8 +25,8 @@ class SnapshotFeed {
     FieldMeter* meter;  ///< May be null, as may the tap.
     Tap* tap;
     // Room to work in.
-    std::vector<Entry>& entries;
-    std::vector<Piece>& pieces;
+    Vector<Entry>& entries;
+    Vector<Piece>& pieces;
   };
 
   /// What is this client's own.
@@ -78,8 +78,8 @@ class SnapshotFeed {
   LayerId steady_since_ = 0;
   bool steady_has_baseline_ = false;
   /// The own frames of anchors and lead-ins. The place of one that can no longer be needed is used again.
-  std::vector<Tick> kept_ticks_;
-  std::vector<Code> kept_frames_;
+  Vector<Tick> kept_ticks_;
+  Vector<Code> kept_frames_;
   PastFrames own_past_{{}, {}, {}};  ///< Of the newest snapshot.
   LayerId reference_ = -1;           ///< The newest first layer to be acknowledged.
   Triage triage_;

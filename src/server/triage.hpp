@@ -9,7 +9,7 @@ namespace tb {
 /// that always missed those would have no baseline, and would be dear to send.
 class Triage {
  public:
-  explicit Triage(std::size_t slots) {
+  explicit Triage(std::size_t slots, Memory memory = default_memory()) : waits_(memory), queue_(memory) {
     waits_.reserve(slots);
     queue_.reserve(slots);
   }
@@ -24,8 +24,8 @@ class Triage {
     float anchors;
   };
 
-  std::vector<Wait> waits_;  ///< By slot, as far as any has had to wait.
-  std::vector<std::pair<float, std::uint16_t>> queue_;
+  Vector<Wait> waits_;  ///< By slot, as far as any has had to wait.
+  Vector<std::pair<float, std::uint16_t>> queue_;
 };
 
 }  // namespace tb

@@ -9,8 +9,10 @@ namespace tb {
 class CommandLog {
  public:
   /// `layout` must outlive it.
-  CommandLog(const Layout& layout, std::int64_t ticks)
-      : layout_(&layout), inputs_(ticks, layout.size()), stamps_(static_cast<std::size_t>(ticks)) {}
+  CommandLog(const Layout& layout, std::int64_t ticks, Memory memory = default_memory())
+      : layout_(&layout),
+        inputs_(ticks, layout.size(), memory),
+        stamps_(static_cast<std::size_t>(ticks), memory) {}
 
   [[nodiscard]] bool has(Tick tick) const { return inputs_.has(tick); }
   [[nodiscard]] Codes input(Tick tick) const { return inputs_.find(tick); }
@@ -43,7 +45,7 @@ class CommandLog {
  private:
   const Layout* layout_;
   History inputs_;
-  std::vector<Stamp> stamps_;
+  Vector<Stamp> stamps_;
 };
 
 }  // namespace tb

@@ -12,13 +12,13 @@ void read_text(Text<Capacity>& text, BitReader& in) {
 
 }  // namespace
 
-std::vector<std::uint8_t> Greeting::write() const {
+Buffer Greeting::write(Memory memory) const {
   std::array<std::uint8_t, max_datagram_size> bytes;
   BitWriter out(bytes);
   out.write_u64(fingerprint);
   out.write_sized(bytes_of(name.view()));
   out.write_sized(credentials);
-  return {out.bytes().begin(), out.bytes().end()};
+  return {out.bytes().begin(), out.bytes().end(), memory};
 }
 
 std::optional<Greeting> Greeting::read(Bytes bytes) {

@@ -3,12 +3,13 @@
 #include <optional>
 #include <tickback/ids.hpp>
 #include <tickback/logon.hpp>
-#include <vector>
 
 #include "base/bits.hpp"
 #include "sim/terms.hpp"
 
 // The reliable messages, and the headings of unreliable payloads. docs/protocol.md gives the layouts.
+
+#include "base/memory.hpp"
 
 namespace tb {
 
@@ -52,7 +53,7 @@ struct Greeting {
   PlayerName name;
   Bytes credentials;
 
-  [[nodiscard]] std::vector<std::uint8_t> write() const;
+  [[nodiscard]] Buffer write(Memory memory = default_memory()) const;
   /// The result points into `bytes`.
   [[nodiscard]] static std::optional<Greeting> read(Bytes bytes);
 };

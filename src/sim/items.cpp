@@ -5,7 +5,7 @@
 
 namespace tb {
 
-ItemCodec::ItemCodec(const std::vector<Type>& types) : types_(&types) {
+ItemCodec::ItemCodec(const std::vector<Type>& types, Memory memory) : types_(&types), codes_(memory) {
   for (const Type& type : types) codes_.resize(std::max(codes_.size(), type.exact.size()));
 }
 

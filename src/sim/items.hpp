@@ -15,7 +15,7 @@ struct Item {
 class ItemCodec {
  public:
   /// `types` must outlive it.
-  explicit ItemCodec(const std::vector<Type>& types);
+  explicit ItemCodec(const std::vector<Type>& types, Memory memory = default_memory());
 
   [[nodiscard]] Item pack(TypeKey key, const void* object);
   void write(const Item& item, BitWriter& out) const;
@@ -26,7 +26,7 @@ class ItemCodec {
 
  private:
   const std::vector<Type>* types_;
-  std::vector<Code> codes_;
+  Vector<Code> codes_;
 };
 
 /// One of the game's messages, as either end queues it. The result points into `buffer`.

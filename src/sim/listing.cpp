@@ -61,7 +61,7 @@ void write_listing(std::size_t slots, SlotRange range, Entries reference, Entrie
   out.write_flag(false);
 }
 
-SlotRange read_listing(const Slots& slots, Entries reference, std::vector<Entry>& entries, BitReader& in) {
+SlotRange read_listing(const Slots& slots, Entries reference, Vector<Entry>& entries, BitReader& in) {
   SlotRange range{0, slots.count()};
   if (!in.read_flag()) {
     range.first = in.read_varying(slot_order);

@@ -10,7 +10,7 @@ namespace tb {
 /// `entries` lie within `range`.
 void write_listing(std::size_t slots, SlotRange range, Entries reference, Entries entries, BitWriter& out);
 /// Fails `in` for a list that the slots cannot have.
-[[nodiscard]] SlotRange read_listing(const Slots& slots, Entries reference, std::vector<Entry>& entries,
+[[nodiscard]] SlotRange read_listing(const Slots& slots, Entries reference, Vector<Entry>& entries,
                                      BitReader& in);
 
 }  // namespace tb

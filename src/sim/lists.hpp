@@ -10,10 +10,12 @@ template <class Key>
 class Lists {
  public:
   /// `types` must outlive it.
-  Lists(const std::vector<Type>& types, std::size_t usual_count) : types_(&types), lists_(types.size()) {
-    for (std::size_t type = 0; type < types.size(); ++type) {
-      lists_[type].keys.reserve(usual_count);
-      lists_[type].objects.reserve(usual_count * types[type].prototype.size());
+  Lists(const std::vector<Type>& types, std::size_t usual_count, Memory memory = default_memory())
+      : types_(&types), lists_(memory) {
+    for (const Type& type : types) {
+      List& list = lists_.emplace_back(List{Vector<Key>(memory), Vector<std::byte>(memory)});
+      list.keys.reserve(usual_count);
+      list.objects.reserve(usual_count * type.prototype.size());
     }
   }
 
@@ -22,7 +24,7 @@ class Lists {
     List& list = lists_[type];
     const std::size_t offset = list.objects.size();
     list.keys.push_back(key);
-    list.objects.insert(list.objects.end(), described.prototype.begin(), described.prototype.end());
+    append(list.objects, described.prototype);
     described.exact.unpack(codes, &list.objects[offset]);
   }
 
@@ -40,12 +42,12 @@ class Lists {
 
  private:
   struct List {
-    std::vector<Key> keys;
-    std::vector<std::byte> objects;
+    Vector<Key> keys;
+    Vector<std::byte> objects;
   };
 
   const std::vector<Type>* types_;
-  std::vector<List> lists_;
+  Vector<List> lists_;
 };
 
 }  // namespace tb

@@ -62,7 +62,7 @@ struct RecordReader {
 
 /// Whether an own slot has been vacant all along, which one bit says for all of them together.
 [[nodiscard]] inline bool lies_idle(const Past& past) {
-  return past.base != nullptr && (past.base[0] & 1) == 0;
+  return past.base != nullptr && !is_live({past.base, 1});
 }
 
 }  // namespace tb

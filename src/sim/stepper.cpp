@@ -4,27 +4,25 @@
 
 namespace tb {
 
-Stepper::Stepper(const Game& game, const Catalog& catalog, Entities& entities, const History& seen,
-                 const Tunings& tunings, TickRate rate)
-    : game_(game),
-      command_(catalog.command()),
+Stepper::Stepper(const Catalog& catalog, Entities& entities, const History& seen, const Tunings& tunings,
+                 TickRate rate)
+    : command_(catalog.command()),
       entities_(entities),
       tunings_(tunings),
       rate_(rate),
-      events_(catalog.events),
-      input_(command_.prototype),
+      events_(catalog.events, catalog.memory),
+      input_(command_.prototype.begin(), command_.prototype.end(), catalog.memory),
       current_{{entities.slots(), seen, rate}},
       previous_{{entities.slots(), seen, rate}},
       near_{{entities.slots(), seen, rate}},
       history_{{{{entities.slots(), seen, rate}}, {{entities.slots(), seen, rate}}}} {}
 
-void Stepper::run_step(ClientId client, Tick tick, Codes input) {
+Turn Stepper::begin_step(ClientId client, Tick tick, Codes input) {
   client_ = client;
   tick_ = tick;
   for (Posed* posed : {&current_, &previous_, &history_[0], &history_[1]}) posed->tick.reset();
   command_.exact.unpack(input, input_.data());
-  Step step(*this);
-  game_.step(step);
+  return {.kind = Turn::Kind::step, .client = client, .step = &step_};
 }
 
 const void* Step::input(TypeKey key) const {

@@ -3,22 +3,24 @@
 #include <tickback/game.hpp>
 
 #include "sim/tunings.hpp"
+#include "sim/turn.hpp"
 #include "view/scene.hpp"
 
 namespace tb {
 
-/// Runs the game's step for one end, which says how a view is found and where events go.
+/// Sets the scene for the game's step at one end, which says how a view is found and where events go.
 class Stepper {
  public:
   /// The references must outlive it.
-  Stepper(const Game& game, const Catalog& catalog, Entities& entities, const History& seen,
-          const Tunings& tunings, TickRate rate);
+  Stepper(const Catalog& catalog, Entities& entities, const History& seen, const Tunings& tunings,
+          TickRate rate);
   virtual ~Stepper() = default;
 
  protected:
-  /// The client's entities are left unrounded: quantise them next.
-  void run_step(ClientId client, Tick tick, Codes input);
+  /// The game leaves the client's entities unrounded: quantise them after its turn.
+  [[nodiscard]] Turn begin_step(ClientId client, Tick tick, Codes input);
 
+  [[nodiscard]] const Step& step() const { return step_; }
   void use_rough_places(const History& places) { near_.scene.use_rough_places(places); }
   /// Whether the last step asked for its whole view, as one does to shoot.
   [[nodiscard]] bool used_view() const { return current_.tick.has_value(); }
@@ -32,13 +34,13 @@ class Stepper {
  private:
   friend Step;
 
-  const Game& game_;
+  Step step_{*this};
   const Type& command_;
   Entities& entities_;
   const Tunings& tunings_;
   TickRate rate_;
   ItemCodec events_;
-  std::vector<std::byte> input_;
+  Vector<std::byte> input_;
   ClientId client_;
   Tick tick_;
 

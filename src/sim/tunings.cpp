@@ -10,7 +10,8 @@ constexpr std::size_t most_tunings = 16;
 
 }  // namespace
 
-Tunings::Tunings(const Catalog& catalog) : types_(&catalog.tunings), codec_(catalog.tunings) {
+Tunings::Tunings(const Catalog& catalog)
+    : types_(&catalog.tunings), codec_(catalog.tunings, catalog.memory), entries_(catalog.memory) {
   if (!types_->empty()) add({}, types_->front().exact.defaults);
 }
 
@@ -21,7 +22,10 @@ const Tunings::Entry& Tunings::set(Tick from, TypeKey key, const void* tuning) {
 const Tunings::Entry& Tunings::add(Tick from, Codes codes) {
   std::erase_if(entries_, [&](const Entry& entry) { return entry.from >= from; });
   if (entries_.size() == most_tunings) entries_.erase(entries_.begin());
-  Entry& entry = entries_.emplace_back(Entry{from, {codes.begin(), codes.end()}, types_->front().prototype});
+  const Memory memory = entries_.get_allocator().resource();
+  Entry& entry = entries_.emplace_back(Entry{from, Vector<Code>(memory), Vector<std::byte>(memory)});
+  append(entry.codes, codes);
+  append(entry.object, types_->front().prototype);
   types_->front().exact.unpack(codes, entry.object.data());
   return entry;
 }

@@ -9,8 +9,8 @@ class Tunings {
  public:
   struct Entry {
     Tick from;
-    std::vector<Code> codes;
-    std::vector<std::byte> object;
+    Vector<Code> codes;
+    Vector<std::byte> object;
   };
 
   /// `catalog` must outlive it. It begins with the type's defaults.
@@ -31,7 +31,7 @@ class Tunings {
 
   const std::vector<Type>* types_;
   ItemCodec codec_;
-  std::vector<Entry> entries_;
+  Vector<Entry> entries_;
 };
 
 }  // namespace tb

@@ -90,7 +90,7 @@ void Types::add(Role role, std::string_view name, TypeKey key, const void* proto
   description.is_entity = role == Role::entity;
   description.is_command = role == Role::command;
   Schema schema(description);
-  describe(prototype, schema);
+  describe(key, prototype, schema);
 
   const std::array lists{&catalog_.commands, &catalog_.entities, &catalog_.events, &catalog_.messages,
                          &catalog_.tunings};
@@ -102,9 +102,9 @@ void Types::add(Role role, std::string_view name, TypeKey key, const void* proto
     if (!catalog_.error) catalog_.error = description.error;
     return;
   }
-  type.exact = description.lay_out(Description::Reader::owner);
-  type.seen = description.lay_out(Description::Reader::other);
-  type.shared = description.lay_out(Description::Reader::teammate);
+  type.exact = description.lay_out(Reader::owner);
+  type.seen = description.lay_out(Reader::other);
+  type.shared = description.lay_out(Reader::teammate);
 }
 
 void Types::equip(Capacity capacity, std::function<void(const void*, Hitboxes&)> hitboxes) {
@@ -129,8 +129,9 @@ void Types::set_placing(TypeKey key, std::function<void(void*, const View&)> adj
   catalog_.entities[index_of(catalog_.entities, key)].place = std::move(adjust);
 }
 
-Result<Catalog> Catalog::build(const std::function<void(Types&)>& describe) {
+Result<Catalog> Catalog::build(const std::function<void(Types&)>& describe, Memory memory) {
   Catalog catalog;
+  catalog.memory = memory;
   Types types(catalog);
   describe(types);
   return check(catalog).map([&] { return std::move(catalog); });

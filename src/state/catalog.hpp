@@ -4,6 +4,7 @@
 #include <tickback/result.hpp>
 #include <tickback/types.hpp>
 
+#include "base/memory.hpp"
 #include "state/layout.hpp"
 
 namespace tb {
@@ -41,14 +42,16 @@ struct Catalog {
   static constexpr std::size_t max_owned_size = 1000;
 
   /// Runs a game's `describe`, and checks what it named.
-  [[nodiscard]] static Result<Catalog> build(const std::function<void(Types&)>& describe);
+  [[nodiscard]] static Result<Catalog> build(const std::function<void(Types&)>& describe,
+                                             Memory memory = default_memory());
 
   [[nodiscard]] const Type& command() const { return commands.front(); }
   /// Equal for two games only if their wire formats are.
   [[nodiscard]] std::uint64_t fingerprint() const;
 
   std::vector<Type> commands, entities, events, messages, tunings;
-  std::optional<Error> error;  ///< The first mistake in a description.
+  Memory memory = default_memory();  ///< For whatever is built on it.
+  std::optional<Error> error;        ///< The first mistake in a description.
 };
 
 }  // namespace tb

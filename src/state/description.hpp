@@ -22,7 +22,6 @@ struct Description {
   std::vector<Entry> entries;
   std::optional<Error> error;  ///< The first mistake.
 
-  enum class Reader : std::uint8_t { owner, teammate, other };
   /// A teammate's layout begins with all of another's.
   [[nodiscard]] Layout lay_out(Reader reader) const;
   /// Records a mistake in the last field unless `fine`, which it returns.

@@ -8,10 +8,10 @@ namespace tb {
 
 Entities::Entities(const Slots& slots)
     : slots_(&slots),
-      ids_(slots.count()),
-      generations_(slots.count()),
-      objects_(slots.objects_size()),
-      as_quantised_(slots.objects_size()) {}
+      ids_(slots.count(), slots.memory()),
+      generations_(slots.count(), slots.memory()),
+      objects_(slots.objects_size(), slots.memory()),
+      as_quantised_(slots.objects_size(), slots.memory()) {}
 
 void* Entities::find(TypeKey key, EntityId id) const {
   return is_live(id) && slots_->type_of(slot_of(id)).key == key ? object(slot_of(id)) : nullptr;

@@ -56,8 +56,8 @@ class Entities {
   [[nodiscard]] RawRows<EntityId> rows(SlotRange range) const;
 
   const Slots* slots_;
-  std::vector<EntityId> ids_;
-  std::vector<Generation> generations_;  ///< Of the slot's entity, or of its next.
+  Vector<EntityId> ids_;
+  Vector<Generation> generations_;  ///< Of the slot's entity, or of its next.
   Zeroed<std::byte> objects_, as_quantised_;
 };
 

@@ -1,22 +1,24 @@
 #pragma once
 
 #include <tickback/time.hpp>
-#include <vector>
 
 #include "base/prefetch.hpp"
 #include "base/zeroed.hpp"
 #include "state/lane.hpp"
+
+#include "base/memory.hpp"
 
 namespace tb {
 
 /// Frames of codes for the last so many ticks. Ticks may be missing.
 class History {
  public:
-  History(std::int64_t ticks, std::size_t frame_size)
-      : ticks_(static_cast<std::size_t>(ticks), never),
-        codes_(ticks_.size() * frame_size),
+  History(std::int64_t ticks, std::size_t frame_size, Memory memory = default_memory())
+      : ticks_(static_cast<std::size_t>(ticks), never, memory),
+        codes_(ticks_.size() * frame_size, memory),
         frame_size_(frame_size) {}
 
+  [[nodiscard]] Memory memory() const { return ticks_.get_allocator().resource(); }
   [[nodiscard]] bool has(Tick tick) const { return tick.number >= 0 && ticks_[index(tick)] == tick; }
   /// False for a tick so old that a newer one has its place.
   [[nodiscard]] bool can_hold(Tick tick) const { return tick.number >= 0 && ticks_[index(tick)] <= tick; }
@@ -44,7 +46,7 @@ class History {
  private:
   static constexpr Tick never{-1};
 
-  std::vector<Tick> ticks_;
+  Vector<Tick> ticks_;
   Zeroed<Code> codes_;
   std::size_t frame_size_;
 };

@@ -9,6 +9,9 @@
 
 namespace tb {
 
+/// Who a record is for. Each has a layout of its own.
+enum class Reader : std::uint8_t { other, teammate, owner };
+
 /// How the inputs given between two commands become that field of the next one.
 enum class Latch : std::uint8_t { latest, look, button, trigger, impulse };
 

@@ -25,8 +25,9 @@ Result<Slots> Slots::create(const Catalog& catalog, int max_clients) {
                 std::to_string(max_frame_codes));
   }
 
-  Slots slots;
-  slots.types_ = catalog.entities;
+  Slots slots(catalog);
+  slots.places_.reserve(count);
+  slots.seen_.reserve(count);
   for (std::size_t type = 0; type < catalog.entities.size(); ++type) slots.add_type(type, clients);
   return slots;
 }

@@ -44,9 +44,11 @@ class Slots {
     }
   };
 
-  /// `catalog` must outlive the result, but may be moved.
+  Slots() = default;
+/// `catalog` must outlive the result, but may be moved.
   [[nodiscard]] static Result<Slots> create(const Catalog& catalog, int max_clients);
 
+  [[nodiscard]] Memory memory() const { return memory_; }
   [[nodiscard]] std::span<const Type> types() const { return types_; }
   [[nodiscard]] std::size_t count() const { return places_.size(); }
   /// The longest of any type; zero if none extrapolates.
@@ -80,7 +82,7 @@ class Slots {
   }
 
   [[nodiscard]] std::size_t own_size() const { return own_size_; }
-  [[nodiscard]] const std::vector<Own>& own() const { return own_; }
+  [[nodiscard]] std::span<const Own> own() const { return own_; }
   [[nodiscard]] const Layout& layout_of(const Own& own) const { return types()[own.type].exact; }
   [[nodiscard]] Slot slot_for(ClientId client, const Own& own) const {
     return own.first_slot + client.seat * own.per_client;
@@ -98,14 +100,16 @@ class Slots {
   };
   static constexpr std::uint32_t unplaced = UINT32_MAX;
 
+  explicit Slots(const Catalog& catalog) : memory_(catalog.memory), types_(catalog.entities) {}
   void add_type(std::size_t index, std::size_t max_clients);
 
+  Memory memory_ = default_memory();
   std::span<const Type> types_;
-  std::vector<Place> places_;
-  std::vector<SlotRange> ranges_;
-  std::vector<Extent> seen_;
+  Vector<Place> places_{memory_};
+  Vector<SlotRange> ranges_{memory_};
+  Vector<Extent> seen_{memory_};
   std::uint32_t seen_size_ = 0, placed_ = 0;
-  std::vector<Own> own_;
+  Vector<Own> own_{memory_};
   std::size_t objects_size_ = 0, own_size_ = 0;
 };
 

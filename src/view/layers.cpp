@@ -8,13 +8,17 @@ constexpr std::size_t usual_entries = 32'768;
 
 }  // namespace
 
-LayerLog::LayerLog(std::size_t slots, std::int64_t ticks) : slots_(slots), ticks_(ticks) {
-  for (std::vector<Entry>& arena : arenas_) arena.reserve(std::min(usual_entries, slots * capacity));
+LayerLog::LayerLog(std::size_t slots, std::int64_t ticks, Memory memory)
+    : slots_(slots),
+      ticks_(ticks),
+      layers_(capacity, memory),
+      arenas_{Vector<Entry>(memory), Vector<Entry>(memory)} {
+  for (Vector<Entry>& arena : arenas_) arena.reserve(std::min(usual_entries, slots * capacity));
 }
 
 const Layer& LayerLog::add(Layer layer, Entries entries) {
   if (layer.tick - filling_since_ > ticks_ || ++added_since_ > capacity) swap_arenas(layer.tick);
-  std::vector<Entry>& arena = arenas_[filling_];
+  Vector<Entry>& arena = arenas_[filling_];
   const bool is_repeat = !entries.empty() && are_same(entries, last_entries());
   layer.arena = filling_;
   layer.entries = static_cast<std::uint16_t>(entries.size());
@@ -22,7 +26,7 @@ const Layer& LayerLog::add(Layer layer, Entries entries) {
   const bool defers_none = (is_repeat && last_added_.is_whole) ||
                            std::ranges::none_of(entries, [](Entry entry) { return entry.is_deferred(); });
   layer.is_whole = layer.slots().size() == slots_ && defers_none;
-  if (!is_repeat) arena.insert(arena.end(), entries.begin(), entries.end());
+  if (!is_repeat) append(arena, entries);
   newest_ = std::max(newest_, layer.id);
   last_added_ = layer;
   return layers_[index(layer.id)] = layer;

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <tickback/time.hpp>
-#include <vector>
 
 #include "base/prefetch.hpp"
 #include "state/slots.hpp"
+
+#include "base/memory.hpp"
 
 namespace tb {
 
@@ -93,7 +94,7 @@ class LayerLog {
   static constexpr LayerId capacity = 512;
 
   /// Layers last for at least `ticks`, if there are no more of them than `capacity`.
-  LayerLog(std::size_t slots, std::int64_t ticks);
+  LayerLog(std::size_t slots, std::int64_t ticks, Memory memory = default_memory());
 
   const Layer& add(Layer layer, Entries entries);
   void clear();
@@ -128,10 +129,10 @@ class LayerLog {
 
   std::size_t slots_;
   std::int64_t ticks_;
-  std::vector<Layer> layers_ = std::vector<Layer>(capacity);
+  Vector<Layer> layers_;
   LayerId newest_ = -1;
   /// One fills while the other's layers age.
-  std::array<std::vector<Entry>, 2> arenas_;
+  std::array<Vector<Entry>, 2> arenas_;
   std::uint8_t filling_ = 0;
   Tick filling_since_;
   std::size_t added_since_ = 0;

@@ -42,7 +42,12 @@ Scene::Scene(const Slots& slots, const History& seen, TickRate rate)
 
       entities_(slots),
       staged_(slots),
-      types_posed_(slots.types().size()) {
+      posed_(slots.memory()),
+      types_posed_(slots.types().size(), slots.memory()),
+      near_ids_(slots.memory()),
+      near_objects_(slots.memory()),
+      hitboxes_(slots.memory()),
+      hitboxes_along_(slots.memory()) {
   std::size_t largest = 0;
   for (const Type& type : slots.types()) largest = std::max(largest, type.prototype.size());
   posed_.reserve(slots.count());
@@ -187,8 +192,7 @@ void Scene::add_near(const Nearest::Pick& pick) {
   if (!entities_.id(slot) || is_own(slot)) return;
   const auto* object = static_cast<const std::byte*>(entities_.object(slot));
   near_ids_.push_back(entities_.id(slot));
-  near_objects_.insert(near_objects_.end(), object,
-                       object + entities_.slots().type_of(slot).prototype.size());
+  append(near_objects_, {object, entities_.slots().type_of(slot).prototype.size()});
 }
 
 RawRows<EntityId> Scene::own(TypeKey key) {

@@ -91,11 +91,11 @@ class Scene {
   bool clamped_ = false;
 
   Entities entities_, staged_;
-  std::vector<Slot> posed_;  ///< Of others.
-  std::vector<std::uint8_t> types_posed_;
+  Vector<Slot> posed_;  ///< Of others.
+  Vector<std::uint8_t> types_posed_;
   bool is_finished_ = false;
-  std::vector<EntityId> near_ids_;
-  std::vector<std::byte> near_objects_;
+  Vector<EntityId> near_ids_;
+  Vector<std::byte> near_objects_;
   Hitboxes hitboxes_, hitboxes_along_;
   bool hitboxes_posed_ = false;
 };

@@ -37,7 +37,9 @@ void Nearest::mark_needed() const {
   }
 }
 
-Sources::Sources(const History& seen) : seen_(&seen) { sources_.reserve(Stamp::span); }
+Sources::Sources(const History& seen) : seen_(&seen), sources_(seen.memory()) {
+  sources_.reserve(Stamp::span);
+}
 
 bool Sources::add(const LayerLog& log, LayerId id) {
   const Layer* layer = log.find(id);

@@ -95,7 +95,7 @@ class Sources {
   void gather(const LayerLog& log, LayerId first, LayerId end, int step);
 
   const History* seen_;
-  std::vector<Source> sources_;  ///< Oldest first. It never moves, as brackets point into it.
+  Vector<Source> sources_;  ///< Oldest first. It never moves, as brackets point into it.
 };
 
 }  // namespace tb

@@ -1,29 +1,9 @@
-#include <cstdlib>
 #include <deque>
-#include <new>
 #include <tickback/link.hpp>
 
 #include "arena/bot.hpp"
 #include "arena/trials.hpp"
-
-namespace {
-
-std::size_t allocations = 0;
-
-}  // namespace
-
-[[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
-  return std::malloc(size);
-}
-
-void* operator new(std::size_t size) {
-  if (void* memory = operator new(size, std::nothrow)) return memory;
-  throw std::bad_alloc();
-}
-
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
+#include "support/allocations.hpp"
 
 namespace arena::test {
 namespace {
@@ -32,9 +12,9 @@ namespace {
 struct Meter {
   template <class Calls>
   void measure(Calls calls) {
-    const std::size_t before = allocations;
+    const std::size_t before = tb::test::allocations();
     calls();
-    total += allocations - before;
+    total += tb::test::allocations() - before;
   }
 
   std::size_t total = 0;

@@ -23,7 +23,7 @@ struct Listing : testing::Test {
   Catalog catalog = motley_catalog(1);
   Slots slots = Slots::create(catalog, 1).value();
   std::array<std::uint8_t, 2048> bytes{};
-  std::vector<Entry> decoded;
+  Vector<Entry> decoded;
 };
 
 TEST_F(Listing, AnyListComesBackAgainstAnyReference) {

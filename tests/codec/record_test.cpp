@@ -37,7 +37,7 @@ struct Story {
   Story(const RecordShape& shape, Random& random) {
     const double chance = std::array{0.0, 0.1, 1.0}.at(random.below(3));
     const int bits = std::array{2, 9, 32}.at(random.below(3));
-    older = changed(shape.vacant, shape, 1, 32, random);
+    older = changed({shape.vacant.begin(), shape.vacant.end()}, shape, 1, 32, random);
     base = changed(older, shape, chance, bits, random);
     now = changed(base, shape, chance, bits, random);
     const auto ticks = [&] { return static_cast<std::int32_t>(1 + random.below(1U << random.below(11))); };
