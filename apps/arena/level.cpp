@@ -117,21 +117,6 @@ tb::Result<std::vector<std::uint8_t>> blob_of(const Level& level) {
   return blob;
 }
 
-std::string_view called_in_messages(const MapFile& file) {
-  return file.path.empty() ? std::string_view("the built-in map") : file.path;
-}
-
-tb::Result<std::string> read_map(const MapFile& file) {
-  const std::string_view name = called_in_messages(file);
-  tb::Result<std::string> bytes = file.path.empty() ? tb::Result<std::string>(builtin_map())
-                                                    : tb::files::read_bytes(file.path, largest_map_file);
-  if (!bytes) return bytes;
-  if (tb::is_wad(*bytes)) return tb::extract_wad_level(*bytes, file.level, name);
-  if (!file.level.empty())
-    return tb::fail(std::string(name) + ": a level was named, as by --level, but only a WAD has levels");
-  return tb::files::as_text(std::move(*bytes), name);
-}
-
 tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, const MapFile& file,
                                        Navigation navigation) {
   tb::Result<Level> level = build_level(rules, std::move(text), called_in_messages(file), navigation);
@@ -147,6 +132,21 @@ tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, con
 }
 
 }  // namespace
+
+std::string_view called_in_messages(const MapFile& file) {
+  return file.path.empty() ? std::string_view("the built-in map") : file.path;
+}
+
+tb::Result<std::string> read_map(const MapFile& file) {
+  const std::string_view name = called_in_messages(file);
+  tb::Result<std::string> bytes = file.path.empty() ? tb::Result<std::string>(builtin_map())
+                                                    : tb::files::read_bytes(file.path, largest_map_file);
+  if (!bytes) return bytes;
+  if (tb::is_wad(*bytes)) return tb::extract_wad_level(*bytes, file.level, name);
+  if (!file.level.empty())
+    return tb::fail(std::string(name) + ": a level was named, as by --level, but only a WAD has levels");
+  return tb::files::as_text(std::move(*bytes), name);
+}
 
 tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view name) {
   tb::Result<tb::WadLevel> parsed = parse_either_format(bytes, name);

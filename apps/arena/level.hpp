@@ -76,6 +76,10 @@ struct MapFile {
   friend bool operator==(const MapFile&, const MapFile&) = default;
 };
 
+[[nodiscard]] std::string_view called_in_messages(const MapFile& file);
+/// The text of a `.map`, or a WAD of one level.
+[[nodiscard]] tb::Result<std::string> read_map(const MapFile& file);
+
 struct Level {
   std::string name;  ///< Such as "foundry" or "MAP01".
   Rules rules;

@@ -64,6 +64,7 @@ tb::Result<TrialResults> run_trial(Trial trial) {
     if (trial.shots) trial.shots(record);
   };
   LevelCache levels(LevelCache::Navigation::with);
+  if (trial.prepared) levels.keep({trial.level, trial.prepared});
   Arena arena(levels, {trial.seed, trial.targets ? &*trial.targets : nullptr, sink});
   Meters meters;
   std::deque<WatchedBot> bots;

@@ -29,6 +29,8 @@ struct Trial {
   std::string record = {};  ///< Where to write a demo, if anywhere.
   /// Called now and then with how much has been played. Returning false ends it early.
   std::function<bool(tb::Duration)> progress = {};
+  /// `level` as it was prepared, with navigation. Without it the map is parsed again.
+  std::shared_ptr<const Level> prepared = {};
 };
 
 struct TrialResults {
