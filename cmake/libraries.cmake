@@ -22,7 +22,20 @@ function(tickback_library name)
   if(name MATCHES "^(c|demo|host|lab)$")
     target_compile_options(${target} PRIVATE -fexceptions)
   endif()
+  if(name STREQUAL core)
+    tickback_keep_type_information(client/client.cpp server/server.cpp)
+  endif()
   set_property(GLOBAL APPEND PROPERTY TICKBACK_LIBRARIES ${name})
+endfunction()
+
+# Under -fno-rtti, the files that hold public vtables keep their type information. Without it, a game that has RTTI
+# or UBSan's vptr check would not link.
+function(tickback_keep_type_information)
+  get_directory_property(options COMPILE_OPTIONS)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} ${options}" MATCHES -fno-rtti)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -frtti)
+  endif()
 endfunction()
 
 # Sets <out> to the components that a list of links names, such as a target's LINK_LIBRARIES.
