@@ -16,12 +16,31 @@ target_compile_definitions(test_support INTERFACE TICKBACK_DATA_DIR="${TICKBACK_
                                                   TICKBACK_WAD_DIR="${TICKBACK_WAD_DIR}"
                                                   TICKBACK_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
+# Half of a test's compile time goes on these headers, so every test shares one precompiled copy.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+tickback_strict(test_headers)
+tickback_cold(test_headers)
+target_link_libraries(test_headers PRIVATE test_support tickback::base)
+target_precompile_headers(test_headers PRIVATE
+  <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <fstream> <functional> <map> <memory> <memory_resource>
+  <optional> <set> <span> <string> <thread> <variant> <vector> <gtest/gtest.h> <tl/expected.hpp>)
+target_compile_definitions(test_support INTERFACE _REENTRANT)  # SDL defines it, and all who share the copy must agree.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # Clang's copy names files in its build folder, so it must not come from a cache.
+  set_target_properties(test_headers PROPERTIES CXX_COMPILER_LAUNCHER "")
+  target_compile_options(test_headers PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+endif()
+
 # tickback_test(<name> SOURCES <files>... LINK <targets>...)
 function(tickback_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_executable(${name}_test ${arg_SOURCES})
   tickback_strict(${name}_test)
   tickback_cold(${name}_test)
+  if(TICKBACK_QUICK_BUILD)
+    target_precompile_headers(${name}_test REUSE_FROM test_headers)
+  endif()
   target_link_libraries(${name}_test PRIVATE test_support ${arg_LINK})
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()

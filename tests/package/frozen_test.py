@@ -12,7 +12,7 @@ class Frozen(unittest.TestCase):
         self.assertTrue(examples)
         for example in examples:
             with self.subTest(example.name):
-                build_project(example, CMAKE_PREFIX_PATH=prefix)
+                build_project(example, CMAKE_PREFIX_PATH=prefix, CMAKE_UNITY_BUILD="ON")
 
 
 if __name__ == "__main__":
