@@ -10,11 +10,9 @@ namespace {
 
 constexpr std::string_view builtin_map_name = "foundry";
 
-/// In lower case, with its dot.
-std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
+std::string in_lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
 }
 
 std::string game_type_of(const arena::Rules& rules) {
@@ -87,10 +85,10 @@ void ArenaHost::tick() {
 
 /// Only files that are named as maps, since the error for any other could repeat what is in it.
 tb::Result<arena::MapFile> ArenaHost::find_map(const std::string& name, const std::string& level) {
-  if (name == builtin_map_name) return arena::MapFile{"", level};
+  if (in_lower_case(name) == builtin_map_name) return arena::MapFile{"", level};
   const std::string path = host_->console().locate(name);
   for (const std::string& candidate : {path, path + ".map", path + ".wad"}) {
-    const std::string extension = extension_of(candidate);
+    const std::string extension = in_lower_case(std::filesystem::path(candidate).extension());
     std::error_code ignored;
     if ((extension == ".map" || extension == ".wad") && std::filesystem::is_regular_file(candidate, ignored))
       return arena::MapFile{candidate, level};
@@ -139,7 +137,7 @@ void ArenaHost::log(arena::LogTopic topic, std::string_view line) {
   tb::LogRecord record{"match", {{"text", std::string(line)}}};
   if (topic == arena::LogTopic::chat) record.message = "chat";
   if (topic == arena::LogTopic::kill) record.message = "kill";
-  if (topic == arena::LogTopic::warning) record.level = tb::LogRecord::Level::warning;
+  if (topic == arena::LogTopic::warning) record.level = tb::LogLevel::warning;
   host_->log(record);
 }
 

@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "cli/standard_streams.hpp"
+
 namespace cli {
 namespace {
 
@@ -27,13 +29,10 @@ CLI::Option* dressed(CLI::Option* option, const Command::Flag& flag) {
 
 int finish(const tb::Result<>& result, const Summary& summary, bool json) {
   if (!summary.empty()) std::fputs((json ? summary.json() : summary.text()).c_str(), stdout);
-  if (!result) {
-    log("tickback: " + result.error().message);
-    return result.error().kind == tb::Error::Kind::bad_input ? bad_usage : failed;
-  }
-  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return done;
-  log("tickback: cannot write to standard output");
-  return failed;
+  const tb::Result<> outcome = result.and_then(flush_standard_output);
+  if (outcome) return done;
+  log("tickback: " + outcome.error().message);
+  return outcome.error().kind == tb::Error::Kind::bad_input ? bad_usage : failed;
 }
 
 }  // namespace
@@ -103,7 +102,8 @@ int run_program(int argc, char** argv, void (*add_commands)(const Command&)) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help) {
-    return app.exit(help);
+    app.exit(help);
+    return finish({}, {}, false);
   } catch (const CLI::ParseError& error) {
     // A stray word on such a line may well be the password.
     const bool is_delicate = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr &&

@@ -1,20 +1,21 @@
 #include "cli/console_input.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
-
-#include "cli/interrupt.hpp"
+#include <csignal>
 
 namespace cli {
 
 ConsoleInput::ConsoleInput(tb::Console& console, Reply reply)
     : console_(console), reply_(std::move(reply)), stop_(eventfd(0, EFD_CLOEXEC)) {
-  if (stop_ >= 0) thread_ = start_quiet_thread([this] { read_lines(); });
+  // A server in the background must not be stopped for using its terminal.
+  std::signal(SIGTTIN, SIG_IGN);
+  std::signal(SIGTTOU, SIG_IGN);
+  if (stop_ >= 0) thread_ = std::thread([this] { read_lines(); });
 }
 
 ConsoleInput::~ConsoleInput() {
@@ -50,18 +51,15 @@ bool ConsoleInput::queue(const std::string& line) {
 
 bool ConsoleInput::await_input() const {
   std::array<pollfd, 2> sources{{{stop_, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}}};
-  return poll(sources.data(), sources.size(), -1) > 0 && sources[0].revents == 0;
+  while (poll(sources.data(), sources.size(), -1) < 0) {
+    if (errno != EINTR) return false;
+  }
+  return sources[0].revents == 0;
 }
 
 bool ConsoleInput::pause() const {
   pollfd stop{stop_, POLLIN, 0};
-  return poll(&stop, 1, 200) == 0;
-}
-
-void fill_standard_streams() {
-  int descriptor = 0;
-  while (descriptor >= 0 && descriptor <= STDERR_FILENO) descriptor = open("/dev/null", O_RDWR);
-  if (descriptor >= 0) close(descriptor);
+  return poll(&stop, 1, 200) <= 0;
 }
 
 }  // namespace cli

@@ -30,7 +30,4 @@ class ConsoleInput {
   std::thread thread_;
 };
 
-/// Puts /dev/null in the place of a closed standard stream, which the next socket would otherwise become.
-void fill_standard_streams();
-
 }  // namespace cli

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <system_error>
 
 #include "arena/post_mortem.hpp"
 #include "arena/weapons.hpp"
 #include "cli/commands.hpp"
+#include "cli/standard_streams.hpp"
 
 namespace cli {
 namespace {
@@ -19,8 +19,6 @@ struct DemoOptions {
   bool json = false, exports = false, lists_shots = false;
   std::optional<std::uint64_t> shot;
 };
-
-bool print(std::string_view text) { return std::fwrite(text.data(), 1, text.size(), stdout) == text.size(); }
 
 /// In ASCII, since some terminals obey the control codes beyond it.
 std::string dump(const DemoJson& value) {
@@ -52,16 +50,16 @@ DemoJson summary_json(const tb::Demo& demo, const tb::DemoSummary& summary) {
                        {"commands_starved", stay.starved},
                        {"events", stay.events}});
   }
-  return {{"format", demo.format()},     {"seconds", tb::to_seconds(demo.length())},
-          {"tick_rate", demo.rate().hz}, {"complete", !demo.damage()},
-          {"levels", summary.levels},    {"players", players},
-          {"events", summary.events},    {"messages", summary.messages}};
+  return {{"format", demo.format_version()}, {"seconds", tb::to_seconds(demo.length())},
+          {"tick_rate", demo.rate().hz},     {"complete", !demo.damage()},
+          {"levels", summary.levels},        {"players", players},
+          {"events", summary.events},        {"messages", summary.messages}};
 }
 
 std::string summary_text(const tb::Demo& demo, const tb::DemoSummary& summary) {
   std::string text =
       fmt::format("format    {}\nlength    {} at {} Hz\nlevels    {}\nevents    {}\nmessages  {}\n\n",
-                  demo.format(), clock_time(demo.length()), demo.rate().hz, summary.levels,
+                  demo.format_version(), clock_time(demo.length()), demo.rate().hz, summary.levels,
                   counts_text(summary.events), counts_text(summary.messages));
   constexpr std::string_view row = "{:>4}  {:<16} {:>4} {:>8} {:>8} {:>9} {:>8} {:>8}  {}\n";
   text +=
@@ -143,27 +141,28 @@ void warn_of_changes(const arena::PostMortem& totals) {
 }
 
 /// Shots are printed as they come, so that an hour's take no memory.
-tb::Result<> list_shots(const tb::Demo& demo, bool json) {
+tb::Result<> list_shots(const tb::Demo& demo, bool json, Listing& out) {
   bool has_begun = false;
   const std::string_view opening = R"({"shots":[)";
   const tb::Result<arena::PostMortem> totals = arena::examine(demo, [&](const arena::ShotReport& shot) {
-    if (!json) return print(shot_line(shot));
-    return print(std::exchange(has_begun, true) ? "," : opening) && print(dump(shot_json(shot, false)));
+    if (!json) return out.print(shot_line(shot));
+    return out.print(std::exchange(has_begun, true) ? "," : opening) &&
+           out.print(dump(shot_json(shot, false)));
   });
   if (!totals) return tb::fail(totals.error());
   warn_of_changes(*totals);
   if (json) {
-    print(fmt::format("{}],\"hits\":{},\"disagreements\":{},\"changes\":{}}}\n", has_begun ? "" : opening,
-                      totals->hits, totals->disagreements, dump(totals->changes)));
+    out.print(fmt::format("{}],\"hits\":{},\"disagreements\":{},\"changes\":{}}}\n", has_begun ? "" : opening,
+                          totals->hits, totals->disagreements, dump(totals->changes)));
   } else {
-    print(fmt::format("{} shots, {} hits\n", totals->shots, totals->hits));
+    out.print(fmt::format("{} shots, {} hits\n", totals->shots, totals->hits));
   }
   return {};
 }
 
-tb::Result<> show_shot(const tb::Demo& demo, std::uint64_t number, bool json) {
+tb::Result<> show_shot(const tb::Demo& demo, std::uint64_t number, bool json, Listing& out) {
   const tb::Result<arena::PostMortem> totals = arena::examine(demo, [&](const arena::ShotReport& shot) {
-    if (shot.number == number) print(json ? dump(shot_json(shot, true)) + "\n" : shot_text(shot));
+    if (shot.number == number) out.print(json ? dump(shot_json(shot, true)) + "\n" : shot_text(shot));
     return shot.number < number;
   });
   if (!totals) return tb::fail(totals.error());
@@ -173,13 +172,13 @@ tb::Result<> show_shot(const tb::Demo& demo, std::uint64_t number, bool json) {
   return {};
 }
 
-tb::Result<> show_demo(const tb::Demo& demo, const DemoOptions& options) {
+tb::Result<> show_demo(const tb::Demo& demo, const DemoOptions& options, Listing& out) {
   if (options.exports)
-    return demo.export_lines([](std::string_view line) { return print(line) && print("\n"); });
-  if (options.lists_shots) return list_shots(demo, options.json);
-  if (options.shot) return show_shot(demo, *options.shot, options.json);
+    return demo.export_lines([&](std::string_view line) { return out.print(line) && out.print("\n"); });
+  if (options.lists_shots) return list_shots(demo, options.json, out);
+  if (options.shot) return show_shot(demo, *options.shot, options.json, out);
   return demo.summarise().map([&](const tb::DemoSummary& summary) {
-    print(options.json ? dump(summary_json(demo, summary)) + "\n" : summary_text(demo, summary));
+    out.print(options.json ? dump(summary_json(demo, summary)) + "\n" : summary_text(demo, summary));
   });
 }
 
@@ -191,10 +190,11 @@ tb::Result<> read_demo(const DemoOptions& options) {
   if (!demo) return tb::fail(demo.error());
   if (const std::optional<std::string>& damage = demo->damage())
     log(fmt::format("{}: {}; it plays up to {}", options.file, *damage, clock_time(demo->length())));
-  tb::Result<> shown = show_demo(*demo, options);
-  if (shown && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0))
-    return tb::fail("standard output: " + std::generic_category().message(errno), tb::Error::Kind::system);
-  return shown;
+  Listing out;
+  const bool is_listing = options.exports || options.lists_shots;
+  return show_demo(*demo, options, out).and_then([&] {
+    return is_listing ? out.finish() : flush_standard_output();
+  });
 }
 
 }  // namespace

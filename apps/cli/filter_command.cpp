@@ -13,8 +13,8 @@ struct FilterOptions {
 
 struct FilterTarget {
   tb::StateFolder folder;
-  tb::Side side;
-  tb::Subject subject;
+  tb::FilterSide side;
+  tb::FilterSubject subject;
 };
 
 /// A mistyped folder must not be created, since nothing would read the rules in it.
@@ -29,11 +29,12 @@ tb::Result<FilterTarget> target_of(const FilterOptions& options) {
   if (options.side != "clients" && options.side != "servers") {
     return tb::fail("the side is clients or servers, not \"" + options.side + '"');
   }
-  const tb::Result<tb::Subject> subject = tb::parse_subject(options.subject);
+  const tb::Result<tb::FilterSubject> subject = tb::parse_filter_subject(options.subject);
   if (!subject) return tb::fail(subject.error());
   const tb::Result<tb::StateFolder> folder = existing_folder(options.state_dir);
   if (!folder) return tb::fail(folder.error());
-  return FilterTarget{*folder, options.side == "clients" ? tb::Side::clients : tb::Side::servers, *subject};
+  return FilterTarget{*folder, options.side == "clients" ? tb::FilterSide::clients : tb::FilterSide::servers,
+                      *subject};
 }
 
 tb::Result<> list_rules(const FilterOptions& options, Summary& summary) {
@@ -43,12 +44,12 @@ tb::Result<> list_rules(const FilterOptions& options, Summary& summary) {
   });
   if (!loaded) return tb::fail(loaded.error());
   const tb::WallTime now = tb::wall_now();
-  for (const tb::Side side : {tb::Side::clients, tb::Side::servers}) {
+  for (const tb::FilterSide side : {tb::FilterSide::clients, tb::FilterSide::servers}) {
     std::vector<std::string> lines;
     for (const tb::FilterRule& rule : filters.of(side).rules()) {
       if (!rule.expired(now)) lines.push_back(to_string(rule));
     }
-    summary.add(side == tb::Side::clients ? "clients" : "servers", lines);
+    summary.add(side == tb::FilterSide::clients ? "clients" : "servers", lines);
   }
   return {};
 }
@@ -56,14 +57,14 @@ tb::Result<> list_rules(const FilterOptions& options, Summary& summary) {
 tb::Result<> add_rule(const FilterOptions& options, tb::FilterRule::Action action, Summary& summary) {
   const tb::Result<FilterTarget> target = target_of(options);
   if (!target) return tb::fail(target.error());
-  const tb::WallTime now = tb::wall_now();
   tb::FilterRule rule{.action = action, .subject = target->subject, .note = options.note};
   if (options.until) {
-    const tb::Result<tb::WallTime> until = from_flag("--until", tb::parse_expiry(*options.until, now));
+    const tb::Result<tb::WallTime> until =
+        from_flag("--until", tb::parse_expiry(*options.until, tb::wall_now()));
     if (!until) return tb::fail(until.error());
     rule.until = *until;
   }
-  if (tb::Result<> added = target->folder.add_rule(target->side, rule, now); !added) return added;
+  if (tb::Result<> added = target->folder.add_rule(target->side, rule); !added) return added;
   summary.add("added", options.side + ' ' + to_string(rule));
   return {};
 }
@@ -71,7 +72,7 @@ tb::Result<> add_rule(const FilterOptions& options, tb::FilterRule::Action actio
 tb::Result<> remove_rule(const FilterOptions& options, Summary& summary) {
   const tb::Result<FilterTarget> target = target_of(options);
   if (!target) return tb::fail(target.error());
-  const tb::Result<bool> removed = target->folder.remove_rule(target->side, target->subject, tb::wall_now());
+  const tb::Result<bool> removed = target->folder.remove_rule(target->side, target->subject);
   if (!removed) return tb::fail(removed.error());
   const std::string subject = to_string(target->subject);
   if (!*removed) {
@@ -79,6 +80,12 @@ tb::Result<> remove_rule(const FilterOptions& options, Summary& summary) {
   }
   summary.add("removed", options.side + ' ' + subject);
   return {};
+}
+
+tb::Result<> prune_rules(const FilterOptions& options, Summary& summary) {
+  return existing_folder(options.state_dir)
+      .and_then([](const tb::StateFolder& folder) { return folder.remove_expired_rules(tb::wall_now()); })
+      .map([&](std::size_t count) { summary.add("removed", std::uint64_t{count}); });
 }
 
 }  // namespace
@@ -113,6 +120,8 @@ void add_filter(const Command& program) {
   add_action("reject", "Keeps a subject out, whatever wider rules say", tb::FilterRule::Action::reject);
   add_target(add("remove", "Deletes a subject's rule",
                  [&](Summary& summary) { return remove_rule(options, summary); }));
+  add("prune", "Deletes the rules that have expired",
+      [&](Summary& summary) { return prune_rules(options, summary); });
 }
 
 }  // namespace cli

@@ -1,11 +1,12 @@
 #include "cli/interrupt.hpp"
 
+#include <atomic>
 #include <csignal>
 
 namespace cli {
 namespace {
 
-volatile std::sig_atomic_t asked_to_stop = 0;
+std::atomic<int> asked_to_stop = 0;  // Any thread may get the signal.
 
 }  // namespace
 
@@ -19,15 +20,5 @@ void catch_interrupts() {
 
 bool interrupted() { return asked_to_stop != 0; }
 bool terminated() { return asked_to_stop == SIGTERM; }
-
-std::thread start_quiet_thread(std::function<void()> body) {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread thread(std::move(body));
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  return thread;
-}
 
 }  // namespace cli

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <thread>
-
 namespace cli {
 
 /// From now on SIGINT and SIGTERM only ask the run to end. A second one ends the process.
@@ -10,8 +7,5 @@ void catch_interrupts();
 [[nodiscard]] bool interrupted();
 /// Whether the last of them was SIGTERM, which is how an orchestrator asks.
 [[nodiscard]] bool terminated();
-
-/// A thread that leaves all signals to the main one.
-[[nodiscard]] std::thread start_quiet_thread(std::function<void()> body);
 
 }  // namespace cli

@@ -74,11 +74,14 @@ tb::Result<> verify(const TicketOptions& options, Summary& summary) {
       options.player ? from_flag("--player", tb::PublicKey::parse(*options.player)) : claims.player;
   if (!player) return tb::fail(player.error());
 
-  const auto checked = tb::check_ticket(*ticket, *player, trusted, tb::wall_now());
+  const tb::WallTime now = tb::wall_now();
+  const auto checked = tb::check_ticket(*ticket, *player, trusted, now);
   const std::string verdict(checked ? "valid" : to_string(checked.error()));
   summary.add("verdict", verdict);
-  if (!checked) return tb::fail(options.file + ": " + verdict, tb::Error::Kind::system);
-  return {};
+  if (checked) return {};
+  const std::string clock =
+      checked.error() == tb::TicketFault::expired ? ": the clock says " + tb::to_string(now) : "";
+  return tb::fail(options.file + ": " + verdict + clock, tb::Error::Kind::system);
 }
 
 }  // namespace

@@ -161,8 +161,9 @@ tb::Result<LabPlan> LabPlan::make(const LabOptions& options) {
 
   const tb::Result<MapText> map = make_map(merged, trial);
   if (!map) return tb::fail(map.error());
-  return map->pack(settings->rules).map([&](std::vector<std::uint8_t>&& level) {
-    trial.level = std::move(level);
+  return map->prepare(settings->rules, arena::Navigation::with).map([&](arena::PreparedLevel&& prepared) {
+    trial.level = std::move(prepared.blob);
+    trial.prepared = std::move(prepared.level);
     return LabPlan{trial, list_facts(trial, *settings, map->name)};
   });
 }

@@ -1,11 +1,10 @@
-#include <csignal>
 #include <cstdio>
 
 #include "cli/commands.hpp"
+#include "cli/standard_streams.hpp"
 
 int main(int argc, char** argv) {
-  // A closed pipe then shows as a failed write, which has a message.
-  std::signal(SIGPIPE, SIG_IGN);
+  cli::guard_standard_streams();
   try {
     return cli::run_program(argc, argv, [](const cli::Command& program) {
       cli::add_serve(program);

@@ -46,6 +46,7 @@ void keep_list(tb::Master& master, tb::UdpSocket& socket, MasterFilters& filters
   using namespace std::chrono_literals;
   tb::Time review_at = tb::monotonic_now() + 1s;
   std::size_t listed = 0;
+  std::uint64_t clock_jumps = 0;
   for (tb::Time now = tb::monotonic_now(); now < end && !interrupted(); now = tb::monotonic_now()) {
     if (now >= review_at) {
       review_at = now + 1s;
@@ -57,6 +58,8 @@ void keep_list(tb::Master& master, tb::UdpSocket& socket, MasterFilters& filters
       }
     }
     master.update(now, tb::wall_now());
+    if (std::exchange(clock_jumps, master.stats().clock_jumps) != master.stats().clock_jumps)
+      log("the wall clock has jumped to " + tb::to_string(tb::wall_now()) + ", and timed rules now go by it");
     const std::size_t received = socket.receive(now, master);
     socket.send(master.drain());
     if (received < tb::UdpSocket::receive_limit) tb::sleep_until(now + 5ms);

@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <tickback/files.hpp>
 #include "cli/commands.hpp"
 
 namespace cli {
-
-constexpr std::size_t max_map_file_size = std::size_t{256} << 20;
 
 tb::Result<> from(std::string_view where, tb::Result<> result) {
   if (!result) result.error().message = fmt::format("{}: {}", where, result.error().message);
@@ -44,26 +41,25 @@ std::string settings_help() {
 }
 
 tb::Result<MapText> MapText::read(const MatchOptions& options) {
-  const std::string path = options.map.empty() ? "the built-in map" : options.map;
-  return (options.map.empty() ? tb::Result<std::string>(arena::builtin_map())
-                              : tb::files::read_bytes(path, max_map_file_size))
-      .and_then([&](std::string&& bytes) -> tb::Result<std::string> {
-        if (tb::is_wad(bytes)) return tb::extract_wad_level(bytes, options.level, path);
-        if (!options.level.empty())
-          return tb::fail(path + ": a level was named, as by --level, but only a WAD has levels");
-        return tb::files::as_text(std::move(bytes), path);
-      })
-      .map([&](std::string&& contents) {
-        return MapText{path, std::move(contents)};
-      });
+  const arena::MapFile file{options.map, options.level};
+  return arena::read_map(file).map([&](std::string&& contents) {
+    return MapText{std::string(arena::called_in_messages(file)), std::move(contents)};
+  });
+}
+
+tb::Result<arena::PreparedLevel> MapText::prepare(const arena::Rules& rules,
+                                                  arena::Navigation navigation) const {
+  tb::Result<arena::PreparedLevel> prepared = arena::prepare_level(rules, text, name, navigation);
+  if (prepared) {
+    for (const std::string& warning : prepared->level->map.warnings) log(warning);
+  }
+  return prepared;
 }
 
 tb::Result<std::vector<std::uint8_t>> MapText::pack(const arena::Rules& rules) const {
-  return arena::prepare_level(rules, text, name, arena::Navigation::without)
-      .map([](arena::PreparedLevel&& prepared) {
-        for (const std::string& warning : prepared.level->map.warnings) log(warning);
-        return std::move(prepared.blob);
-      });
+  return prepare(rules, arena::Navigation::without).map([](arena::PreparedLevel&& prepared) {
+    return std::move(prepared.blob);
+  });
 }
 
 tb::Result<Match> Match::prepare(const MatchOptions& options, MatchSettings wanted) {

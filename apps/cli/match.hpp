@@ -28,6 +28,9 @@ struct MapText {
   [[nodiscard]] static tb::Result<MapText> read(const MatchOptions& options);
   [[nodiscard]] tb::Result<tb::WadLevel> parse() const { return arena::parse_any_map(text, name); }
   /// Makes the level for a server, and logs what of the map is left out.
+  [[nodiscard]] tb::Result<arena::PreparedLevel> prepare(const arena::Rules& rules,
+                                                         arena::Navigation navigation) const;
+  /// The same, for a server in another process.
   [[nodiscard]] tb::Result<std::vector<std::uint8_t>> pack(const arena::Rules& rules) const;
 };
 

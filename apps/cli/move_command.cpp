@@ -59,6 +59,7 @@ tb::Result<> convert(std::istream& commands, const std::array<Column, Count>& co
   for (const Row& row : *rows) {
     std::array<double, Count> values{};
     std::copy(row.values.begin(), row.values.end(), values.begin());
+    if (!states) break;
     const auto state = std::apply(run, values);
     for (const float& value : state) {
       // The shortest text that reads back as the same float. Adding zero turns -0 into 0.

@@ -1,11 +1,13 @@
 #include <cstdio>
 #include <cstdlib>
+#include <tickback/console.hpp>
 #include <tickback/files.hpp>
 #include <tickback/rcon.hpp>
 #include <tickback/udp.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/standard_streams.hpp"
 
 namespace cli {
 namespace {
@@ -44,36 +46,42 @@ std::string line_of(const std::vector<std::string>& words) {
   return line;
 }
 
-tb::Result<> print_lines(std::string_view text) {
+std::string printable_lines(std::string_view text) {
+  std::string lines;
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(text.size(), line.size() + 1));
-    std::puts(printable(line).c_str());
+    lines += printable(line) + "\n";
   }
-  if (std::fflush(stdout) != 0) return tb::fail("cannot write to standard output", tb::Error::Kind::system);
-  return {};
+  return lines;
 }
 
 tb::Result<> run_remotely(tb::RconClient& client, const std::string& line) {
   constexpr std::string_view failure = "error: ";
   return client.run(line).and_then([&](const std::string& answer) -> tb::Result<> {
     if (answer.starts_with(failure)) return tb::fail(answer.substr(failure.size()), tb::Error::Kind::system);
-    return print_lines(answer);
+    std::fputs(printable_lines(answer).c_str(), stdout);
+    return flush_standard_output();
   });
 }
 
 tb::Result<> follow_log(tb::RconClient& client, const std::string& server) {
   catch_interrupts();
-  tb::Result<> going = client.follow().map([&] { log("following " + server); });
-  std::string unfinished;
-  while (going && !interrupted()) {
-    going = client.read(std::chrono::milliseconds(200)).and_then([&](const std::string& piece) {
-      unfinished += piece;
-      if (!unfinished.ends_with('\n') && unfinished.size() < 65536) return tb::Result<>{};
-      return print_lines(std::exchange(unfinished, {}));
-    });
+  if (tb::Result<> begun = client.follow(); !begun) return begun;
+  log("following " + server);
+  Listing out;
+  for (std::string unfinished; !interrupted() && out.flush();) {
+    const tb::Result<std::string> piece = client.read(std::chrono::milliseconds(200));
+    if (!piece && client.closed()) {
+      log(server + ": the server has gone");
+      break;
+    }
+    if (!piece) return tb::fail(piece.error());
+    unfinished += *piece;
+    if (unfinished.ends_with('\n') || unfinished.size() >= 65536)
+      out.print(printable_lines(std::exchange(unfinished, {})));
   }
-  return going;
+  return out.finish();
 }
 
 tb::Result<> rcon(const RconOptions& options) {
@@ -97,7 +105,7 @@ void add_rcon(const Command& program) {
   command.text({"server", "HOST:PORT", "Its --rcon-port", true}, options.server);
   command.texts({"command", "WORDS", "Such as status; help lists them"},
                 [&](const std::string& word) { options.words.push_back(word); });
-  command.toggle("--follow", "Prints the server's log until interrupted", options.follow);
+  command.toggle("--follow", "Prints the server's log until it stops", options.follow);
   command.text({"--password-file", "FILE", "Its first line is the password"}, options.password_file);
   command.text({"--password", "TEXT", "Other users of this machine can see it here"}, options.password);
   command.footer("Without either flag, the password is TICKBACK_RCON_PASSWORD.");

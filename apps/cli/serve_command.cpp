@@ -131,7 +131,7 @@ void summarise(ArenaHost& arena, const ShotLog::Counts& shots, Summary& summary)
   arena.host().log(
       {"values did not fit their fields",
        {{"count", std::to_string(stats.values_out_of_range)}, {"last", std::string(stats.last_out_of_range)}},
-       tb::LogRecord::Level::warning});
+       tb::LogLevel::warning});
 }
 
 void run_match(ArenaHost& arena, ServerLog& server_log, std::optional<double> duration, bool drains) {
@@ -152,7 +152,6 @@ void run_match(ArenaHost& arena, ServerLog& server_log, std::optional<double> du
 tb::Result<> serve(const ServeOptions& options, const Given& given, Summary& summary) {
   if (options.log_format != "text" && options.log_format != "json")
     return tb::fail("--log-format must be text or json, not " + tb::quote(options.log_format));
-  fill_standard_streams();
   tb::Result<tb::HostConfig> config = host_config(options);
   if (!config) return tb::fail(config.error());
   tb::Result<ShotLog> shots =

@@ -6,9 +6,8 @@
 #include <cerrno>
 #include <condition_variable>
 #include <mutex>
-#include <tickback/filters.hpp>
+#include <tickback/wall_time.hpp>
 
-#include "cli/interrupt.hpp"
 #include "cli/summary.hpp"
 
 namespace cli {
@@ -20,7 +19,7 @@ std::string format_record(const tb::LogRecord& record, ServerLog::Format format)
   if (format == ServerLog::Format::text) return record.text() + "\n";
   Summary object;
   object.add("time", tb::to_string(tb::wall_now()));
-  object.add("level", std::string(record.level == tb::LogRecord::Level::warning ? "warning" : "info"));
+  object.add("level", std::string(record.level == tb::LogLevel::warning ? "warning" : "info"));
   object.add("message", record.message);
   for (const auto& [name, value] : record.fields) object.add(name, value);
   return object.json();
@@ -49,8 +48,7 @@ struct ServerLog::Backlog {
       lock.unlock();
       if (missed > 0) {
         taken += format_record(
-            {"fell behind", {{"lines_missed", std::to_string(missed)}}, tb::LogRecord::Level::warning},
-            format);
+            {"fell behind", {{"lines_missed", std::to_string(missed)}}, tb::LogLevel::warning}, format);
       }
       write_all(taken);
       lock.lock();
@@ -69,7 +67,7 @@ struct ServerLog::Backlog {
 ServerLog::ServerLog(Format format)
     : format_(format),
       backlog_(std::make_shared<Backlog>()),
-      thread_(start_quiet_thread([backlog = backlog_, format] { backlog->write_until_closed(format); })) {}
+      thread_([backlog = backlog_, format] { backlog->write_until_closed(format); }) {}
 
 ServerLog::~ServerLog() {
   std::unique_lock lock(backlog_->mutex);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <future>
 #include <memory>
@@ -8,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <tickback/export.hpp>
+#include <tickback/hooks.hpp>
 #include <tickback/result.hpp>
 #include <tickback/settings.hpp>
 #include <utility>
@@ -22,11 +22,9 @@ namespace tb {
 [[nodiscard]] TB_API std::string printable(std::string_view text);
 
 struct TB_API LogRecord {
-  enum class Level : std::uint8_t { info, warning };
-
   std::string message;  ///< What happened. Text from users belongs in `fields`.
   std::vector<std::pair<std::string, std::string>> fields = {};  ///< Names, and values of any bytes.
-  Level level = Level::info;
+  LogLevel level = LogLevel::info;
 
   /// One line that is safe to print, without its line end: `player joined seat=3 name="A B"`.
   [[nodiscard]] std::string text() const;
@@ -74,14 +72,15 @@ class TB_API Console {
   Output exec(const std::string& path);
   /// For a command's file argument: a relative path starts from the file being run, if there is one.
   [[nodiscard]] std::string locate(const std::string& path) const;
-  /// For a command that leaves slow work to another thread: its answer waits for `work`, and fails if that
-  /// does. `run` and `exec` block meanwhile. `run_queued` does not, but starts no other line.
-  void answer_after(std::future<Result<>> work);
+  /// For a command that leaves slow work to another thread: what `work` gives is added to its answer. `run`
+  /// and `exec` block meanwhile. `run_queued` does not, but starts no other line.
+  void answer_after(std::future<Output> work);
 
   /// Queues a line for `run_queued`, which calls `reply`. `from` names the sender in the log. False if the
   /// queue is full.
   bool push(std::string line, std::string from, std::function<void(const Output&)> reply = {});
-  /// Runs up to `most` lines, in the order pushed. With none waiting it takes no lock.
+  /// Runs up to `most` lines, in the order pushed. The lines of a file count, and another thread reads it.
+  /// With none waiting it takes no lock.
   void run_queued(std::size_t most = max_queued);
 
   /// The commands and settings whose names start so, sorted.

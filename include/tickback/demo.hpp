@@ -48,7 +48,7 @@ class TB_API Demo {
   /// Takes what `Recorder::cut` made. It has no level, so play it with a game that has the match's loaded.
   [[nodiscard]] static Result<Demo> from_clip(std::vector<std::uint8_t> clip);
 
-  [[nodiscard]] int format() const;
+  [[nodiscard]] int format_version() const;
   [[nodiscard]] TickRate rate() const;
   [[nodiscard]] Duration length() const;
   /// How far into the demo a moment of the server's is.

@@ -11,7 +11,7 @@ namespace tb::files {
 
 inline constexpr std::size_t default_size_limit = std::size_t{64} << 20;
 
-/// Reads a file as it is.
+/// Reads a file as it is. A pipe or a device will do, unless it is silent for five seconds.
 [[nodiscard]] TB_API Result<std::string> read_bytes(const std::string& path,
                                                     std::size_t size_limit = default_size_limit);
 /// What `read_text` makes of a file's bytes.

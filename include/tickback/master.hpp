@@ -40,6 +40,7 @@ class TB_API Master final : public Endpoint {
     std::uint64_t dropped_busy = 0;
     std::uint64_t filtered_clients = 0;
     std::uint64_t filtered_servers = 0;
+    std::uint64_t clock_jumps = 0;  ///< Of the wall time, by ten seconds or more. Only timed rules go by it.
   };
 
   /// `filters` must outlive the master, and may change meanwhile. The protocol carries no keys, so only rules

@@ -21,7 +21,8 @@ class Tap;
 ///     recorder.attach(server);
 class TB_API Recorder {
  public:
-  static constexpr std::size_t usual_backlog = std::size_t{80} << 20;  ///< The largest level, and then some.
+  static constexpr std::size_t default_backlog = std::size_t{80}
+                                                 << 20;  ///< The largest level, and then some.
 
   Recorder();
   Recorder(Recorder&& other) noexcept;
@@ -37,7 +38,7 @@ class TB_API Recorder {
 
   /// Fails if the file exists, or one is being written. Another thread compresses and writes, and if more
   /// than `backlog` bytes wait for it, the recording stops.
-  [[nodiscard]] Result<> start(const std::string& path, std::size_t backlog = usual_backlog);
+  [[nodiscard]] Result<> start(const std::string& path, std::size_t backlog = default_backlog);
   /// Writes the rest, giving up on a disk that takes nothing for five seconds. Fails if the recording did.
   Result<> stop();
   [[nodiscard]] bool is_recording() const;

@@ -16,6 +16,7 @@ namespace tb {
 
 /// A table of typed settings that are read and set as text. Each is bound to a variable of the caller's,
 /// which must outlive the table and stay where it is. Names are unique, and of a-z, 0-9, '_' and '.'.
+/// Text that names a setting or a choice matches in any letter case.
 class TB_API Settings {
  public:
   enum class Effect : std::uint8_t { at_once, next_map, restart };

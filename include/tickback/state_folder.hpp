@@ -30,10 +30,12 @@ class TB_API StateFolder {
   /// this costs one `stat`, so it can be called every second.
   [[nodiscard]] Result<bool> refresh(Filters& filters);
 
-  /// These edit the file as it is now, keep its comments and drop rules that have expired. Then `refresh`.
-  [[nodiscard]] Result<> add_rule(Side side, const FilterRule& rule, WallTime now) const;
+  /// These edit the file as it is now, and keep its comments. Then `refresh`.
+  [[nodiscard]] Result<> add_rule(FilterSide side, const FilterRule& rule) const;
   /// False if no rule has just that subject.
-  [[nodiscard]] Result<bool> remove_rule(Side side, const Subject& subject, WallTime now) const;
+  [[nodiscard]] Result<bool> remove_rule(FilterSide side, const FilterSubject& subject) const;
+  /// Returns how many there were. Nothing else removes them, so that a clock that is wrong costs no rule.
+  [[nodiscard]] Result<std::size_t> remove_expired_rules(WallTime now) const;
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::string filters_path() const;
@@ -51,8 +53,6 @@ class TB_API StateFolder {
 [[nodiscard]] TB_API Result<SecretKey> load_key(const std::string& path);
 [[nodiscard]] TB_API Result<IssuerSecret> load_issuer_key(const std::string& path);
 
-/// What `save_ticket` writes.
-[[nodiscard]] TB_API std::string ticket_text(Bytes ticket);
 /// Replaces an older ticket at `path`, but no other file.
 [[nodiscard]] TB_API Result<> save_ticket(const std::string& path, Bytes ticket);
 /// For `ClientConfig::credentials`.

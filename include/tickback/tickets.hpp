@@ -6,9 +6,10 @@
 #include <string>
 #include <string_view>
 #include <tickback/containers.hpp>
+#include <tickback/datagram.hpp>
 #include <tickback/export.hpp>
-#include <tickback/filters.hpp>
 #include <tickback/keys.hpp>
+#include <tickback/wall_time.hpp>
 #include <vector>
 
 namespace tb {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iterator>
 #include <tickback/filters.hpp>
+#include <vector>
 
 #include "access/filter_file.hpp"
 #include "access/subject.hpp"
@@ -12,8 +13,10 @@ namespace {
 constexpr std::size_t no_span = SIZE_MAX;
 
 /// An address as numbers that compare quickly: its family, and the halves of its host.
-std::array<std::uint64_t, 3> point_of(Address::Family family, const std::array<std::uint8_t, 16>& host) {
-  std::array<std::uint64_t, 3> point{static_cast<std::uint64_t>(family), 0, 0};
+using Point = std::array<std::uint64_t, 3>;
+
+Point point_of(Address::Family family, const std::array<std::uint8_t, 16>& host) {
+  Point point{static_cast<std::uint64_t>(family), 0, 0};
   for (std::size_t i = 0; i < 8; ++i) {
     point[1] = point[1] << 8 | host[i];
     point[2] = point[2] << 8 | host[8 + i];
@@ -25,14 +28,50 @@ std::uint64_t ones_after(int bits) { return bits >= 64 ? 0 : ~std::uint64_t{0} >
 
 bool lets_in(const FilterRule* rule) { return rule == nullptr || rule->action == FilterRule::Action::accept; }
 
-auto find_rule(const std::vector<FilterRule>& rules, const Subject& subject) {
+const FilterRule* find_rule(std::span<const FilterRule> rules, const FilterSubject& subject) {
   const auto found = std::ranges::lower_bound(rules, subject, access::SubjectOrder{}, &FilterRule::subject);
-  return found != rules.end() && found->subject == subject ? found : rules.end();
+  return found != rules.end() && found->subject == subject ? &*found : nullptr;
+}
+
+const FilterRule* rule_for(OtherPeers others, std::span<const FilterRule> rules, WallTime now) {
+  for (const FilterRule& rule : rules.last(std::min<std::size_t>(rules.size(), 2))) {
+    if (rule.subject == FilterSubject{others} && !rule.expired(now)) return &rule;
+  }
+  return nullptr;
 }
 
 }  // namespace
 
+struct Filter::Table {
+  struct Span {
+    Point first, last;
+    std::size_t enclosing;  ///< The index of the next wider range around this one, if there is one.
+  };
+
+  // Two ranges are either apart or nested. So whatever range holds an address is the last one to start at or
+  // before it, or encloses that one.
+  explicit Table(std::vector<FilterRule> sorted) : rules(std::move(sorted)) {
+    for (const FilterRule& rule : rules) {
+      const auto* range = std::get_if<AddressRange>(&rule.subject);
+      if (range == nullptr) break;
+      const Point first = point_of(range->family, range->host);
+      const Point last{first[0], first[1] | ones_after(range->bits), first[2] | ones_after(range->bits - 64)};
+      std::size_t enclosing = spans.size() - 1;
+      while (enclosing != no_span && spans[enclosing].last < first) enclosing = spans[enclosing].enclosing;
+      spans.push_back({first, last, enclosing});
+    }
+  }
+
+  std::vector<FilterRule> rules;
+  std::vector<Span> spans;  ///< One for each of the rules about ranges, which come first.
+};
+
+std::span<const FilterRule> Filter::rules() const {
+  return table_ ? std::span(table_->rules) : std::span<const FilterRule>();
+}
+
 Result<> Filter::add(std::span<const FilterRule> rules) {
+  if (rules.empty()) return {};
   // Latest first, since that is the one that `unique` keeps.
   std::vector<FilterRule> added(rules.rbegin(), rules.rend());
   for (FilterRule& rule : added) {
@@ -47,78 +86,42 @@ Result<> Filter::add(std::span<const FilterRule> rules) {
   added.erase(std::unique(added.begin(), added.end(), same_subject), added.end());
 
   std::vector<FilterRule> all;
-  std::ranges::set_union(added, rules_, std::back_inserter(all), access::SubjectOrder{}, &FilterRule::subject,
-                         &FilterRule::subject);
+  all.reserve(added.size() + this->rules().size());
+  std::ranges::set_union(added, this->rules(), std::back_inserter(all), access::SubjectOrder{},
+                         &FilterRule::subject, &FilterRule::subject);
   if (all.size() > max_rules) return fail("a filter holds at most " + std::to_string(max_rules) + " rules");
-  rules_ = std::move(all);
-  index_ranges();
+  table_ = std::make_shared<const Table>(std::move(all));
   return {};
 }
 
-bool Filter::remove(const Subject& subject) {
-  const auto found = find_rule(rules_, subject);
-  if (found == rules_.end()) return false;
-  rules_.erase(found);
-  index_ranges();
+bool Filter::remove(const FilterSubject& subject) {
+  const FilterRule* found = find_rule(rules(), subject);
+  if (found == nullptr) return false;
+  std::vector<FilterRule> rest = table_->rules;
+  rest.erase(rest.begin() + (found - rules().data()));
+  table_ = std::make_shared<const Table>(std::move(rest));
   return true;
 }
 
-// Two ranges are either apart or nested. So whatever range holds an address is the last one to start at or
-// before it, or encloses that one.
-void Filter::index_ranges() {
-  spans_.clear();
-  for (const FilterRule& rule : rules_) {
-    const auto* range = std::get_if<AddressRange>(&rule.subject);
-    if (range == nullptr) break;
-    const Point first = point_of(range->family, range->host);
-    const Point last{first[0], first[1] | ones_after(range->bits), first[2] | ones_after(range->bits - 64)};
-    std::size_t enclosing = spans_.size() - 1;
-    while (enclosing != no_span && spans_[enclosing].last < first) enclosing = spans_[enclosing].enclosing;
-    spans_.push_back({first, last, enclosing});
-  }
-}
-
 const FilterRule* Filter::match(const Address& address, WallTime now) const {
-  if (rules_.empty() || address.family == Address::Family::local) return nullptr;
+  if (!table_ || address.family == Address::Family::local) return nullptr;
+  const auto& [all, spans] = *table_;
   const bool is_ipv4 = address.family == Address::Family::ipv4;
   Point point = point_of(address.family, address.host);
   if (is_ipv4) point = {point[0], point[1] & ~ones_after(32), 0};
-  const auto after = std::ranges::upper_bound(spans_, point, {}, &Span::first);
-  for (auto i = static_cast<std::size_t>(after - spans_.begin()) - 1; i != no_span; i = spans_[i].enclosing) {
-    if (point <= spans_[i].last && !rules_[i].expired(now)) return &rules_[i];
+  const auto after = std::ranges::upper_bound(spans, point, {}, &Table::Span::first);
+  for (auto i = static_cast<std::size_t>(after - spans.begin()) - 1; i != no_span; i = spans[i].enclosing) {
+    if (point <= spans[i].last && !all[i].expired(now)) return &all[i];
   }
-  return for_others(Others::addresses, now);
+  return rule_for(OtherPeers::addresses, all, now);
 }
 
 const FilterRule* Filter::match(const PublicKey& key, WallTime now) const {
-  const auto found = find_rule(rules_, key);
-  return found != rules_.end() && !found->expired(now) ? &*found : for_others(Others::keys, now);
-}
-
-const FilterRule* Filter::for_others(Others others, WallTime now) const {
-  for (const FilterRule& rule : rules().last(std::min<std::size_t>(rules_.size(), 2))) {
-    if (rule.subject == Subject{others} && !rule.expired(now)) return &rule;
-  }
-  return nullptr;
+  const FilterRule* found = find_rule(rules(), key);
+  return found != nullptr && !found->expired(now) ? found : rule_for(OtherPeers::keys, rules(), now);
 }
 
 bool Filter::accepts(const Address& address, WallTime now) const { return lets_in(match(address, now)); }
 bool Filter::accepts(const PublicKey& key, WallTime now) const { return lets_in(match(key, now)); }
-
-FilteredEndpoint::FilteredEndpoint(Endpoint& inner, const Filters& filters, Side peers,
-                                   std::vector<Address> masters)
-    : inner_(&inner), filters_(&filters), peers_(peers), masters_(std::move(masters)) {}
-
-void FilteredEndpoint::receive(Time now, const Address& from, Bytes datagram) {
-  // Only a query is judged as a master's, so that a master's address opens no way to join.
-  const bool from_master =
-      !datagram.empty() && datagram[0] == 0xFF && std::ranges::find(masters_, from) != masters_.end();
-  const Side side = from_master ? Side::servers : peers_;
-  if (filters_->of(side).accepts(from, wall_time_)) {
-    inner_->receive(now, from, datagram);
-  } else {
-    ++dropped_[static_cast<std::size_t>(side)];
-  }
-}
 
 }  // namespace tb

@@ -9,6 +9,8 @@
 namespace tb::access {
 
 [[nodiscard]] std::string tidy_note(std::string_view note);
+/// Reads the format of docs/access.md. Messages call the text `name`.
+[[nodiscard]] Result<Filters> parse_filters(std::string_view text, std::string_view name);
 
 /// The text of a list of filters, line by line, so that an edit keeps its order and its comments.
 class FilterFile {
@@ -20,9 +22,10 @@ class FilterFile {
   [[nodiscard]] static Result<FilterFile> parse(std::string_view text, std::string_view name);
 
   /// Replaces any rule for the same side and subject.
-  void add(Side side, const FilterRule& rule);
-  bool remove(Side side, const Subject& subject);
-  void remove_expired(WallTime now);
+  void add(FilterSide side, const FilterRule& rule);
+  bool remove(FilterSide side, const FilterSubject& subject);
+  /// Returns how many there were.
+  std::size_t remove_expired(WallTime now);
 
   [[nodiscard]] Result<Filters> filters() const;
   [[nodiscard]] std::string text() const;
@@ -30,7 +33,7 @@ class FilterFile {
  private:
   struct Line {
     std::string text;
-    Side side = Side::clients;
+    FilterSide side = FilterSide::clients;
     std::optional<FilterRule> rule = std::nullopt;
   };
 

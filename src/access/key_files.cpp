@@ -4,6 +4,8 @@
 
 #include "access/file_writer.hpp"
 #include "access/text.hpp"
+#include "console/heading.hpp"
+#include "console/text.hpp"
 
 namespace tb {
 namespace {
@@ -14,16 +16,17 @@ constexpr std::string_view key_kind = "key";
 constexpr std::string_view issuer_kind = "issuer-key";
 constexpr std::string_view ticket_kind = "ticket";
 
-/// The words that follow the heading.
+/// The words that follow the heading, in lower case.
 Result<std::vector<std::string>> read_body(const std::string& path, std::string_view kind) {
   const Result<std::string> text = files::read_text(path, 4096);
   if (!text) return fail(text.error());
   std::string_view body = access::trimmed(*text);
-  if (const Result<> headed = access::check_heading(access::take_until(body, '\n'), kind); !headed) {
+  if (const Result<> headed = console::check_heading(access::take_until(body, '\n'), kind); !headed) {
     return files::fail_at(path, 1, headed.error().message);
   }
-  const std::vector<std::string_view> words = access::words_of(body);
-  return std::vector<std::string>(words.begin(), words.end());
+  std::vector<std::string> words;
+  for (const std::string_view word : access::words_of(body)) words.push_back(console::lower_case(word));
+  return words;
 }
 
 template <class Secret>
@@ -31,7 +34,7 @@ Result<> save_secret(const std::string& path, std::string_view kind, const Secre
   const Result<FileWriter> writer = FileWriter::lock(path);
   if (!writer) return fail(writer.error());
   if (access::is_taken(path)) return fail(path + ": it exists already, and a key never replaces a file");
-  return writer->write(access::heading(kind) + "\npublic " + key.public_key().hex() + "\nsecret " +
+  return writer->write(console::heading(kind) + "\npublic " + key.public_key().hex() + "\nsecret " +
                            access::to_hex(key.bytes) + '\n',
                        FileWriter::Readers::owner);
 }
@@ -51,6 +54,15 @@ Result<Secret> load_secret(const std::string& path, std::string_view kind) {
   return key;
 }
 
+std::string ticket_text(Bytes ticket) {
+  constexpr std::size_t bytes_per_line = 32;
+  std::string text = console::heading(ticket_kind) + '\n';
+  for (std::size_t at = 0; at < ticket.size(); at += bytes_per_line) {
+    text += access::to_hex(ticket.subspan(at, std::min(bytes_per_line, ticket.size() - at))) + '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
 Result<> save_key(const std::string& path, const SecretKey& key) { return save_secret(path, key_kind, key); }
@@ -60,15 +72,6 @@ Result<> save_key(const std::string& path, const IssuerSecret& key) {
 Result<SecretKey> load_key(const std::string& path) { return load_secret<SecretKey>(path, key_kind); }
 Result<IssuerSecret> load_issuer_key(const std::string& path) {
   return load_secret<IssuerSecret>(path, issuer_kind);
-}
-
-std::string ticket_text(Bytes ticket) {
-  constexpr std::size_t bytes_per_line = 32;
-  std::string text = access::heading(ticket_kind) + '\n';
-  for (std::size_t at = 0; at < ticket.size(); at += bytes_per_line) {
-    text += access::to_hex(ticket.subspan(at, std::min(bytes_per_line, ticket.size() - at))) + '\n';
-  }
-  return text;
 }
 
 Result<> save_ticket(const std::string& path, Bytes ticket) {

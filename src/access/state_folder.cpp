@@ -22,19 +22,18 @@ Result<FilterFile> read_filters(const std::string& path) {
 }
 
 /// `edit` returns whether it changed anything, and so does this.
-Result<bool> edit_filters(const std::string& path, WallTime now,
-                          const std::function<bool(FilterFile&)>& edit) {
+Result<bool> edit_filters(const std::string& path, const std::function<bool(FilterFile&)>& edit) {
   const Result<access::FileWriter> writer = access::FileWriter::lock(path);
   if (!writer) return fail(writer.error());
   Result<FilterFile> file = read_filters(path);
   if (!file) return fail(file.error());
   if (!edit(*file)) return false;
-  file->remove_expired(now);
 
   // Nothing is saved that the next start would refuse.
   const std::string text = file->text();
-  if (text.size() > FilterFile::size_limit) return fail(path + ": the file would grow too large");
-  if (const Result<Filters> readable = Filters::parse(text, path); !readable) return fail(readable.error());
+  if (text.size() > FilterFile::size_limit) return fail(path + ": the file would grow past 64 MiB");
+  if (const Result<Filters> readable = access::parse_filters(text, path); !readable)
+    return fail(readable.error());
   return writer->write(text, access::FileWriter::Readers::anyone).map([] { return true; });
 }
 
@@ -86,16 +85,25 @@ Result<bool> StateFolder::refresh(Filters& filters) {
   return true;
 }
 
-Result<> StateFolder::add_rule(Side side, const FilterRule& rule, WallTime now) const {
+Result<> StateFolder::add_rule(FilterSide side, const FilterRule& rule) const {
   const auto add = [&](FilterFile& file) {
     file.add(side, rule);
     return true;
   };
-  return edit_filters(filters_path(), now, add).map([](bool /*changed*/) {});
+  return edit_filters(filters_path(), add).map([](bool /*changed*/) {});
 }
 
-Result<bool> StateFolder::remove_rule(Side side, const Subject& subject, WallTime now) const {
-  return edit_filters(filters_path(), now, [&](FilterFile& file) { return file.remove(side, subject); });
+Result<bool> StateFolder::remove_rule(FilterSide side, const FilterSubject& subject) const {
+  return edit_filters(filters_path(), [&](FilterFile& file) { return file.remove(side, subject); });
+}
+
+Result<std::size_t> StateFolder::remove_expired_rules(WallTime now) const {
+  std::size_t count = 0;
+  const auto remove = [&](FilterFile& file) {
+    count = file.remove_expired(now);
+    return count > 0;
+  };
+  return edit_filters(filters_path(), remove).map([&](bool /*changed*/) { return count; });
 }
 
 }  // namespace tb

@@ -23,7 +23,7 @@ std::optional<Address> numeric_host(std::string_view text) {
   return address ? std::optional(*address) : std::nullopt;
 }
 
-Result<Subject> parse_range(std::string_view text) {
+Result<FilterSubject> parse_range(std::string_view text) {
   std::string_view size = text;
   const std::string_view host = access::take_until(size, '/');
   const std::optional<Address> address = numeric_host(host);
@@ -44,7 +44,7 @@ Result<Subject> parse_range(std::string_view text) {
   }
   const AddressRange range = access::range_around(*address, bits - mapped);
   if (range.host != address->host) {
-    return fail(console::echo(text) + " does not start its range; write " + to_string(Subject{range}) +
+    return fail(console::echo(text) + " does not start its range; write " + to_string(FilterSubject{range}) +
                 ", or the address alone");
   }
   return range;
@@ -66,28 +66,28 @@ bool access::well_formed(const AddressRange& range) {
          range == range_around({range.family, range.host}, range.bits);
 }
 
-bool access::SubjectOrder::operator()(const Subject& a, const Subject& b) const {
+bool access::SubjectOrder::operator()(const FilterSubject& a, const FilterSubject& b) const {
   if (a.index() != b.index()) return a.index() < b.index();
   if (const auto* range = std::get_if<AddressRange>(&a)) return *range < std::get<AddressRange>(b);
   if (const auto* key = std::get_if<PublicKey>(&a)) return key->bytes < std::get<PublicKey>(b).bytes;
-  return std::get<Others>(a) < std::get<Others>(b);
+  return std::get<OtherPeers>(a) < std::get<OtherPeers>(b);
 }
 
-AddressRange AddressRange::household_of(const Address& address) {
+AddressRange access::household_of(const Address& address) {
   return access::range_around(address, std::min(bits_in(address.family), 64));
 }
 
-Result<Subject> parse_subject(std::string_view text) {
-  if (text == other_addresses) return Others::addresses;
-  if (text == other_keys) return Others::keys;
+Result<FilterSubject> parse_filter_subject(std::string_view text) {
+  if (console::lower_case(text) == other_addresses) return OtherPeers::addresses;
+  if (console::lower_case(text) == other_keys) return OtherPeers::keys;
   if (const Result<PublicKey> key = PublicKey::parse(text)) return *key;
   return parse_range(text);
 }
 
-std::string to_string(const Subject& subject) {
+std::string to_string(const FilterSubject& subject) {
   if (const auto* key = std::get_if<PublicKey>(&subject)) return key->hex();
-  if (const auto* others = std::get_if<Others>(&subject)) {
-    return std::string(*others == Others::addresses ? other_addresses : other_keys);
+  if (const auto* others = std::get_if<OtherPeers>(&subject)) {
+    return std::string(*others == OtherPeers::addresses ? other_addresses : other_keys);
   }
   const auto& range = std::get<AddressRange>(subject);
   std::string text = to_string(Address{range.family, range.host});

@@ -6,12 +6,14 @@ namespace tb::access {
 
 /// The range of that size around `address`.
 [[nodiscard]] AddressRange range_around(const Address& address, int bits);
-/// Whether `parse_subject` could have given it.
+/// What one customer of a provider holds: an IPv4 address, or an IPv6 /64.
+[[nodiscard]] AddressRange household_of(const Address& address);
+/// Whether `parse_filter_subject` could have given it.
 [[nodiscard]] bool well_formed(const AddressRange& range);
 
 /// Ranges come first: by their first address, and then the wider before the narrower.
 struct SubjectOrder {
-  [[nodiscard]] bool operator()(const Subject& a, const Subject& b) const;
+  [[nodiscard]] bool operator()(const FilterSubject& a, const FilterSubject& b) const;
 };
 
 }  // namespace tb::access

@@ -5,6 +5,7 @@
 
 #include "access/text.hpp"
 #include "channel/noise.hpp"
+#include "console/text.hpp"
 
 namespace tb {
 namespace {
@@ -38,7 +39,7 @@ std::vector<std::uint8_t> signed_message(Bytes claims) {
 }
 
 bool is_account(std::string_view account) {
-  return !account.empty() && access::plain_text(account, max_account_size) == account;
+  return !account.empty() && console::plain_text(account, max_account_size) == account;
 }
 
 }  // namespace

@@ -1,6 +1,9 @@
+#include "access/wall_time.hpp"
+
 #include <algorithm>
+#include <array>
 #include <cstdio>
-#include <tickback/filters.hpp>
+#include <utility>
 
 #include "access/text.hpp"
 #include "console/text.hpp"
@@ -13,14 +16,17 @@ namespace chrono = std::chrono;
 /// The text has four digits for the year.
 constexpr WallTime last_wall_time = chrono::sys_days{chrono::year{9999} / 12 / 31} + 24h - 1s;
 
-/// In `shape`, a zero stands for any digit.
+constexpr chrono::seconds least_clock_jump = 10s;
+
+/// In `shape`, a zero stands for any digit, and a small letter for either case.
 bool has_shape(std::string_view text, std::string_view shape) {
-  return std::ranges::equal(
-      text, shape, [](char c, char wanted) { return wanted == '0' ? c >= '0' && c <= '9' : c == wanted; });
+  return std::ranges::equal(console::lower_case(text), shape, [](char c, char wanted) {
+    return wanted == '0' ? c >= '0' && c <= '9' : c == wanted;
+  });
 }
 
 std::optional<WallTime> read_date(std::string_view text) {
-  const bool has_clock = has_shape(text, "0000-00-00T00:00:00Z");
+  const bool has_clock = has_shape(text, "0000-00-00t00:00:00z");
   if (!has_clock && !has_shape(text, "0000-00-00")) return std::nullopt;
   const auto number = [&](std::size_t at, std::size_t size = 2) {
     return access::to_int(text.substr(at, size)).value_or(0);
@@ -58,7 +64,7 @@ std::string to_string(WallTime time) {
   return text.data();
 }
 
-Result<WallTime> parse_wall_time(std::string_view text) {
+Result<WallTime> access::parse_wall_time(std::string_view text) {
   if (const std::optional<WallTime> time = read_date(text)) return *time;
   return fail(console::echo(text) + " is not a time such as 2031-05-17 or 2031-05-17T09:30:00Z");
 }
@@ -70,9 +76,16 @@ Result<WallTime> parse_expiry(std::string_view text, WallTime now) {
     return fail(console::echo(text) +
                 " is neither a span such as 30m, 12h or 7d nor a time such as 2031-05-17T09:30:00Z");
   }
-  if (*time <= now) return fail(console::echo(text) + " is not in the future");
+  if (*time <= now)
+    return fail(console::echo(text) + " is not in the future: the clock says " + to_string(now));
   if (*time > last_wall_time) return fail(console::echo(text) + " is beyond the year 9999");
   return *time;
+}
+
+std::optional<chrono::seconds> access::WallClockWatch::jump(Time now, WallTime wall_time) {
+  const WallTime origin = wall_time - chrono::floor<chrono::seconds>(now.time_since_epoch());
+  const chrono::seconds moved = origin - std::exchange(origin_, origin).value_or(origin);
+  return chrono::abs(moved) >= least_clock_jump ? std::optional(moved) : std::nullopt;
 }
 
 }  // namespace tb

@@ -36,12 +36,10 @@ void Console::Impl::add_builtins() {
   add({"list", "[PART]", "Shows the settings, or those with PART in their names",
        [this](Arguments arguments) { return list(arguments.empty() ? "" : arguments[0]); }});
   add({"echo", "TEXT...", "Repeats its text", [](Arguments arguments) { return Output(arguments[0]); }});
-  add({"exec", "FILE", "Runs the commands in a file", [this](Arguments arguments) -> Output {
-         const std::string path = locate(arguments[0]);
-         // Reading a pipe or a terminal could hold the caller up for ever.
-         if (std::error_code ignored; std::filesystem::is_other(path, ignored))
-           return fail(path + ": this is not an ordinary file");
-         return exec(path);
+  add({"exec", "FILE", "Runs the commands in a file", [this](Arguments arguments) {
+         return job->open(locate(arguments[0]), console::Job::Pipes::refused).map([] {
+           return std::string();
+         });
        }});
 }
 
@@ -60,13 +58,11 @@ Console::Output Console::Impl::help(Arguments arguments) const {
 }
 
 Console::Output Console::Impl::set(const std::string& name, const std::string& value) {
-  if (!files_.empty() && !settings.describe(name)) {
+  if (const console::Job::Place* place = job->place(); place != nullptr && !settings.describe(name)) {
     const std::string nearest = settings.nearest(name);
     return settings.create(name, value).map([&] {
-      const std::string at = files_.back().path + ":" + std::to_string(files_.back().line);
-      log_({"created a setting",
-            {{"name", name}, {"nearest", nearest}, {"at", at}},
-            LogRecord::Level::warning});
+      const std::string at = place->path + ":" + std::to_string(place->line);
+      log_({"created a setting", {{"name", name}, {"nearest", nearest}, {"at", at}}, LogLevel::warning});
       return std::string();
     });
   }

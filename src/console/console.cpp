@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cassert>
-#include <tickback/files.hpp>
+#include <filesystem>
+#include <utility>
 
 #include "console/console_impl.hpp"
 #include "console/text.hpp"
@@ -8,10 +9,6 @@
 
 namespace tb {
 namespace {
-
-constexpr std::size_t max_exec_depth = 8;
-constexpr std::size_t max_exec_size = std::size_t{1} << 20;
-constexpr int max_exec_lines = 20'000;
 
 /// Checks the number of arguments against the command's own description of them, and joins any surplus.
 Result<> fit_arguments(const Console::Command& command, std::vector<std::string>& arguments) {
@@ -40,19 +37,33 @@ void Console::Impl::add(Command command) {
 }
 
 Console::Output Console::Impl::run(std::string_view line) {
-  if (line.size() > max_line_size) return fail("a line may have at most 4096 bytes");
-  // What an earlier, queued line still awaits is none of this one's business.
-  const std::size_t earlier = awaited.size();
-  Output output = console::split_words(line).and_then(
-      [this](std::vector<std::string>&& words) { return dispatch(std::move(words)); });
-  while (!runs_queued_line_ && awaited.size() > earlier) take_outcome(output);
-  if (!output) return fail(console::defuse(output.error().message), output.error().kind);
-  if (output->ends_with('\n')) output->pop_back();
-  return console::defuse(*output, "\n");
+  console::Job whole(console::Job::Pace::blocking, job);
+  run_in(whole, line);
+  return finish(whole);
+}
+
+Console::Output Console::Impl::exec(const std::string& path) {
+  console::Job whole(console::Job::Pace::blocking, job);
+  return whole.open(path, console::Job::Pipes::allowed).and_then([&] { return finish(whole); });
+}
+
+void Console::Impl::run_in(console::Job& whole, std::string_view line) {
+  if (line.size() > max_line_size) return whole.note(fail("a line may have at most 4096 bytes"));
+  console::Job* const outer = std::exchange(job, &whole);
+  whole.note(console::split_words(line).and_then(
+      [this](std::vector<std::string>&& words) { return dispatch(std::move(words)); }));
+  job = outer;
+}
+
+Console::Output Console::Impl::finish(console::Job& whole) {
+  while (const std::optional<std::string> line = whole.next_line()) run_in(whole, *line);
+  return whole.answer();
 }
 
 Console::Output Console::Impl::dispatch(std::vector<std::string> words) {
   if (words.empty()) return {};
+  if (!commands_.contains(words[0]) && commands_.contains(console::lower_case(words[0])))
+    words[0] = console::lower_case(words[0]);
   if (!commands_.contains(words[0])) {
     if (!settings.describe(words[0])) return fail(unknown_command(words[0]));
     words.insert(words.begin(), words.size() == 1 ? "get" : "set");
@@ -80,38 +91,8 @@ Error Console::Impl::unknown_command(std::string_view name) const {
 }
 
 std::string Console::Impl::locate(const std::string& path) const {
-  if (files_.empty()) return path;
-  return (std::filesystem::path(files_.back().path).parent_path() / path).string();
-}
-
-Console::Output Console::Impl::exec(const std::string& path) {
-  if (files_.size() == max_exec_depth) return fail(path + ": files run each other more than 8 deep");
-  for (const OpenFile& file : files_) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(file.path, path, ignored)) return fail(path + " runs itself");
-  }
-  const Result<std::string> text = files::read_text(path, max_exec_size);
-  if (!text) return fail(text.error());
-
-  if (files_.empty()) lines_left_ = max_exec_lines;
-  files_.push_back({path});
-  Output output = run_lines(*text, path);
-  files_.pop_back();
-  return output;
-}
-
-Console::Output Console::Impl::run_lines(std::string_view text, const std::string& path) {
-  std::string all;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
-    const int number = ++files_.back().line;
-    if (--lines_left_ < 0) return files::fail_at(path, number, "one exec may run at most 20000 lines");
-    const Output output = run(line);
-    if (!output) return files::fail_at(path, number, output.error().message);
-    if (!output->empty() && all.size() < max_exec_size) all.append(all.empty() ? "" : "\n").append(*output);
-  }
-  return all;
+  const console::Job::Place* place = job != nullptr ? job->place() : nullptr;
+  return place != nullptr ? (std::filesystem::path(place->path).parent_path() / path).string() : path;
 }
 
 bool Console::Impl::push(std::string line, std::string from, std::function<void(const Output&)> reply) {
@@ -123,35 +104,35 @@ bool Console::Impl::push(std::string line, std::string from, std::function<void(
 }
 
 void Console::Impl::run_queued(std::size_t most) {
-  for (; try_to_answer() && most > 0 && has_queued_; --most) {
-    std::unique_lock lock(queue_mutex_);
-    Queued next = std::move(queue_.front());
-    queue_.pop_front();
-    has_queued_ = !queue_.empty();
-    lock.unlock();
-
-    runs_queued_line_ = true;
-    Output output = run(next.line);
-    runs_queued_line_ = false;
-    unanswered_ = Unanswered{std::move(next), std::move(output)};
+  while (unanswered_ || has_queued_) {
+    if (unanswered_ && unanswered_->job.is_done()) {
+      const Unanswered done = std::move(*unanswered_);
+      unanswered_.reset();
+      answer(done.request, done.job.answer());
+    } else if (most == 0) {
+      return;
+    } else if (!unanswered_) {
+      unanswered_.emplace(Unanswered{take_queued()});
+      run_in(unanswered_->job, unanswered_->request.line);
+      --most;
+    } else if (const std::optional<std::string> line = unanswered_->job.next_line()) {
+      run_in(unanswered_->job, *line);
+      --most;
+    } else if (!unanswered_->job.is_done()) {
+      return;
+    }
   }
 }
 
-void Console::Impl::take_outcome(Output& output) {
-  const Result<> outcome = awaited.back().get();
-  awaited.pop_back();
-  if (!outcome && output) output = fail(console::defuse(outcome.error().message), outcome.error().kind);
+Console::Impl::Queued Console::Impl::take_queued() {
+  const std::lock_guard lock(queue_mutex_);
+  Queued next = std::move(queue_.front());
+  queue_.pop_front();
+  has_queued_ = !queue_.empty();
+  return next;
 }
 
-bool Console::Impl::try_to_answer() {
-  if (!unanswered_) return true;
-  Unanswered& last = *unanswered_;
-  while (!awaited.empty()) {
-    if (awaited.back().wait_for(std::chrono::seconds(0)) == std::future_status::timeout) return false;
-    take_outcome(last.output);
-  }
-  const auto [request, output] = std::move(last);
-  unanswered_.reset();
+void Console::Impl::answer(const Queued& request, const Output& output) {
   if (!output) {
     // Not the line itself: with a slip in a secret's name, nothing marks its value as secret.
     log_({"command failed", {{"from", request.from}, {"error", output.error().message}}});
@@ -159,7 +140,6 @@ bool Console::Impl::try_to_answer() {
     log_({"command", {{"from", request.from}, {"line", line}}});
   }
   if (request.reply) request.reply(output);
-  return true;
 }
 
 /// `line` has run, so it can be split.
@@ -195,9 +175,13 @@ void Console::add(Command command) { impl_->add(std::move(command)); }
 Console::Output Console::run(std::string_view line) { return impl_->run(line); }
 Console::Output Console::exec(const std::string& path) { return impl_->exec(path); }
 std::string Console::locate(const std::string& path) const { return impl_->locate(path); }
-void Console::answer_after(std::future<Result<>> work) { impl_->awaited.push_back(std::move(work)); }
 void Console::run_queued(std::size_t most) { impl_->run_queued(most); }
 std::vector<std::string> Console::complete(std::string_view start) const { return impl_->complete(start); }
+
+void Console::answer_after(std::future<Output> work) {
+  assert(impl_->job != nullptr && "only a command that is being run has an answer");
+  impl_->job->await(std::move(work));
+}
 
 bool Console::push(std::string line, std::string from, std::function<void(const Output&)> reply) {
   return impl_->push(std::move(line), std::move(from), std::move(reply));

@@ -2,11 +2,12 @@
 
 #include <atomic>
 #include <deque>
-#include <filesystem>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <tickback/console.hpp>
+
+#include "console/job.hpp"
 
 namespace tb {
 
@@ -23,7 +24,7 @@ class Console::Impl {
   [[nodiscard]] std::vector<std::string> complete(std::string_view start) const;
 
   Settings settings;
-  std::vector<std::future<Result<>>> awaited;  ///< By the line being run.
+  console::Job* job = nullptr;  ///< That of the command being run.
 
  private:
   struct Queued {
@@ -31,18 +32,18 @@ class Console::Impl {
     std::function<void(const Output&)> reply;
   };
 
-  /// A queued line that has run.
+  /// A queued line that has begun.
   struct Unanswered {
     Queued request;
-    Output output;
+    console::Job job{console::Job::Pace::polled};
   };
 
-  /// Waits for the last of `awaited`, and removes it.
-  void take_outcome(Output& output);
-  /// False while the last queued line still awaits something.
-  bool try_to_answer();
+  /// Runs one line as a part of `whole`.
+  void run_in(console::Job& whole, std::string_view line);
+  Output finish(console::Job& whole);
+  Queued take_queued();
+  void answer(const Queued& request, const Output& output);
   Output dispatch(std::vector<std::string> words);
-  Output run_lines(std::string_view text, const std::string& path);
   [[nodiscard]] Error unknown_command(std::string_view name) const;
   [[nodiscard]] std::string without_secrets(std::string_view line) const;
 
@@ -55,15 +56,7 @@ class Console::Impl {
   LogSink log_;
   std::map<std::string, Command, std::less<>> commands_;
 
-  struct OpenFile {
-    std::string path;
-    int line = 0;
-  };
-  std::vector<OpenFile> files_;  ///< Being run; the innermost is last.
-  int lines_left_ = 0;           ///< For the outermost file and all that it runs.
-
   std::optional<Unanswered> unanswered_;
-  bool runs_queued_line_ = false;
 
   std::mutex queue_mutex_;
   std::deque<Queued> queue_;

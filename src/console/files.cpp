@@ -1,18 +1,26 @@
 #include <tickback/files.hpp>
 
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <filesystem>
-#include <fstream>
+#include <istream>
 #include <optional>
+#include <span>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 namespace tb::files {
 namespace {
 
 using namespace std::string_view_literals;
+
+constexpr int longest_silence_ms = 5000;
 
 enum class ByteOrder { little, big };
 
@@ -86,6 +94,7 @@ Result<std::string> decode(std::string text, std::string_view name) {
     text = std::move(*converted);
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.ends_with('\x1A')) text.pop_back();  // How DOS editors end a file.
   unify_line_ends(text);
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
     return fail_at(name, last_line_of({text.data(), zero}), "this is not a text file: it holds a zero byte");
@@ -93,28 +102,66 @@ Result<std::string> decode(std::string text, std::string_view name) {
   return text;
 }
 
-Result<std::string> read_all(std::istream& stream, std::string_view name, std::size_t size_limit) {
-  std::string bytes;
+tl::unexpected<Error> too_large(std::string_view name, std::size_t limit) {
+  constexpr std::size_t mebibyte = std::size_t{1} << 20;
+  const std::string size =
+      limit % mebibyte == 0 ? std::to_string(limit / mebibyte) + " MiB" : std::to_string(limit) + " bytes";
+  return fail_in(name, "it is larger than the limit of " + size);
+}
+
+/// `read_some` fills the front of a block and says how much, or 0 at the end. Growing one string instead of
+/// joining blocks would take up to twice the limit before an endless input was refused.
+template <class Read>
+Result<std::string> read_all(std::string_view name, std::size_t size_limit, Read read_some) {
+  constexpr std::size_t piece_size = std::size_t{1} << 20;
+  std::vector<std::string> pieces(1);
+  std::size_t total = 0;
   std::array<char, 16384> block;
-  while (stream) {
-    stream.read(block.data(), block.size());
-    bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-    if (bytes.size() > size_limit) {
-      return fail_in(name, "it is larger than the limit of " + std::to_string(size_limit) + " bytes");
-    }
+  while (true) {
+    const Result<std::size_t> size = read_some(std::span(block));
+    if (!size) return fail(size.error());
+    if (*size == 0) break;
+    total += *size;
+    if (total > size_limit) return too_large(name, size_limit);
+    if (pieces.back().size() + *size > piece_size) pieces.emplace_back().reserve(piece_size);
+    pieces.back().append(block.data(), *size);
   }
-  if (stream.bad()) return fail_in(name, "reading it failed", Error::Kind::system);
+  std::string bytes;
+  bytes.reserve(total);
+  for (std::string& piece : pieces) bytes += std::exchange(piece, {});
   return bytes;
+}
+
+/// Without a deadline, a pipe that nobody writes to would be waited on for ever.
+Result<std::size_t> read_block(int file, std::string_view name, std::span<char> block) {
+  while (true) {
+    pollfd wanted{file, POLLIN, 0};
+    const int ready = poll(&wanted, 1, longest_silence_ms);
+    if (ready == 0)
+      return fail_in(name, "this is a pipe or a device, and nothing came from it for 5 seconds");
+    const ssize_t size = ready > 0 ? read(file, block.data(), block.size()) : -1;
+    if (size >= 0) return static_cast<std::size_t>(size);
+    if (errno != EINTR && errno != EAGAIN)
+      return fail_in(name, "cannot read it: " + std::generic_category().message(errno), Error::Kind::system);
+  }
+}
+
+Result<std::string> read_open_file(int file, std::string_view name, std::size_t size_limit) {
+  if (struct stat facts{}; fstat(file, &facts) == 0) {
+    if (S_ISDIR(facts.st_mode)) return fail_in(name, "this is a folder, not a file");
+    if (std::cmp_greater(facts.st_size, size_limit)) return too_large(name, size_limit);
+  }
+  return read_all(name, size_limit, [&](std::span<char> block) { return read_block(file, name, block); });
 }
 
 }  // namespace
 
 Result<std::string> read_bytes(const std::string& path, std::size_t size_limit) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) return fail_in(path, "this is a folder, not a file");
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return fail_in(path, "cannot open it: " + std::generic_category().message(errno));
-  return read_all(file, path, size_limit);
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  if (file < 0) return fail_in(path, "cannot open it: " + std::generic_category().message(errno));
+  Result<std::string> bytes = read_open_file(file, path, size_limit);
+  close(file);
+  return bytes;
 }
 
 Result<std::string> as_text(std::string bytes, std::string_view name) {
@@ -128,7 +175,12 @@ Result<std::string> read_text(const std::string& path, std::size_t size_limit) {
 }
 
 Result<std::string> read_text(std::istream& stream, std::string_view name, std::size_t size_limit) {
-  return read_all(stream, name, size_limit).and_then([&](std::string&& bytes) {
+  const auto read_some = [&](std::span<char> block) -> Result<std::size_t> {
+    if (stream.read(block.data(), std::ssize(block)).bad())
+      return fail_in(name, "reading it failed", Error::Kind::system);
+    return static_cast<std::size_t>(stream.gcount());
+  };
+  return read_all(name, size_limit, read_some).and_then([&](std::string&& bytes) {
     return decode(std::move(bytes), name);
   });
 }

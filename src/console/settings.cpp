@@ -28,11 +28,21 @@ std::string show(float value) {
   return {digits.data(), end};
 }
 
+/// With no plus sign, and a point for a decimal comma. The comma of 1,250 could part thousands, so it stays.
+std::string plain_number(std::string_view text) {
+  std::string digits(text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text);
+  const std::size_t comma = digits.find(',');
+  if (comma != std::string::npos && (digits.size() != comma + 4 || digits.starts_with('0')))
+    digits[comma] = '.';
+  return digits;
+}
+
 template <class Number>
 bool store_number(std::string_view text, Number min, Number max, Number& variable) {
+  const std::string digits = plain_number(text);
   Number value{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  const char* end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, value);
   if (error != std::errc{} || stop != end) return false;
   if (!std::isfinite(value) || value < min || value > max) return false;
   variable = value;
@@ -51,7 +61,7 @@ bool store_bool(std::string_view text, bool& variable) {
 void Settings::add(std::string_view name, bool& variable, std::string_view help) {
   add_entry(
       name, "true or false", help, [&variable] { return variable ? "true" : "false"; },
-      [&variable](std::string_view text) { return store_bool(text, variable); });
+      [&variable](std::string_view text) { return store_bool(console::lower_case(text), variable); });
 }
 
 void Settings::add(std::string_view name, int& variable, int min, int max, std::string_view help) {
@@ -91,7 +101,9 @@ void Settings::add_choice(std::string_view name, const std::vector<Choice>& choi
     return chosen != choices.end() ? chosen->word : std::to_string(read());
   };
   auto write_word = [choices, write = std::move(write)](std::string_view text) {
-    const auto chosen = std::ranges::find(choices, text, &Choice::word);
+    const auto chosen = std::ranges::find(choices, console::lower_case(text), [](const Choice& choice) {
+      return console::lower_case(choice.word);
+    });
     if (chosen != choices.end()) write(chosen->value);
     return chosen != choices.end();
   };
@@ -113,6 +125,8 @@ Settings::Traits& Settings::traits(std::string_view name) {
 }
 
 Result<> Settings::create(std::string_view name, std::string_view text) {
+  const std::string lowered = console::lower_case(name);
+  name = lowered;
   if (!is_valid_name(name))
     return fail(unknown(name).message + ". A new name is up to 64 of a-z, 0-9, '_' and '.'");
   if (find(name) != nullptr) return fail(std::string(name) + " exists already");
@@ -183,7 +197,7 @@ std::string Settings::nearest(std::string_view name) const {
 }
 
 const Settings::Entry* Settings::find(std::string_view name) const {
-  const auto found = std::ranges::find(entries_, name, &Entry::name);
+  const auto found = std::ranges::find(entries_, console::lower_case(name), &Entry::name);
   return found != entries_.end() ? &*found : nullptr;
 }
 

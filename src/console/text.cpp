@@ -22,20 +22,30 @@ bool is_control(char32_t code) {
          (code >= 0x2066 && code <= 0x2069);
 }
 
-/// The length in bytes of the character that starts `text`, or 0 if it is a control or is not UTF-8.
-std::size_t printable_size(std::string_view text) {
+struct Character {
+  char32_t code = 0;
+  std::size_t size = 0;  ///< In bytes; 0 if it is not UTF-8.
+};
+
+Character first_of(std::string_view text) {
   constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
   const unsigned char first = byte_at(text, 0);
-  if (first < 0x80) return is_control(first) ? 0 : 1;
+  if (first < 0x80) return {first, 1};
   const auto size = static_cast<std::size_t>(std::countl_one(first));
-  if (size < 2 || size > 4) return 0;
+  if (size < 2 || size > 4) return {};
   char32_t code = first & (0x7FU >> size);
   for (std::size_t i = 1; i < size; ++i) {
-    if ((byte_at(text, i) & 0xC0) != 0x80) return 0;
+    if ((byte_at(text, i) & 0xC0) != 0x80) return {};
     code = code << 6 | (byte_at(text, i) & 0x3FU);
   }
   const bool valid = code >= least[size] && code <= 0x10FFFF && (code < 0xD800 || code >= 0xE000);
-  return valid && !is_control(code) ? size : 0;
+  return valid ? Character{code, size} : Character{};
+}
+
+/// The length in bytes of the character that starts `text`, or 0 if it is a control or is not UTF-8.
+std::size_t printable_size(std::string_view text) {
+  const Character first = first_of(text);
+  return is_control(first.code) ? 0 : first.size;
 }
 
 void append_hex(std::string& out, unsigned char byte) {
@@ -76,6 +86,34 @@ std::string echo(std::string_view text) {
   std::size_t size = std::min(text.size(), max_echo_size);
   while (size > 0 && (byte_at(text, size) & 0xC0) == 0x80) --size;  // not inside a UTF-8 character
   return '"' + escape(text.substr(0, size)) + (size < text.size() ? "\"..." : "\"");
+}
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t size = first_of(text).size;
+    if (size == 0) return false;
+    text.remove_prefix(size);
+  }
+  return true;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(), lower);
+  return result;
+}
+
+std::string plain_text(std::string_view text, std::size_t max_size, std::string_view barred) {
+  std::string plain;
+  while (!text.empty()) {
+    const auto [code, size] = first_of(text);
+    const std::string_view bytes = size > 0 ? text.substr(0, size) : "?";
+    text.remove_prefix(bytes.size());
+    if ((size > 0 && is_control(code)) || barred.find(bytes) != std::string_view::npos) continue;
+    if (plain.size() + bytes.size() > max_size) break;
+    plain += bytes;
+  }
+  return plain;
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {

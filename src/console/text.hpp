@@ -19,6 +19,15 @@ namespace tb::console {
 /// The same for what should have been a name, less what looks like a value after it, which may be secret.
 [[nodiscard]] std::string echo_name(std::string_view text);
 
+/// Valid UTF-8 of at most `max_size` bytes, without `barred` or any character that breaks a line, steers a
+/// terminal or turns the direction of writing. A byte that is not UTF-8 becomes a question mark.
+[[nodiscard]] std::string plain_text(std::string_view text, std::size_t max_size,
+                                     std::string_view barred = {});
+
+[[nodiscard]] bool is_utf8(std::string_view text);
+/// Of its ASCII letters, in any locale.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
 /// How many characters must be added, dropped or replaced to make one text the other, letter case aside.
 [[nodiscard]] std::size_t edit_distance(std::string_view a, std::string_view b);
 

@@ -85,7 +85,7 @@ std::string quote(std::string_view text) { return '"' + console::escape(text) + 
 std::string printable(std::string_view text) { return console::defuse(text); }
 
 std::string LogRecord::text() const {
-  std::string line = (level == Level::warning ? "warning: " : "") + console::defuse(message);
+  std::string line = (level == LogLevel::warning ? "warning: " : "") + console::defuse(message);
   for (const auto& [name, value] : fields)
     line.append(" ").append(name).append("=").append(console::as_word(value));
   return line;

@@ -163,7 +163,7 @@ class Exporter {
 Result<> Demo::export_lines(const std::function<bool(std::string_view)>& write) const {
   Exporter exporter(archive_->schemas(), write);
   exporter.put({{"kind", "demo"},
-                {"format", format()},
+                {"format", format_version()},
                 {"tick_rate", rate().hz},
                 {"first_tick", archive_->first().number},
                 {"last_tick", archive_->last().number}});

@@ -71,7 +71,7 @@ Agones::Answer Agones::call(const char* path, const std::string& json) {
   }
   if (failing_.insert(path).second) {
     const std::string error = status ? "status " + std::to_string(*status) : status.error().message;
-    log_({"a call to Agones failed", {{"path", path}, {"error", error}}, LogRecord::Level::warning});
+    log_({"a call to Agones failed", {{"path", path}, {"error", error}}, LogLevel::warning});
   }
   return status && *status != 503 ? Answer::no : Answer::none;
 }

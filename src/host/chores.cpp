@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <tickback/version.hpp>
 
+#include "host/build_time.hpp"
 #include "host/host_impl.hpp"
 
 // What the host does a few times a second, and what it tells the world.
@@ -31,9 +31,9 @@ LogRecord record_of(const ClientInfo& client, const char* message, bool with_key
 void Host::Impl::do_chores(Time now) {
   next_chores_at_ = now + chore_period;
   refusals_to_log_ = refusals_logged_per_period;
-  match_->entrance->set_wall_time(wall_now());
+  follow_wall_clock();
   if (const Result<bool> changed = gate_.refresh(); !changed) {
-    log({"kept the old filters", {{"error", changed.error().message}}, LogRecord::Level::warning});
+    log({"kept the old filters", {{"error", changed.error().message}}, LogLevel::warning});
   } else if (*changed) {
     log({"read the filters again"});
   }
@@ -54,6 +54,16 @@ void Host::Impl::do_chores(Time now) {
   if (drain_until_ && (players.empty() || now >= *drain_until_)) running = false;
 }
 
+void Host::Impl::follow_wall_clock() {
+  const WallTime now = wall_now();
+  match_->entrance->set_wall_time(now);
+  if (const std::optional<std::chrono::seconds> jump = wall_clock_.jump(monotonic_now(), now)) {
+    log({"the wall clock has jumped, and timed rules and tickets now go by it",
+         {{"by_s", std::to_string(jump->count())}, {"to", to_string(now)}},
+         LogLevel::warning});
+  }
+}
+
 void Host::Impl::remove_rejected() {
   if (!match_ || gate_.filters().clients.rules().empty()) return;
   for (const ClientId id : match_->server.clients()) {
@@ -71,7 +81,7 @@ void Host::Impl::measure(const ServerFacts& summary) {
   metrics_.server = match_->server.stats();
   metrics_.queries = match_->responder->stats();
   metrics_.dropped_filtered =
-      match_->entrance->dropped(Side::clients) + match_->entrance->dropped(Side::servers);
+      match_->entrance->dropped(FilterSide::clients) + match_->entrance->dropped(FilterSide::servers);
   metrics_.send_failures = match_->socket.stats().send_failures;
   metrics_.players = metrics_.bots = 0;
   for (const ClientId id : match_->server.clients()) {
@@ -97,7 +107,7 @@ ServerFacts Host::Impl::outline() const {
 
 ServerFacts Host::Impl::facts() const {
   ServerFacts facts = outline();
-  facts.extra.emplace_back("built", build_time());
+  facts.extra.emplace_back("built", host::build_time());
   facts.extra.emplace_back("tick_rate", std::to_string(match_->server.rate().hz));
   for (const ClientId id : match_->server.clients())
     facts.players.push_back(describe(match_->server.info(id)));

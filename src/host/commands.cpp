@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tickback/version.hpp>
 
+#include "host/build_time.hpp"
 #include "host/host_impl.hpp"
 
 namespace tb {
@@ -71,7 +71,7 @@ std::string Host::Impl::status() const {
   std::string text = fmt::format(
       "hostname  {}\nversion   {}, built {}\naddress   {}\nkey       {}\nmap       {} {}\n"
       "uptime    {}, at {} ticks a second\nplayers   {} of {}{}\n",
-      quote(summary.hostname), summary.version, build_time(), to_string(match_->socket.address()),
+      quote(summary.hostname), summary.version, host::build_time(), to_string(match_->socket.address()),
       server.public_key().hex(), quote(summary.map), summary.game_type,
       clock_text(monotonic_now() - started_at_), server.rate().hz, summary.clients, summary.max_clients,
       drain_until_ ? ", draining" : "");

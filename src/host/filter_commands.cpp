@@ -1,3 +1,5 @@
+#include "access/subject.hpp"
+#include "console/text.hpp"
 #include "host/host_impl.hpp"
 
 namespace tb {
@@ -5,14 +7,29 @@ namespace {
 
 constexpr std::size_t max_rules_listed = 1000;
 
-Result<Side> parse_side(std::string_view word) {
-  if (word == "clients") return Side::clients;
-  if (word == "servers") return Side::servers;
+Result<FilterSide> parse_side(std::string_view word) {
+  if (console::lower_case(word) == "clients") return FilterSide::clients;
+  if (console::lower_case(word) == "servers") return FilterSide::servers;
   return fail("the side is clients or servers, not " + quote(word));
 }
 
-std::string rule_line(Side side, const FilterRule& rule) {
-  return (side == Side::clients ? "clients " : "servers ") + to_string(rule) + "\n";
+std::string rule_line(FilterSide side, const FilterRule& rule) {
+  return (side == FilterSide::clients ? "clients " : "servers ") + to_string(rule) + "\n";
+}
+
+Console::Output list_rules(const Filters& filters, const std::string& part) {
+  const WallTime now = wall_now();
+  std::string lines;
+  std::size_t count = 0;
+  for (const FilterSide side : {FilterSide::clients, FilterSide::servers}) {
+    for (const FilterRule& rule : filters.of(side).rules()) {
+      const std::string line = rule_line(side, rule);
+      if (rule.expired(now) || line.find(part) == std::string::npos) continue;
+      if (++count > max_rules_listed) return lines + "and more; give a PART to look for";
+      lines += line;
+    }
+  }
+  return count == 0 ? "no rules" : lines;
 }
 
 }  // namespace
@@ -22,36 +39,41 @@ void Host::Impl::add_filter_commands() {
 
   console.add({"ban", "WHO [TIME] [NOTE...]",
                "Rejects a player's key and address, or a key, address or range", [this](Arguments arguments) {
-                 return subjects_of(arguments[0]).and_then([&](const std::vector<Subject>& subjects) {
-                   return add_rules(Side::clients, Action::reject, subjects, arguments.subspan(1));
+                 return subjects_of(arguments[0]).and_then([&](const std::vector<FilterSubject>& subjects) {
+                   return add_rules(FilterSide::clients, Action::reject, subjects, arguments.subspan(1));
                  });
                }});
   console.add({"unban", "SUBJECT", "Removes the rule for a client's key, address or range",
-               [this](Arguments arguments) { return remove_rule(Side::clients, arguments[0]); }});
+               [this](Arguments arguments) { return remove_rule(FilterSide::clients, arguments[0]); }});
 
   for (const Action action : {Action::accept, Action::reject}) {
     const std::string name = action == Action::accept ? "accept" : "reject";
     console.add({name, "SIDE SUBJECT [TIME] [NOTE...]", "Adds a rule to " + name + " some clients or servers",
                  [this, action](Arguments arguments) {
-                   return parse_side(arguments[0]).and_then([&](Side side) {
-                     return parse_subject(arguments[1]).and_then([&](const Subject& subject) {
+                   return parse_side(arguments[0]).and_then([&](FilterSide side) {
+                     return parse_filter_subject(arguments[1]).and_then([&](const FilterSubject& subject) {
                        return add_rules(side, action, {&subject, 1}, arguments.subspan(2));
                      });
                    });
                  }});
   }
+  console.add({"forget", "SIDE SUBJECT", "Removes a rule", [this](Arguments arguments) {
+                 return parse_side(arguments[0]).and_then([&](FilterSide side) {
+                   return remove_rule(side, arguments[1]);
+                 });
+               }});
   console.add(
-      {"forget", "SIDE SUBJECT", "Removes a rule", [this](Arguments arguments) {
-         return parse_side(arguments[0]).and_then([&](Side side) { return remove_rule(side, arguments[1]); });
+      {"filters", "[PART]", "Shows the rules, or those with PART in them", [this](Arguments arguments) {
+         // Spelling out a long list takes many ticks' time.
+         console.answer_after(std::async(std::launch::async, list_rules, gate_.filters(),
+                                         arguments.empty() ? "" : arguments[0]));
+         return Output();
        }});
-  console.add(
-      {"filters", "[PART]", "Shows the rules, or those with PART in them",
-       [this](Arguments arguments) { return Output(list_rules(arguments.empty() ? "" : arguments[0])); }});
 }
 
-Result<std::vector<Subject>> Host::Impl::subjects_of(const std::string& who) const {
+Result<std::vector<FilterSubject>> Host::Impl::subjects_of(const std::string& who) const {
   const Result<ClientInfo> player = find_player(who);
-  const Result<Subject> subject = parse_subject(who);
+  const Result<FilterSubject> subject = parse_filter_subject(who);
   if (player && subject)
     return fail(quote(who) + " is also a player's name; give a seat, or use `reject clients`");
   if (subject) return std::vector{*subject};
@@ -59,11 +81,11 @@ Result<std::vector<Subject>> Host::Impl::subjects_of(const std::string& who) con
   if (player->address.family == Address::Family::local)
     return fail("that is one of the server's own bots; use `kick`");
   // Both, since a new key costs nothing and a new address little.
-  return std::vector<Subject>{player->key, AddressRange::household_of(player->address)};
+  return std::vector<FilterSubject>{player->key, access::household_of(player->address)};
 }
 
-Console::Output Host::Impl::add_rules(Side side, FilterRule::Action action, std::span<const Subject> subjects,
-                                      Arguments terms) {
+Console::Output Host::Impl::add_rules(FilterSide side, FilterRule::Action action,
+                                      std::span<const FilterSubject> subjects, Arguments terms) {
   FilterRule rule{action, {}};
   if (!terms.empty() && terms[0].find_first_of("-0123456789") == 0) {
     const Result<WallTime> until = parse_expiry(terms[0], wall_now());
@@ -75,7 +97,7 @@ Console::Output Host::Impl::add_rules(Side side, FilterRule::Action action, std:
 
   std::string lines;
   Result<> outcome;
-  for (const Subject& subject : subjects) {
+  for (const FilterSubject& subject : subjects) {
     rule.subject = subject;
     if (Result<> added = answer_once_saved(gate_.add(side, rule)); !added) outcome = added;
     lines += rule_line(side, rule);
@@ -85,9 +107,9 @@ Console::Output Host::Impl::add_rules(Side side, FilterRule::Action action, std:
   return outcome.map([&] { return lines; });
 }
 
-Console::Output Host::Impl::remove_rule(Side side, const std::string& subject) {
-  return parse_subject(subject)
-      .and_then([&](const Subject& parsed) { return answer_once_saved(gate_.remove(side, parsed)); })
+Console::Output Host::Impl::remove_rule(FilterSide side, const std::string& subject) {
+  return parse_filter_subject(subject)
+      .and_then([&](const FilterSubject& parsed) { return answer_once_saved(gate_.remove(side, parsed)); })
       .map([&] { return "removed the rule for " + subject; });
 }
 
@@ -95,21 +117,6 @@ Result<> Host::Impl::answer_once_saved(Result<host::Gate::Saving> edit) {
   if (!edit) return fail(edit.error());
   if (edit->valid()) console.answer_after(std::move(*edit));
   return {};
-}
-
-std::string Host::Impl::list_rules(std::string_view part) const {
-  const WallTime now = wall_now();
-  std::string lines;
-  std::size_t count = 0;
-  for (const Side side : {Side::clients, Side::servers}) {
-    for (const FilterRule& rule : gate_.filters().of(side).rules()) {
-      const std::string line = rule_line(side, rule);
-      if (rule.expired(now) || line.find(part) == std::string::npos) continue;
-      if (++count > max_rules_listed) return lines + "and more; give a PART to look for";
-      lines += line;
-    }
-  }
-  return count == 0 ? "no rules" : lines;
 }
 
 }  // namespace tb

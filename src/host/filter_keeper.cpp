@@ -16,16 +16,16 @@ FilterKeeper::~FilterKeeper() {
   thread_.join();
 }
 
-std::future<Result<>> FilterKeeper::add(Side side, const FilterRule& rule) {
+std::future<Result<std::string>> FilterKeeper::add(FilterSide side, const FilterRule& rule) {
   return queue({side, rule.subject, rule});
 }
 
-std::future<Result<>> FilterKeeper::remove(Side side, const Subject& subject) {
+std::future<Result<std::string>> FilterKeeper::remove(FilterSide side, const FilterSubject& subject) {
   return queue({side, subject, std::nullopt});
 }
 
-std::future<Result<>> FilterKeeper::queue(Edit edit) {
-  std::future<Result<>> outcome = edit.outcome.get_future();
+std::future<Result<std::string>> FilterKeeper::queue(Edit edit) {
+  std::future<Result<std::string>> outcome = edit.outcome.get_future();
   const std::lock_guard lock(mutex_);
   edits_.push_back(std::move(edit));
   wake_.notify_one();
@@ -46,35 +46,48 @@ void FilterKeeper::run() {
     Edit* edit = edits_.empty() ? nullptr : &edits_.front();
     lock.unlock();
     const Result<> outcome = edit != nullptr ? save(*edit) : Result<>{};
+    if (edit != nullptr && outcome) save_leftovers();
     reload(edit != nullptr);
     lock.lock();
     if (edit == nullptr) continue;
-    edit->outcome.set_value(outcome);
+    edit->outcome.set_value(outcome.map([] { return std::string(); }));
     edits_.pop_front();
     if (stopping_ && !outcome) return;
   }
+  lock.unlock();
+  save_leftovers();
 }
 
 Result<> FilterKeeper::save(const Edit& edit) {
   Filter& unsaved = unsaved_.of(edit.side);
   if (!edit.rule) {
-    return folder_.remove_rule(edit.side, edit.subject, wall_now()).map([&](bool /*was_there*/) {
+    return folder_.remove_rule(edit.side, edit.subject).map([&](bool /*was_there*/) {
       unsaved.remove(edit.subject);
     });
   }
   unsaved.remove(edit.subject);
-  const Result<> added = folder_.add_rule(edit.side, *edit.rule, wall_now());
+  const Result<> added = folder_.add_rule(edit.side, *edit.rule);
   if (added) return {};
   return unsaved.add(*edit.rule).and_then([&]() -> Result<> {
     return fail("the rule holds for now, but was not saved: " + added.error().message, added.error().kind);
   });
 }
 
+void FilterKeeper::save_leftovers() {
+  for (const FilterSide side : {FilterSide::clients, FilterSide::servers}) {
+    for (Filter& unsaved = unsaved_.of(side); !unsaved.rules().empty();) {
+      const FilterRule rule = unsaved.rules().back();
+      if (!folder_.add_rule(side, rule)) return;
+      unsaved.remove(rule.subject);
+    }
+  }
+}
+
 void FilterKeeper::reload(bool after_edit) {
   Result<bool> news = folder_.refresh(saved_);
   if (news == false && !after_edit) return;
   Filters all = saved_;
-  for (const Side side : {Side::clients, Side::servers}) {
+  for (const FilterSide side : {FilterSide::clients, FilterSide::servers}) {
     if (const Result<> added = all.of(side).add(unsaved_.of(side).rules()); !added)
       news = fail(added.error());
   }

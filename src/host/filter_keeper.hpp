@@ -18,9 +18,10 @@ class FilterKeeper {
   /// Finishes the edits that wait, as far as the first that fails.
   ~FilterKeeper();
 
-  /// A rule that cannot be saved stays among the filters until it is removed or this object ends.
-  [[nodiscard]] std::future<Result<>> add(Side side, const FilterRule& rule);
-  [[nodiscard]] std::future<Result<>> remove(Side side, const Subject& subject);
+  /// A rule that cannot be saved stays among the filters. It is tried again after the next edit that is
+  /// saved, and when this object ends.
+  [[nodiscard]] std::future<Result<std::string>> add(FilterSide side, const FilterRule& rule);
+  [[nodiscard]] std::future<Result<std::string>> remove(FilterSide side, const FilterSubject& subject);
 
   /// Brings `filters` up to date, unless edits are under way. True if someone else has changed the file, and
   /// a failure, once, if that left it unreadable.
@@ -28,15 +29,16 @@ class FilterKeeper {
 
  private:
   struct Edit {
-    Side side;
-    Subject subject;
+    FilterSide side;
+    FilterSubject subject;
     std::optional<FilterRule> rule;  ///< None removes the subject's.
-    std::promise<Result<>> outcome = {};
+    std::promise<Result<std::string>> outcome = {};
   };
 
-  std::future<Result<>> queue(Edit edit);
+  std::future<Result<std::string>> queue(Edit edit);
   void run();
   Result<> save(const Edit& edit);
+  void save_leftovers();
   void reload(bool after_edit);
 
   // The thread's own.

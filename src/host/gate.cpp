@@ -20,12 +20,12 @@ Result<std::optional<SecretKey>> Gate::server_key() const {
 
 Result<bool> Gate::refresh() { return keeper_ ? keeper_->collect(filters_) : false; }
 
-Result<Gate::Saving> Gate::add(Side side, const FilterRule& rule) {
+Result<Gate::Saving> Gate::add(FilterSide side, const FilterRule& rule) {
   if (const Result<> added = filters_.of(side).add(rule); !added) return fail(added.error());
   return keeper_ ? keeper_->add(side, rule) : Saving();
 }
 
-Result<Gate::Saving> Gate::remove(Side side, const Subject& subject) {
+Result<Gate::Saving> Gate::remove(FilterSide side, const FilterSubject& subject) {
   if (!filters_.of(side).remove(subject))
     return fail("no rule is about just " + to_string(subject) + "; see `filters`");
   return keeper_ ? keeper_->remove(side, subject) : Saving();
@@ -50,7 +50,7 @@ std::optional<std::string> Gate::objection(const Address& address, const PublicK
   const WallTime now = wall_now();
   for (const FilterRule* rule : {filters_.clients.match(key, now), filters_.clients.match(address, now)}) {
     if (rule == nullptr || rule->action == FilterRule::Action::accept) continue;
-    if (std::holds_alternative<Others>(rule->subject)) return "this server admits only those on its list";
+    if (std::holds_alternative<OtherPeers>(rule->subject)) return "this server admits only those on its list";
     return rule->until ? "banned until " + to_string(*rule->until) : "banned";
   }
   return std::nullopt;
@@ -58,10 +58,14 @@ std::optional<std::string> Gate::objection(const Address& address, const PublicK
 
 Admission Gate::admit(const Applicant& applicant, bool registered_only) const {
   if (std::optional<std::string> why = objection(applicant.address, applicant.key)) return {std::move(why)};
-  const auto ticket = check_ticket(applicant.credentials, applicant.key, issuers_, wall_now());
+  const WallTime now = wall_now();
+  const auto ticket = check_ticket(applicant.credentials, applicant.key, issuers_, now);
   if (ticket) return {.account = ticket->account};
   if (!registered_only || applicant.address.family == Address::Family::local) return {};
-  return {"this server admits registered players only, and " + std::string(to_string(ticket.error()))};
+  std::string why =
+      "this server admits registered players only, and " + std::string(to_string(ticket.error()));
+  if (ticket.error() == TicketFault::expired) why += ": the server's clock says " + to_string(now);
+  return {std::move(why)};
 }
 
 }  // namespace tb::host

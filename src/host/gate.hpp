@@ -22,12 +22,13 @@ class Gate {
   /// Takes over the filters if anyone has changed their file, and returns whether it did.
   [[nodiscard]] Result<bool> refresh();
 
-  /// Says later whether an edit reached the disk. It is not `valid` if there is no state folder.
-  using Saving = std::future<Result<>>;
+  /// Says later whether an edit reached the disk, with no text if so. It is not `valid` if there is no state
+  /// folder.
+  using Saving = std::future<Result<std::string>>;
   /// The rule holds at once, and until the server stops even if it cannot be saved.
-  [[nodiscard]] Result<Saving> add(Side side, const FilterRule& rule);
+  [[nodiscard]] Result<Saving> add(FilterSide side, const FilterRule& rule);
   /// The rule comes back if its removal cannot be saved.
-  [[nodiscard]] Result<Saving> remove(Side side, const Subject& subject);
+  [[nodiscard]] Result<Saving> remove(FilterSide side, const FilterSubject& subject);
   /// Takes keys in hexadecimal, parted by spaces or commas.
   [[nodiscard]] Result<> trust(std::string_view issuers);
 

@@ -1,13 +1,14 @@
 #include <cassert>
 #include <tickback/version.hpp>
 
+#include "host/build_time.hpp"
 #include "host/host_impl.hpp"
 
 namespace tb {
 namespace {
 
-/// Each command may read a file, so a long queue is spread over ticks.
-constexpr std::size_t commands_per_tick = 4;
+/// A long queue, or a long file, is spread over ticks.
+constexpr std::size_t commands_per_tick = 16;
 
 bool is_loopback(const Address& address) {
   constexpr decltype(Address::host) ipv6_loopback{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
@@ -31,7 +32,7 @@ Host::Impl::~Impl() {
   agones_.reset();
   // Outside the lock, since its thread may be waiting for that.
   std::unique_lock lock(log_mutex_);
-  const std::unique_ptr<RconServer> rcon = std::move(rcon_);
+  const std::unique_ptr<host::RconServer> rcon = std::move(rcon_);
   lock.unlock();
 }
 
@@ -59,7 +60,7 @@ ServerConfig Host::Impl::server_config() {
   config.timeout = wanted.timeout;
   config.bytes_per_second = wanted.bytes_per_second;
   config.allow_switches = wanted.allow_switches;
-  config.logon = {Text<512>(settings_.motd), Text<64>(config_.game.version), Text<32>(build_time())};
+  config.logon = {Text<512>(settings_.motd), Text<64>(config_.game.version), Text<32>(host::build_time())};
   return config;
 }
 
@@ -74,9 +75,7 @@ Result<> Host::Impl::start(Game& game, Bytes level) {
   if (config_.agones) agones_ = std::make_unique<host::Agones>(*config_.agones, pulse_, sink());
 
   if (settings_.registered_only && settings_.ticket_issuers.empty())
-    log({"nobody can join: registered_only is on, and ticket_issuers is empty",
-         {},
-         LogRecord::Level::warning});
+    log({"nobody can join: registered_only is on, and ticket_issuers is empty", {}, LogLevel::warning});
   warn_of_unreachable_masters();
   log({"server key " + match_->server.public_key().hex()});
   log({"listening on " + to_string(match_->socket.address())});
@@ -102,13 +101,13 @@ Result<> Host::Impl::open_match(Game& game, Bytes level) {
   if (!server) return fail(server.error());
 
   auto match = std::make_unique<Match>(std::move(*socket), std::move(*server));
-  Result<QueryResponder> responder = QueryResponder::create(
+  Result<query::Responder> responder = query::Responder::create(
       match->server,
       {.game = config_.game.id, .facts = [this] { return facts(); }, .masters = config_.masters});
   if (!responder) return fail(responder.error());
-  match->responder = std::make_unique<QueryResponder>(std::move(*responder));
-  match->entrance =
-      std::make_unique<FilteredEndpoint>(*match->responder, gate_.filters(), Side::clients, config_.masters);
+  match->responder = std::make_unique<query::Responder>(std::move(*responder));
+  match->entrance = std::make_unique<access::FilteredEndpoint>(*match->responder, gate_.filters(),
+                                                               FilterSide::clients, config_.masters);
   match_ = std::move(match);
   return {};
 }
@@ -126,19 +125,17 @@ Result<> Host::Impl::open_monitor() {
 Result<> Host::Impl::open_rcon() {
   if (!config_.rcon) return {};
   if (rcon_) rcon_->set_password(settings_.rcon_password);
-  if (settings_.rcon_password.empty())
-    log({"RCON is off until rcon_password is set", {}, LogRecord::Level::warning});
+  if (settings_.rcon_password.empty()) log({"RCON is off until rcon_password is set", {}, LogLevel::warning});
   if (rcon_ || settings_.rcon_password.empty()) return {};
 
-  Result<RconServer> rcon = RconServer::listen(*config_.rcon, console, settings_.rcon_password, sink());
+  Result<host::RconServer> rcon =
+      host::RconServer::listen(*config_.rcon, console, settings_.rcon_password, sink());
   if (!rcon) return fail(rcon.error());
   log({"serving RCON", {{"address", to_string(rcon->address())}}});
   if (!is_loopback(rcon->address()))
-    log({"RCON is open beyond this machine, and sends its password in clear text",
-         {},
-         LogRecord::Level::warning});
+    log({"RCON is open beyond this machine, and sends its password in clear text", {}, LogLevel::warning});
   const std::lock_guard lock(log_mutex_);
-  rcon_ = std::make_unique<RconServer>(std::move(*rcon));
+  rcon_ = std::make_unique<host::RconServer>(std::move(*rcon));
   return {};
 }
 
@@ -161,7 +158,7 @@ void Host::Impl::warn_of_unreachable_masters() {
     if (is_reachable) continue;
     log({"this master cannot be reached from the server's address, and will not list it",
          {{"master", to_string(master)}, {"address", to_string(match_->socket.address())}},
-         LogRecord::Level::warning});
+         LogLevel::warning});
   }
 }
 

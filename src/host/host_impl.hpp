@@ -2,11 +2,13 @@
 
 #include <mutex>
 #include <tickback/host.hpp>
-#include <tickback/rcon.hpp>
 
+#include "access/filtered_endpoint.hpp"
+#include "access/wall_time.hpp"
 #include "host/agones.hpp"
 #include "host/gate.hpp"
 #include "host/monitor.hpp"
+#include "host/rcon_server.hpp"
 
 namespace tb {
 
@@ -18,8 +20,8 @@ class Host::Impl {
 
     UdpSocket socket;
     Server server;
-    std::unique_ptr<QueryResponder> responder;
-    std::unique_ptr<FilteredEndpoint> entrance;
+    std::unique_ptr<query::Responder> responder;
+    std::unique_ptr<access::FilteredEndpoint> entrance;
   };
 
   Impl(HostSettings& settings, HostConfig config, host::Gate gate);
@@ -58,6 +60,7 @@ class Host::Impl {
   // In chores.cpp.
   void do_chores(Time now);
   void watch(const ClientInfo& client);
+  void follow_wall_clock();
   void remove_rejected();
   void measure(const ServerFacts& summary);
   /// The facts, less the players.
@@ -75,11 +78,11 @@ class Host::Impl {
 
   // In filter_commands.cpp.
   void add_filter_commands();
-  [[nodiscard]] Result<std::vector<Subject>> subjects_of(const std::string& who) const;
-  Output add_rules(Side side, FilterRule::Action action, std::span<const Subject> subjects, Arguments terms);
-  Output remove_rule(Side side, const std::string& subject);
+  [[nodiscard]] Result<std::vector<FilterSubject>> subjects_of(const std::string& who) const;
+  Output add_rules(FilterSide side, FilterRule::Action action, std::span<const FilterSubject> subjects,
+                   Arguments terms);
+  Output remove_rule(FilterSide side, const std::string& subject);
   Result<> answer_once_saved(Result<host::Gate::Saving> edit);
-  [[nodiscard]] std::string list_rules(std::string_view part) const;
 
   HostSettings& settings_;
   HostConfig config_;
@@ -91,11 +94,12 @@ class Host::Impl {
   std::tuple<bool, bool, std::string> announced_;
   std::vector<Seat> seats_;
   int refusals_to_log_ = 0;  ///< Before the next chores, so that strangers cannot flood the log.
+  access::WallClockWatch wall_clock_;
   host::Metrics metrics_;
   host::Pulse pulse_;
 
   std::mutex log_mutex_;  ///< Also guards `rcon_` against the other threads, which log.
-  std::unique_ptr<RconServer> rcon_;
+  std::unique_ptr<host::RconServer> rcon_;
   std::unique_ptr<host::Monitor> monitor_;
   std::unique_ptr<host::Agones> agones_;
 };

@@ -104,7 +104,8 @@ class PageServer final : public HttpServer {
       port = -1;
     }
     if (port < 0) {
-      return fail("cannot bind TCP " + to_string(address) + ": " + std::generic_category().message(errno),
+      return fail("cannot bind TCP " + to_string(address) +
+                      " for the metrics: " + std::generic_category().message(errno),
                   Error::Kind::system);
     }
     address_ = {address.family, address.host, static_cast<std::uint16_t>(port)};

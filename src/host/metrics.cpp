@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <tickback/version.hpp>
-
 #include "console/text.hpp"
+#include "host/build_time.hpp"
 
 namespace tb::host {
 namespace {

@@ -4,8 +4,9 @@
 #include <array>
 #include <span>
 #include <string>
-#include <tickback/query.hpp>
 #include <tickback/server.hpp>
+
+#include "query/responder.hpp"
 
 namespace tb::host {
 
@@ -34,7 +35,7 @@ struct Metrics {
   int players = 0, bots = 0, seats = 0;
   bool draining = false;
   ServerStats server;
-  QueryResponder::Stats queries;
+  query::Responder::Stats queries;
   std::uint64_t dropped_filtered = 0, send_failures = 0;
   std::array<std::uint64_t, 32> endings{};  ///< By `Disconnect::Reason`.
   Histogram tick_time{tick_bounds}, ping{ping_bounds}, loss_in{loss_bounds}, loss_out{loss_bounds};

@@ -16,6 +16,7 @@ using host::RconFrame;
 class RconClient::Impl {
  public:
   static constexpr std::size_t max_answer_size = std::size_t{16} << 20;
+  static constexpr std::string_view logged_out = "logged out, since the password has changed";
 
   Impl(const Address& server, Duration timeout) : server_(server), timeout_(timeout) {}
   Impl(const Impl&) = delete;
@@ -52,11 +53,18 @@ class RconClient::Impl {
       const Result<RconFrame> frame = expect(deadline);
       if (!frame && answer && has_ended_) return *answer;  // as after `quit`
       if (!frame) return fail(frame.error());
-      if (frame->id == RconFrame::refused) return broken("logged out, since the password has changed");
+      if (frame->id == RconFrame::refused) return broken(logged_out);
       if (frame->id == id) (answer ? *answer : answer.emplace()) += frame->body;
       if (frame->id == id_) return answer.value_or("");
     }
     return broken("the answer is longer than 16 MB");
+  }
+
+  Result<std::string> read(Time deadline) {
+    return receive(deadline).and_then([this](const std::optional<RconFrame>& frame) -> Result<std::string> {
+      if (frame && frame->id == RconFrame::refused) return broken(logged_out);
+      return frame ? frame->body : "";
+    });
   }
 
   /// Nothing if the deadline passes.
@@ -68,10 +76,13 @@ class RconClient::Impl {
       std::array<char, 16384> block;
       const ssize_t size = recv(socket_, block.data(), block.size(), 0);
       has_ended_ = size == 0 || (size < 0 && errno != EAGAIN);
+      is_closed = size == 0 && received_.empty();
       if (has_ended_) return broken("the server closed the connection");
       if (size > 0) received_.append(block.data(), static_cast<std::size_t>(size));
     }
   }
+
+  bool is_closed = false;  ///< In good order.
 
  private:
   Result<RconFrame> expect(Time deadline) {
@@ -131,10 +142,8 @@ Result<> RconClient::follow() {
   return impl_->run("follow", false).map([](const std::string& /*empty*/) {});
 }
 
-Result<std::string> RconClient::read(Duration wait) {
-  return impl_->receive(monotonic_now() + wait).map([](const std::optional<RconFrame>& frame) {
-    return frame ? frame->body : "";
-  });
-}
+Result<std::string> RconClient::read(Duration wait) { return impl_->read(monotonic_now() + wait); }
+
+bool RconClient::closed() const { return impl_->is_closed; }
 
 }  // namespace tb

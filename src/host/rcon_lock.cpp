@@ -2,6 +2,8 @@
 
 #include <sodium.h>
 
+#include "access/subject.hpp"
+
 namespace tb::host {
 namespace {
 
@@ -25,7 +27,7 @@ void RconLock::set_password(std::string_view password) {
 
 RconLock::Verdict RconLock::check(Time now, const Address& from, std::string_view password) {
   std::erase_if(forgiven_at_, [now](const auto& entry) { return entry.second <= now; });
-  const AddressRange household = AddressRange::household_of(from);
+  const AddressRange household = access::household_of(from);
   const auto known = forgiven_at_.find(household);
   const Time forgiven_at = known != forgiven_at_.end() ? known->second : now;
   if (forgiven_at - now > failure_cost * (failures_at_once - 1) || forgiven_at_.size() == max_households)

@@ -1,3 +1,5 @@
+#include "host/rcon_server.hpp"
+
 #include <algorithm>
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
@@ -5,7 +7,6 @@
 #include <asio/steady_timer.hpp>
 #include <atomic>
 #include <cstring>
-#include <tickback/rcon.hpp>
 #include <tickback/udp.hpp>
 
 #include "host/rcon_frames.hpp"
@@ -13,11 +14,10 @@
 #include "host/thread.hpp"
 #include "udp/socket_address.hpp"
 
-namespace tb {
+namespace tb::host {
 namespace {
 
 using asio::ip::tcp;
-using host::RconFrame;
 
 constexpr std::size_t max_sessions = 32;
 constexpr Duration time_to_log_in = 10s;
@@ -63,11 +63,11 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
       acceptor_ = tcp::acceptor(io_, endpoint);
       address = address_of(acceptor_.local_endpoint());
     } catch (const std::system_error& error) {
-      return fail("cannot bind TCP " + to_string(wanted) + ": " + error.code().message(),
+      return fail("cannot bind TCP " + to_string(wanted) + " for RCON: " + error.code().message(),
                   Error::Kind::system);
     }
     accept();
-    thread_ = host::start_thread([this] {
+    thread_ = start_thread([this] {
       io_.run();
       wind_down();
     });
@@ -86,7 +86,12 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
         if (!std::exchange(session->logged_in, false)) continue;
         session->deadline.expires_after(time_to_log_in);
         await_login(session);
-        if (session->follow_id) close(session);
+        if (!std::exchange(session->follow_id, std::nullopt)) continue;
+        // Told so, since a bare close means that the server has stopped.
+        --followers_;
+        session->unsent = RconFrame{RconFrame::refused, RconFrame::login_reply}.encode();
+        session->is_closing = true;
+        advance(session);
       }
     });
   }
@@ -168,7 +173,7 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
     while (s.socket.is_open() && s.in_flight.empty()) {
       if (s.lines_missed > 0 && s.follow_id) {
         const LogRecord gap{
-            "fell behind", {{"lines_missed", std::to_string(s.lines_missed)}}, LogRecord::Level::warning};
+            "fell behind", {{"lines_missed", std::to_string(s.lines_missed)}}, LogLevel::warning};
         s.unsent += RconFrame{*s.follow_id, RconFrame::response, gap.text() + "\n"}.encode();
         s.lines_missed = 0;
       }
@@ -225,7 +230,7 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
   }
 
   void log_in(RconSession& session, const RconFrame& request) {
-    using Verdict = host::RconLock::Verdict;
+    using Verdict = RconLock::Verdict;
 
     const Time now = monotonic_now();
     const Verdict verdict = lock_.check(now, session.peer, request.body);
@@ -237,7 +242,7 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
     next_warning_at_ = now + 1s;
     log_({verdict == Verdict::wrong ? "wrong RCON password" : "RCON login throttled",
           {{"from", to_string(session.peer)}},
-          LogRecord::Level::warning});
+          LogLevel::warning});
   }
 
   /// The console calls it from its own thread, perhaps when the session or this server has gone.
@@ -271,7 +276,7 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
   tcp::acceptor acceptor_{io_};
   asio::steady_timer pause_{io_};
   std::vector<Session> sessions_;  ///< Oldest first.
-  host::RconLock lock_;
+  RconLock lock_;
   Time next_warning_at_;
   std::atomic<int> followers_ = 0, posted_lines_ = 0;
   std::atomic<std::uint64_t> unposted_lines_ = 0;
@@ -302,4 +307,4 @@ const Address& RconServer::address() const { return impl_->address; }
 void RconServer::set_password(std::string password) { impl_->set_password(std::move(password)); }
 void RconServer::publish(const LogRecord& record) { impl_->publish(record); }
 
-}  // namespace tb
+}  // namespace tb::host

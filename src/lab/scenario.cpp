@@ -2,15 +2,50 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <map>
 #include <tickback/scenario.hpp>
+#include <utility>
 
 namespace tb {
 namespace {
 
 constexpr std::int64_t format_version = 1;
 constexpr std::size_t max_clients = 2048;
+constexpr std::size_t max_scenario_size = std::size_t{1} << 20;
+/// `count` copies what a client has, so these bound the memory that a short file can ask for.
+constexpr std::size_t max_stretches = 1024, max_client_options = 32, max_client_option_size = 512;
+constexpr int max_key_dots = 32;
 constexpr double max_seconds = 1e7;
 constexpr Duration default_reorder_delay = 30ms;
+
+std::string lower_case_of(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+/// The first line with too many dots that could part a key, or 0. toml++ bounds the depth of brackets but not
+/// of such keys, and would overflow its stack. A dot between digits is let off once for each value.
+int line_with_deep_key(std::string_view text) {
+  const auto is_digit = [&](std::size_t at) {
+    return at < text.size() && text[at] >= '0' && text[at] <= '9';
+  };
+  int line = 1;
+  int dots = 0;
+  bool may_be_number = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\n') {
+      ++line;
+      dots = 0;
+    } else if (text[at] == '=' || text[at] == ',') {
+      may_be_number = true;
+    } else if (text[at] == '.' && at > 0 && text[at - 1] != '.') {
+      const bool is_decimal = std::exchange(may_be_number, false) && is_digit(at - 1) && is_digit(at + 1);
+      if (!is_decimal && ++dots > max_key_dots) return line;
+    }
+  }
+  return 0;
+}
 
 /// Reads a parsed file into a Scenario. After the first mistake it goes on quietly, and keeps that one.
 class ScenarioReader {
@@ -19,24 +54,31 @@ class ScenarioReader {
 
   Result<Scenario> read(const toml::table& root) {
     Scenario scenario;
-    for (const auto& [key, node] : root) read_top(key.str(), node, scenario);
+    const Keys keys = table("the file", root);
+    // First, since a newer file may be wrong in any other way too.
+    if (const auto version = keys.find("version");
+        version != keys.end() && version->second->value<std::int64_t>() != format_version)
+      complain(*version->second, "this program reads scenarios of version 1");
+    for (const auto& [key, node] : keys) {
+      if (key != "version") read_top(key, *node, scenario);
+    }
     if (error_) return fail(*error_);
     return scenario;
   }
 
  private:
+  /// By their names in lower case.
+  using Keys = std::map<std::string, const toml::node*, std::less<>>;
+
   void read_top(std::string_view key, const toml::node& node, Scenario& scenario) {
-    if (key == "version") {
-      if (node.value<std::int64_t>() != format_version)
-        complain(node, "this program reads scenarios of version 1");
-    } else if (key == "seed") {
+    if (key == "seed") {
       scenario.seed = static_cast<std::uint64_t>(whole(key, node, 0, INT64_MAX));
     } else if (key == "duration_s") {
       scenario.duration = from_seconds(number(key, node, 0.001, max_seconds));
     } else if (key == "match") {
-      for (const auto& [name, value] : table(key, node)) scenario.match.push_back(option(name.str(), value));
+      for (const auto& [name, value] : table(key, node)) scenario.match.push_back(option(name, *value));
     } else if (key == "client") {
-      for (const toml::node& client : list(key, node)) read_client(table(key, client), scenario);
+      for (const toml::node& client : list(key, node)) read_client(client, scenario);
     } else {
       complain(node,
                fmt::format(
@@ -45,25 +87,29 @@ class ScenarioReader {
     }
   }
 
-  void read_client(const toml::table& keys, Scenario& scenario) {
+  void read_client(const toml::node& whole_client, Scenario& scenario) {
+    const Keys keys = table("client", whole_client);
     Scenario::Client client;
     client.seat.up.reorder_delay = client.seat.down.reorder_delay = default_reorder_delay;
     std::int64_t count = 1;
     for (const auto& [key, node] : keys) {
       if (key == "count") {
-        count = whole("count", node, 1, max_clients);
-      } else if (key != "up" && key != "down" && !read_seat(key.str(), node, client.seat)) {
-        client.options.push_back(option(key.str(), node));
+        count = whole("count", *node, 1, max_clients);
+      } else if (key != "up" && key != "down" && !read_seat(key, *node, client.seat)) {
+        const Scenario::Option& added = client.options.emplace_back(option(key, *node));
+        if (client.options.size() > max_client_options ||
+            key.size() + added.value.size() > max_client_option_size)
+          complain(*node, "a client takes at most 32 keys of the game's, of 512 bytes each");
       }
     }
     // Last, as they override what was given for both directions.
     read_direction("up", keys, client.seat.up);
     read_direction("down", keys, client.seat.down);
-    if (const Result<> fine = validate(client.seat); !fine) complain(keys, fine.error().message);
+    if (const Result<> fine = validate(client.seat); !fine) complain(whole_client, fine.error().message);
     if (scenario.clients.size() + static_cast<std::size_t>(count) > max_clients) {
-      return complain(keys, fmt::format("a scenario takes at most {} clients", max_clients));
+      return complain(whole_client, fmt::format("a scenario takes at most {} clients", max_clients));
     }
-    scenario.clients.insert(scenario.clients.end(), static_cast<std::size_t>(count), client);
+    if (!error_) scenario.clients.insert(scenario.clients.end(), static_cast<std::size_t>(count), client);
   }
 
   bool read_seat(std::string_view key, const toml::node& node, Seat& seat) {
@@ -87,14 +133,14 @@ class ScenarioReader {
     return true;
   }
 
-  void read_direction(std::string_view name, const toml::table& client, LinkConditions& link) {
-    const toml::node* keys = client.get(name);
-    if (keys == nullptr) return;
-    for (const auto& [key, node] : table(name, *keys)) {
+  void read_direction(std::string_view name, const Keys& client, LinkConditions& link) {
+    const auto keys = client.find(name);
+    if (keys == client.end()) return;
+    for (const auto& [key, node] : table(name, *keys->second)) {
       if (key == "delay_ms") {
-        link.delay = milliseconds("delay_ms", node);
-      } else if (!read_link(key.str(), node, link)) {
-        complain(node, fmt::format("unknown key '{}' in a client's {} link", key.str(), name));
+        link.delay = milliseconds("delay_ms", *node);
+      } else if (!read_link(key, *node, link)) {
+        complain(*node, fmt::format("unknown key '{}' in a client's {} link", key, name));
       }
     }
   }
@@ -128,12 +174,16 @@ class ScenarioReader {
   std::vector<Stretch> stretches(std::string_view key, const toml::node& node) {
     std::vector<Stretch> all;
     for (const toml::node& item : list(key, node)) {
-      const toml::table& keys = table(key, item);
+      if (all.size() == max_stretches) {
+        complain(item, fmt::format("a client takes at most {} {}", max_stretches, key));
+        break;
+      }
+      const Keys keys = table(key, item);
       if (keys.size() != 2 || !keys.contains("at_s") || !keys.contains("length_ms")) {
         complain(item, fmt::format("each of {} is written {{ at_s = 5, length_ms = 300 }}", key));
         break;
       }
-      all.push_back({seconds("at_s", *keys.get("at_s")), milliseconds("length_ms", *keys.get("length_ms"))});
+      all.push_back({seconds("at_s", *keys.at("at_s")), milliseconds("length_ms", *keys.at("length_ms"))});
     }
     std::ranges::sort(all, {}, &Stretch::start);
     return all;
@@ -141,7 +191,7 @@ class ScenarioReader {
 
   Cheat cheat(const toml::node& node) {
     constexpr std::array<std::string_view, 4> names{"none", "backdate_shots", "freeze_view", "fast_clock"};
-    const auto* name = std::ranges::find(names, node.value_or(std::string_view{}));
+    const auto* name = std::ranges::find(names, lower_case_of(node.value_or(std::string_view{})));
     if (name != names.end()) return static_cast<Cheat>(name - names.begin());
     complain(node, fmt::format("cheat must be one of {}", fmt::join(names, ", ")));
     return Cheat::none;
@@ -185,10 +235,17 @@ class ScenarioReader {
   }
   double percent(std::string_view key, const toml::node& node) { return number(key, node, 0, 100) / 100; }
 
-  const toml::table& table(std::string_view key, const toml::node& node) {
-    if (node.is_table()) return *node.as_table();
-    complain(node, fmt::format("{} must hold a table of keys", key));
-    return no_table_;
+  Keys table(std::string_view key, const toml::node& node) {
+    Keys keys;
+    if (!node.is_table()) {
+      complain(node, fmt::format("{} must hold a table of keys", key));
+      return keys;
+    }
+    for (const auto& [name, value] : *node.as_table()) {
+      if (!keys.emplace(lower_case_of(name.str()), &value).second)
+        complain(value, fmt::format("'{}' is also written in another letter case; keep to one", name.str()));
+    }
+    return keys;
   }
 
   const toml::array& list(std::string_view key, const toml::node& node) {
@@ -203,13 +260,17 @@ class ScenarioReader {
 
   std::string_view file_name_;
   std::optional<Error> error_;
-  toml::table no_table_;
   toml::array no_list_;
 };
 
 }  // namespace
 
 Result<Scenario> parse_scenario(std::string_view text, std::string_view file_name) {
+  if (text.size() > max_scenario_size)
+    return fail(fmt::format("{}:1: the scenario is larger than 1 MiB", file_name));
+  if (const int line = line_with_deep_key(text); line != 0)
+    return fail(fmt::format("{}:{}: a line may have at most {} dots outside its numbers", file_name, line,
+                            max_key_dots));
   try {
     return ScenarioReader(file_name).read(toml::parse(text));
   } catch (const toml::parse_error& error) {

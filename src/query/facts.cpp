@@ -4,6 +4,7 @@
 #include <array>
 
 #include "access/text.hpp"
+#include "console/text.hpp"
 #include "query/wire.hpp"
 
 namespace tb::query {
@@ -30,7 +31,7 @@ std::string_view hostname_key(Detail detail) { return detail == Detail::info ? "
 /// The format has no escapes: a backslash would start a key, and a quote end a name. Some browsers paste
 /// values into a console, where a semicolon starts a command.
 std::string wire_text(std::string_view text, std::size_t max_size) {
-  return access::plain_text(text, max_size, "\\\";");
+  return console::plain_text(text, max_size, "\\\";");
 }
 
 std::string pair_text(std::string_view key, const std::string& value) {

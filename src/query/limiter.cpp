@@ -6,6 +6,8 @@
 #include <bit>
 #include <cstring>
 
+#include "access/subject.hpp"
+
 namespace tb::query {
 namespace {
 
@@ -50,7 +52,7 @@ void Limiter::spend(Time now, const Address& address, std::int64_t amount) {
 }
 
 std::size_t Limiter::place_of(const Address& address) const {
-  return hash_({address.family, AddressRange::household_of(address).host}) % households_.size();
+  return hash_({address.family, access::household_of(address).host}) % households_.size();
 }
 
 }  // namespace tb::query

@@ -2,6 +2,8 @@
 #include <map>
 #include <tickback/master.hpp>
 
+#include "access/subject.hpp"
+#include "access/wall_time.hpp"
 #include "query/facts.hpp"
 #include "query/limiter.hpp"
 #include "query/server_list.hpp"
@@ -92,10 +94,10 @@ struct Master::Impl {
   [[nodiscard]] bool has_room_for(const Address& server) const {
     if (std::ssize(servers) >= config.max_servers) return false;
     if (query::is_loopback(server)) return true;
-    const AddressRange household = AddressRange::household_of(server);
+    const AddressRange household = access::household_of(server);
     int count = 0;
     for (auto next = servers.lower_bound({household.family, household.host});
-         next != servers.end() && AddressRange::household_of(next->first) == household; ++next) {
+         next != servers.end() && access::household_of(next->first) == household; ++next) {
       ++count;
     }
     return count < config.max_per_address;
@@ -133,6 +135,7 @@ struct Master::Impl {
   std::map<Address, ListedServer, query::AddressOrder> servers;
   query::Outbox outbox;
   WallTime wall_time{};
+  access::WallClockWatch wall_clock;
   Time sweep_at = Time::min();
   Stats stats;
 };
@@ -151,10 +154,10 @@ void Master::receive(Time now, const Address& from, Bytes datagram) {
   const std::string_view message = query::message_in(datagram).value_or("");
   const bool is_heartbeat = message.starts_with("heartbeat");
   const bool is_info = message.starts_with("infoResponse");
-  const Side side = is_heartbeat || is_info ? Side::servers : Side::clients;
+  const FilterSide side = is_heartbeat || is_info ? FilterSide::servers : FilterSide::clients;
   Stats& stats = impl_->stats;
   if (!impl_->filters.of(side).accepts(from, impl_->wall_time)) {
-    ++(side == Side::servers ? stats.filtered_servers : stats.filtered_clients);
+    ++(side == FilterSide::servers ? stats.filtered_servers : stats.filtered_clients);
   } else if (message.empty() || datagram.size() > max_datagram_size) {
     ++stats.dropped_malformed;
   } else if (is_heartbeat) {
@@ -168,6 +171,7 @@ void Master::receive(Time now, const Address& from, Bytes datagram) {
 
 void Master::update(Time now, WallTime wall_time) {
   impl_->wall_time = wall_time;
+  if (impl_->wall_clock.jump(now, wall_time)) ++impl_->stats.clock_jumps;
   if (now < impl_->sweep_at) return;
   impl_->sweep_at = now + 1s;
   impl_->stats.expired +=

@@ -1,11 +1,12 @@
+#include "query/responder.hpp"
+
 #include <algorithm>
-#include <tickback/query.hpp>
 
 #include "query/facts.hpp"
 #include "query/limiter.hpp"
 #include "query/wire.hpp"
 
-namespace tb {
+namespace tb::query {
 namespace {
 
 constexpr Duration least_heartbeat_gap = 1s;
@@ -16,19 +17,19 @@ Result<> check_responder(const ResponderConfig& config) {
   if (!config.facts) return fail("facts: a responder needs a function that gives them");
   if (config.masters.size() > 16) return fail("masters: at most 16 are allowed");
   for (const Address& master : config.masters) {
-    if (!query::is_unicast(master)) return fail("masters: none can be at " + to_string(master));
+    if (!is_unicast(master)) return fail("masters: none can be at " + to_string(master));
   }
   if (config.heartbeat_period < 1s || config.heartbeat_period > 10min) {
     return fail("heartbeat_period: it must be from 1 s to 10 min");
   }
-  return query::check_game(config.game)
-      .and_then([&] { return query::check_limit(config.replies_per_address, "replies_per_address"); })
-      .and_then([&] { return query::check_limit(config.replies_in_all, "replies_in_all"); });
+  return check_game(config.game)
+      .and_then([&] { return check_limit(config.replies_per_address, "replies_per_address"); })
+      .and_then([&] { return check_limit(config.replies_in_all, "replies_in_all"); });
 }
 
 }  // namespace
 
-struct QueryResponder::Impl {
+struct Responder::Impl {
   /// Where a server stands with one master.
   struct Registration {
     Address master;
@@ -62,10 +63,9 @@ struct QueryResponder::Impl {
       ++stats.dropped_busy;
       return;
     }
-    const std::vector<std::string_view> words = query::request_words(message);
+    const std::vector<std::string_view> words = request_words(message);
     const std::string_view challenge = words.size() > 1 ? words[1] : "";
-    if (words.empty() || (words[0] != "getinfo" && words[0] != "getstatus") ||
-        !query::is_challenge(challenge)) {
+    if (words.empty() || (words[0] != "getinfo" && words[0] != "getstatus") || !is_challenge(challenge)) {
       ++stats.dropped_malformed;
       return;
     }
@@ -79,8 +79,8 @@ struct QueryResponder::Impl {
       registration->gap = config.heartbeat_period;
       registration->retry = first_heartbeat_retry;
     }
-    const query::Detail detail = words[0] == "getinfo" ? query::Detail::info : query::Detail::status;
-    outbox.post(from, query::write_reply({detail, std::string(challenge), config.game, config.facts()}));
+    const Detail detail = words[0] == "getinfo" ? Detail::info : Detail::status;
+    outbox.post(from, write_reply({detail, std::string(challenge), config.game, config.facts()}));
     ++stats.answered;
   }
 
@@ -96,48 +96,48 @@ struct QueryResponder::Impl {
 
   Endpoint& server;
   ResponderConfig config;
-  query::Limiter limiter;
+  Limiter limiter;
   std::vector<Registration> registrations;
-  query::Outbox outbox;
+  Outbox outbox;
   Stats stats;
 };
 
-Result<QueryResponder> QueryResponder::create(Endpoint& server, ResponderConfig config) {
+Result<Responder> Responder::create(Endpoint& server, ResponderConfig config) {
   if (const Result<> checked = check_responder(config); !checked) return fail(checked.error());
-  return QueryResponder(std::make_unique<Impl>(server, std::move(config)));
+  return Responder(std::make_unique<Impl>(server, std::move(config)));
 }
 
-QueryResponder::QueryResponder(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
-QueryResponder::QueryResponder(QueryResponder&& other) noexcept = default;
-QueryResponder& QueryResponder::operator=(QueryResponder&& other) noexcept = default;
-QueryResponder::~QueryResponder() = default;
+Responder::Responder(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Responder::Responder(Responder&& other) noexcept = default;
+Responder& Responder::operator=(Responder&& other) noexcept = default;
+Responder::~Responder() = default;
 
-void QueryResponder::receive(Time now, const Address& from, Bytes datagram) {
-  if (const std::optional<std::string_view> message = query::message_in(datagram)) {
+void Responder::receive(Time now, const Address& from, Bytes datagram) {
+  if (const std::optional<std::string_view> message = message_in(datagram)) {
     impl_->answer(now, from, *message);
   } else {
     impl_->server.receive(now, from, datagram);
   }
 }
 
-void QueryResponder::update(Time now) {
+void Responder::update(Time now) {
   for (Impl::Registration& registration : impl_->registrations) {
     const Duration gap = registration.news ? least_heartbeat_gap : registration.gap;
     if (now >= registration.sent_at + gap) impl_->send_heartbeat(now, registration);
   }
 }
 
-void QueryResponder::announce() {
+void Responder::announce() {
   for (Impl::Registration& registration : impl_->registrations) registration.news = true;
 }
 
-std::span<const Datagram> QueryResponder::drain() {
+std::span<const Datagram> Responder::drain() {
   // Most ticks have no reply to add, and then nothing is copied.
   if (impl_->outbox.empty()) return impl_->server.drain();
   impl_->outbox.post(impl_->server.drain());
   return impl_->outbox.drain();
 }
 
-const QueryResponder::Stats& QueryResponder::stats() const { return impl_->stats; }
+const Responder::Stats& Responder::stats() const { return impl_->stats; }
 
-}  // namespace tb
+}  // namespace tb::query

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <initializer_list>
 #include <tickback/map.hpp>
@@ -46,12 +47,31 @@ std::optional<Material> liquid_of(const BrushSource& brush) {
   return std::nullopt;
 }
 
+/// Without the folder that Quake 2 and 3 put before it.
+std::string_view texture_name(const BrushSource& brush) {
+  return std::string_view(brush.texture).substr(brush.texture.rfind('/') + 1);
+}
+
+/// In Quake 2 and 3 a brush marks what its entity turns about, and the map compiler makes a key of it.
+void add_origin_key(MapEntity& entity, const BrushSource& marker) {
+  const Result<Brush> brush = make_brush(marker.planes);
+  if (!brush || brush->faces.empty()) return;
+  const Vec3 centre = (brush->bounds.min + brush->bounds.max) / 2;
+  std::string value;
+  for (const float number : {centre.x, centre.y, centre.z}) {
+    std::array<char, 32> digits{};
+    value.append(value.empty() ? "" : " ")
+        .append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+  }
+  entity.keys.push_back({"origin", std::move(value), marker.line});
+}
+
 /// Nothing for a brush that only guides the map compiler or monsters.
 std::optional<Material> material_of(const BrushSource& brush, std::string_view classname) {
   constexpr std::uint32_t player_clip_flag = 0x10000;
-  // Quake 2 and 3 put a folder before the name.
-  const std::string_view name = std::string_view(brush.texture).substr(brush.texture.rfind('/') + 1);
-  if (is_one_of(name, {"hint", "hintskip", "areaportal", "clusterportal", "monsterclip", "botclip"})) {
+  const std::string_view name = texture_name(brush);
+  if (is_one_of(name, {"hint", "hintskip", "areaportal", "clusterportal", "antiportal", "lightgrid",
+                       "monsterclip", "botclip", "donotenter", "nodrop", "nodrawnonsolid", "origin"})) {
     return std::nullopt;
   }
   if (is_one_of(name, {"clip", "playerclip"}) || (brush.content_flags & player_clip_flag) != 0) {
@@ -110,6 +130,7 @@ class MapBuilder {
     }
     for (const BrushSource& brush_source : source.brushes) {
       const std::optional<Material> material = material_of(brush_source, entity.classname);
+      if (texture_name(brush_source) == "origin") add_origin_key(entity, brush_source);
       if (!material) continue;
       Result<Brush> brush = make_brush(brush_source.planes, *material);
       if (!brush) return refuse(brush_source.line, brush.error().message);

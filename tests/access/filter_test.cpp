@@ -1,5 +1,7 @@
 #include <tickback/random.hpp>
 
+#include "access/filter_file.hpp"
+#include "access/filtered_endpoint.hpp"
 #include "access/subject.hpp"
 #include "access/support.hpp"
 
@@ -7,7 +9,7 @@ namespace tb::test {
 namespace {
 
 Result<Filters> read_rules(const std::string& lines) {
-  return Filters::parse("tickback filters 1\n" + lines, "f");
+  return access::parse_filters("tickback filters 1\n" + lines, "f");
 }
 
 TEST(Filter, TheNarrowestRuleDecidesInAnyOrder) {
@@ -100,7 +102,7 @@ TEST(FilterText, RulesAreWrittenAsTheyAreRead) {
         "reject 192.0.2.0/24 until 2032-02-29T23:59:59Z # flooding"}) {
     EXPECT_EQ(to_string(read_rules("clients " + line).value().clients.rules()[0]), line);
   }
-  EXPECT_EQ(to_string(parse_subject("::ffff:192.0.2.0/120").value()), "192.0.2.0/24");
+  EXPECT_EQ(to_string(parse_filter_subject("::ffff:192.0.2.0/120").value()), "192.0.2.0/24");
 }
 
 TEST(FilterText, AMistakeIsNamedWithItsLine) {
@@ -118,8 +120,8 @@ TEST(FilterText, AMistakeIsNamedWithItsLine) {
   EXPECT_FAILS_WITH(read_rules("clients reject 10.0.0.1\nclients accept 10.0.0.1/32"),
                     "f:3: line 2 has another rule");
   EXPECT_TRUE(read_rules("clients reject 10.0.0.1\nclients reject 10.0.0.1\nservers accept 10.0.0.1"));
-  EXPECT_FAILS_WITH(Filters::parse("", "f"), "f:1: the file must start with");
-  EXPECT_FAILS_WITH(Filters::parse("tickback filters 2\n", "f"), "newer Tickback");
+  EXPECT_FAILS_WITH(access::parse_filters("", "f"), "f:1: the file must start with");
+  EXPECT_FAILS_WITH(access::parse_filters("tickback filters 2\n", "f"), "newer Tickback");
 }
 
 TEST(FilterText, AnExpiryIsASpanOrATimeToCome) {
@@ -143,7 +145,8 @@ TEST(FilteredEndpoint, DropsByTheListOfTheSendersSide) {
   } server;
   const Filters filters =
       read_rules("clients reject 10.0.0.0/8 until 2031-05-17T12:00:00Z\nservers reject 192.0.2.0/24").value();
-  FilteredEndpoint filtered(server, filters, Side::clients, {host("10.0.0.9"), host("192.0.2.9")});
+  access::FilteredEndpoint filtered(server, filters, FilterSide::clients,
+                                    {host("10.0.0.9"), host("192.0.2.9")});
   const auto passes = [&](const char* from, std::uint8_t first_byte) {
     const int before = server.received;
     filtered.receive({}, host(from), {&first_byte, 1});
@@ -156,8 +159,8 @@ TEST(FilteredEndpoint, DropsByTheListOfTheSendersSide) {
   EXPECT_FALSE(passes("192.0.2.9", 0xFF));
   filtered.set_wall_time(noon);
   EXPECT_TRUE(passes("10.0.0.1", 1));
-  EXPECT_EQ(filtered.dropped(Side::clients), 2U);
-  EXPECT_EQ(filtered.dropped(Side::servers), 1U);
+  EXPECT_EQ(filtered.dropped(FilterSide::clients), 2U);
+  EXPECT_EQ(filtered.dropped(FilterSide::servers), 1U);
 }
 
 }  // namespace

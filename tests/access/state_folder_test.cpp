@@ -85,7 +85,7 @@ TEST_F(State, ADamagedOrNewerFileIsRefusedAndLeftAlone) {
   }
   for (const char* text : {"", "tickback filters 2\n", "tickback filters 1\nclients rej"}) {
     write("filters.txt", text);
-    EXPECT_FAILS_WITH(folder.add_rule(Side::clients, numbered_rule(1), noon), "filters.txt:");
+    EXPECT_FAILS_WITH(folder.add_rule(FilterSide::clients, numbered_rule(1)), "filters.txt:");
     EXPECT_EQ(read_file(at("filters.txt")), text);
   }
 }
@@ -95,10 +95,12 @@ TEST_F(State, AnEditKeepsWhatWasWrittenByHand) {
   write("filters.txt",
         kept + "clients reject 10.0.0.1 until 2031-01-01\nservers accept ::1\nclients reject ::1\n");
   fs::permissions(at("filters.txt"), fs::perms{0640});
-  const Subject subject = parse_subject("::1").value();
-  ASSERT_TRUE(folder.add_rule(Side::servers, {.subject = subject, .note = "x\nclients reject ::/0"}, noon));
-  EXPECT_TRUE(folder.remove_rule(Side::clients, subject, noon).value());
-  EXPECT_FALSE(folder.remove_rule(Side::clients, subject, noon).value());
+  const FilterSubject subject = parse_filter_subject("::1").value();
+  ASSERT_TRUE(folder.add_rule(FilterSide::servers, {.subject = subject, .note = "x\nclients reject ::/0"}));
+  EXPECT_TRUE(folder.remove_rule(FilterSide::clients, subject).value());
+  EXPECT_FALSE(folder.remove_rule(FilterSide::clients, subject).value());
+  EXPECT_EQ(folder.remove_expired_rules(noon - 365 * 24h).value(), 0U);
+  EXPECT_EQ(folder.remove_expired_rules(noon).value(), 1U);
   EXPECT_EQ(read_file(at("filters.txt")), kept + "servers reject ::1 # x clients reject ::/0\n");
   EXPECT_EQ(fs::status(at("filters.txt")).permissions(), fs::perms{0640});
 }
@@ -107,7 +109,7 @@ TEST_F(State, RefreshFollowsTheFileAndKeepsTheLastGoodRules) {
   Filters filters;
   EXPECT_TRUE(folder.refresh(filters).value());
   EXPECT_FALSE(folder.refresh(filters).value());
-  ASSERT_TRUE(folder.add_rule(Side::clients, numbered_rule(1), noon));
+  ASSERT_TRUE(folder.add_rule(FilterSide::clients, numbered_rule(1)));
   EXPECT_TRUE(folder.refresh(filters).value());
   write("filters.txt", "tickback filters 1\noops\n");
   EXPECT_FAILS_WITH(folder.refresh(filters), "filters.txt:2: ");
@@ -123,7 +125,7 @@ TEST_F(State, EveryRuleThatWasSavedSurvivesAKill) {
     ASSERT_EQ(pipe(receipts.data()), 0);
     const pid_t child = start_child([&] {
       std::size_t next = saved;
-      while (folder.add_rule(Side::clients, numbered_rule(next), noon) && ::write(receipts[1], "+", 1) == 1)
+      while (folder.add_rule(FilterSide::clients, numbered_rule(next)) && ::write(receipts[1], "+", 1) == 1)
         ++next;
       return false;
     });
@@ -151,7 +153,7 @@ TEST_F(State, ProcessesThatShareAFolderLoseNoRuleAndAgreeOnAKey) {
     children.push_back(start_child([&] {
       const Result<SecretKey> key = folder.key("server");
       for (std::size_t i = first; i < first + 10; ++i) {
-        if (!folder.add_rule(Side::clients, numbered_rule(i), noon)) return false;
+        if (!folder.add_rule(FilterSide::clients, numbered_rule(i))) return false;
       }
       return key && key->bytes == folder.key("server").value().bytes;
     }));
@@ -161,12 +163,12 @@ TEST_F(State, ProcessesThatShareAFolderLoseNoRuleAndAgreeOnAKey) {
 }
 
 TEST_F(State, AWriteThatRunsOutOfRoomLeavesTheOldFile) {
-  ASSERT_TRUE(folder.add_rule(Side::clients, numbered_rule(1), noon));
+  ASSERT_TRUE(folder.add_rule(FilterSide::clients, numbered_rule(1)));
   EXPECT_TRUE(child_succeeds(start_child([&] {
     const rlimit room{100, 100};
     std::signal(SIGXFSZ, SIG_IGN);
     return setrlimit(RLIMIT_FSIZE, &room) == 0 &&
-           error_of(folder.add_rule(Side::clients, numbered_rule(2), noon)) ==
+           error_of(folder.add_rule(FilterSide::clients, numbered_rule(2))) ==
                at("filters.txt") + ": cannot save it: File too large";
   })));
   EXPECT_EQ(saved_rules(), 1U);

@@ -6,9 +6,11 @@
 #include <tickback/filters.hpp>
 #include <tickback/udp.hpp>
 
+#include "access/wall_time.hpp"
+
 namespace tb::test {
 
-inline const WallTime noon = *parse_wall_time("2031-05-17T12:00:00Z");
+inline const WallTime noon = *access::parse_wall_time("2031-05-17T12:00:00Z");
 
 inline Address host(std::string_view text) { return resolve(text, 5000).value(); }
 

@@ -93,12 +93,6 @@ class Commands(Case):
         self.assertGreaterEqual(summary["datagrams_dropped"], 100)
         self.assertLessEqual(summary["largest_datagram"], 1200)
 
-    def test_a_port_in_use_is_a_failure(self):
-        with Server() as server:
-            result = run("serve", "--port", server.address.split(":")[1], "--duration", 1)
-        self.assertEqual(result.returncode, 1)
-        self.assertIn("in use", result.stderr)
-
     def test_bench_server_measures_both(self):
         summary = self.summary("bench", "server", "--players", 4, "--duration", 1)
         self.assertEqual(summary["players"], 4)

@@ -66,7 +66,7 @@ class Configuring(OperatorCase):
                      f"set rcon_password {PASSWORD * 30}", f"exec {self.folder}/password", "quit"]:
             result = server.try_rcon(line)
             shown += result.stdout + result.stderr
-        self.assertEqual((result.returncode, server.finish(), follower.finish()), (0, 0, 1))
+        self.assertEqual((result.returncode, server.finish(), follower.finish()), (0, 0, 0))
         self.assertIn("rcon_password = (hidden)", shown)
         self.assertRegex(follower.output, r'(?s)line="set rcon_password \(hidden\)".*line=quit.*stopped')
         self.assertNotIn(PASSWORD, shown + server.log + follower.output)

@@ -21,8 +21,9 @@ for variable in "AGONES_SDK_HTTP_PORT", "TICKBACK_RCON_PASSWORD":
 
 
 def run(*arguments, stdin="", **options):
-    command = [PROGRAM, *map(str, arguments)]
-    return subprocess.run(command, input=stdin, capture_output=True, text=True, errors="replace", timeout=120, **options)
+    """`stdin` is text, or an open file."""
+    streams = {"input" if isinstance(stdin, str) else "stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.run([PROGRAM, *map(str, arguments)], text=True, errors="replace", timeout=120, **{**streams, **options})
 
 
 def eventually(condition, seconds=60):

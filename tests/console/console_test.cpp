@@ -141,6 +141,48 @@ TEST_F(AConsole, FilesCannotRunForEver) {
   EXPECT_TRUE(failure("many").ends_with(":257: no more than 256 settings can be created"));
 }
 
+TEST_F(AConsole, AQueuedFileRunsAFewLinesAtATimeAndBeforeTheNextQueuedLine) {
+  std::string lines;
+  for (int i = 1; i <= 100; ++i) lines += "gravity " + std::to_string(i) + "\n";
+  write("inner.cfg", lines);
+  std::vector<std::string> answers;
+  for (const std::string& line :
+       {"exec " + write("outer.cfg", "exec inner.cfg\noops"), std::string("gravity")})
+    console.push(line, "test", [&](const Console::Output& output) { answers.push_back(shown(output)); });
+  for (gravity = 0; answers.size() < 2; std::this_thread::yield()) {
+    const int before = gravity;
+    console.run_queued(4);
+    ASSERT_LE(gravity, before + 4);
+  }
+  EXPECT_NE(answers[0].find("outer.cfg:2: unknown command"), std::string::npos);
+  EXPECT_EQ(answers[1], R"(gravity = "100")");
+}
+
+TEST_F(AConsole, SlowWorkHoldsBackItsAnswerButNotTheCaller) {
+  std::promise<Console::Output> work;
+  console.add({"slow", "", "", [&](Console::Arguments /*none*/) {
+                 console.answer_after(work.get_future());
+                 return Console::Output("begun");
+               }});
+  std::string answer;
+  console.push("slow", "test", [&](const Console::Output& output) { answer = shown(output); });
+  console.run_queued();
+  EXPECT_EQ(answer, "");
+  work.set_value("done");
+  console.run_queued();
+  EXPECT_EQ(answer, "begun\ndone");
+}
+
+TEST_F(AConsole, AFileMayStateItsVersionAndMustBeUtf8OutsideItsComments) {
+  const auto outcome = [&](std::string_view text) { return shown(console.exec(write("a.cfg", text))); };
+  EXPECT_EQ(outcome("Tickback Config 1\nSET Gravity +5 // caf\xE9"), R"(gravity = "5")");
+  EXPECT_TRUE(
+      outcome("tickback config 2\nset gravity 6").ends_with("from a newer Tickback; this one reads 1"));
+  EXPECT_TRUE(outcome("tickback key 1").ends_with(R"(:1: the file is of the kind "key", not "config")"));
+  EXPECT_TRUE(outcome("\nset motd caf\xE9").ends_with(":2: this line is not UTF-8; save the file as UTF-8"));
+  EXPECT_EQ(std::tie(gravity, motd), std::tuple(5, ""));
+}
+
 TEST_F(AConsole, ASecretIsInNoAnswerAndNoLog) {
   const std::string file = write("slip.cfg", "set rcon_pasword hunter2");
   std::string answers;

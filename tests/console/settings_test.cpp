@@ -64,7 +64,7 @@ TEST_F(ServerSettings, ABadValueChangesNothing) {
   for (const char* text :
        {"cull_hidden=2", "cull_hidden=", "tick_rate=19", "tick_rate=257", "tick_rate=64x", "tick_rate=64.5",
         "tick_rate=", "tick_rate=99999999999", "friction=nan", "friction=inf", "friction=1e99", "friction=-1",
-        "friction=1,5", "friction=1 ", "motd=thirteen long", "rewind=classic", "rewind=0"}) {
+        "friction=1,500", "friction=1 ", "motd=thirteen long", "rewind=classic", "rewind=0"}) {
     EXPECT_NE(refusal(text), "accepted") << text;
     EXPECT_EQ(values(), before);
   }
@@ -79,7 +79,7 @@ TEST_F(ServerSettings, ARefusalNamesTheSettingTheValueAndWhatIsAllowed) {
 
 TEST_F(ServerSettings, AnUnknownNameGetsTheNearestKnownOne) {
   EXPECT_EQ(refusal("tickrate=64"), R"(unknown setting "tickrate"; the nearest is tick_rate)");
-  EXPECT_EQ(settings.get("REWIND").error().message, R"(unknown setting "REWIND"; the nearest is rewind)");
+  EXPECT_EQ(settings.get("REWND").error().message, R"(unknown setting "REWND"; the nearest is rewind)");
   EXPECT_EQ(Settings().get("motd").error().message, R"(unknown setting "motd")");
 }
 

@@ -60,7 +60,7 @@ TEST(DemoFile, ReplaysToTheLiveVerdicts) {
 
 TEST(DemoFile, FormatOneIsKeptForGood) {
   const Demo demo = must(Demo::open(kept_demo));
-  EXPECT_EQ(demo.format(), 1);
+  EXPECT_EQ(demo.format_version(), 1);
   EXPECT_EQ(demo.damage(), std::nullopt);
   const Verdicts verdicts = replay_all(demo);
   EXPECT_EQ(verdicts.disagreements, 0);
@@ -185,7 +185,7 @@ std::string failure_of(const std::string& path, std::size_t backlog) {
 }
 
 TEST(Recorder, AFullDiskStopsTheRecordingAndNotTheMatch) {
-  EXPECT_EQ(failure_of("/dev/full", Recorder::usual_backlog),
+  EXPECT_EQ(failure_of("/dev/full", Recorder::default_backlog),
             "/dev/full: the recording has stopped: No space left on device");
 }
 

@@ -6,9 +6,11 @@
 #include <tickback/client.hpp>
 #include <tickback/files.hpp>
 #include <tickback/host.hpp>
-#include <tickback/version.hpp>
+#include <tickback/tickets.hpp>
 
+#include "host/build_time.hpp"
 #include "host/tcp.hpp"
+#include "host/wall_clock.hpp"
 
 namespace tb::test {
 namespace {
@@ -31,6 +33,8 @@ struct AHost : testing::Test {
   Host& start(HostConfig config = {any_loopback_port}) {
     config.log = [this](const LogRecord& record) {
       if (record.message.starts_with("this master")) unreachable.push_back(record.fields[0].second);
+      if (record.message.starts_with("the wall clock"))
+        clock_jumps.push_back(std::stoll(record.fields[0].second));
       if (record.message.starts_with("serving /metrics")) metrics = resolve(record.fields[0].second).value();
     };
     host = std::make_unique<Host>(Host::create(settings, config).value());
@@ -68,6 +72,7 @@ struct AHost : testing::Test {
   Lobby game, clients_game;
   Address metrics;
   std::vector<std::string> unreachable;
+  std::vector<std::int64_t> clock_jumps;  ///< In seconds.
   std::unique_ptr<Host> host;
   UdpSocket socket = UdpSocket::bind(any_loopback_port).value();
 };
@@ -85,7 +90,7 @@ TEST_F(AHost, ServesAnyGameAndItsSettingsReachTheRunningServer) {
   Client client = connect("Ada");
   play_until(client, Client::State::playing);
   EXPECT_EQ(client.logon().message.view(), "Be kind");
-  EXPECT_EQ(client.logon().built.view(), build_time());
+  EXPECT_EQ(client.logon().built.view(), tb::host::build_time());
   EXPECT_FALSE(client.may_switch());
   console.push("set allow_switches on", "test");
   play_until(client, [&] { return client.may_switch(); });
@@ -159,6 +164,47 @@ TEST_F(AHostWithState, ABanThatCouldNotBeSavedOutlastsTheMendingOfTheFile) {
   std::ofstream(file(), std::ios::app) << "clients reject 192.0.2.3\n";
   tick_until([&] { return lists("192.0.2.3"); });
   EXPECT_FALSE(lists("192.0.2.1"));
+}
+
+TEST_F(AHostWithState, AWallClockThatJumpsEitherWayIsLoggedAndCostsNoPlayerAndNoRule) {
+  Client client = connect("Ada");
+  play_until(client, Client::State::playing);
+  ASSERT_TRUE(host->console().run("ban 192.0.2.1 7d"));
+  for (const std::chrono::seconds by : {365 * 24h, -365 * 24h}) {
+    clock_jumps.clear();
+    {
+      const WrongClock wrong(by);
+      play_until(client, [&] { return clock_jumps.size() == 1; });
+      EXPECT_EQ(lists("192.0.2.1"), by < 0s);
+      ASSERT_TRUE(host->console().run("ban 192.0.2.2"));  // The file is written while the clock is wrong.
+    }
+    play_until(client, [&] { return clock_jumps.size() == 2; });
+    EXPECT_LE(std::abs(clock_jumps.at(0) - by.count()), 2);
+    EXPECT_LE(std::abs(clock_jumps.at(1) + by.count()), 2);
+    EXPECT_TRUE(lists("192.0.2.1"));
+    EXPECT_NE(files::read_text(file()).value().find("192.0.2.1 until"), std::string::npos);
+  }
+  EXPECT_EQ(client.state(), Client::State::playing);
+}
+
+TEST_F(AHost, ATicketThatAWrongClockRefusesIsToldThatTimeAndWorksOnceItIsMended) {
+  const IssuerSecret issuer = IssuerSecret::generate();
+  const SecretKey key = SecretKey::generate();
+  settings.registered_only = true;
+  settings.ticket_issuers = issuer.public_key().hex();
+  ClientConfig config{.server = start().address()};
+  config.key = key;
+  config.credentials = issue_ticket(issuer, "ada", key.public_key(), wall_now() + 24h).value();
+  {
+    const WrongClock wrong(WallTime(std::chrono::sys_days(std::chrono::year(2200) / 6 / 15)) - wall_now());
+    Client early = Client::connect(clients_game, config, monotonic_now()).value();
+    play_until(early, Client::State::disconnected);
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "the ticket has expired: the server's clock says 2200-06",
+                        early.disconnect()->detail);
+  }
+  socket = UdpSocket::bind(any_loopback_port).value();
+  Client client = Client::connect(clients_game, config, monotonic_now()).value();
+  play_until(client, Client::State::playing);
 }
 
 TEST_F(AHost, WarnsOfAMasterThatItsSocketCannotReach) {

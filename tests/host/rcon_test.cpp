@@ -3,6 +3,7 @@
 #include <tickback/rcon.hpp>
 
 #include "host/rcon_lock.hpp"
+#include "host/rcon_server.hpp"
 #include "host/tcp.hpp"
 
 namespace tb::test {
@@ -26,7 +27,7 @@ struct Rcon : testing::Test {
   }
 
   Console console;
-  RconServer server = RconServer::listen(any_loopback_port, console, "pw").value();
+  host::RconServer server = host::RconServer::listen(any_loopback_port, console, "pw").value();
   std::atomic<bool> stopping = false;
   std::thread ticker{[this] {
     for (; !stopping; std::this_thread::sleep_for(1ms)) console.run_queued();
@@ -74,7 +75,8 @@ TEST_F(Rcon, ANewPasswordLogsEveryoneOut) {
   RconClient follower = log_in();
   ASSERT_TRUE(follower.follow());
   server.set_password("new");
-  EXPECT_FALSE(follower.read(60s));
+  EXPECT_TRUE(follower.read(60s).error().message.ends_with("the password has changed"));
+  EXPECT_FALSE(follower.closed());
   EXPECT_FALSE(client.run("echo a"));
   EXPECT_EQ(log_in("new").run("echo a").value(), "a");
   server.set_password("");

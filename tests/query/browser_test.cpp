@@ -19,14 +19,14 @@ class Browsing : public testing::Test {
           .hostname = to_string(address), .clients = 1, .extra = {{"k", "v"}}, .players = {{"red", -2, 30}}};
     };
     hosts[address] = &servers.emplace_back(
-        QueryResponder::create(game, {.facts = facts, .masters = {master_address}}).value());
+        query::Responder::create(game, {.facts = facts, .masters = {master_address}}).value());
   }
 
   void run(Duration span) {
     for (const Time end = now + span; now < end;) {
       master.update(now, {});
       browser.update(now, {});
-      for (QueryResponder& server : servers) server.update(now);
+      for (query::Responder& server : servers) server.update(now);
       std::vector<std::pair<Address, Datagram>> flying;
       for (const auto& [address, host] : hosts) {
         for (const Datagram& datagram : host->drain()) flying.emplace_back(address, datagram);
@@ -53,7 +53,7 @@ class Browsing : public testing::Test {
   Master master = Master::create(filters).value();
   ServerBrowser browser =
       ServerBrowser::create({.tries = 10, .max_servers = 300, .servers = &filters.servers}).value();
-  std::deque<QueryResponder> servers;
+  std::deque<query::Responder> servers;
   std::map<Address, Endpoint*, query::AddressOrder> hosts{{master_address, &master},
                                                           {at("198.51.100.1:9"), &browser}};
 };
@@ -110,7 +110,7 @@ TEST_F(Browsing, OnlyTheAskedServerWithTheChallengeIsHeardAndItsTextIsMadePlain)
 }
 
 TEST_F(Browsing, AMasterCannotAimItAnywhereOrFillItsMemory) {
-  ASSERT_TRUE(filters.servers.add({.subject = parse_subject("10.0.0.0").value()}));
+  ASSERT_TRUE(filters.servers.add({.subject = parse_filter_subject("10.0.0.0").value()}));
   std::vector<Address> listed{at("127.0.0.1:53"), at("[::1]:53"), at("224.0.0.1:1"), at("0.0.0.0:1"),
                               at("10.9.9.9:0")};
   for (int i = 0; i < 400; ++i) listed.push_back(numbered(i));

@@ -1,3 +1,4 @@
+#include "access/filter_file.hpp"
 #include "query/server_list.hpp"
 #include "query/support.hpp"
 
@@ -136,11 +137,19 @@ TEST_F(MasterList, BytesAreLimitedForEachSourceAndInAll) {
   EXPECT_NEAR(bytes_for(1000, numbered), 2'000'000, one_list);
 }
 
+TEST_F(MasterList, AWallClockThatJumpsIsCountedAndDelistsNobody) {
+  enrol(a);
+  for (const std::chrono::seconds wall : {1s, 2s, 999'999'999s, 4s, 5s})
+    master.update(now += 1s, WallTime(wall));
+  EXPECT_EQ(master.stats().clock_jumps, 2U);
+  EXPECT_EQ(listed(), Addresses{a});
+}
+
 TEST_F(MasterList, EachSideHasItsOwnFilter) {
   enrol(a);
   enrol(b);
-  filters =
-      Filters::parse("tickback filters 1\nservers reject 10.0.0.1\nclients reject 10.0.0.2", "").value();
+  filters = access::parse_filters("tickback filters 1\nservers reject 10.0.0.1\nclients reject 10.0.0.2", "")
+                .value();
   wait(1s);
   EXPECT_EQ(challenge_for(a), "");
   EXPECT_EQ(ask(master, now, b, "getservers 1"), Messages{});

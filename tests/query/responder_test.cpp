@@ -33,14 +33,14 @@ class Responder : public testing::Test {
                     .players = {{"red", -3, 40}, {"bot", 7, 0}}};
   int facts_built = 0;
   Echo server;
-  QueryResponder responder = QueryResponder::create(server, {.facts =
-                                                                 [this] {
-                                                                   ++facts_built;
-                                                                   return facts;
-                                                                 },
-                                                             .masters = {master},
-                                                             .entropy = fixed_entropy})
-                                 .value();
+  query::Responder responder = query::Responder::create(server, {.facts =
+                                                                     [this] {
+                                                                       ++facts_built;
+                                                                       return facts;
+                                                                     },
+                                                                 .masters = {master},
+                                                                 .entropy = fixed_entropy})
+                                   .value();
 };
 
 TEST_F(Responder, AnswersInTheFormThatBrowsersRead) {
@@ -123,9 +123,9 @@ TEST_F(Responder, HeartbeatsRepeatUntilChallengedAndThenKeepTheirPeriod) {
 }
 
 TEST_F(Responder, ABadConfigNamesItsField) {
-  const auto error_for = [&](ResponderConfig config) {
+  const auto error_for = [&](query::ResponderConfig config) {
     config.facts = [] { return ServerFacts{}; };
-    const Result<QueryResponder> made = QueryResponder::create(server, config);
+    const Result<query::Responder> made = query::Responder::create(server, config);
     return made ? "" : made.error().message;
   };
   EXPECT_TRUE(error_for({.game = {"two words"}}).starts_with("a game's name"));

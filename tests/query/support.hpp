@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "query/responder.hpp"
+
 namespace tb::test {
 
 using Messages = std::vector<std::string>;

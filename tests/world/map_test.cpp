@@ -71,6 +71,16 @@ TEST(Map, TheTextureDecidesWhatABrushIs) {
   EXPECT_FALSE(blocks(cube_in("func_group", "hint 0 0 0 1 1")));
 }
 
+TEST(Map, QuakeThreesMarkersAreNotWallsAndAnOriginBrushIsThePivot) {
+  EXPECT_FALSE(blocks(cube_in("func_group", "common/lightgrid 0 0 0 0.5 0.5 0 0 0")));
+  const std::string arm =
+      replaced(cube_text(), "( 64 0 0 ) ( 64 0 1 ) ( 64 1 0 )", "( 256 0 0 ) ( 256 0 1 ) ( 256 1 0 )");
+  const Map map =
+      parsed(entity("worldspawn") + entity("func_rotating", arm + cube_text("common/origin 0 0 0 1 1")));
+  EXPECT_EQ(map.movers.at(0).brushes.size(), 1U);
+  EXPECT_EQ(map.movers[0].pivot, (Vec3{32, 32, 32}));
+}
+
 TEST(Map, OtherEntitiesKeepTheirBrushesOutOfTheWorld) {
   for (const char* classname : {"func_illusionary", "trigger_once", "func_door", "func_plat"}) {
     const Map map = cube_in(classname, standard);

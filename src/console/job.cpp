@@ -1,0 +1,123 @@
+#include "console/job.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <tickback/files.hpp>
+
+#include "console/heading.hpp"
+#include "console/text.hpp"
+#include "console/words.hpp"
+
+namespace tb::console {
+namespace {
+
+constexpr std::size_t max_exec_depth = 8;
+constexpr std::size_t max_exec_size = std::size_t{1} << 20;
+
+Result<std::string> read_config(const std::string& path, const std::vector<std::string>& running,
+                                Job::Pipes pipes) {
+  std::error_code ignored;
+  if (pipes == Job::Pipes::refused && std::filesystem::is_other(path, ignored))
+    return fail(path + ": this is not an ordinary file");
+  for (const std::string& other : running) {
+    if (std::filesystem::equivalent(other, path, ignored)) return fail(path + " runs itself");
+  }
+  return files::read_text(path, max_exec_size);
+}
+
+}  // namespace
+
+Result<> Job::open(const std::string& path, Pipes pipes) {
+  std::vector<std::string> running;
+  for (const Job* job = this; job != nullptr; job = job->outer_) {
+    for (const File& file : job->files_) running.push_back(file.place.path);
+  }
+  if (running.size() == max_exec_depth) return fail(path + ": files run each other more than 8 deep");
+  const std::launch policy = pace_ == Pace::blocking ? std::launch::deferred : std::launch::async;
+  files_.push_back({{path}, std::async(policy, read_config, path, std::move(running), pipes)});
+  return {};
+}
+
+void Job::note(const Output& output) {
+  if (!answer_) return;
+  if (output) {
+    const std::string_view lines(output->data(), output->size() - (output->ends_with('\n') ? 1 : 0));
+    if (!lines.empty() && answer_->size() < max_exec_size)
+      answer_->append(answer_->empty() ? "" : "\n") += lines;
+    return;
+  }
+  Error error = output.error();
+  for (; !files_.empty(); files_.pop_back()) {
+    const auto& [path, line] = files_.back().place;
+    error.message = files::fail_at(path, line, error.message).value().message;
+  }
+  answer_ = fail(std::move(error));
+}
+
+std::optional<std::string> Job::next_line() {
+  for (; !awaited_.empty(); awaited_.erase(awaited_.begin())) {
+    if (!can_get(awaited_.front())) return std::nullopt;
+    note(awaited_.front().get());
+  }
+  while (!files_.empty()) {
+    const File& file = files_.back();
+    if (file.reading.valid()) {
+      if (!can_get(file.reading)) return std::nullopt;
+      finish_reading();
+    } else if (file.taken >= file.text.size()) {
+      files_.pop_back();
+    } else if (std::optional<std::string> line = take_line()) {
+      return line;
+    }
+  }
+  return std::nullopt;
+}
+
+void Job::finish_reading() {
+  Result<std::string> text = files_.back().reading.get();
+  if (text) {
+    files_.back().text = std::move(*text);
+    return;
+  }
+  files_.pop_back();
+  note(text);
+}
+
+std::optional<std::string> Job::take_line() {
+  File& file = files_.back();
+  std::string line = file.text.substr(file.taken, file.text.find('\n', file.taken) - file.taken);
+  file.taken += line.size() + 1;
+  ++file.place.line;
+
+  Job* outermost = this;
+  while (outermost->outer_ != nullptr) outermost = outermost->outer_;
+  if (--outermost->lines_left_ < 0) {
+    note(fail("one exec may run at most 20000 lines"));
+    return std::nullopt;
+  }
+  const Result<std::vector<std::string>> words = split_words(line);
+  if (words && !words->empty() && lower_case(words->front()) == "tickback") {
+    note(check_heading(line, "config").map([] { return std::string(); }));
+    return std::nullopt;
+  }
+  // Nothing says which code page such a line is in. Comments, and bytes written as \xNN, do no harm.
+  if (!is_utf8(line) && words && !std::ranges::all_of(*words, is_utf8)) {
+    note(fail("this line is not UTF-8; save the file as UTF-8"));
+    return std::nullopt;
+  }
+  return line;
+}
+
+Job::Output Job::answer() const {
+  if (!answer_) return fail(defuse(answer_.error().message), answer_.error().kind);
+  return defuse(*answer_, "\n");
+}
+
+const Job::Place* Job::place() const {
+  for (const Job* job = this; job != nullptr; job = job->outer_) {
+    if (!job->files_.empty()) return &job->files_.back().place;
+  }
+  return nullptr;
+}
+
+}  // namespace tb::console

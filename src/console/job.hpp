@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <future>
+#include <optional>
+#include <string>
+#include <tickback/console.hpp>
+#include <vector>
+
+namespace tb::console {
+
+/// One line being run: the files that it has opened, the work that it waits for, and its answer so far.
+class Job {
+ public:
+  using Output = Console::Output;
+
+  enum class Pace : std::uint8_t {
+    blocking,  ///< It waits for files and for other threads.
+    polled,    ///< It never waits.
+  };
+
+  /// Whether a pipe or a device may stand for a file. It could be the one that the console is typed on.
+  enum class Pipes : std::uint8_t { refused, allowed };
+
+  /// `outer` is the job whose command started this one, if one did.
+  explicit Job(Pace pace, Job* outer = nullptr) : pace_(pace), outer_(outer) {}
+
+  /// Its lines come next.
+  [[nodiscard]] Result<> open(const std::string& path, Pipes pipes);
+  void await(std::future<Output> work) { awaited_.push_back(std::move(work)); }
+  /// Takes the outcome of a line. A failure ends the job, and gains the place of each open file.
+  void note(const Output& output);
+
+  /// Nothing if the job is done, or must wait.
+  [[nodiscard]] std::optional<std::string> next_line();
+  [[nodiscard]] bool is_done() const { return awaited_.empty() && files_.empty(); }
+  [[nodiscard]] Output answer() const;
+
+  struct Place {
+    std::string path;
+    int line = 0;
+  };
+  /// In the innermost file, or null outside any.
+  [[nodiscard]] const Place* place() const;
+
+ private:
+  static constexpr int max_lines = 20'000;
+
+  struct File {
+    Place place;
+    std::future<Result<std::string>> reading;  ///< Until it has become `text`.
+    std::string text = {};
+    std::size_t taken = 0;
+  };
+
+  template <class T>
+  [[nodiscard]] bool can_get(const std::future<T>& future) const {
+    return pace_ == Pace::blocking || future.wait_for(std::chrono::seconds(0)) != std::future_status::timeout;
+  }
+  void finish_reading();
+  /// Nothing for the heading, or for a line that fails the job.
+  [[nodiscard]] std::optional<std::string> take_line();
+
+  Pace pace_;
+  Job* outer_;
+  std::vector<File> files_;  ///< The innermost is last.
+  std::vector<std::future<Output>> awaited_;
+  Output answer_;
+  int lines_left_ = max_lines;  ///< Only the outermost job's counts.
+};
+
+}  // namespace tb::console
