@@ -19,7 +19,7 @@ namespace tb {
 /// In the form that `resolve` reads, or "local".
 [[nodiscard]] TB_API std::string to_string(const Address& address);
 
-/// A UDP socket that never blocks and never allocates. It holds no buffers: `receive` takes some 45 kB of
+/// A UDP socket that never blocks and never allocates. It holds no buffers: `receive` takes up to 45 kB of
 /// stack instead.
 class TB_API UdpSocket {
  public:
@@ -52,9 +52,9 @@ class TB_API UdpSocket {
   void send(std::span<const Datagram> datagrams);
 
  private:
-  UdpSocket(int descriptor, Address::Family family) : descriptor_(descriptor), family_(family) {}
+  UdpSocket(std::intptr_t handle, Address::Family family) : handle_(handle), family_(family) {}
 
-  int descriptor_;
+  std::intptr_t handle_;
   Address::Family family_;
   Address address_;
   Stats stats_;
@@ -62,7 +62,7 @@ class TB_API UdpSocket {
 
 /// The machine's steady clock, which all of its processes share.
 [[nodiscard]] TB_API Time monotonic_now();
-/// Sleeps until `monotonic_now()` reaches `time`, or a signal is handled.
+/// Sleeps until `monotonic_now()` reaches `time`, or on Linux until a signal is handled.
 TB_API void sleep_until(Time time);
 /// The processor time, user and kernel, that all threads of this process have used.
 [[nodiscard]] TB_API Duration process_cpu_time();

@@ -1,13 +1,10 @@
-#include <arpa/inet.h>
-#include <netdb.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstring>
 #include <tickback/udp.hpp>
 
-#include "udp/socket_address.hpp"
+#include "udp/native.hpp"
 
 namespace tb {
 namespace {
@@ -41,11 +38,12 @@ Result<Address> parse_ipv6(const std::string& host) {
 }
 
 Result<Address> look_up(const std::string& name) {
+  native::start_network();
   addrinfo hints{};
   hints.ai_socktype = SOCK_DGRAM;
   addrinfo* found = nullptr;
   if (const int error = getaddrinfo(name.c_str(), nullptr, &hints, &found); error != 0) {
-    return fail("cannot find the host " + in_quotes(name) + ": " + gai_strerror(error),
+    return fail("cannot find the host " + in_quotes(name) + ": " + native::describe_lookup_error(error),
                 error == EAI_NONAME ? Error::Kind::bad_input : Error::Kind::system);
   }
   // Servers listen on 127.0.0.1 by default, so "localhost" must not become ::1.

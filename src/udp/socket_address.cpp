@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t ipv4_size = 4;
 constexpr std::array<std::uint8_t, 12> mapped_prefix{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF};
 
-Address ipv4_address(const void* host, in_port_t port) {
+Address ipv4_address(const void* host, std::uint16_t port) {
   Address address{.family = Address::Family::ipv4, .port = ntohs(port)};
   std::memcpy(address.host.data(), host, ipv4_size);
   return address;

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <netinet/in.h>
-#include <sys/socket.h>
-
 #include <tickback/datagram.hpp>
+
+#include "udp/berkeley.hpp"
 
 namespace tb {
 

@@ -1,1 +1,1 @@
-tickback_test(udp SOURCES udp_test.cpp LINK tickback::udp)
+tickback_test(udp SOURCES linux_test.cpp udp_test.cpp LINK tickback::udp)

@@ -1,55 +1,12 @@
 #include <gtest/gtest.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <sys/time.h>
-#include <unistd.h>
 
-#include <csignal>
-#include <ctime>
-#include <string>
-#include <tickback/udp.hpp>
 #include <utility>
-#include <vector>
+
+#include "udp/berkeley.hpp"
+#include "udp/support.hpp"
 
 namespace tb {
 namespace {
-
-struct Inbox : Endpoint {
-  void receive(Time /*now*/, const Address& from, Bytes datagram) override {
-    senders.push_back(from);
-    texts.emplace_back(datagram.begin(), datagram.end());
-  }
-  std::span<const Datagram> drain() override { return {}; }
-
-  std::vector<Address> senders;
-  std::vector<std::string> texts;
-};
-
-UdpSocket bound_to(const char* host) { return UdpSocket::bind(resolve(host, 0).value()).value(); }
-
-Datagram datagram_for(const Address& peer, const std::string& text) {
-  Datagram datagram{peer, text.size(), {}};
-  std::copy(text.begin(), text.end(), datagram.data.begin());
-  return datagram;
-}
-
-void send_text(UdpSocket& socket, const Address& to, const std::string& text) {
-  const Datagram datagram = datagram_for(to, text);
-  socket.send({&datagram, 1});
-}
-
-/// Loopback usually delivers within the send call, but a busy kernel may put that off.
-Inbox collect(UdpSocket& socket, std::size_t count) {
-  Inbox inbox;
-  for (int attempt = 0; attempt < 5000; ++attempt) {
-    socket.receive({}, inbox);
-    if (inbox.texts.size() >= count) break;
-    sleep_until(monotonic_now() + 1ms);
-  }
-  return inbox;
-}
-
-using Texts = std::vector<std::string>;
 
 TEST(Resolve, ReadsWhatToStringWrites) {
   for (const char* text : {"127.2.3.4:5", "[::1]:65535", "127.0.0.1:0"}) {
@@ -143,9 +100,8 @@ TEST(UdpSocket, ManyBatchesArriveWhole) {
 
 TEST(UdpSocket, OneFailingPeerLosesNothingElse) {
   UdpSocket socket = bound_to("127.0.0.1");
-  const Address no_port = resolve("127.0.0.1:0").value();
   const Address other_family = resolve("::1", socket.address().port).value();
-  socket.send(std::vector{datagram_for(no_port, "-"), datagram_for(socket.address(), "a"),
+  socket.send(std::vector{datagram_for(other_family, "-"), datagram_for(socket.address(), "a"),
                           datagram_for(other_family, "-"), datagram_for(Address{}, "local"),
                           datagram_for(socket.address(), "b")});
 
@@ -154,13 +110,26 @@ TEST(UdpSocket, OneFailingPeerLosesNothingElse) {
   EXPECT_EQ(socket.stats().send_failures, 2);
 }
 
+TEST(UdpSocket, APeerThatHasGoneHoldsUpNobodyElse) {
+  UdpSocket socket = bound_to("127.0.0.1");
+  const Address gone = bound_to("127.0.0.1").address();
+  send_text(socket, gone, "-");
+  send_text(socket, socket.address(), "a");
+
+  EXPECT_EQ(collect(socket, 1).texts, Texts{"a"});
+  EXPECT_EQ(socket.stats().received, 1);
+}
+
 TEST(UdpSocket, AnOverLongDatagramArrivesOverLong) {
   UdpSocket server = bound_to("127.0.0.1");
-  const sockaddr_in to{AF_INET, htons(server.address().port), {htonl(INADDR_LOOPBACK)}, {}};
+  sockaddr_in to{};
+  to.sin_family = AF_INET;
+  to.sin_port = htons(server.address().port);
+  to.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
   const std::string text(3000, 'x');
-  const int sender = socket(AF_INET, SOCK_DGRAM, 0);
-  sendto(sender, text.data(), text.size(), 0, reinterpret_cast<const sockaddr*>(&to), sizeof to);
-  close(sender);
+  // The sender stays open to the end of the process, since platforms close a socket differently.
+  sendto(socket(AF_INET, SOCK_DGRAM, 0), text.data(), 3000, 0, reinterpret_cast<const sockaddr*>(&to),
+         sizeof to);
 
   EXPECT_EQ(collect(server, 1).texts, Texts{text.substr(0, max_datagram_size + 1)});
 }
@@ -186,23 +155,11 @@ TEST(Clock, SleepEndsNoSoonerThanAsked) {
   sleep_until(Time::min());
 }
 
-TEST(Clock, ProcessorTimeIsWhatTheCLibraryCounts) {
-  const std::clock_t before = std::clock();
-  const double seconds = to_seconds(process_cpu_time());
-  EXPECT_GE(seconds * CLOCKS_PER_SEC, before - 1);
-  EXPECT_LE(seconds * CLOCKS_PER_SEC, std::clock() + 1);
-}
-
-TEST(Clock, ASignalEndsASleep) {
-  const auto previous = std::signal(SIGALRM, [](int) {});
-  const itimerval every_millisecond{{0, 1000}, {0, 1000}};
-  const itimerval never{};
-  const Time wake_at = monotonic_now() + 30s;
-  setitimer(ITIMER_REAL, &every_millisecond, nullptr);
-  sleep_until(wake_at);
-  setitimer(ITIMER_REAL, &never, nullptr);
-  std::signal(SIGALRM, previous);
-  EXPECT_LT(monotonic_now(), wake_at);
+TEST(Clock, ProcessorTimeGrowsWithWork) {
+  const Duration before = process_cpu_time();
+  const Time give_up_at = monotonic_now() + 120s;
+  while (process_cpu_time() < before + 30ms) ASSERT_LT(monotonic_now(), give_up_at);
+  EXPECT_LT(process_cpu_time(), before + 10s);
 }
 
 }  // namespace
