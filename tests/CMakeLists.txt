@@ -47,6 +47,7 @@ endfunction()
 
 add_test(NAME Example.Hello COMMAND hello)
 add_test(NAME Example.Racer COMMAND racer)
+add_test(NAME Example.Tactical COMMAND tactical)
 
 add_subdirectory(access)
 add_subdirectory(arena)
