@@ -1,0 +1,28 @@
+# Part of the tests, and for scripts/cross a project of its own.
+if(NOT TARGET tickback::core)
+  cmake_minimum_required(VERSION 3.25)
+  project(portable LANGUAGES CXX)
+  set(TICKBACK_COMPONENTS link projectile udp world)
+  set(TICKBACK_WERROR ON)
+  add_subdirectory(../.. tickback)
+endif()
+
+cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+add_executable(portable game.cpp main.cpp match.cpp peers.cpp queries.cpp walks.cpp)
+tickback_strict(portable)
+tickback_cold(portable)
+target_compile_definitions(portable PRIVATE TICKBACK_ROOT="${root}")
+target_link_libraries(portable PRIVATE tickback::link tickback::projectile tickback::udp tickback::world)
+add_custom_target(pin_hashes COMMAND portable pin VERBATIM)
+
+add_test(NAME Portable.HashesAreThosePinned COMMAND portable check)
+add_test(NAME Portable.TwoProcessesPlay COMMAND bash -o pipefail -c [["$0" serve | "$0" join]] $<TARGET_FILE:portable>)
+
+if(WIN32)
+  set(GOOGLETEST_DIR /usr/src/googletest/googletest CACHE PATH "GoogleTest's sources")
+  add_executable(udp_test ../udp/udp_test.cpp ${GOOGLETEST_DIR}/src/gtest-all.cc ${GOOGLETEST_DIR}/src/gtest_main.cc)
+  set_target_properties(udp_test PROPERTIES UNITY_BUILD OFF)
+  target_compile_options(udp_test PRIVATE -O0)
+  target_include_directories(udp_test PRIVATE .. ${root}/src ${GOOGLETEST_DIR} ${GOOGLETEST_DIR}/include)
+  target_link_libraries(udp_test PRIVATE tickback::udp ws2_32)
+endif()
