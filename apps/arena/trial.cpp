@@ -66,9 +66,12 @@ tb::Result<TrialResults> run_trial(Trial trial) {
   LevelCache levels(LevelCache::Navigation::with);
   if (trial.prepared) levels.keep({trial.level, trial.prepared});
   Arena arena(levels, {trial.seed, trial.targets ? &*trial.targets : nullptr, sink});
+  Arena twin(levels);
+  tb::StepCheck check(arena, twin);
+  tb::Game& game = trial.check_steps ? static_cast<tb::Game&>(check) : arena;
   Meters meters;
   std::deque<WatchedBot> bots;
-  tb::Result<tb::Lab> lab = tb::Lab::create(arena, trial.server, trial.level, trial.seed);
+  tb::Result<tb::Lab> lab = tb::Lab::create(game, trial.server, trial.level, trial.seed);
   if (!lab) return tb::fail(lab.error());
 
   if (!trial.record.empty()) {
@@ -107,7 +110,8 @@ tb::Result<TrialResults> run_trial(Trial trial) {
                       arena.deaths(),
                       welfare.counts(),
                       arena.rules().cull_hidden ? std::optional(meters.sight.counts()) : std::nullopt,
-                      arena.stop_recording()};
+                      arena.stop_recording(),
+                      trial.check_steps ? std::optional(check.findings()) : std::nullopt};
 }
 
 }  // namespace arena

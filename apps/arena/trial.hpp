@@ -2,6 +2,7 @@
 
 #include <tickback/lab.hpp>
 #include <tickback/shots.hpp>
+#include <tickback/step_check.hpp>
 
 #include "arena/recorded_targets.hpp"
 #include "arena/remote_error.hpp"
@@ -31,6 +32,7 @@ struct Trial {
   std::function<bool(tb::Duration)> progress = {};
   /// `level` as it was prepared, with navigation. Without it the map is parsed again.
   std::shared_ptr<const Level> prepared = {};
+  bool check_steps = false;
 };
 
 struct TrialResults {
@@ -41,6 +43,7 @@ struct TrialResults {
   Welfare::Counts welfare;
   std::optional<SightCounts> sight;  ///< With `cull_hidden`.
   tb::Result<> recording = {};
+  std::optional<tb::StepFindings> steps = std::nullopt;  ///< With `check_steps`.
 };
 
 /// The weapon of a bot that was given none: each that hits at once, in turn.

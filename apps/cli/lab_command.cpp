@@ -47,6 +47,12 @@ void summarise(const arena::TrialResults& results, Summary& summary) {
     summary.add("enemies_missing", results.sight->missing);
     summary.add("enemies_withheld_share", results.sight->share_withheld());
   }
+  if (results.steps) {
+    std::vector<std::string> faults;
+    for (const tb::StepFault& fault : results.steps->faults) faults.push_back(to_string(fault));
+    summary.add("steps_checked", results.steps->steps);
+    summary.add("step_faults", faults);
+  }
   summary.add_clients(results.lab.clients);
   summary.add_server(results.lab.server);
 }
@@ -61,9 +67,14 @@ tb::Result<> check_attendance(const arena::TrialResults& results) {
   return {};
 }
 
+tb::Result<> check_faults(const arena::TrialResults& results) {
+  if (!results.steps || results.steps->faults.empty()) return {};
+  return tb::fail("the game's step has faults: see step_faults", tb::Error::Kind::system);
+}
+
 /// Plays the match again under each other kind of rewinding, to set the three side by side.
 tb::Result<std::string> make_page(const LabPlan& plan, const arena::TrialResults& results) {
-  tb::LabReport report{"Tickback lab report", plan.facts, results.lab, {}, {}};
+  tb::LabReport report{"Tickback lab report", plan.facts, results.lab, {}, {}, results.steps};
   tb::Hitboxes target;
   arena::hitboxes_of({}, target);
   report.target.assign(target.shapes().begin(), target.shapes().end());
@@ -85,7 +96,7 @@ tb::Result<std::string> make_page(const LabPlan& plan, const arena::TrialResults
   return to_html(report);
 }
 
-tb::Result<> lab(const LabOptions& options, Summary& summary) {
+tb::Result<> lab(const LabOptions& options, bool check_steps, Summary& summary) {
   const tb::Result<LabPlan> plan = LabPlan::make(options);
   if (!plan) return tb::fail(plan.error());
   tb::Result<ShotLog> shots = ShotLog::create(options.run.shot_log);
@@ -96,6 +107,7 @@ tb::Result<> lab(const LabOptions& options, Summary& summary) {
   arena::Trial trial = plan->trial;
   trial.server.measure_fields = page->is_open();
   trial.shots = shots->sink();
+  trial.check_steps = check_steps;
   trial.record = options.record;
   trial.progress = progress_of("lab", trial.duration);
   catch_interrupts();
@@ -116,20 +128,23 @@ tb::Result<> lab(const LabOptions& options, Summary& summary) {
   return page->close()
       .and_then([&] { return shots->close(); })
       .and_then([&] { return results->recording; })
-      .and_then([&] { return check_attendance(*results); });
+      .and_then([&] { return check_attendance(*results); })
+      .and_then([&] { return check_faults(*results); });
 }
 
 }  // namespace
 
 void add_lab(const Command& program) {
   auto& options = program.keep<LabOptions>();
+  auto& check_steps = program.keep<bool>();
   const Command command = program.add("lab", "Plays a whole match in virtual time",
-                                      [&](Summary& summary) { return lab(options, summary); });
+                                      [&](Summary& summary) { return lab(options, check_steps, summary); });
   command.text({"scenario", "FILE.toml", "Flags override it"}, options.scenario);
   command.number({"--players", "N", "By default the scenario's, or 8"}, {1, 2048}, options.players);
   command.text({"--motion", "FILE.csv", "Targets follow these paths in open space"}, options.motion);
   command.text({"--html", "FILE", "Writes a report, playing each kind of rewinding"}, options.html);
   command.text({"--record", "FILE", "Writes a demo, which must not exist yet"}, options.record);
+  command.toggle("--check-steps", "Runs each step again, and names what is not repeatable", check_steps);
   options.client.add_flags(command);
   options.match.add_flags(command);
   options.run.add_flags(command, "30");

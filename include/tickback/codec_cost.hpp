@@ -15,18 +15,18 @@ struct CodecCost {
   double encode_ns = 0, decode_ns = 0;
 };
 
-/// Recorded states of some entities of one type, whatever it is.
-struct Recording {
-  std::function<void(Types&, Capacity)> describe;
-  std::span<const Duration> times;  ///< Of the snapshots, at least a millisecond apart.
+/// The states through which some entities of one type went.
+struct Trajectories {
+  std::function<void(Types&, Capacity)> describe;  ///< Names the type, with that capacity.
+  std::span<const Duration> times;                 ///< Of the snapshots, at least a millisecond apart.
   std::size_t entities = 0;
   std::function<const void*(std::size_t snapshot, std::size_t entity)> state;
 };
 
-/// Runs a recording through the snapshot codec as others would be sent it, learning as a server does. Each
+/// Runs them through the snapshot codec as others would be sent it, learning as a server does. Each
 /// snapshot is coded against the one nearest to `baseline_age` old and the one before that, then decoded and
 /// compared.
-[[nodiscard]] TB_API Result<CodecCost> measure_codec(const Recording& recording,
+[[nodiscard]] TB_API Result<CodecCost> measure_codec(const Trajectories& trajectories,
                                                      Duration baseline_age = 100ms);
 
 }  // namespace tb

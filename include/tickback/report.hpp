@@ -4,6 +4,7 @@
 #include <tickback/export.hpp>
 #include <tickback/lab.hpp>
 #include <tickback/shots.hpp>
+#include <tickback/step_check.hpp>
 #include <vector>
 
 namespace tb {
@@ -24,8 +25,9 @@ struct LabReport {
   std::vector<Fact> facts;  ///< How the match was set up.
   LabResults results;
   std::vector<Shots> shots;
-  std::vector<Hitbox>
-      target;  ///< A typical target about the origin, drawn as seen along +x behind the shots.
+  /// A typical target about the origin, drawn as seen along +x behind the shots.
+  std::vector<Hitbox> target;
+  std::optional<StepFindings> steps = std::nullopt;  ///< If a StepCheck ran.
 };
 
 /// One self-contained HTML page, with no scripts.

@@ -127,36 +127,37 @@ class CodecRun {
 
 }  // namespace
 
-Result<CodecCost> measure_codec(const Recording& recording, Duration baseline_age) {
-  if (recording.times.empty() || recording.entities == 0 || recording.entities > Slots::max_slots) {
-    return fail("a recording needs a snapshot, and from 1 to 16,384 entities");
+Result<CodecCost> measure_codec(const Trajectories& trajectories, Duration baseline_age) {
+  if (trajectories.times.empty() || trajectories.entities == 0 || trajectories.entities > Slots::max_slots) {
+    return fail("measuring the codec takes a snapshot, and from 1 to 16,384 entities");
   }
   const Result<Catalog> catalog = Catalog::build([&](Types& types) {
     types.command<NoCommand>("none");
-    recording.describe(types, {.unowned = static_cast<int>(recording.entities)});
+    trajectories.describe(types, {.unowned = static_cast<int>(trajectories.entities)});
   });
   if (!catalog) return fail(catalog.error());
-  if (catalog->entities.size() != 1) return fail("a recording is of one entity type");
+  if (catalog->entities.size() != 1) return fail("the trajectories must be of one entity type");
   const Result<Slots> slots = Slots::create(*catalog, 0);
   if (!slots) return fail(slots.error());
 
   CodecRun run(*slots, baseline_age);
   const Layout& layout = catalog->entities.front().seen;
   Tick last{-1};
-  for (std::size_t snapshot = 0; snapshot < recording.times.size(); ++snapshot) {
-    const Tick tick{(recording.times[snapshot] - recording.times.front()) / 1ms};
+  for (std::size_t snapshot = 0; snapshot < trajectories.times.size(); ++snapshot) {
+    const Tick tick{(trajectories.times[snapshot] - trajectories.times.front()) / 1ms};
     if (tick <= std::exchange(last, tick)) return fail("snapshots must be at least a millisecond apart");
     const std::span<Code> frame = run.frame_for(tick);
     for (Slot slot = 0; slot < slots->count(); ++slot) {
       slots->seen(frame, slot)[0] = life_code(0, true);
-      layout.pack(recording.state(snapshot, slot), lanes_of(slots->seen(frame, slot)));
+      layout.pack(trajectories.state(snapshot, slot), lanes_of(slots->seen(frame, slot)));
     }
     if (!run.send(tick))
       return fail("snapshot " + std::to_string(snapshot) + " did not decode to what was coded",
                   Error::Kind::system);
   }
   const auto each = [&](auto total) {
-    return static_cast<double>(total) / static_cast<double>(recording.times.size() * recording.entities);
+    return static_cast<double>(total) /
+           static_cast<double>(trajectories.times.size() * trajectories.entities);
   };
   return CodecCost{each(run.record_bits) / 8 + each(run.codebook_bytes), each(run.codebook_bytes),
                    each(run.encoding.count()), each(run.decoding.count())};

@@ -41,6 +41,15 @@ std::string facts_section(const LabReport& report) {
   return html + "</dl>";
 }
 
+std::string steps_section(const std::optional<StepFindings>& findings) {
+  if (!findings) return {};
+  std::string html = fmt::format("<h2>The step</h2><p>{} steps were run again, and compared.{}</p>",
+                                 findings->steps, findings->faults.empty() ? " No fault was found." : "");
+  for (const StepFault& fault : findings->faults)
+    html += fmt::format(R"(<p class="robbed">{}</p>)", escape_html(to_string(fault)));
+  return html;
+}
+
 std::string shots_section(const LabReport& report) {
   if (report.shots.empty()) return {};
   std::string html =
@@ -118,12 +127,13 @@ std::string clients_section(const LabResults& results) {
 }  // namespace
 
 std::string to_html(const LabReport& report) {
-  return fmt::format(R"(<!doctype html><html lang="en"><head><meta charset="utf-8">)"
-                     R"(<meta name="viewport" content="width=device-width, initial-scale=1">)"
-                     "<title>{}</title><style>{}</style></head><body>\n{}\n{}\n{}\n{}\n{}\n</body></html>\n",
-                     escape_html(report.title), style, facts_section(report), shots_section(report),
-                     corrections_section(report.results), bandwidth_section(report.results),
-                     clients_section(report.results));
+  return fmt::format(
+      R"(<!doctype html><html lang="en"><head><meta charset="utf-8">)"
+      R"(<meta name="viewport" content="width=device-width, initial-scale=1">)"
+      "<title>{}</title><style>{}</style></head><body>\n{}\n{}\n{}\n{}\n{}\n{}\n</body></html>\n",
+      escape_html(report.title), style, facts_section(report), steps_section(report.steps),
+      shots_section(report), corrections_section(report.results), bandwidth_section(report.results),
+      clients_section(report.results));
 }
 
 }  // namespace tb

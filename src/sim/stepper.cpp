@@ -7,6 +7,7 @@ namespace tb {
 Stepper::Stepper(const Catalog& catalog, Entities& entities, const History& seen, const Tunings& tunings,
                  TickRate rate)
     : command_(catalog.command()),
+      event_types_(catalog.events),
       entities_(entities),
       tunings_(tunings),
       rate_(rate),
@@ -42,7 +43,10 @@ void Step::despawn(EntityId id) {
   if (stepper_.entities_.owner(id) == stepper_.client_) stepper_.entities_.despawn(id);
 }
 
-void Step::emit(TypeKey key, const void* event) { stepper_.on_event(stepper_.events_.pack(key, event)); }
+void Step::emit(TypeKey key, const void* event) {
+  const Item item = stepper_.events_.pack(key, event);
+  if (!stepper_.screen_event_ || stepper_.screen_event_(item, event)) stepper_.on_event(item);
+}
 
 View Stepper::frame(Frame frame, Posed& posed) {
   if (!posed.tick) pose_frame(frame, posed.scene);

@@ -33,9 +33,15 @@ class Stepper {
 
  private:
   friend Step;
+  friend class StepRunner;  // The lab's, which runs a step more than once.
+
+  [[nodiscard]] static Stepper& behind(Step& step) { return step.stepper_; }
 
   Step step_{*this};
   const Type& command_;
+  std::span<const Type> event_types_;
+  /// If set, it is shown each event with the game's struct, and says whether the event goes out.
+  std::function<bool(const Item&, const void*)> screen_event_;
   Entities& entities_;
   const Tunings& tunings_;
   TickRate rate_;

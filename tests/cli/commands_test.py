@@ -40,6 +40,15 @@ class Commands(Case):
         self.assertEqual(self.summary("lab", scenario, "--duration", 6), first)
         self.assertEqual(self.summary("lab", scenario, "--duration", 3, "--players", 2)["players"], 2)
 
+    def test_lab_checks_the_step_and_plays_the_same_match(self):
+        lab, page = ("lab", "--players", 3, "--duration", 3), self.folder / "report.html"
+        checked = self.summary(*lab, "--check-steps", "--html", page)
+        steps = checked.pop("steps_checked")
+        self.assertGreaterEqual(steps, checked["commands_run"])
+        self.assertEqual(checked.pop("step_faults"), [])
+        self.assertEqual(checked, self.summary(*lab))
+        self.assertIn(f"{steps} steps were run again, and compared. No fault was found.", page.read_text())
+
     def test_a_lab_that_nobody_got_into_is_a_failure(self):
         self.assertEqual(run("lab", "--duration", 2, "--loss", 100).returncode, 1)
 

@@ -1,1 +1,1 @@
-tickback_test(lab SOURCES lab_test.cpp LINK tickback::lab)
+tickback_test(lab SOURCES lab_test.cpp step_check_test.cpp LINK tickback::lab)

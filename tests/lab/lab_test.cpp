@@ -101,10 +101,12 @@ TEST(ShotJudge, CountsEachWayThatTwoSidesCanDiffer) {
 TEST(Report, UsersTextStaysText) {
   const std::string nasty = "<script>\"&";
   LabReport report{nasty, {{nasty, nasty}}, {}, {{nasty, {}}}, {}};
+  report.steps = {1, {{.where = nasty, .example = nasty}}};
   report.results.corrections_by_field[nasty] = 1;
   report.results.field_costs.push_back({nasty, 8});
   const std::string html = to_html(report);
   EXPECT_EQ(html.find("<script"), std::string::npos);
+  EXPECT_NE(html.find("&#38; is not deterministic"), std::string::npos);
   EXPECT_NE(html.find("&#60;script&#62;&#34;&#38;"), std::string::npos);
 }
 
