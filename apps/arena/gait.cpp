@@ -84,6 +84,20 @@ bool walk_doom(Player& me, const Input& input, const Surroundings& around) {
   return outcome.started_running;
 }
 
+/// The models' bodies have members that the arena sets before each move, or copies out after it. Those do not
+/// travel, so they are not kept.
+void drop_scratch(Player& me) {
+  me.body.size = tb::quake::standing_box;
+  me.blitz = {.origin = {},
+              .spare = me.blitz.spare,
+              .recovery_left = me.blitz.recovery_left,
+              .thrown = me.blitz.thrown,
+              .velocity = {}};
+  me.doom.origin = {};
+  me.doom.eye = tb::doom::Body{}.eye;
+  me.doom.on_ground = false;
+}
+
 float gravity_of(const Rules& rules) {
   switch (rules.movement) {
     case Movement::quake: return rules.physics.gravity;
@@ -95,12 +109,14 @@ float gravity_of(const Rules& rules) {
 }  // namespace
 
 bool walk(Player& me, const Input& input, const Surroundings& around) {
+  bool started_running = false;
   switch (around.level.rules.movement) {
     case Movement::quake: walk_quake(me, input, around); break;
     case Movement::blitz: walk_blitz(me, input, around); break;
-    case Movement::doom: return walk_doom(me, input, around);
+    case Movement::doom: started_running = walk_doom(me, input, around); break;
   }
-  return false;
+  drop_scratch(me);
+  return started_running;
 }
 
 void soar(Player& me, const Input& input, const Level& level, float dt) {
@@ -140,6 +156,7 @@ void arrive(Player& player, const tb::Trigger::Teleport& where, Movement movemen
   if (movement == Movement::doom) {
     tb::doom::teleport(player.doom, where.origin - feet_to_origin, where.yaw);
     if (where.freeze == 0) player.doom.freeze_left = 0;
+    drop_scratch(player);
   }
   fling(player, tb::forward({0, where.yaw}) * where.speed, movement);
 }

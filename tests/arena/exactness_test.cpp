@@ -81,6 +81,25 @@ TEST_P(Exactness, SoItIsWhenDeadReckoningOrFiringLasers) {
 
 INSTANTIATE_TEST_SUITE_P(Places, Exactness, testing::Range<std::size_t>(0, places.size()));
 
+TEST(ArenaStep, PassesTheCheckWhichChangesNothing) {
+  for (const Movement movement : {Movement::quake, Movement::doom, Movement::blitz}) {
+    Trial trial = trial_on(builtin_map(), {.movement = movement});
+    trial.server.tick_rate = 32;
+    trial.duration = 15s;
+    for (const Weapon weapon : {Weapon::shotgun, Weapon::rail, Weapon::rocket, Weapon::laser})
+      trial.entrants.push_back({{.fps = 30}, weapon});
+    const TrialResults plain = run_trial(trial).value();
+    trial.check_steps = true;
+    const TrialResults checked = run_trial(trial).value();
+
+    for (const tb::StepFault& fault : checked.steps->faults) ADD_FAILURE() << to_string(fault);
+    EXPECT_GE(checked.steps->steps, plain.lab.server.commands.run);
+    EXPECT_EQ(checked.lab.server.state_hash, plain.lab.server.state_hash);
+    EXPECT_EQ(checked.shots.disagreements, plain.shots.disagreements);
+    EXPECT_GT(checked.shots.shots, 0U);
+  }
+}
+
 RemoteError dead_reckon_in(const std::string& place, Extrapolator extrapolator, tb::Duration duration,
                            double fps = 144) {
   Trial trial = trial_in(place, Mode::practice, extrapolator);
