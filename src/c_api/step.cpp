@@ -1,0 +1,118 @@
+#include "c_api/step.hpp"
+
+#include "c_api/untyped.hpp"
+#include "c_api/values.hpp"
+
+using namespace tb::c;
+using tb::Untyped;
+
+tb_status tb_step_get_info(tb_context* tb, tb_step step, tb_step_info* info) {
+  return call(tb, __func__, [&](Context& context) {
+    const tb::Step& running = context.get<LentStep>(step.id).step();
+    write_sized(info, "info",
+                {.client = running.client().seat,
+                 .tick_rate = running.rate().hz,
+                 .dt = running.dt(),
+                 .tick = running.tick().number});
+  });
+}
+
+tb_status tb_step_input(tb_context* tb, tb_step step, void* command, size_t size) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& lent = context.get<LentStep>(step.id);
+    const HostType& type = lent.game.only(TB_COMMAND, command, size);
+    type.copy(Untyped::input(lent.step(), type.key()), command);
+  });
+}
+
+tb_status tb_step_tuning(tb_context* tb, tb_step step, void* tuning, size_t size) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& lent = context.get<LentStep>(step.id);
+    const HostType& type = lent.game.only(TB_TUNING, tuning, size);
+    type.copy(Untyped::tuning(lent.step(), type.key()), tuning);
+  });
+}
+
+tb_status tb_step_next(tb_context* tb, tb_step step, tb_type_id type, tb_row* row, void* state, size_t size) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& lent = context.get<LentStep>(step.id);
+    const HostType& entity = lent.game.type(type, TB_ENTITY, state, size);
+    return entity.copy_next(Untyped::own(lent.step(), entity.key()), row, state,
+                            [&](tb::EntityId) { return lent.step().client(); });
+  });
+}
+
+tb_status tb_step_set(tb_context* tb, tb_step step, tb_type_id type, tb_entity_id entity, const void* state,
+                      size_t size) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& lent = context.get<LentStep>(step.id);
+    const HostType& wanted = lent.game.type(type, TB_ENTITY, state, size);
+    const tb::RawRows own = Untyped::own(lent.step(), wanted.key());
+    for (std::size_t index = 0; entity != 0 && index < own.count; ++index) {
+      if (own.keys[index].value != entity) continue;
+      wanted.copy(state, static_cast<std::byte*>(own.values) + index * size);
+      return TB_OK;
+    }
+    return TB_NONE;
+  });
+}
+
+tb_status tb_step_spawn(tb_context* tb, tb_step step, tb_type_id type, const void* state, size_t size,
+                        tb_entity_id* entity) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& lent = context.get<LentStep>(step.id);
+    present(entity, "entity");
+    *entity = Untyped::spawn(lent.step(), lent.game.type(type, TB_ENTITY, state, size).key(), state).value;
+    return ok_if(*entity != 0);
+  });
+}
+
+tb_status tb_step_despawn(tb_context* tb, tb_step step, tb_entity_id entity) {
+  return call(tb, __func__,
+              [&](Context& context) { context.get<LentStep>(step.id).step().despawn({entity}); });
+}
+
+tb_status tb_step_emit(tb_context* tb, tb_step step, tb_type_id type, const void* event, size_t size) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& lent = context.get<LentStep>(step.id);
+    Untyped::emit(lent.step(), lent.game.type(type, TB_EVENT, event, size).key(), event);
+  });
+}
+
+tb_status tb_step_view(tb_context* tb, tb_step step, tb_view* view) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& lent = context.get<LentStep>(step.id);
+    present(view, "view");
+    *view = lent.current.lend(lent.step().view());
+  });
+}
+
+tb_status tb_step_view_near(tb_context* tb, tb_step step, tb_type_id type, tb_vec3 centre, float radius,
+                            tb_view* view) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& lent = context.get<LentStep>(step.id);
+    const HostType& entity = lent.game.type(type, TB_ENTITY);
+    present(view, "view");
+    lent.nearby.revoke();
+    *view = lent.nearby.lend(Untyped::view_near(lent.step(), entity.key(), from_c(centre), radius));
+  });
+}
+
+tb_status tb_step_previous_view(tb_context* tb, tb_step step, tb_view* view) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& lent = context.get<LentStep>(step.id);
+    present(view, "view");
+    *view = lent.previous.lend(lent.step().previous_view());
+  });
+}
+
+tb_status tb_step_history(tb_context* tb, tb_step step, tb_tick tick, tb_view* view) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& lent = context.get<LentStep>(step.id);
+    present(view, "view");
+    const tb::Tick shown = std::min(tb::Tick{std::max<tb_tick>(tick, 0)}, lent.step().tick() - 1);
+    LentStep::Past& past = lent.history[static_cast<std::size_t>(shown.number & 1)];
+    if (std::exchange(past.tick, shown) != shown) past.view.revoke();
+    *view = past.view.lend(lent.step().history(shown));
+  });
+}

@@ -1,0 +1,137 @@
+#include "c_api/world.hpp"
+
+namespace tb::c {
+namespace {
+
+static_assert(TB_LAVA == static_cast<int>(Contents::lava));
+
+class MapWorld final : public HostWorld {
+ public:
+  MapWorld(Context& owner, Map map) : HostWorld(owner), map_(std::move(map.world)) {
+    spawns = std::move(map.spawns);
+  }
+
+  [[nodiscard]] const Collision& collision() const override { return map_; }
+
+ private:
+  World map_;
+};
+
+class CallbackWorld final : public HostWorld, public Collision {
+ public:
+  CallbackWorld(Context& owner, const tb_world_def& def) : HostWorld(owner), def_(def) {}
+
+  [[nodiscard]] const Collision& collision() const override { return *this; }
+
+  [[nodiscard]] Trace sweep(Vec3 from, Vec3 to, const Bounds& box) const override {
+    const std::array ends{to_c(from), to_c(to)};
+    const tb_bounds bounds = to_c(box);
+    tb_trace trace = to_c(Trace{.end = to});
+    ask([&] { def_.sweep(&ends[0], &ends[1], &bounds, &trace, def_.user); });
+    return from_c(trace);
+  }
+
+  [[nodiscard]] Trace ray(Vec3 from, Vec3 to) const override {
+    if (def_.ray == nullptr) return Collision::ray(from, to);
+    const std::array ends{to_c(from), to_c(to)};
+    tb_trace trace = to_c(Trace{.end = to});
+    ask([&] { def_.ray(&ends[0], &ends[1], &trace, def_.user); });
+    return from_c(trace);
+  }
+
+  [[nodiscard]] Contents contents(Vec3 point) const override {
+    const tb_vec3 at = to_c(point);
+    tb_contents found = TB_EMPTY;
+    if (def_.contents != nullptr) ask([&] { found = def_.contents(&at, def_.user); });
+    if (found >= TB_EMPTY && found <= TB_LAVA) return static_cast<Contents>(found);
+    context.report(TB_BAD_ARGUMENT, "tb_world_def::contents", "it returned none of tb_contents");
+    return Contents::empty;
+  }
+
+ private:
+  template <class Callback>
+  void ask(Callback callback) const {
+    const Scoped sealed = context.seal();
+    const Scoped answering(is_answering, true);
+    callback();
+  }
+
+  tb_world_def def_;
+};
+
+}  // namespace
+
+Walls::Walls(HostWorld* world) : world_(world) {
+  if (world == nullptr) return;
+  if (world->is_answering) refuse(TB_BUSY, "a world's callback cannot ask that same world");
+  ++world->uses;
+}
+
+Walls::~Walls() {
+  if (world_ != nullptr) --world_->uses;
+}
+
+}  // namespace tb::c
+
+using namespace tb::c;
+
+tb_status tb_world_create(tb_context* tb, const tb_world_def* def, tb_world* world) {
+  return call(tb, __func__, [&](Context& context) {
+    const tb_world_def whole = read_sized(def, "def");
+    present(whole.sweep, "sweep");
+    present(world, "world");
+    world->id = context.adopt(std::make_unique<CallbackWorld>(context, whole));
+  });
+}
+
+tb_status tb_world_parse_map(tb_context* tb, const char* text, size_t length, const char* file_name,
+                             tb_world* world) {
+  return call(tb, __func__, [&](Context& context) {
+    present(world, "world");
+    const std::span all = span_of(text, length, "text");
+    tb::Map map = unwrap(tb::parse_map({all.data(), all.size()}, present(file_name, "file_name")));
+    world->id = context.adopt(std::make_unique<MapWorld>(context, std::move(map)));
+  });
+}
+
+tb_status tb_world_destroy(tb_context* tb, tb_world world) {
+  return call(tb, __func__, [&](Context& context) {
+    const auto& found = context.find<HostWorld>(world.id);
+    if (found.uses > 0) refuse(TB_BUSY, "a call in progress is using the world");
+    context.destroy(found);
+  });
+}
+
+tb_status tb_world_spawn_point(tb_context* tb, tb_world world, uint32_t index, tb_vec3* origin, float* yaw) {
+  return call(tb, __func__, [&](Context& context) {
+    const std::vector<tb::Spawn>& spawns = context.find<HostWorld>(world.id).spawns;
+    present(origin, "origin");
+    present(yaw, "yaw");
+    if (index >= spawns.size()) return TB_NONE;
+    *origin = to_c(spawns[index].origin);
+    *yaw = spawns[index].yaw;
+    return TB_OK;
+  });
+}
+
+tb_status tb_world_sweep(tb_context* tb, tb_world world, tb_vec3 from, tb_vec3 to, const tb_bounds* box,
+                         tb_trace* trace) {
+  return call(tb, __func__, [&](Context& context) {
+    present(trace, "trace");
+    *trace = to_c(Walls(context, world)->sweep(from_c(from), from_c(to), from_c(*present(box, "box"))));
+  });
+}
+
+tb_status tb_world_ray(tb_context* tb, tb_world world, tb_vec3 from, tb_vec3 to, tb_trace* trace) {
+  return call(tb, __func__, [&](Context& context) {
+    present(trace, "trace");
+    *trace = to_c(Walls(context, world)->ray(from_c(from), from_c(to)));
+  });
+}
+
+tb_status tb_world_contents(tb_context* tb, tb_world world, tb_vec3 point, tb_contents* contents) {
+  return call(tb, __func__, [&](Context& context) {
+    present(contents, "contents");
+    *contents = static_cast<tb_contents>(Walls(context, world)->contents(from_c(point)));
+  });
+}

@@ -1,0 +1,51 @@
+"""Checks examples/csharp under Mono.  Usage: csharp_test.py LIBRARY_FOLDER COMPILER"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+EXAMPLE = HERE.parent.parent / "examples" / "csharp"
+HEADER = HERE.parent.parent / "include" / "tickback" / "tickback.h"
+
+
+def run(*command, **options):
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False, **options)
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+def build_and_run(source):
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder, "program.exe")
+        run("mcs", "-unsafe", "-warnaserror", f"-out:{program}", source, *EXAMPLE.glob("Tickback/*.cs"))
+        return run("mono", program, cwd=folder, env=os.environ | {"LD_LIBRARY_PATH": sys.argv[1]})
+
+
+class CSharp(unittest.TestCase):
+    def test_the_binding_is_of_todays_header(self):
+        fresh = run(sys.executable, "-B", EXAMPLE / "generate.py", HEADER)
+        self.assertTrue(fresh == (EXAMPLE / "Tickback" / "Abi.cs").read_text(), "run examples/csharp/generate.py")
+
+    def test_screen_and_server_agree_without_garbage(self):
+        report = build_and_run(EXAMPLE / "Duel.cs")
+        print(report, end="")
+        self.assertRegex(report, r"^(\d\d+) hits on screen, \1 on the server; 0 bytes")
+
+    def test_each_struct_is_laid_out_as_in_c(self):
+        assertions = build_and_run(HERE / "BindingCheck.cs")
+        structs = re.findall(r"typedef struct (\w+)", HEADER.read_text())
+        self.assertCountEqual(re.findall(r"sizeof\((\w+)\)", assertions), structs)
+        run(sys.argv[2], "-fsyntax-only", "-include", HEADER, "-x", "c++", "-", input=assertions)
+
+
+if __name__ == "__main__":
+    if not (shutil.which("mcs") and shutil.which("mono")):
+        print("Mono is missing: run scripts/setup --ci")
+        sys.exit(77)
+    unittest.main(argv=sys.argv[:1])
