@@ -67,7 +67,10 @@ class Clocks {
   /// What the command clock adds to the local one.
   [[nodiscard]] Duration lead() const { return lead_.value(); }
 
-  [[nodiscard]] Duration interpolation_delay() const { return trail_.value() - lateness_.low(); }
+  /// Zero if long frames have used up the allowance, so that the view shows each snapshot as it comes.
+  [[nodiscard]] Duration interpolation_delay() const {
+    return std::max(Duration{}, trail_.value() - lateness_.low());
+  }
   /// How long ago the server was at `tick`, if the path is as long each way.
   [[nodiscard]] Duration age_of(Tick tick, const LinkStats& link) const;
   [[nodiscard]] Duration command_delay(const LinkStats& link) const;

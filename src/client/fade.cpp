@@ -26,6 +26,9 @@ void Fade::begin(Time drawn_at, const Entities& drawn, const Entities& corrected
 }
 
 void Fade::add(EntityId entity, const Layout& layout, const std::byte* drawn, const std::byte* corrected) {
+  // The count may come back to what was drawn, as when a teleport that never ran is followed by one that
+  // does.
+  if (layout.teleports_of(drawn) != layout.teleports_of(corrected)) return;
   for (const FieldLayout& field : layout.fields) {
     if (!field.lerp || field.shape == FieldLayout::Shape::rotation) continue;
     for (const Lane& lane : field.of(std::span(layout.lanes))) {

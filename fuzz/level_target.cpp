@@ -1,0 +1,83 @@
+// Maps, WADs and the arena's level blob. Whatever loads is then walked through.
+
+#include <zstd.h>
+
+#include <cmath>
+
+#include "arena/level.hpp"
+#include "doom/corridor.hpp"
+#include "target.hpp"
+
+namespace tb::fuzz {
+namespace {
+
+constexpr Bounds player_box{{-16, -16, -24}, {16, 16, 32}};
+constexpr TickRate walking_rate{20};
+
+void walk(const Map& map, const Sectors* sectors) {
+  const MovingMap moving(map);
+  const Spawn spawn = map.spawns.empty() ? Spawn{} : map.spawns.front();
+  quake::Body body;
+  doom::Body marine;
+  body.origin = marine.origin = spawn.origin;
+  MoverState state;
+  for (Tick tick{1}; tick.number <= 16; ++tick) {
+    const MoverMode mode = tick.number > 12 ? MoverMode::cycling : MoverMode::triggered;
+    MovingWorld world(moving, state, mode, walking_rate, Moment::at(tick));
+    const Vec3 from = body.origin = world.carry(body.origin, body.velocity, player_box).origin;
+    quake::move(body, {.aim = {0, spawn.yaw}, .forward = 400}, world, 50ms);
+    const Touched touched = world.touch({from, body.origin, player_box, spawn.yaw, true});
+    body.velocity = touched.push.value_or(body.velocity);
+    state = world.state();
+    const Trace shot = world.ray(from, from + forward({10, 25 * static_cast<float>(tick.number)}) * 8192);
+    require(std::isfinite(length(body.origin) + length(shot.end)), "a level keeps positions finite");
+    if (sectors != nullptr)
+      doom::Model().move(marine, {.forward = 50}, SectorTerrain(*sectors, &world), 50ms);
+  }
+}
+
+bool load_blob(std::string_view blob) {
+  const auto level = arena::LevelCache(arena::Navigation::without).unpack(to_bytes(blob));
+  if (level) walk((*level)->map, (*level)->sectors.get());
+  return level.has_value();
+}
+
+std::string compress(std::string_view text) {
+  std::string blob(ZSTD_compressBound(text.size()), '\0');
+  blob.resize(ZSTD_compress(blob.data(), blob.size(), text.data(), text.size(), 1));
+  return blob;
+}
+
+bool load_level(std::string_view input) {
+  if (input.starts_with("tickback arena")) return load_blob(compress(input));
+  if (input.starts_with("\x28\xB5")) return load_blob(input);
+  if (is_wad(input)) {
+    static_cast<void>(wad_level_names(input, "fuzz.wad"));
+    const Result<std::string> part = extract_wad_level(input, {}, "fuzz.wad");
+    require(!part || extract_wad_level(*part, {}, "fuzz.wad").value_or("") == *part,
+            "a level extracts from itself");
+  }
+  const Result<WadLevel> level = arena::parse_any_map(input, "fuzz.map");
+  if (level) walk(level->map, level->sectors.get());
+  return level.has_value();
+}
+
+Inputs level_seeds() {
+  test::Corridor corridor({{},
+                           {.ceiling = 0, .special = 1},
+                           {.floor = 64, .tag = 1, .special = 88, .line_tag = 1},
+                           {.tag = 2, .special = 223, .line_tag = 2, .sky = true},
+                           {.floor = -24, .special = 97, .line_tag = 2}});
+  corridor.add("THINGS", {64, 64, 0, 11, 7, 448, 64, 90, 14, 7, 100, 30, 0, 2012, 7});
+  const std::string cell = source_file("fuzz/seeds/cell.map");
+  const std::string blob = to_text(must(arena::pack_level({}, cell, "cell")));
+  std::string unpacked(ZSTD_getFrameContentSize(blob.data(), blob.size()), '\0');
+  ZSTD_decompress(unpacked.data(), unpacked.size(), blob.data(), blob.size());
+  return {cell, corridor.bytes(), blob, unpacked, source_file("fuzz/seeds/machines.map")};
+}
+
+}  // namespace
+
+const Target level_target{"level", load_level, level_seeds};
+
+}  // namespace tb::fuzz

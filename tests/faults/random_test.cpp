@@ -1,0 +1,27 @@
+#include <gtest/gtest.h>
+
+#include "faults/random_match.hpp"
+
+namespace tb::medley {
+namespace {
+
+TEST(RandomMatches, KeepEveryPromise) {
+  Findings findings;
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) play_random_match(seed, findings);
+  EXPECT_EQ(findings.breaches, std::vector<std::string>{});
+  EXPECT_GT(findings.hits, 1000U);
+  EXPECT_GT(findings.shots_compared, findings.hits + 1000);
+  EXPECT_GT(findings.corrections, 100U);
+  EXPECT_GT(findings.faults, 40U);
+  EXPECT_GT(findings.levels, 4U);
+}
+
+/// A fade outlived a predicted teleport that never ran, and took hold again at the next one.
+TEST(RandomMatches, SeedsThatOnceFailedPass) {
+  Findings findings;
+  for (const std::uint64_t seed : {3U}) play_random_match(seed, findings);
+  EXPECT_EQ(findings.breaches, std::vector<std::string>{});
+}
+
+}  // namespace
+}  // namespace tb::medley
