@@ -9,12 +9,14 @@ namespace arena {
 namespace {
 
 constexpr float item_cell_size = 128;
-constexpr std::size_t item_bucket_count = 1024;
+
 constexpr float longest_item_drop = 256;
 
 int item_cell(float coordinate) { return static_cast<int>(std::floor(coordinate / item_cell_size)); }
 
-std::size_t item_bucket(int x, int y) { return static_cast<std::size_t>(x + y * 37) % item_bucket_count; }
+std::size_t item_bucket(int x, int y) {
+  return static_cast<std::size_t>(x + y * 37) % ItemSites::bucket_count;
+}
 
 /// From the item to a player's origin. There is room for several round a cache or a station.
 tb::Vec3 reach_of(const ItemSite& site) {
@@ -30,7 +32,7 @@ tb::Vec3 settled(tb::Vec3 origin, const tb::World& world) {
 
 }  // namespace
 
-ItemSites::ItemSites(tb::Map& map, std::string_view name) : buckets_(item_bucket_count) {
+ItemSites::ItemSites(tb::Map& map, std::string_view name) : buckets_(ItemSites::bucket_count) {
   constexpr int max_warnings = 20;
   int warnings = 0;
   for (const tb::MapEntity& entity : map.entities) {
@@ -54,8 +56,10 @@ void ItemSites::add(ItemSite site, const tb::World& world) {
   const tb::Vec3 low = site.origin - reach_of(site);
   const tb::Vec3 high = site.origin + reach_of(site);
   for (int y = item_cell(low.y); y <= item_cell(high.y); ++y) {
-    for (int x = item_cell(low.x); x <= item_cell(high.x); ++x)
+    for (int x = item_cell(low.x); x <= item_cell(high.x); ++x) {
       buckets_[item_bucket(x, y)].push_back(static_cast<ItemNumber>(sites_.size()));
+      is_filled_.set(item_bucket(x, y));
+    }
   }
   has_ammunition_ = has_ammunition_ || is_ammunition(site.supply.resource);
   sites_.push_back(site);
@@ -63,8 +67,9 @@ void ItemSites::add(ItemSite site, const tb::World& world) {
 
 tb::Array<ItemNumber, 8> ItemSites::touched_from(tb::Vec3 origin) const {
   tb::Array<ItemNumber, 8> touched;
-  if (sites_.empty()) return touched;
-  for (const ItemNumber number : buckets_[item_bucket(item_cell(origin.x), item_cell(origin.y))]) {
+  const std::size_t bucket = item_bucket(item_cell(origin.x), item_cell(origin.y));
+  if (!is_filled_[bucket]) return touched;
+  for (const ItemNumber number : buckets_[bucket]) {
     const tb::Vec3 gap = sites_[number].origin - origin;
     const tb::Vec3 reach = reach_of(sites_[number]);
     if (std::abs(gap.x) < reach.x && std::abs(gap.y) < reach.y && std::abs(gap.z) < reach.z)

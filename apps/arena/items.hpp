@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bitset>
+
 #include <span>
 #include <tickback/map.hpp>
 #include <vector>
@@ -19,6 +21,7 @@ struct ItemSite {
 class ItemSites {
  public:
   static constexpr float hover = 16;
+  static constexpr std::size_t bucket_count = 1024;
 
   ItemSites() = default;
   /// Adds what is amiss to the map's warnings, under `name`.
@@ -38,6 +41,7 @@ class ItemSites {
 
   std::vector<ItemSite> sites_;
   std::vector<std::vector<ItemNumber>> buckets_;  ///< A hashed grid.
+  std::bitset<bucket_count> is_filled_;           ///< Most are not, and this stays in the cache.
   bool has_ammunition_ = false;
 };
 

@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 
 constexpr int max_bolts = 6;
 /// Further off than this at their last snapshot, nobody can be in the way.
-constexpr float neighbourhood = 160;
+constexpr float neighbourhood = 112;
 constexpr float grip_gained_a_second = 5;
 /// A grip below this has no effect, which gives the other fields of a ride a snapshot in which to settle.
 constexpr float loose_grip = 0.3F;
@@ -26,7 +26,7 @@ Boxes neighbours_of(const tb::Step& step, const Player& me) {
   Boxes boxes;
   const tb::View view = step.view_near<Player>(me.body.origin, neighbourhood);
   for (const auto [id, other] : view.all<Player>()) {
-    if (!other.alive || !view.owner(id) || view.owner(id) == step.client()) continue;
+    if (!other.alive || !view.owner(id)) continue;
     boxes.push_back({other.body.origin + box_of(other).min, other.body.origin + box_of(other).max});
   }
   return boxes;

@@ -19,6 +19,11 @@ static_assert(std::endian::native == std::endian::little,
 
 [[nodiscard]] constexpr int bits_for(std::uint64_t largest) { return 64 - std::countl_zero(largest); }
 
+/// `bits_for`, without a branch for 0.
+[[nodiscard]] constexpr std::size_t length_of(std::uint32_t value) {
+  return static_cast<std::size_t>(63 - std::countl_zero(std::uint64_t{value} << 1 | 1));
+}
+
 /// 0, -1, 1, -2, ... become 0, 1, 2, 3, ...
 [[nodiscard]] constexpr std::uint32_t zigzag(std::int32_t value) {
   return (static_cast<std::uint32_t>(value) << 1) ^ static_cast<std::uint32_t>(value >> 31);
@@ -48,14 +53,20 @@ void copy_all(const Range& from, Iterator to) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }
 
+[[nodiscard, gnu::noinline]] inline std::uint64_t last_word(Bytes bytes, std::size_t byte) {
+  std::uint64_t word = 0;
+  for (std::size_t i = bytes.size(); i > byte; --i) word = word << 8 | bytes[i - 1];
+  return word;
+}
+
 /// At least the 57 bits from bit `position` on, with zeros past the end.
-[[nodiscard]] inline std::uint64_t bits_at(Bytes bytes, std::size_t position) {
+[[nodiscard, gnu::always_inline]] inline std::uint64_t bits_at(Bytes bytes, std::size_t position) {
   const std::size_t byte = position / 8;
   std::uint64_t word = 0;
-  if (byte + 8 <= bytes.size()) {
+  if (byte + 8 <= bytes.size()) [[likely]] {
     std::memcpy(&word, &bytes[byte], 8);
-  } else if (byte < bytes.size()) {
-    std::memcpy(&word, &bytes[byte], bytes.size() - byte);
+  } else {
+    word = last_word(bytes, byte);
   }
   return word >> (position % 8);
 }
@@ -78,16 +89,14 @@ class BitWriter {
     const std::size_t byte = position_ / 8;
     const std::size_t used = position_ % 8;
     position_ += static_cast<std::size_t>(bits);
-    if (byte >= buffer_.size()) return;
     const std::uint64_t word = open_byte_ | value << used;
-    open_byte_ = word >> (position_ / 8 - byte) * 8;
-    if (byte + 8 <= buffer_.size()) {
+    open_byte_ = word >> ((used + static_cast<std::size_t>(bits)) & 56);
+    if (byte + 8 <= buffer_.size()) [[likely]] {
       std::memcpy(&buffer_[byte], &word, 8);
     } else {
-      store_last(buffer_.subspan(byte), word);
+      store_last(buffer_, byte, word);
     }
   }
-
   [[gnu::always_inline]] void write_flag(bool flag) { write(flag ? 1 : 0, 1); }
   void write_low(std::int64_t counter, int bits) { write(static_cast<std::uint32_t>(counter), bits); }
 
@@ -110,8 +119,7 @@ class BitWriter {
   void write_varying(std::uint32_t value, int order = 0) {
     const std::uint64_t shifted = std::uint64_t{value} + (std::uint64_t{1} << order);
     const int length = bits_for(shifted) - 1;
-    write(0, length - order);
-    write(1, 1);
+    write_wide(std::uint64_t{1} << (length - order), length - order + 1);
     write(static_cast<std::uint32_t>(shifted), length);
   }
 
@@ -121,7 +129,7 @@ class BitWriter {
   }
 
   /// Appends `bits` of `source`, from its bit `first` on.
-  void write_bits(Bytes source, std::size_t first, std::size_t bits) {
+  [[gnu::always_inline]] void write_bits(Bytes source, std::size_t first, std::size_t bits) {
     while (bits > 0) {
       const std::size_t taken = std::min(bits, widest);
       write_wide(bits_at(source, first) & ((std::uint64_t{1} << taken) - 1), static_cast<int>(taken));
@@ -150,6 +158,10 @@ class BitWriter {
   [[nodiscard]] bool overflowed() const { return position_ > buffer_.size() * 8; }
   [[nodiscard]] Bytes bytes() const { return buffer_.first(std::min(size(), buffer_.size())); }
 
+  /// All that was written, if that is from 1 to `widest` bits.
+  [[nodiscard]] std::uint64_t first_word() const {
+    return bits_at(buffer_, 0) & ((std::uint64_t{1} << position_) - 1);
+  }
   /// Takes back what was written since `bits()` returned `mark`.
   void rewind(std::size_t mark) {
     position_ = mark;
@@ -158,8 +170,9 @@ class BitWriter {
   }
 
  private:
-  [[gnu::noinline]] static void store_last(std::span<std::uint8_t> room, std::uint64_t word) {
-    std::memcpy(room.data(), &word, room.size());
+  [[gnu::noinline]] static void store_last(std::span<std::uint8_t> buffer, std::size_t byte,
+                                           std::uint64_t word) {
+    if (byte < buffer.size()) std::memcpy(&buffer[byte], &word, buffer.size() - byte);
   }
 
   std::span<std::uint8_t> buffer_;
@@ -172,13 +185,13 @@ class BitReader {
  public:
   explicit BitReader(Bytes bytes) : bytes_(bytes) {}
 
-  std::uint32_t read(int bits) {
+  [[gnu::always_inline]] std::uint32_t read(int bits) {
     const std::uint64_t word = peek();
     position_ += static_cast<std::size_t>(bits);
     return static_cast<std::uint32_t>(word) & low_mask(bits);
   }
 
-  bool read_flag() { return read(1) != 0; }
+  [[gnu::always_inline]] bool read_flag() { return read(1) != 0; }
   std::int64_t read_near(std::int64_t near, int bits) { return widen(read(bits), bits, near); }
 
   std::uint64_t read_u64() {
@@ -225,7 +238,7 @@ class BitReader {
   [[nodiscard]] bool finished() const { return (position_ + 7) / 8 == bytes_.size(); }
 
   /// At least the next 57 bits.
-  [[nodiscard]] std::uint64_t peek() const { return bits_at(bytes_, position_); }
+  [[nodiscard, gnu::always_inline]] std::uint64_t peek() const { return bits_at(bytes_, position_); }
   void skip(int bits) { position_ += static_cast<std::size_t>(bits); }
 
  private:

@@ -9,7 +9,7 @@ Replica::Replica(Slots& slots, const Terms& terms, Codebooks& codebooks)
     : slots_(slots),
       codebooks_(codebooks),
       seen_(terms.history_ticks(), slots.seen_size(), slots.memory()),
-      rough_places_(terms.history_ticks(), slots.count(), slots.memory()),
+      rough_places_(slots, terms.history_ticks()),
       own_(terms.history_ticks(), slots.own_size(), slots.memory()),
       layers_(slots.count(), terms.history_ticks(), slots.memory()),
       entries_(slots.memory()),
@@ -42,13 +42,11 @@ Fate Replica::decode(LayerId id, Tick near, std::int64_t messages_delivered, Bit
 
 const Layer& Replica::commit() {
   const std::span<Code> frame = seen_.claim(layer_.tick);
-  const std::span<Code> places = rough_places_.claim(layer_.tick);
   for (const Entry entry : entries_) {
-    if (entry.is_deferred()) continue;
-    const Codes record = slots_.seen(seen_frame_.all(), entry.slot());
-    copy_all(record, slots_.seen(frame, entry.slot()).begin());
-    places[entry.slot()] = Sieve::rough_place(slots_.type_of(entry.slot()).seen, lanes_of(record));
+    if (!entry.is_deferred())
+      copy_all(slots_.seen(seen_frame_.all(), entry.slot()), slots_.seen(frame, entry.slot()).begin());
   }
+  rough_places_.add(layer_.tick, seen_frame_.all(), entries_);
   if (layer_.has_report) own_.put(layer_.tick, own_frame_);
   return layers_.add(layer_, entries_);
 }

@@ -5,6 +5,8 @@
 #include "sim/records.hpp"
 #include "view/stamp.hpp"
 
+#include "view/rough_places.hpp"
+
 namespace tb {
 
 /// A client's copy of what the server sent it. Late layers are kept too: under jitter, half of them are late.
@@ -21,14 +23,16 @@ class Replica {
   [[nodiscard]] const Report& decoded_report() const { return report_; }
 
   [[nodiscard]] const History& seen() const { return seen_; }
-  [[nodiscard]] const History& rough_places() const { return rough_places_; }
+  [[nodiscard]] const RoughPlaces& rough_places() const { return rough_places_; }
   [[nodiscard]] const LayerLog& layers() const { return layers_; }
   [[nodiscard]] Codes own_frame(Tick tick) const { return own_.find(tick); }
 
  private:
   Slots& slots_;
   Codebooks& codebooks_;
-  History seen_, rough_places_, own_;
+  History seen_;
+  RoughPlaces rough_places_;
+  History own_;
   LayerLog layers_;
 
   Layer layer_;

@@ -3,7 +3,7 @@
 namespace tb {
 namespace {
 
-/// Below this, five copies of a command are all lost less than once in 10^8.
+/// Below this, four copies of a command are all lost less than once in six million. It is then sent again.
 constexpr float clean_loss = 0.02F;
 constexpr Duration wary_time = 3s;
 constexpr int max_packets_per_frame = 4;

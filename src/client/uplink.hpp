@@ -25,7 +25,7 @@ class Uplink {
   Duration interval_;
   Time next_at_, wary_until_;
   Tick received_;
-  std::array<Tick, 5> newest_sent_{};  ///< By each of the last few packets, newest first.
+  std::array<Tick, 4> newest_sent_{};  ///< By each of the last few packets, newest first.
 };
 
 }  // namespace tb

@@ -9,11 +9,6 @@ constexpr int lane_gap_order = 2;
 /// Forecasts from further back than this are much worse, and have codes of their own.
 constexpr Duration old_baseline = 125ms;
 
-/// `bits_for`, without a branch for 0.
-std::size_t length_of(std::uint32_t value) {
-  return static_cast<std::size_t>(63 - std::countl_zero(std::uint64_t{value} << 1 | 1));
-}
-
 /// For the length, less one, of a residual that is not 0.
 int length_bits(int lane_bits) { return bits_for(static_cast<std::uint64_t>(lane_bits - 1)); }
 
@@ -71,14 +66,6 @@ Code RecordCoder::follow_trend(std::size_t lane, std::uint32_t gain, const Past&
   return forecast_of(past.base[lane],
                      stretched_trend(past.base[lane], past.older[lane], shape_->unused_bits[lane], stretch_),
                      gain);
-}
-
-std::size_t RecordCoder::context(const Habits::Busy& busy) const {
-  const std::size_t pace = length_of(busy.rate != 0 ? residuals_[busy.rate] : drifts_[busy.lane]);
-  const std::uint32_t surprise = residuals_[busy.neighbour];
-  const std::size_t of_pace = std::min<std::size_t>(7, busy.rate != 0 ? pace : (pace + 1) / 2);
-  return age_context_ + of_pace * 4 + (surprise > 0 ? 1 : 0) + (surprise >= 16 ? 1 : 0) +
-         (surprise >= 128 ? 1 : 0);
 }
 
 Heading RecordCoder::analyse(const Habits& habits, const Past& past, const Code* record) {

@@ -83,4 +83,12 @@ class RecordCoder {
   std::size_t age_context_ = 0;
 };
 
+[[gnu::always_inline]] inline std::size_t RecordCoder::context(const Habits::Busy& busy) const {
+  const std::size_t pace = length_of(busy.rate != 0 ? residuals_[busy.rate] : drifts_[busy.lane]);
+  const std::uint32_t surprise = residuals_[busy.neighbour];
+  const std::size_t of_pace = std::min<std::size_t>(7, busy.rate != 0 ? pace : (pace + 1) / 2);
+  return age_context_ + of_pace * 4 + (surprise > 0 ? 1 : 0) + (surprise >= 16 ? 1 : 0) +
+         (surprise >= 128 ? 1 : 0);
+}
+
 }  // namespace tb

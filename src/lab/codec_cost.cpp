@@ -81,10 +81,9 @@ class CodecRun {
       const std::size_t offset = slots_.seen_offset(slot);
       BitWriter piece({&bytes_[used], bytes_.size() - used});
       learner_.offer(kind, newest_, past.at(offset), &frame[offset]);
-      const bool as_forecast =
-          coders_[kind].write(in_use_[kind], past.at(offset), &frame[offset], piece) == Heading::as_forecast;
-      pieces_[slot] = {heading.baseline, static_cast<std::uint32_t>(used),
-                       static_cast<std::uint16_t>(piece.bits()), as_forecast};
+      const Heading kind_of_piece =
+          coders_[kind].write(in_use_[kind], past.at(offset), &frame[offset], piece);
+      pieces_[slot] = {heading.baseline, piece, used, kind_of_piece};
       used += piece.size();
     }
     BitWriter out(payload_);

@@ -43,20 +43,16 @@ class Anchors {
 /// The newest anchor in which a client has acknowledged each of some records.
 class Baselines {
  public:
-  /// What a baseline is worked out from. Records with equal marks have equal baselines.
-  struct Mark {
-    std::uint32_t anchor;  ///< Its tick, counted from the table's start, and then the variant. 0 for none.
-    std::uint32_t gap;
-
-    friend bool operator==(Mark, Mark) = default;
-  };
+  /// What a baseline is worked out from: the anchor's tick, counted from the table's start; the gap; and the
+  /// variant. 0 for none. Records with equal marks have equal baselines.
+  using Mark = std::uint32_t;
 
   Baselines(std::size_t records, std::int64_t oldest_age, Memory memory = default_memory())
       : cells_(records, memory), oldest_age_(oldest_age) {}
 
-  /// Before each snapshot. Ticks are kept short, so now and then it starts afresh.
+  /// Before each snapshot. Ticks are kept short, so every few days it starts afresh.
   void advance(Tick tick) {
-    if (start_ && tick - *start_ < std::int64_t{1} << 30) return;
+    if (start_ && tick - *start_ < std::int64_t{1} << (32 - tick_shift)) return;
     if (start_) std::ranges::fill(cells_.all(), Cell{});
     start_ = tick - 1;
   }
@@ -64,40 +60,31 @@ class Baselines {
   /// A record's two variants have different layouts, so neither is a baseline for the other.
   void acknowledge(std::size_t record, bool variant, Tick tick, Anchors::Role role) {
     if (tick <= *start_) return;
-    Cell& cell = cells_[record];
-    const std::uint32_t stamp = static_cast<std::uint32_t>(tick - *start_) << 1 | (variant ? 1U : 0U);
-    const auto gap = static_cast<std::uint32_t>(role.gap);
-    if (role.is_anchor && stamp > cell.mark.anchor)
-      cell.mark = {stamp, cell.lead_in + 2 * gap == stamp && cell.lead_in != 0 ? gap : 0};
-    if (role.is_lead_in) cell.lead_in = std::max(cell.lead_in, stamp);
+    const Mark alone = static_cast<Mark>(tick - *start_) << tick_shift | (variant ? 1U : 0U);
+    const auto gap = static_cast<Mark>(role.gap);
+    auto& [mark, lead_in] = cells_[record];
+    if (role.is_anchor && alone > mark)
+      mark = lead_in + (gap << tick_shift) == alone && lead_in != 0 ? alone | gap << 1 : alone;
+    if (role.is_lead_in) lead_in = std::max(lead_in, alone);
   }
-
-  /// Gives a record what another has, where that is newer.
-  void adopt(std::size_t record, bool variant, std::size_t other) {
-    const Cell& from = cells_[other];
-    Cell& cell = cells_[record];
-    const std::uint32_t low = variant ? 1 : 0;
-    if (from.mark.anchor > cell.mark.anchor) cell.mark = {from.mark.anchor | low, from.mark.gap};
-    if (from.lead_in > cell.lead_in) cell.lead_in = from.lead_in | low;
-  }
-  void forget(std::size_t record) { cells_[record] = {}; }
 
   void prefetch_mark(std::size_t record) const { prefetch_line(&cells_[record]); }
-
   [[nodiscard]] Mark mark(std::size_t record, bool variant) const {
-    const Mark mark = cells_[record].mark;
-    return (mark.anchor & 1) == (variant ? 1 : 0) ? mark : Mark{};
+    const Mark mark = cells_[record].mark ^ (variant ? 1U : 0U);
+    return (mark & 1) == 0 ? mark : 0;
   }
   [[nodiscard]] Baseline baseline(Mark mark, Tick tick) const {
-    const std::int64_t age = tick - *start_ - (mark.anchor >> 1);
-    if (mark.anchor == 0 || age > oldest_age_) return {};
-    return {static_cast<std::int32_t>(age), static_cast<std::int32_t>(mark.gap)};
+    const std::int64_t age = tick - *start_ - (mark >> tick_shift);
+    if (mark == 0 || age > oldest_age_) return {};
+    return {static_cast<std::int32_t>(age), static_cast<std::int32_t>(mark >> 1 & low_mask(gap_bits))};
   }
 
  private:
+  /// The longest gap is 26 ticks, at 256 Hz and 10 snapshots a second.
+  static constexpr int gap_bits = 5, tick_shift = gap_bits + 1;
+
   struct Cell {
-    Mark mark;
-    std::uint32_t lead_in;
+    Mark mark, lead_in;
   };
 
   Zeroed<Cell> cells_;

@@ -22,7 +22,7 @@ Census::Census(const Slots& slots)
   located_.reserve(slots.count());
 }
 
-void Census::take(Codes frame, Entries live) {
+void Census::take(Tick tick, Codes frame, Entries live) {
   frame_ = frame;
   live_ = live;
   has_grid_ = false;
@@ -34,7 +34,8 @@ void Census::take(Codes frame, Entries live) {
     Person& person = people_[entry.slot()];
     const bool is_new =
         person.seen_in != count_ - 1 || person.life != record[0] || person.teleports != teleports;
-    person = {count_, is_new ? count_ : 0, record[0], teleports};
+    person = {count_, is_new ? count_ : 0, record[0], teleports,
+              person.seen_in == count_ - 1 ? person.since : tick};
     if (is_new) changed_.push_back(entry);
   }
   for (const Entry entry : live_before_) {

@@ -12,12 +12,14 @@ class Census {
   explicit Census(const Slots& slots);
 
   /// The arguments must last until the next call.
-  void take(Codes frame, Entries live);
+  void take(Tick tick, Codes frame, Entries live);
 
   [[nodiscard]] Entries live() const { return live_; }
   /// Slots whose entity has come, gone, been replaced or teleported. In order.
   [[nodiscard]] Entries changed() const { return changed_; }
   [[nodiscard]] bool is_alive(Slot slot) const { return people_[slot].seen_in == count_; }
+  /// From which snapshot on a live slot has never been vacant.
+  [[nodiscard]] Tick alive_since(Slot slot) const { return people_[slot].since; }
   [[nodiscard]] bool has_changed(Slot slot) const { return people_[slot].changed_in == count_; }
   /// One that has no location is everywhere.
   [[nodiscard]] bool is_within(Slot slot, Vec3 centre, float radius) const;
@@ -29,6 +31,7 @@ class Census {
     std::uint64_t seen_in = 0, changed_in = 0;  ///< Which census.
     Code life = 0;
     std::uint32_t teleports = 0;
+    Tick since;
   };
   struct Located {
     Vec3 place;

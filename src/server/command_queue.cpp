@@ -11,10 +11,26 @@ constexpr Duration first_command_grace = 2s;
 CommandQueue::CommandQueue(const Layout& layout, const Terms& terms, Tick joined, Memory memory)
     : layout_(&layout),
       terms_(terms),
-      log_(layout, window(terms), memory),
-      arrivals_(log_.size(), memory),
+      waiting_(memory),
+      inputs_(memory),
       last_input_(layout.defaults.begin(), layout.defaults.end(), memory),
-      heard_at_(joined) {}
+      heard_at_(joined) {
+  waiting_.reserve(static_cast<std::size_t>(window(terms)));
+  inputs_.reserve(waiting_.capacity() * layout.size());
+}
+
+void CommandQueue::put(Tick tick, Codes input, const Waiting& waiting) {
+  waiting_.resize(std::max(waiting_.size(), place_of(tick) + 1));
+  inputs_.resize(waiting_.size() * input.size());
+  waiting_[place_of(tick)] = waiting;
+  copy_all(input, std::span(inputs_).subspan(place_of(tick) * input.size()).begin());
+}
+
+void CommandQueue::pass(Tick tick) {
+  const std::int64_t passed = std::min(tick - *std::exchange(last_run_, tick), std::ssize(waiting_));
+  waiting_.erase(waiting_.begin(), waiting_.begin() + passed);
+  inputs_.erase(inputs_.begin(), inputs_.begin() + passed * std::ssize(last_input_));
+}
 
 void CommandQueue::add(Tick next, const CommandLog& incoming, CommandLog::Run run) {
   const Tick furthest = next + terms_.ticks_in(longest_lead);
@@ -24,13 +40,12 @@ void CommandQueue::add(Tick next, const CommandLog& incoming, CommandLog::Run ru
 
   std::int64_t place = 0;
   for (Tick tick = run.first; tick <= run.last; ++tick) {
-    const bool wanted = last_run_ && tick > *last_run_ && tick <= furthest && !log_.has(tick);
+    const bool wanted = last_run_ && tick > *last_run_ && tick <= furthest && !has(tick);
     if (!wanted && tick <= newest_seen_) continue;
     // Even one that is far too late or too early tells the client how to set its clock.
     if (!tightest_ || tick - next < tightest_->spare_ticks) tightest_ = {tick, tick - next};
     if (wanted) {
-      log_.put(tick, incoming.input(tick), incoming.stamp(tick));
-      arrivals_[log_.index(tick)] = {next, place};
+      put(tick, incoming.input(tick), {next, place, incoming.stamp(tick)});
       heard_at_ = next;
     }
     ++place;
@@ -45,16 +60,19 @@ std::optional<CommandQueue::Command> CommandQueue::pop(Tick tick, bool first_of_
   // Only ticks that the server skipped can put a client further behind than its budget.
   const Tick due = std::max(*last_run_ + 1, tick - terms_.ticks_in(lateness_budget));
   neutral_ += static_cast<std::uint64_t>(due - *last_run_ - 1);
-  last_run_ = due - 1;
-  if (!log_.has(due)) {
+  pass(due - 1);
+  if (!has(due)) {
     if (!first_of_tick || !has_waited_enough(tick)) return std::nullopt;
     return neutral(due);
   }
 
-  last_run_ = due;
-  copy_all(log_.input(due), last_input_.begin());
-  const Arrival& arrival = arrivals_[log_.index(due)];
-  return Command{due, last_input_, &log_.stamp(due), arrival.place_in_batch, tick - arrival.at, tick - due};
+  const Waiting& next = waiting_.front();
+  const Command command{due,       last_input_, &last_stamp_, next.place_in_batch, tick - *next.arrived,
+                        tick - due};
+  last_stamp_ = next.stamp;
+  std::copy_n(inputs_.begin(), last_input_.size(), last_input_.begin());
+  pass(due);
+  return command;
 }
 
 bool CommandQueue::has_waited_enough(Tick tick) const {
@@ -67,7 +85,7 @@ CommandQueue::Command CommandQueue::neutral(Tick due) {
     if (field.latch == Latch::look) continue;
     copy_all(field.of(Codes(layout_->defaults)), field.of(std::span(last_input_)).begin());
   }
-  last_run_ = due;
+  pass(due);
   ++neutral_;
   return {due, last_input_};
 }
@@ -75,7 +93,7 @@ CommandQueue::Command CommandQueue::neutral(Tick due) {
 void CommandQueue::report(Report& report) {
   report.last_run = last_run_;
   report.received = last_run_.value_or(heard_at_);
-  while (last_run_ && log_.has(report.received + 1)) ++report.received;
+  while (last_run_ && has(report.received + 1)) ++report.received;
   report.tightest = std::exchange(tightest_, std::nullopt);
 }
 

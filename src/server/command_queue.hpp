@@ -34,12 +34,10 @@ class CommandQueue {
   /// The next command to run at this tick, if any. It lasts until the next call.
   [[nodiscard]] std::optional<Command> pop(Tick tick, bool first_of_tick);
 
-  void prefetch_next_to_run() const {
-    prefetch_command(last_run_.value_or(Tick{}) + 1);
+  void prefetch_waiting() const {
+    prefetch_all(std::span(waiting_.data(), std::min(waiting_.size() + 1, usual_waiting)));
+    prefetch_all(std::span(inputs_.data(), std::min(inputs_.size(), usual_waiting * layout_->size())));
     prefetch_line(last_input_.data());
-  }
-  void prefetch_next_to_come() const {
-    for (const int ahead : {1, 2}) prefetch_command(newest_seen_ + ahead);
   }
 
   /// Fills in the parts of a report that concern commands.
@@ -50,22 +48,33 @@ class CommandQueue {
   [[nodiscard]] std::uint64_t take_neutral_count() { return std::exchange(neutral_, 0); }
 
  private:
-  struct Arrival {
-    Tick at;
+  static constexpr std::size_t usual_waiting = 6;
+
+  struct Waiting {
+    std::optional<Tick> arrived;
     std::int64_t place_in_batch = 0;
+    Stamp stamp;
   };
 
-  void prefetch_command(Tick tick) const {
-    log_.prefetch_command(tick);
-    prefetch_line(&arrivals_[log_.index(tick)]);
+  [[nodiscard]] std::size_t place_of(Tick tick) const {
+    return static_cast<std::size_t>(tick - *last_run_ - 1);
   }
+  /// Of a tick after the last run.
+  [[nodiscard]] bool has(Tick tick) const {
+    return place_of(tick) < waiting_.size() && waiting_[place_of(tick)].arrived;
+  }
+  void put(Tick tick, Codes input, const Waiting& waiting);
+  void pass(Tick tick);
   [[nodiscard]] bool has_waited_enough(Tick tick) const;
   [[nodiscard]] Command neutral(Tick due);
 
   const Layout* layout_;
   Terms terms_;
-  CommandLog log_;
-  Vector<Arrival> arrivals_;
+  /// From the tick after the last run. They are few, and sliding them keeps them in the cache where a ring
+  /// would not.
+  Vector<Waiting> waiting_;
+  Vector<Code> inputs_;
+  Stamp last_stamp_;
   Vector<Code> last_input_;
   std::optional<Tick> last_run_;
   Tick newest_seen_{-1};

@@ -23,10 +23,10 @@ void FieldMeter::add_record(Editions& editions, Edition edition, RecordKind kind
 void FieldMeter::add_records(Editions& editions, Edition edition, Tick tick, Entries entries,
                              std::span<const Piece> pieces) {
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (entries[i].is_deferred() || pieces[i].as_forecast) continue;
+    if (entries[i].is_deferred() || pieces[i].as_forecast()) continue;
     const std::size_t offset = slots_->seen_offset(entries[i].slot());
     add_record(editions, edition, kind_for(*slots_, entries[i]),
-               PastFrames(*seen_, tick, pieces[i].baseline).at(offset), &seen_->find(tick)[offset]);
+               PastFrames(*seen_, tick, pieces[i].baseline()).at(offset), &seen_->find(tick)[offset]);
   }
 }
 

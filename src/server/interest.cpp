@@ -4,7 +4,8 @@
 
 namespace tb {
 
-Interest::Interest(const Slots& slots) : slots_(&slots) {
+Interest::Interest(const Slots& slots, int max_clients)
+    : slots_(&slots), followed_(static_cast<std::size_t>(max_clients), false, slots.memory()) {
   for (Vector<Entry>* list : {&entries_, &next_entries_}) list->reserve(slots.count());
   for (Vector<float>* list : {&weights_, &next_weights_}) list->reserve(slots.count());
 }
@@ -19,7 +20,7 @@ bool Interest::update(const World& world, const Viewer& viewer, bool review_is_d
   const bool jumped = any_changed && focus_ && std::ranges::any_of(slots_->own(), has_jumped);
   if (!is_settled_ || review_is_due || jumped) {
     review(world, viewer);
-  } else if (any_changed && is_touched(world.census)) {
+  } else if (any_changed && !takes_everything_ && is_touched(world.census)) {
     amend(world, viewer);
   }
   return jumped;
@@ -29,6 +30,8 @@ void Interest::review(const World& world, const Viewer& viewer) {
   const bool had_everything = is_settled_ && !focus_;
   is_settled_ = true;
   focus_ = world.game.focus(world.server, viewer);
+  takes_everything_ = !focus_ && viewer.team == Team::none;
+  if (takes_everything_) return adopt_next();
   if (had_everything && !focus_ && world.census.changed().empty()) return;
   for (const Entry entry :
        focus_ ? world.census.within(focus_->centre, focus_->radius) : world.census.live()) {
@@ -87,7 +90,7 @@ void Interest::adopt_next() {
 
 void Interest::forget_followed() {
   if (!std::exchange(follows_too_many_, false)) return;
-  followed_.reset();
+  std::fill(followed_.begin(), followed_.end(), false);
   mark_followed();
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bitset>
 #include <tickback/game.hpp>
 
 #include "server/census.hpp"
@@ -24,7 +23,7 @@ class Interest {
     std::span<const Team> teams;  ///< By seat.
   };
 
-  explicit Interest(const Slots& slots);
+  Interest(const Slots& slots, int max_clients);
 
   /// Once a snapshot. Returns whether the choice was made afresh because the viewer has spawned or
   /// teleported.
@@ -32,6 +31,9 @@ class Interest {
   /// The next update is a review.
   void unsettle() { is_settled_ = false; }
 
+  /// With no focus and no team, a client takes all that is alive, even its own. Many can then share one list.
+  [[nodiscard]] bool takes_everything() const { return takes_everything_; }
+  /// Otherwise.
   [[nodiscard]] Entries entries() const { return entries_; }
   /// Of each of those.
   [[nodiscard]] std::span<const float> weights() const { return weights_; }
@@ -51,11 +53,11 @@ class Interest {
   void mark_followed();
 
   const Slots* slots_;
-  bool is_settled_ = false;
+  bool is_settled_ = false, takes_everything_ = false;
   std::optional<Focus> focus_;
   Vector<Entry> entries_{slots_->memory()}, next_entries_{slots_->memory()};
   Vector<float> weights_{slots_->memory()}, next_weights_{slots_->memory()};
-  std::bitset<Terms::most_clients> followed_;
+  Vector<bool> followed_;  ///< By seat.
   bool follows_too_many_ = false;
 };
 

@@ -13,7 +13,7 @@ struct Player {
       : id(client),
         commands(catalog.command().exact, terms, joined, slots.memory()),
         guard(terms, slots),
-        interest(slots),
+        interest(slots, terms.max_clients),
         snapshots(slots, terms, client),
         after_command(terms.own_reach() + 2, slots.own_size(), slots.memory()),
         own_frame(slots.own_size(), unknown_life, slots.memory()) {}
@@ -24,8 +24,9 @@ struct Player {
   std::optional<StampGuard::Ruling> ruling, previous_ruling;  ///< On the last two commands.
   Interest interest;
   SnapshotFeed snapshots;
-  History after_command;   ///< Own frames, by the command that left them.
-  Vector<Code> own_frame;  ///< As last rounded.
+  History after_command;            ///< Own frames, by the command that left them.
+  Vector<Code> own_frame;           ///< As last rounded.
+  std::size_t own_size_in_use = 0;  ///< Up to the end of its last live record.
   CommandCounts counts;
   std::int64_t waited_ticks = 0;  ///< By the last command, between arriving and running.
   Duration view_age{};

@@ -45,7 +45,7 @@ Fate Server::Impl::receive_packet(Peer& peer, const Address& from, Bytes datagra
   Player* player = peer.player();
   std::optional<CommandLog::Run> run;
   if (player != nullptr) {
-    player->commands.prefetch_next_to_come();
+    player->commands.prefetch_waiting();
     player->snapshots.sent().prefetch_layers(packet.acks.newest - 1, 3);
   }
   if (!packet.payload.empty()) {

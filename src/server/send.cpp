@@ -24,6 +24,9 @@ void Server::Impl::send_snapshots(Server& server) {
                                     level_.offer.epoch,
                                     editions_,
                                     cache_,
+                                    broadsheets_,
+                                    simulation_.live(),
+                                    simulation_.ticks(),
                                     port_,
                                     meter_ ? &*meter_ : nullptr,
                                     tap_,
@@ -33,13 +36,13 @@ void Server::Impl::send_snapshots(Server& server) {
   const std::int64_t snapshot = terms_.snapshots_until(tick);
   const bool reports = source.role.is_anchor || source.role.is_lead_in ||
                        snapshot % std::max(1, terms_.snapshot_rate / reports_a_second) == 0;
-  census_.take(seen_.find(tick), simulation_.live());
+  census_.take(tick, seen_.find(tick), simulation_.live());
   cache_.begin(tick);
+  broadsheets_.begin(tick);
   const auto prepare = [&](Peer& peer, const Player& player) {
     peer.connection().prefetch_queues();
-    prefetch_all(player.interest.entries());
-    if (reports) prefetch_all(std::span(player.own_frame));
-    player.snapshots.prefetch_for_sending(reports);
+
+    player.snapshots.prefetch_for_sending(player.interest.entries(), reports);
     port_.prefetch_room();
   };
   const auto serve = [&](Peer& peer) {
@@ -106,8 +109,8 @@ void Server::Impl::send_snapshot(const SnapshotFeed::Source& source, Edition edi
                       {path.least_round_trip(), path.loss(), path.jitter()}, config_.bytes_per_second);
   // In debt, even empty snapshots cost too much.
   if (peer.budget.credit() < 0 && !source.role.is_anchor && !source.role.is_lead_in) return;
-  player.snapshots.send(source,
-                        {report, player.own_frame, player.interest, edition, peer.budget, peer.connection()});
+  player.snapshots.send(source, {report, player.own_frame, player.own_size_in_use, player.interest, edition,
+                                 peer.budget, peer.connection()});
 }
 
 }  // namespace tb

@@ -54,7 +54,7 @@ Server::Impl::Impl(Game& game, const ServerConfig& config, const Terms& terms, C
       messages_(catalog_.messages, 16, catalog_.memory) {
   if (config.measure_fields) meter_.emplace(catalog_, slots_, seen_);
   entries_.reserve(slots_.count());
-  pieces_.reserve(slots_.count());
+  pieces_.resize(slots_.count());
 }
 
 Result<> Server::Impl::change_level(Server& server, Bytes level) {
@@ -200,7 +200,10 @@ void Server::set_tap(Tap* tap) { impl_->set_tap(tap); }
 bool Server::is_sent(EntityId id, ClientId client) const {
   const Peer* peer = impl_->roster_.find(client);
   if (peer == nullptr || peer->player() == nullptr || !impl_->entities_.is_live(id)) return false;
-  return owner(id) == client || find_entry(peer->player()->interest.entries(), slot_of(id)) != nullptr;
+  const Interest& interest = peer->player()->interest;
+  return owner(id) == client ||
+         (interest.takes_everything() ? impl_->census_.is_alive(slot_of(id))
+                                      : find_entry(interest.entries(), slot_of(id)) != nullptr);
 }
 
 Team Server::team(ClientId client) const { return impl_->team_of(client); }

@@ -96,6 +96,7 @@ class Server::Impl final : MessageSink {
   Census census_;
   Editions editions_;
   RecordCache cache_;
+  Broadsheets broadsheets_{slots_, census_, cache_};
   Vector<Entry> entries_{catalog_.memory};
   Vector<Piece> pieces_{catalog_.memory};
   Tap* tap_ = nullptr;

@@ -18,7 +18,7 @@ Simulation::Simulation(const Catalog& catalog, Entities& entities, History& seen
       terms_(terms),
 
       seen_(seen),
-      rough_places_(terms.history_ticks(), entities.slots().count(), catalog.memory),
+      rough_places_(entities.slots(), terms.history_ticks()),
       ticks_(entities.slots().count(), terms.history_ticks(), catalog.memory),
       live_(catalog.memory),
       recorded_ids_(entities.slots().count(), catalog.memory),
@@ -33,11 +33,12 @@ Simulation::Simulation(const Catalog& catalog, Entities& entities, History& seen
 }
 
 void Simulation::prefetch_for_step(const Player& player) const {
-  player.commands.prefetch_next_to_run();
-  prefetch_all(std::span(player.own_frame));
+  player.commands.prefetch_waiting();
+  prefetch_all(std::span(player.own_frame).first(player.own_size_in_use));
+  prefetch_all(player.interest.entries());
   entities_.prefetch_own(player.id);
   if (!player.ruling) return;
-  player.after_command.prefetch_frame(tick_ - 1);
+  player.after_command.prefetch_frame(tick_ - 1, player.own_size_in_use + 1);
   player.snapshots.sent().prefetch_layers(player.ruling->stamp.newest - 1, 4);
 }
 
@@ -54,7 +55,10 @@ Turn Simulation::begin_command(Player& player, Rewind rewind, bool first_of_tick
   // Whatever the server did since the command before counts as that command's outcome, as the client learns
   // it.
   note(entities_.quantise_own(player.id, player.own_frame));
-  player.after_command.put(command_.due - 1, player.own_frame);
+  player.own_size_in_use = entities_.own_size_in_use(player.id);
+  const std::span<Code> kept = player.after_command.claim(command_.due - 1);
+  std::copy_n(player.own_frame.begin(), player.own_size_in_use, kept.begin());
+  if (player.own_size_in_use < kept.size()) kept[player.own_size_in_use] = rest_are_vacant;
   if (tap_ != nullptr) tell_tap();
   return begin_step(player.id, command_.due, command_.input);
 }
@@ -62,8 +66,8 @@ Turn Simulation::begin_command(Player& player, Rewind rewind, bool first_of_tick
 void Simulation::end_command() {
   note(entities_.quantise_own(player_->id, player_->own_frame));
   for (const Slots::Own& own : entities_.slots().own()) {
-    const Codes record = own.in(Codes(player_->own_frame));
-    if (is_live(record)) state_hash_ = fold_codes(state_hash_, record);
+    if (entities_.id(entities_.slots().slot_for(player_->id, own)))
+      state_hash_ = fold_codes(state_hash_, own.in(Codes(player_->own_frame)));
   }
   if (command_.stamp != nullptr) count_command();
 }
@@ -164,11 +168,7 @@ void Simulation::end_tick() {
     }
     entities_.pack_seen(slot, frame);
   }
-  const std::span<Code> places = rough_places_.claim(tick_);
-  for (const Entry entry : live_) {
-    places[entry.slot()] =
-        Sieve::rough_place(slots.type_of(entry.slot()).seen, lanes_of(slots.seen(frame, entry.slot())));
-  }
+  rough_places_.add(tick_, frame, live_);
   Layer everything{.id = tick_.number, .tick = tick_};
   everything.cover({0, slots.count()});
   ticks_.add(everything, live_);

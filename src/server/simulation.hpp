@@ -33,6 +33,8 @@ class Simulation final : Stepper {
   [[nodiscard]] Tick tick() const { return tick_; }
   /// At the last tick that was recorded.
   [[nodiscard]] Entries live() const { return live_; }
+  /// A layer of those for each tick.
+  [[nodiscard]] const LayerLog& ticks() const { return ticks_; }
   void set_tap(Tap* tap) { tap_ = tap; }
   /// Everyone, as they were at a recorded tick. It lasts until the next call.
   [[nodiscard]] View past(Tick tick);
@@ -57,8 +59,8 @@ class Simulation final : Stepper {
   Tick tick_, recorded_;
   Tap* tap_ = nullptr;
   History& seen_;
-  History rough_places_;
-  LayerLog ticks_;  ///< A layer of everything for each tick.
+  RoughPlaces rough_places_;
+  LayerLog ticks_;
   Vector<Entry> live_;
   Vector<EntityId> recorded_ids_;  ///< Of unowned slots, which mostly rest.
   Scene past_;

@@ -26,67 +26,115 @@ SnapshotFeed::SnapshotFeed(const Slots& slots, const Terms& terms, ClientId clie
   kept_frames_.reserve(kept_ticks_.capacity() * slots.own_size());
 }
 
-void SnapshotFeed::prefetch_for_sending(bool reports) const {
-  for (const Entry entry : steady_has_baseline_ ? Entries{} : sent_.last_entries())
-    baselines_.prefetch_mark(entry.slot());
+void SnapshotFeed::prefetch_marks(Entries entries) const {
+  for (std::size_t i = 0; i < entries.size(); i += 4) baselines_.prefetch_mark(record_of(entries[i]));
+}
+
+void SnapshotFeed::prefetch_for_sending(Entries entries, bool reports) const {
+  prefetch_marks(entries);
   sent_.prefetch_layers(sent_.newest() + 1, 1);
-  baselines_.prefetch_mark(own_record());
+  sent_.prefetch_layers(reference_, 1);
+  baselines_.prefetch_mark(own_record);
   if (!reports) return;
   prefetch_line(kept_ticks_.data());
-  prefetch_all(own_past_.base);
-  prefetch_all(own_past_.older);
+  for (const Codes frame : {own_past_.base, own_past_.older})
+    prefetch_all(frame.first(std::min(frame.size(), own_size_in_use_)));
 }
 
 void SnapshotFeed::send(const Source& source, const Order& order) {
   baselines_.advance(source.tick);
 
+  own_size_in_use_ = order.own_size_in_use;
   if (order.report) keep_own_frame(source, order.own_frame);
-  source.entries.clear();
-  append(source.entries, order.interest.entries());
-  if (!are_same(source.entries, sent_.last_entries())) end_steady_list(order.connection.sent().next());
-  const std::int64_t wanted = gather_pieces(source, order.edition);
+  const Baselines::Mark mark = baselines_.mark(own_record, false);
+  const Baseline baseline = baselines_.baseline(mark, source.tick);
+  const bool may_share = order.interest.takes_everything() && mark == baselines_.mark(shared_record, false);
+  if (!may_share || !send_broadsheet(source, order, baseline)) send_pieces(source, order, baseline);
+}
 
+std::int64_t SnapshotFeed::room(const Source& source, const Budget& budget) const {
   // An anchor may borrow from the snapshots up to the next.
-  const double loan = source.role.is_anchor ? order.budget.bytes_per_second() / double{anchors_a_second} : 0;
-  const double room =
-      std::min(order.budget.credit() + loan, most_layers_ * usable_share_ * Connection::max_payload_size) -
-      usual_overhead;
-  const auto bits = static_cast<std::int64_t>(room * 8);
-  if (wanted > bits) {
+  const double loan = source.role.is_anchor ? budget.bytes_per_second() / double{anchors_a_second} : 0;
+  const double bytes =
+      std::min(budget.credit() + loan, most_layers_ * usable_share_ * Connection::max_payload_size);
+  return static_cast<std::int64_t>((bytes - usual_overhead) * 8);
+}
+
+bool SnapshotFeed::send_broadsheet(const Source& source, const Order& order, Baseline baseline) {
+  const Broadsheets::Sheet& sheet = source.broadsheets.sheet(order.edition, baseline);
+  if (std::cmp_greater(sheet.bits, room(source, order.budget)) || sheet.bits > sheet.bytes.size() * 8)
+    return false;
+
+  const SlotRange all{0, slots_->count()};
+  std::array<std::uint8_t, Connection::max_payload_size> payload;
+  BitWriter out(payload);
+  write_listing(all.size(), all, open_layer(source, order, baseline, order.report.has_value(), out),
+                source.everything, out);
+  BitWriter local = out;  // A copy that nothing else can point to stays in registers.
+  local.write_bits(sheet.bytes, 0, sheet.bits);
+  out = local;
+  if (out.overflowed()) return false;
+  if (source.meter != nullptr)
+    source.meter->add_records(source.editions, order.edition, source.tick, source.everything,
+                              source.broadsheets.pieces_of(sheet));
+  close_layer(source, order, order.report.has_value(), all, source.everything, out);
+  return true;
+}
+
+void SnapshotFeed::send_pieces(const Source& source, const Order& order, Baseline baseline) {
+  for (LayerId& id : acknowledged_as_one_) {
+    if (const Layer* layer = sent_.find(std::exchange(id, -1))) acknowledge_each(*layer);
+  }
+  Entries entries = order.interest.takes_everything() ? source.everything : order.interest.entries();
+  const std::int64_t wanted = source.cache.gather(
+      entries, order.edition, source.pieces,
+      [&](Entry entry) { return baselines_.mark(record_of(entry), entry.for_team()); },
+      [&](Baselines::Mark mark) { return baselines_.baseline(mark, source.tick); });
+  if (const std::int64_t bits = room(source, order.budget); wanted > bits) {
+    source.entries.assign(entries.begin(), entries.end());
+    entries = source.entries;
     triage_.defer(source.entries, source.pieces, order.interest.weights(), source.role.is_anchor,
                   source.role.is_anchor ? std::max<std::int64_t>(bits, 1) : bits);
   }
 
-  const Baseline baseline = baselines_.baseline(baselines_.mark(own_record(), false), source.tick);
   Slot start = 0;
   for (int number = 0; number < most_layers_ && (number == 0 || start < slots_->count()); ++number) {
-    const LayerId id = order.connection.sent().next();
-    const Layer* reference = reference_for(id, source.tick);
-    const LayerHeading heading{
-        source.tick, number == 0 && order.report,
-        order.edition == 0 ? std::nullopt : std::optional(static_cast<std::uint32_t>(order.edition)),
-        baseline, reference != nullptr ? id - reference_ : 0};
+    const bool has_report = number == 0 && order.report;
     std::array<std::uint8_t, Connection::max_payload_size> payload;
     BitWriter out(payload);
-    PayloadHeading{PayloadKind::snapshot, source.epoch}.write(out);
-    heading.write(out);
-    if (heading.has_report) write_own(source, order, out);
-    const SlotRange range = write_entities(source, start, baseline,
-                                           reference != nullptr ? sent_.entries(*reference) : Entries{}, out);
-    order.connection.send(source.now, out.bytes(), source.port);
-    order.budget.spend(out.size() + packet_overhead);
-
-    Layer layer{.id = id, .tick = source.tick, .has_report = heading.has_report};
-    layer.cover(range);
-    const Entries entries = within(source.entries, range);
-    if (wanted > bits || range.size() != slots_->count()) end_steady_list(id + 1);
-    const Layer& logged = sent_.add(layer, entries);
-    if (source.tap != nullptr) source.tap->on_layer(client_, logged, entries);
+    const Entries reference = open_layer(source, order, baseline, has_report, out);
+    const SlotRange range = write_entities(source, start, baseline, reference, entries, out);
+    close_layer(source, order, has_report, range, within(entries, range), out);
     start = range.end;
   }
   usable_share_ = start < slots_->count() ? usable_share_ * 0.9 : std::min(1.0, usable_share_ + 0.001);
   if (source.meter != nullptr)
-    source.meter->add_records(source.editions, order.edition, source.tick, source.entries, source.pieces);
+    source.meter->add_records(source.editions, order.edition, source.tick, entries, source.pieces);
+}
+
+Entries SnapshotFeed::open_layer(const Source& source, const Order& order, Baseline baseline, bool has_report,
+                                 BitWriter& out) const {
+  const LayerId id = order.connection.sent().next();
+  const Layer* reference = reference_for(id, source.tick);
+  PayloadHeading{PayloadKind::snapshot, source.epoch}.write(out);
+  LayerHeading{source.tick, has_report,
+               order.edition == 0 ? std::nullopt : std::optional(static_cast<std::uint32_t>(order.edition)),
+               baseline, reference != nullptr ? id - reference_ : 0}
+      .write(out);
+  if (has_report) write_own(source, order, out);
+  return reference != nullptr ? sent_.entries(*reference) : Entries{};
+}
+
+void SnapshotFeed::close_layer(const Source& source, const Order& order, bool has_report, SlotRange range,
+                               Entries entries, const BitWriter& out) {
+  Layer layer{.id = order.connection.send(source.now, out.bytes(), source.port),
+              .tick = source.tick,
+              .has_report = has_report};
+  layer.cover(range);
+  order.budget.spend(out.size() + packet_overhead);
+  const bool lists_everything = range.size() == slots_->count() && are_same(entries, source.everything);
+  const Layer& logged = lists_everything ? sent_.add_shared(layer, source.ticks) : sent_.add(layer, entries);
+  if (source.tap != nullptr) source.tap->on_layer(client_, logged, entries);
 }
 
 const Layer* SnapshotFeed::reference_for(LayerId id, Tick tick) const {
@@ -95,39 +143,13 @@ const Layer* SnapshotFeed::reference_for(LayerId id, Tick tick) const {
   return id - reference_ > LayerLog::capacity / 2 ? nullptr : reference;
 }
 
-void SnapshotFeed::end_steady_list(LayerId next) {
-  if (std::exchange(steady_has_baseline_, false)) {
-    for (const Entry entry : sent_.last_entries())
-      baselines_.adopt(entry.slot(), entry.for_team(), steady_record());
-  }
-  baselines_.forget(steady_record());
-  steady_since_ = next;
-}
-
-std::int64_t SnapshotFeed::gather_pieces(const Source& source, Edition edition) {
-  source.pieces.resize(source.entries.size());
-  std::int64_t bits = 0;
-  Baselines::Mark mark{};
-  RecordCache::Row* row = nullptr;
-  Piece* piece = source.pieces.data();
-  const Baselines::Mark steady = baselines_.mark(steady_record(), false);
-  for (const Entry entry : source.entries) {
-    const Baselines::Mark own_mark =
-        steady_has_baseline_ ? steady : baselines_.mark(entry.slot(), entry.for_team());
-    if (row == nullptr || own_mark != mark) {
-      mark = own_mark;
-      row = &source.cache.row(edition, baselines_.baseline(mark, source.tick));
-    }
-    source.cache.fetch(*row, entry, *piece);
-    bits += piece->as_forecast ? 0 : piece->bits;
-    ++piece;
-  }
-  return bits;
-}
-
 void SnapshotFeed::write_own(const Source& source, const Order& order, BitWriter& out) const {
   order.report->write(source.tick, out);
   const PastFrames& past = own_past_;
+  for (const Slots::Own& own : past.base.empty() ? std::span<const Slots::Own>{} : slots_->own()) {
+    prefetch_line(&past.base[own.offset]);
+    prefetch_line(&order.own_frame[own.offset]);
+  }
   const bool idle_stay_so = std::ranges::all_of(slots_->own(), [&](const Slots::Own& own) {
     return !lies_idle(past.at(own.offset)) || past.base[own.offset] == order.own_frame[own.offset];
   });
@@ -143,9 +165,9 @@ void SnapshotFeed::write_own(const Source& source, const Order& order, BitWriter
 }
 
 SlotRange SnapshotFeed::write_entities(const Source& source, Slot start, Baseline usual, Entries reference,
-                                       BitWriter& out) const {
-  const Entries rest = within(source.entries, {start, slots_->count()});
-  const std::span<const Piece> pieces = std::span(source.pieces).last(rest.size());
+                                       Entries entries, BitWriter& out) const {
+  const Entries rest = within(entries, {start, slots_->count()});
+  const std::span<const Piece> pieces = source.pieces.subspan(entries.size() - rest.size());
   const BitWriter before = out;
   // The last try covers no slot at all, which always fits.
   for (std::size_t count = rest.size(), tries = 0;; ++tries) {
@@ -159,7 +181,7 @@ SlotRange SnapshotFeed::write_entities(const Source& source, Slot start, Baselin
 }
 
 void SnapshotFeed::keep_own_frame(const Source& source, Codes frame) {
-  const Baseline baseline = baselines_.baseline(baselines_.mark(own_record(), false), source.tick);
+  const Baseline baseline = baselines_.baseline(baselines_.mark(own_record, false), source.tick);
   const Tick base = source.tick - baseline.age;
   own_past_ = {baseline, baseline.age == 0 ? Codes{} : kept_frame(base),
                baseline.gap == 0 ? Codes{} : kept_frame(base - baseline.gap)};
@@ -194,14 +216,19 @@ void SnapshotFeed::acknowledge(const Layer& layer) {
   if (layer.first == 0) reference_ = std::max(reference_, layer.id);
   const Anchors::Role role = anchors_.role_of(layer.tick);
   if (!role.is_anchor && !role.is_lead_in) return;
-  if (layer.has_report) baselines_.acknowledge(own_record(), false, layer.tick, role);
-  if (layer.id >= steady_since_) {
-    baselines_.acknowledge(steady_record(), false, layer.tick, role);
-    steady_has_baseline_ = steady_has_baseline_ || baselines_.mark(steady_record(), false).gap != 0;
-  }
-  if (steady_has_baseline_) return;
+  if (layer.has_report) baselines_.acknowledge(own_record, false, layer.tick, role);
+  if (!layer.is_shared) return acknowledge_each(layer);
+  baselines_.acknowledge(shared_record, false, layer.tick, role);
+  std::shift_left(acknowledged_as_one_.begin(), acknowledged_as_one_.end(), 1);
+  acknowledged_as_one_.back() = layer.id;
+}
+
+void SnapshotFeed::acknowledge_each(const Layer& layer) {
+  const Anchors::Role role = anchors_.role_of(layer.tick);
+  prefetch_all(sent_.entries(layer));
+  prefetch_marks(sent_.entries(layer));
   for (const Entry entry : sent_.entries(layer)) {
-    if (!entry.is_deferred()) baselines_.acknowledge(entry.slot(), entry.for_team(), layer.tick, role);
+    if (!entry.is_deferred()) baselines_.acknowledge(record_of(entry), entry.for_team(), layer.tick, role);
   }
 }
 

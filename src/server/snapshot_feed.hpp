@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/baselines.hpp"
+#include "server/broadsheets.hpp"
 #include "server/budget.hpp"
 #include "server/field_meter.hpp"
 #include "server/interest.hpp"
@@ -21,18 +22,22 @@ class SnapshotFeed {
     Epoch epoch;
     Editions& editions;
     RecordCache& cache;
+    Broadsheets& broadsheets;
+    Entries everything;     ///< That is alive,
+    const LayerLog& ticks;  ///< and that was at each tick.
     Port& port;
     FieldMeter* meter;  ///< May be null, as may the tap.
     Tap* tap;
     // Room to work in.
     Vector<Entry>& entries;
-    Vector<Piece>& pieces;
+    std::span<Piece> pieces;
   };
 
   /// What is this client's own.
   struct Order {
     const std::optional<Report>& report;  ///< The own frame goes with it.
     Codes own_frame;
+    std::size_t own_size_in_use;
     const Interest& interest;
     Edition edition;
     Budget& budget;
@@ -44,26 +49,36 @@ class SnapshotFeed {
 
   void send(const Source& source, const Order& order);
   void acknowledge(const Acks& acks);
-  void prefetch_for_sending(bool reports) const;
+  void prefetch_for_sending(Entries entries, bool reports) const;
   [[nodiscard]] const LayerLog& sent() const { return sent_; }
 
  private:
-  [[nodiscard]] std::size_t own_record() const { return slots_->count(); }
-  [[nodiscard]] std::size_t steady_record() const { return slots_->count() + 1; }
+  static constexpr std::size_t own_record = 0;
+  /// Stands for every slot at once, in the layers that listed all that was alive.
+  static constexpr std::size_t shared_record = 1;
+  [[nodiscard]] std::size_t record_of(Entry entry) const { return 2 + slots_->seen_rank(entry.slot()); }
+  void prefetch_marks(Entries entries) const;
   /// The layer whose list a new one is written against; null if none is recent enough.
   [[nodiscard]] const Layer* reference_for(LayerId id, Tick tick) const;
-  /// Before a layer that is not whole, or has another list.
-  void end_steady_list(LayerId next);
 
-  /// Returns the bits that they take.
-  std::int64_t gather_pieces(const Source& source, Edition edition);
+  /// For entities, in bits.
+  [[nodiscard]] std::int64_t room(const Source& source, const Budget& budget) const;
+  /// False, with nothing sent, if it does not fit.
+  [[nodiscard]] bool send_broadsheet(const Source& source, const Order& order, Baseline baseline);
+  void send_pieces(const Source& source, const Order& order, Baseline baseline);
+  /// Writes all that comes before a layer's list, and returns the list to tell that against.
+  [[nodiscard]] Entries open_layer(const Source& source, const Order& order, Baseline baseline,
+                                   bool has_report, BitWriter& out) const;
+  void close_layer(const Source& source, const Order& order, bool has_report, SlotRange range,
+                   Entries entries, const BitWriter& out);
   void write_own(const Source& source, const Order& order, BitWriter& out) const;
   /// Writes as many entries as fit from `first` on, and returns the range of slots that they cover.
   [[nodiscard]] SlotRange write_entities(const Source& source, Slot start, Baseline usual, Entries reference,
-                                         BitWriter& out) const;
+                                         Entries entries, BitWriter& out) const;
   [[nodiscard]] std::span<Code> kept_frame(Tick tick);
   void keep_own_frame(const Source& source, Codes frame);
   void acknowledge(const Layer& layer);
+  void acknowledge_each(const Layer& layer);
 
   const Slots* slots_;
   ClientId client_;
@@ -71,17 +86,16 @@ class SnapshotFeed {
   int most_layers_;  ///< To a snapshot.
   std::int64_t oldest_baseline_ticks_;
   LayerLog sent_;
-  /// By slot; then the own frame; then the steady list as a whole.
   Baselines baselines_;
-  /// From this layer on, all have been whole and have had one list. Once that list has a baseline of its own,
-  /// its slots' are not kept up.
-  LayerId steady_since_ = 0;
-  bool steady_has_baseline_ = false;
+  /// The last few shared layers to be acknowledged, oldest first. Their slots' own marks are not kept up
+  /// until needed.
+  std::array<LayerId, 4> acknowledged_as_one_{-1, -1, -1, -1};
   /// The own frames of anchors and lead-ins. The place of one that can no longer be needed is used again.
   Vector<Tick> kept_ticks_;
   Vector<Code> kept_frames_;
   PastFrames own_past_{{}, {}, {}};  ///< Of the newest snapshot.
-  LayerId reference_ = -1;           ///< The newest first layer to be acknowledged.
+  std::size_t own_size_in_use_ = 0;
+  LayerId reference_ = -1;  ///< The newest first layer to be acknowledged.
   Triage triage_;
   /// Of its datagrams' room, what entities may count on. It falls when they prove not to fit.
   double usable_share_ = 0.9;

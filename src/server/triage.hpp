@@ -14,7 +14,8 @@ class Triage {
     queue_.reserve(slots);
   }
 
-  /// Marks as deferred those that do not fit in `bits`. The three lists run in step.
+  /// Marks as deferred those that do not fit in `bits`. The three lists run in step; with no weights, all are
+  /// alike.
   void defer(std::span<Entry> entries, std::span<const Piece> pieces, std::span<const float> weights,
              bool is_anchor, std::int64_t bits);
 

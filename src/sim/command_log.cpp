@@ -127,10 +127,11 @@ std::optional<CommandLog::Run> CommandLog::read(Tick near_tick, LayerId near_lay
   Stamp stamp = stamp_before(first, in.read_near(near_layer, layer_bits));
   Codes base = layout_->defaults;
   for (Tick tick = first; tick <= run.last && !in.failed(); ++tick) {
-    read_delta(*layout_, base, inputs_.claim(tick), in);
+    const std::span<Code> input = inputs_.claim(tick);
+    read_delta(*layout_, base, input, in);
     read_stamp(stamp, in);
     stamps_[index(tick)] = stamp;
-    base = input(tick);
+    base = input;
   }
   if (!in.finished()) return std::nullopt;
   return run;

@@ -25,10 +25,7 @@ class CommandLog {
     inputs_.put(tick, input);
     stamps_[index(tick)] = stamp;
   }
-  void prefetch_command(Tick tick) const {
-    inputs_.prefetch_frame(tick);
-    prefetch(stamp(tick));
-  }
+
   void clear() { inputs_.clear(); }
 
   /// A run of consecutive commands.

@@ -48,8 +48,10 @@ void write_listing(std::size_t slots, SlotRange range, Entries reference, Entrie
   const bool is_same = are_same(reference, entries);
   Toggles toggles(range.first, out);
   for (std::size_t i = 0, j = 0; !is_same && (i < reference.size() || j < entries.size());) {
-    if (j == entries.size() ||
-        (i < reference.size() && reference[i].deferred(false) < entries[j].deferred(false))) {
+    if (i < reference.size() && j < entries.size() && reference[i] == entries[j]) [[likely]] {
+      ++i, ++j;
+    } else if (j == entries.size() ||
+               (i < reference.size() && reference[i].deferred(false) < entries[j].deferred(false))) {
       toggles.add(reference[i++].deferred(false));
     } else if (i == reference.size() || entries[j].deferred(false) < reference[i].deferred(false)) {
       toggles.add(entries[j++].deferred(false));

@@ -19,12 +19,11 @@ Run next_run(Entries entries, std::span<const Piece> pieces, std::size_t first) 
   while (end < entries.size() && entries[end].is_deferred()) ++end;
   if (end > first) return {RunKind::deferred, end};
 
-  const Baseline baseline = pieces[first].baseline;
   std::size_t still_from = first;
-  for (; end < entries.size() && pieces[end].baseline == baseline && !entries[end].is_deferred(); ++end) {
-    if (pieces[end].as_forecast) continue;
-    if (end - still_from >= shortest_still_run) break;
-    still_from = end + 1;
+  for (; end < entries.size() && pieces[end].shares_baseline(pieces[first]) && !entries[end].is_deferred();
+       ++end) {
+    if (end - still_from >= shortest_still_run && !pieces[end].as_forecast()) break;
+    still_from = pieces[end].as_forecast() ? still_from : end + 1;
   }
   if (still_from == first) return {RunKind::as_forecast, end};
   return {RunKind::coded, end - still_from >= shortest_still_run ? still_from : end};
@@ -33,26 +32,6 @@ Run next_run(Entries entries, std::span<const Piece> pieces, std::size_t first) 
 RunKind read_run_kind(BitReader& in) {
   if (!in.read_flag()) return RunKind::coded;
   return in.read_flag() ? RunKind::deferred : RunKind::as_forecast;
-}
-
-[[gnu::always_inline]] inline void copy_word(const std::uint8_t* bytes, int bits, BitWriter& out) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  out.write_wide(word & ((std::uint64_t{1} << bits) - 1), bits);
-}
-
-[[gnu::always_inline]] inline void copy_pieces(std::span<const Piece> pieces, Bytes bytes, BitWriter& out) {
-  for (const Piece& piece : pieces) {
-    if (piece.bits > 2 * BitWriter::widest || piece.offset + 2 * sizeof(std::uint64_t) > bytes.size())
-        [[unlikely]] {
-      out.write_bits(bytes, std::size_t{piece.offset} * 8, piece.bits);
-      continue;
-    }
-    // In two halves even where one would do, since which it is cannot be foreseen.
-    const int first = std::min<int>(piece.bits, BitWriter::widest);
-    copy_word(&bytes[piece.offset], first, out);
-    copy_word(&bytes[piece.offset + BitWriter::widest / 8], piece.bits - first, out);
-  }
 }
 
 }  // namespace
@@ -67,13 +46,14 @@ void write_records(Entries entries, std::span<const Piece> pieces, Bytes bytes, 
     if (end != entries.size()) local.write_varying(static_cast<std::uint32_t>(end - first - 1), run_order);
     local.write_flag(kind != RunKind::coded);
     if (kind != RunKind::coded) local.write_flag(kind == RunKind::deferred);
-    if (kind != RunKind::deferred) local.write_flag(pieces[first].baseline != usual);
-    if (kind != RunKind::deferred && pieces[first].baseline != usual) {
+    if (kind != RunKind::deferred) local.write_flag(pieces[first].baseline() != usual);
+    if (kind != RunKind::deferred && pieces[first].baseline() != usual) {
       BitWriter lent = local;
-      write_baseline(pieces[first].baseline, lent);
+      write_baseline(pieces[first].baseline(), lent);
       local = lent;
     }
-    if (kind == RunKind::coded) copy_pieces(pieces.subspan(first, end - first), bytes, local);
+    for (const Piece& piece : pieces.subspan(first, kind == RunKind::coded ? end - first : 0))
+      piece.copy_to(local, bytes);
     first = end;
   }
   out = local;

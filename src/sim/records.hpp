@@ -10,11 +10,35 @@
 namespace tb {
 
 /// A record that has been coded once, for any number of layers to copy.
-struct Piece {
-  Baseline baseline;
-  std::uint32_t offset = 0;  ///< Of its first byte.
-  std::uint16_t bits = 0;
-  bool as_forecast = false;
+class Piece {
+ public:
+  Piece() = default;
+  /// `coded` wrote it at `offset` in some bytes. Most are short enough to need those no more.
+  Piece(Baseline baseline, const BitWriter& coded, std::size_t offset, Heading heading)
+      : content_(coded.bits() > BitWriter::widest ? offset : coded.first_word()),
+        baseline_(static_cast<std::uint32_t>(baseline.age << 16 | baseline.gap)),
+        bits_(static_cast<std::uint16_t>(coded.bits())),
+        as_forecast_(heading == Heading::as_forecast ? 1 : 0) {}
+
+  /// 0 until it is coded.
+  [[nodiscard]] int bits() const { return bits_; }
+  [[nodiscard]] bool as_forecast() const { return as_forecast_ != 0; }
+  [[nodiscard]] Baseline baseline() const {
+    return {static_cast<std::int32_t>(baseline_ >> 16), static_cast<std::int32_t>(baseline_ & 0xFFFF)};
+  }
+  [[nodiscard]] bool shares_baseline(const Piece& other) const { return baseline_ == other.baseline_; }
+
+  [[gnu::always_inline]] void copy_to(BitWriter& out, Bytes bytes) const {
+    if (std::size_t{bits_} <= BitWriter::widest) [[likely]]
+      return out.write_wide(content_, bits_);
+    out.write_bits(bytes, content_ * 8, bits_);
+  }
+
+ private:
+  std::uint64_t content_ = 0;  ///< The bits themselves, or their offset.
+  std::uint32_t baseline_ = 0;
+  std::uint16_t bits_ = 0;
+  std::uint16_t as_forecast_ = 0;  ///< Wide, so that there is no padding to copy around.
 };
 
 [[nodiscard]] inline RecordKind kind_for(const Slots& slots, Entry entry) {

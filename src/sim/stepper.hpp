@@ -21,7 +21,7 @@ class Stepper {
   [[nodiscard]] Turn begin_step(ClientId client, Tick tick, Codes input);
 
   [[nodiscard]] const Step& step() const { return step_; }
-  void use_rough_places(const History& places) { near_.scene.use_rough_places(places); }
+  void use_rough_places(const RoughPlaces& places) { near_.scene.use_rough_places(places); }
   /// Whether the last step asked for its whole view, as one does to shoot.
   [[nodiscard]] bool used_view() const { return current_.tick.has_value(); }
 

@@ -18,7 +18,7 @@ int length_bits(const Lane& lane) { return bits_for(static_cast<std::uint64_t>(l
   out.write(difference, length);
 }
 
-Code read_change(const Lane& lane, Code base, BitReader& in) {
+[[gnu::always_inline]] inline Code read_change(const Lane& lane, Code base, BitReader& in) {
   if (lane.bits == 1) return base ^ 1;
   if (lane.bits <= widest_plain_lane) return in.read(lane.bits);
   const auto length = static_cast<int>(in.read(length_bits(lane)));
@@ -52,14 +52,16 @@ void write_delta(const Layout& layout, Codes base, Codes codes, BitWriter& out) 
 void read_delta(const Layout& layout, Codes base, std::span<Code> codes, BitReader& in) {
   if (base.data() != codes.data()) copy_all(base, codes.begin());
   if (!in.read_flag()) return;
+  BitReader local = in;
   for (const FieldLayout& field : layout.fields) {
-    if (!in.read_flag()) continue;
+    if (!local.read_flag()) continue;
     for (std::size_t i = field.first; i < field.first + field.count; ++i) {
-      if (field.count > 1 && !in.read_flag()) continue;
+      if (field.count > 1 && !local.read_flag()) continue;
       const Lane& lane = layout.lanes[i];
-      codes[i] = lane.sanitize(read_change(lane, codes[i], in));
+      codes[i] = lane.sanitize(read_change(lane, codes[i], local));
     }
   }
+  in = local;
 }
 
 std::size_t max_delta_bits(const Layout& layout) {

@@ -10,6 +10,7 @@ Entities::Entities(const Slots& slots)
     : slots_(&slots),
       ids_(slots.count(), slots.memory()),
       generations_(slots.count(), slots.memory()),
+      lives_as_quantised_(slots.count(), slots.memory()),
       objects_(slots.objects_size(), slots.memory()),
       as_quantised_(slots.objects_size(), slots.memory()) {}
 
@@ -56,7 +57,7 @@ void Entities::despawn_all_of(ClientId client) {
 
 const FieldLayout* Entities::quantise(Slot slot, std::span<Code> record) {
   const Layout& layout = slots_->type_of(slot).exact;
-  record[0] = life_code(generations_[slot], static_cast<bool>(ids_[slot]));
+  record[0] = lives_as_quantised_[slot] = life_code(generations_[slot], static_cast<bool>(ids_[slot]));
   if (!ids_[slot]) {
     copy_all(layout.defaults, lanes_of(record).begin());
     return nullptr;
@@ -70,9 +71,11 @@ const FieldLayout* Entities::quantise(Slot slot, std::span<Code> record) {
 
 const FieldLayout* Entities::quantise_own(ClientId client, std::span<Code> frame) {
   const FieldLayout* clamped = nullptr;
+  const bool is_known = !frame.empty() && frame[0] != unknown_life;
   for (const Slots::Own& own : slots_->own()) {
     const Slot slot = slots_->slot_for(client, own);
-    const bool same_life = frame[own.offset] == life_code(generations_[slot], static_cast<bool>(ids_[slot]));
+    const bool same_life =
+        is_known && lives_as_quantised_[slot] == life_code(generations_[slot], static_cast<bool>(ids_[slot]));
     if (same_life && !ids_[slot]) continue;
     const Type& type = slots_->type_of(slot);
     const std::span now(static_cast<std::byte*>(object(slot)), type.prototype.size());
@@ -130,9 +133,23 @@ void Entities::fade_to(Slot slot, Entities& newer, float fraction) {
 
 void Entities::blend_own(ClientId client, Codes from, Codes to, float fraction) {
   for (const Slots::Own& own : slots_->own()) {
-    blend(slots_->slot_for(client, own), slots_->layout_of(own), own.in(from), to.empty() ? to : own.in(to),
-          fraction);
+    for (Codes* frame : {&from, &to}) {
+      if (!frame->empty() && (*frame)[own.offset] == rest_are_vacant) *frame = {};
+    }
+    if (from.empty()) {
+      vacate(slots_->slot_for(client, own));
+    } else {
+      blend(slots_->slot_for(client, own), slots_->layout_of(own), own.in(from), to.empty() ? to : own.in(to),
+            fraction);
+    }
   }
+}
+
+std::size_t Entities::own_size_in_use(ClientId client) const {
+  std::size_t size = 0;
+  for (const Slots::Own& own : slots_->own())
+    size = ids_[slots_->slot_for(client, own)] ? own.offset + own.size : size;
+  return size;
 }
 
 }  // namespace tb

@@ -40,6 +40,8 @@ class Entities {
   const FieldLayout* quantise_own(ClientId client, std::span<Code> frame);
   /// Whether an object is as `quantise` last left it.
   [[nodiscard]] bool is_as_quantised(Slot slot) const;
+  /// How much of a client's own frame it takes to hold its live entities.
+  [[nodiscard]] std::size_t own_size_in_use(ClientId client) const;
   void prefetch_own(ClientId client) const;
   /// Writes a live slot's record of a seen frame.
   void pack_seen(Slot slot, std::span<Code> frame) const;
@@ -57,7 +59,8 @@ class Entities {
 
   const Slots* slots_;
   Vector<EntityId> ids_;
-  Vector<Generation> generations_;  ///< Of the slot's entity, or of its next.
+  Vector<Generation> generations_;   ///< Of the slot's entity, or of its next.
+  Vector<Code> lives_as_quantised_;  ///< Side by side, so that vacant records need not be touched.
   Zeroed<std::byte> objects_, as_quantised_;
 };
 

@@ -34,9 +34,9 @@ class History {
   }
 
   void put(Tick tick, Codes frame) { copy_all(frame, claim(tick).begin()); }
-  void prefetch_frame(Tick tick) const {
+  void prefetch_frame(Tick tick, std::size_t codes) const {
     prefetch_line(&ticks_[index(tick)]);
-    prefetch_all(codes_.all().subspan(index(tick) * frame_size_, frame_size_));
+    prefetch_all(codes_.all().subspan(index(tick) * frame_size_, std::min(codes, frame_size_)));
   }
   void clear() { std::ranges::fill(ticks_, never); }
   [[nodiscard]] std::size_t index(Tick tick) const {

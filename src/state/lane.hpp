@@ -63,7 +63,11 @@ inline Code Lane::encode(float value, bool& clamped) const {
     value = value > limit ? limit : value < -limit ? -limit : 0;
   }
   if (kind == Kind::raw) return std::bit_cast<Code>(value);
-  const double steps = static_cast<double>(value) / static_cast<double>(step);
+  // A grid's step is a power of two, so turning its exponent over gives its reciprocal exactly.
+  const double steps = kind == Kind::grid
+                           ? double{value} * std::bit_cast<double>((std::uint64_t{2046} << 52) -
+                                                                   std::bit_cast<std::uint64_t>(double{step}))
+                           : double{value} / double{step};
   const auto nearest = static_cast<std::int64_t>(steps < 0 ? steps - 0.5 : steps + 0.5);
   return static_cast<Code>(nearest - min) & low_mask(bits);
 }

@@ -14,6 +14,8 @@ using Generation = std::uint16_t;
 }
 /// No record has it.
 inline constexpr Code unknown_life = UINT32_MAX;
+/// In place of a life code, it ends an own frame that is kept only for `Entities::blend_own`.
+inline constexpr Code rest_are_vacant = UINT32_MAX - 1;
 
 [[nodiscard]] constexpr bool is_live(Codes record) { return (record[0] & 1) != 0; }
 [[nodiscard]] constexpr Generation generation_of(Codes record) {

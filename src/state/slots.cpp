@@ -29,6 +29,8 @@ Result<Slots> Slots::create(const Catalog& catalog, int max_clients) {
   slots.places_.reserve(count);
   slots.seen_.reserve(count);
   for (std::size_t type = 0; type < catalog.entities.size(); ++type) slots.add_type(type, clients);
+  if (slots.objects_size_ > max_objects_size)
+    return fail("with " + std::to_string(clients) + " clients the entities' structs add up to over 1 GiB");
   return slots;
 }
 
@@ -41,12 +43,20 @@ void Slots::add_type(std::size_t index, std::size_t max_clients) {
 
   for (std::size_t i = 0; i < ranges_.back().size(); ++i) {
     const bool owned = i < per_client * max_clients;
-    places_.push_back(
-        {&type, owned ? ClientId{static_cast<std::uint16_t>(i / per_client)} : ClientId{}, objects_size_});
+    places_.push_back({static_cast<std::uint16_t>(index),
+                       owned ? ClientId{static_cast<std::uint16_t>(i / per_client)} : ClientId{},
+                       static_cast<std::uint32_t>(objects_size_)});
     objects_size_ += type.prototype.size();
-    seen_.push_back({seen_size_, static_cast<std::uint32_t>(1 + type.shared.size())});
+    seen_.push_back({unplaced, static_cast<std::uint16_t>(1 + type.shared.size()), 0});
     seen_size_ += seen_.back().size;
   }
+  // A client's first slots of a type are the ones most used, so those lie together, and the rest stay
+  // untouched.
+  for (std::size_t i = 0; i < per_client; ++i) {
+    for (std::size_t client = 0; client < max_clients; ++client)
+      place_seen(ranges_.back().first + client * per_client + i);
+  }
+  for (Slot slot = ranges_.back().first; slot < count(); ++slot) place_seen(slot);
   for (std::size_t i = 0; i < per_client; ++i) {
     own_.push_back({index, own_size_, 1 + type.exact.size(), ranges_.back().first + i, per_client});
     own_size_ += own_.back().size;
@@ -56,6 +66,7 @@ void Slots::add_type(std::size_t index, std::size_t max_clients) {
 void Slots::place_on_demand() {
   for (Extent& extent : seen_) extent.offset = unplaced;
   placed_ = 0;
+  ranked_ = 0;
 }
 
 SlotRange Slots::owned_by(ClientId client, std::size_t type) const {

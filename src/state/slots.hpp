@@ -31,6 +31,7 @@ class Slots {
  public:
   static constexpr std::size_t max_slots = 16'384;
   static constexpr std::size_t max_frame_codes = std::size_t{1} << 18;
+  static constexpr std::size_t max_objects_size = std::size_t{1} << 30;
 
   /// One record of an own frame.
   struct Own {
@@ -45,20 +46,18 @@ class Slots {
   };
 
   Slots() = default;
-/// `catalog` must outlive the result, but may be moved.
+  /// `catalog` must outlive the result, but may be moved.
   [[nodiscard]] static Result<Slots> create(const Catalog& catalog, int max_clients);
 
   [[nodiscard]] Memory memory() const { return memory_; }
   [[nodiscard]] std::span<const Type> types() const { return types_; }
-  [[nodiscard]] std::size_t count() const { return places_.size(); }
+  [[nodiscard]] std::size_t count() const { return seen_.size(); }
   /// The longest of any type; zero if none extrapolates.
   [[nodiscard]] Duration convergence() const;
   /// Whether a client that has made this choice shows any type at the server's present.
   [[nodiscard]] bool shows_present(bool dead_reckons) const;
-  [[nodiscard]] const Type& type_of(Slot slot) const { return *places_[slot].type; }
-  [[nodiscard]] std::size_t type_index(Slot slot) const {
-    return static_cast<std::size_t>(places_[slot].type - types_.data());
-  }
+  [[nodiscard]] const Type& type_of(Slot slot) const { return types_[places_[slot].type]; }
+  [[nodiscard]] std::size_t type_index(Slot slot) const { return places_[slot].type; }
   [[nodiscard]] ClientId owner_of(Slot slot) const { return places_[slot].owner; }
   [[nodiscard]] std::size_t object_offset(Slot slot) const { return places_[slot].object_offset; }
   [[nodiscard]] std::size_t objects_size() const { return objects_size_; }
@@ -77,9 +76,12 @@ class Slots {
   /// few of a large game's entities, and so keeps them close together.
   void place_on_demand();
   void place_seen(Slot slot) {
-    if (seen_[slot].offset == unplaced)
-      seen_[slot].offset = std::exchange(placed_, placed_ + seen_[slot].size);
+    Extent& extent = seen_[slot];
+    if (extent.offset == unplaced)
+      extent = {std::exchange(placed_, placed_ + extent.size), extent.size, ranked_++};
   }
+  /// How many slots lie before it in a seen frame.
+  [[nodiscard]] std::size_t seen_rank(Slot slot) const { return seen_[slot].rank; }
 
   [[nodiscard]] std::size_t own_size() const { return own_size_; }
   [[nodiscard]] std::span<const Own> own() const { return own_; }
@@ -90,13 +92,14 @@ class Slots {
 
  private:
   struct Place {
-    const Type* type;
+    std::uint16_t type;
     ClientId owner;
-    std::size_t object_offset;
+    std::uint32_t object_offset;
   };
 
   struct Extent {
-    std::uint32_t offset, size;
+    std::uint32_t offset;
+    std::uint16_t size, rank;
   };
   static constexpr std::uint32_t unplaced = UINT32_MAX;
 
@@ -109,6 +112,7 @@ class Slots {
   Vector<SlotRange> ranges_{memory_};
   Vector<Extent> seen_{memory_};
   std::uint32_t seen_size_ = 0, placed_ = 0;
+  std::uint16_t ranked_ = 0;
   Vector<Own> own_{memory_};
   std::size_t objects_size_ = 0, own_size_ = 0;
 };

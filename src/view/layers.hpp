@@ -76,6 +76,7 @@ struct Layer {
   bool is_whole = false;    ///< It covers every slot and defers none, as most do.
 
   // For its log.
+  bool is_shared = false;
   std::uint8_t arena = 0;
   std::uint16_t entries = 0;
   std::uint32_t offset = 0;
@@ -97,21 +98,26 @@ class LayerLog {
   LayerLog(std::size_t slots, std::int64_t ticks, Memory memory = default_memory());
 
   const Layer& add(Layer layer, Entries entries);
+  /// For a whole layer that lists just what `ticks` does at its tick. That log must outlive this one.
+  const Layer& add_shared(Layer layer, const LayerLog& ticks);
   void clear();
 
   [[nodiscard]] const Layer* find(LayerId id) const {
-    return id >= 0 && layers_[index(id)].id == id ? &layers_[index(id)] : nullptr;
+    const Layer* layer = find_own(id);
+    return layer != nullptr && layer->is_shared && shared_->find_own(layer->tick.number) == nullptr ? nullptr
+                                                                                                    : layer;
   }
   /// They last until the next `add`.
   [[nodiscard]] Entries entries(const Layer& layer) const {
-    return Entries(arenas_[layer.arena]).subspan(layer.offset, layer.entries);
+    return layer.is_shared ? shared_->own_entries(shared_->layers_[index(layer.tick.number)])
+                           : own_entries(layer);
   }
   /// Those from `id` on, and the newest list.
   void prefetch_layers(LayerId id, int count) const {
     for (int i = 0; i < count; i += 2) prefetch_line(&layers_[index(id + i)]);
     prefetch_all(last_entries());
   }
-  [[nodiscard]] Entries last_entries() const { return entries(last_added_); }
+
   /// -1 while there is none.
   [[nodiscard]] LayerId newest() const { return newest_; }
   /// The newest layer that `wanted` accepts, or null.
@@ -125,14 +131,24 @@ class LayerLog {
 
  private:
   [[nodiscard]] static std::size_t index(LayerId id) { return static_cast<std::size_t>(id) % capacity; }
-  void swap_arenas(Tick tick);
+  [[nodiscard]] const Layer* find_own(LayerId id) const {
+    return id >= 0 && layers_[index(id)].id == id ? &layers_[index(id)] : nullptr;
+  }
+  [[nodiscard]] Entries own_entries(const Layer& layer) const {
+    return Entries(arenas_[layer.arena]).subspan(layer.offset, layer.entries);
+  }
+  [[nodiscard]] Entries last_entries() const {
+    return last_added_.entries == 0 ? Entries{} : own_entries(last_added_);
+  }
+  void take_next_arena(Tick tick);
 
   std::size_t slots_;
   std::int64_t ticks_;
   Vector<Layer> layers_;
   LayerId newest_ = -1;
-  /// One fills while the other's layers age.
-  std::array<Vector<Entry>, 2> arenas_;
+  const LayerLog* shared_ = nullptr;
+  /// One fills while the others' layers age.
+  Vector<Vector<Entry>> arenas_;
   std::uint8_t filling_ = 0;
   Tick filling_since_;
   std::size_t added_since_ = 0;

@@ -24,7 +24,7 @@ void extrapolate(const Type& type, Duration age, void* object) {
   type.seen.advance(object, seconds);
 }
 
-Codes record_of(const Slots& slots, const Nearest::Pick& pick) {
+Codes record_of(const Slots& slots, const Pick& pick) {
   return pick.source != nullptr ? slots.seen(pick.source->frame, pick.entry.slot()) : Codes{};
 }
 
@@ -44,6 +44,7 @@ Scene::Scene(const Slots& slots, const History& seen, TickRate rate)
       staged_(slots),
       posed_(slots.memory()),
       types_posed_(slots.types().size(), slots.memory()),
+      candidates_(slots.memory()),
       near_ids_(slots.memory()),
       near_objects_(slots.memory()),
       hitboxes_(slots.memory()),
@@ -51,6 +52,7 @@ Scene::Scene(const Slots& slots, const History& seen, TickRate rate)
   std::size_t largest = 0;
   for (const Type& type : slots.types()) largest = std::max(largest, type.prototype.size());
   posed_.reserve(slots.count());
+  candidates_.reserve(usual_neighbours);
   near_ids_.reserve(usual_neighbours);
   near_objects_.reserve(usual_neighbours * largest);
   hitboxes_.shapes_.reserve(slots.count() * 2);
@@ -104,7 +106,7 @@ void Scene::need_own() {
 void Scene::need_type(std::size_t type) {
   if (std::exchange(types_posed_[type], 1) != 0) return;
   const Slots& slots = entities_.slots();
-  last_bracket(slots.types()[type]).before.for_each(slots.all_of(type), [&](const Nearest::Pick& pick) {
+  last_bracket(slots.types()[type]).before.for_each(slots.all_of(type), [&](const Pick& pick) {
     need(pick);
   });
 }
@@ -116,7 +118,7 @@ void Scene::finish() {
 }
 
 /// Each stage is the world as some layers alone would have it, and fades in over the stage before.
-void Scene::need(const Nearest::Pick& pick) {
+void Scene::need(const Pick& pick) {
   const Slot slot = pick.entry.slot();
   if (entities_.id(slot) || is_own(slot)) return;
   const Type& type = entities_.slots().type_of(slot);
@@ -124,7 +126,7 @@ void Scene::need(const Nearest::Pick& pick) {
     pose_stage(last_bracket(type), pick, entities_);
   } else {
     for (std::size_t stage = 0; stage <= stamp_.handovers.size(); ++stage) {
-      const Nearest::Pick from = bracket(type, stage).before.find(slot);
+      const Pick from = bracket(type, stage).before.find(slot);
       staged_.vacate(slot);
       if (from.source != nullptr) pose_stage(bracket(type, stage), from, staged_);
       const Duration elapsed =
@@ -139,12 +141,12 @@ void Scene::need(const Nearest::Pick& pick) {
   if (type.place && viewer_) type.place(entities_.object(slot), View(*this));
 }
 
-void Scene::pose_stage(const Bracket& bracket, const Nearest::Pick& from, Entities& into) const {
+void Scene::pose_stage(const Bracket& bracket, const Pick& from, Entities& into) const {
   const Slots& slots = into.slots();
   const Slot slot = from.entry.slot();
   const Type& type = slots.type_of(slot);
   const Tick tick = from.source->layer->tick;
-  if (const Nearest::Pick to = bracket.after.find(slot); to.source != nullptr) {
+  if (const Pick to = bracket.after.find(from); to.source != nullptr) {
     return into.blend(slot, std::min(from.entry, to.entry).layout(type), record_of(slots, from),
                       record_of(slots, to), fraction_between(tick, to.source->layer->tick, bracket.time));
   }
@@ -169,24 +171,29 @@ RawRows<EntityId> Scene::list_near(std::size_t type) {
   near_ids_.clear();
   near_objects_.clear();
   const Sieve sieve(described.seen, *vicinity_);
-  const auto consider = [&](const Nearest::Pick& pick) {
+  const auto consider = [&](const Pick& pick) {
     if (sieve.passes(lanes_of(record_of(slots, pick)))) add_near(pick);
   };
   const Nearest& before = last_bracket(described).before;
   const Source* only = rough_places_ != nullptr ? before.only() : nullptr;
-  if (const Codes places = only != nullptr ? rough_places_->find(only->layer->tick) : Codes{};
+  if (const Codes places = only != nullptr ? rough_places_->at(only->layer->tick) : Codes{};
       !places.empty()) {
-    for (const Entry entry : within(only->entries, slots.all_of(type))) {
-      if (sieve.may_pass(places[entry.slot()])) [[unlikely]]
-        consider({entry, only});
+    candidates_.clear();
+    for (const Entry& entry : within(only->entries, slots.all_of(type))) {
+      if (!sieve.may_pass(places[slots.seen_rank(entry.slot())])) [[likely]]
+        continue;
+      prefetch_all(record_of(slots, candidates_.emplace_back(only->pick(entry))));
+      if (const Source* next = last_bracket(described).after.only())
+        prefetch_all(slots.seen(next->frame, entry.slot()));
     }
+    std::ranges::for_each(candidates_, consider);
   } else {
     before.for_each(slots.all_of(type), consider);
   }
   return {near_ids_.data(), near_objects_.data(), near_ids_.size()};
 }
 
-void Scene::add_near(const Nearest::Pick& pick) {
+void Scene::add_near(const Pick& pick) {
   const Slot slot = pick.entry.slot();
   need(pick);
   if (!entities_.id(slot) || is_own(slot)) return;
@@ -206,7 +213,7 @@ bool Scene::shows(EntityId id) {
   if (is_own(slot)) {
     need_own();
   } else if (!is_finished_ && !entities_.id(slot)) {
-    const Nearest::Pick pick = last_bracket(entities_.slots().type_of(slot)).before.find(slot);
+    const Pick pick = last_bracket(entities_.slots().type_of(slot)).before.find(slot);
     if (pick.source != nullptr) need(pick);
   }
   return entities_.is_live(id);
@@ -247,7 +254,7 @@ const Hitboxes& Scene::hitboxes_along(const Ray& ray) {
   for (std::size_t type = 0; type < slots.types().size(); ++type) {
     const Type& described = slots.types()[type];
     if (!described.hitboxes) continue;
-    last_bracket(described).before.for_each(slots.all_of(type), [&](const Nearest::Pick& pick) {
+    last_bracket(described).before.for_each(slots.all_of(type), [&](const Pick& pick) {
       if (!may_touch(ray, described, pick)) return;
       need(pick);
       add_hitboxes(pick.entry.slot(), hitboxes_along_);
@@ -257,10 +264,10 @@ const Hitboxes& Scene::hitboxes_along(const Ray& ray) {
 }
 
 /// An entity that is only blended lies between its two records. Of any other, nothing is known beforehand.
-bool Scene::may_touch(const Ray& ray, const Type& type, const Nearest::Pick& from) const {
+bool Scene::may_touch(const Ray& ray, const Type& type, const Pick& from) const {
   const Layout& layout = type.seen;
   if (!layout.locator || (type.reckoning && stamp_.handovers.size() > 0)) return true;
-  const Nearest::Pick to = last_bracket(type).after.find(from.entry.slot());
+  const Pick to = last_bracket(type).after.find(from);
   if (to.source == nullptr && type.reckoning) return true;
   const Codes first = lanes_of(record_of(entities_.slots(), from));
   const Codes second = to.source != nullptr ? lanes_of(record_of(entities_.slots(), to)) : first;

@@ -3,7 +3,7 @@
 #include <tickback/view.hpp>
 
 #include "state/entities.hpp"
-#include "view/sieve.hpp"
+#include "view/rough_places.hpp"
 #include "view/sources.hpp"
 
 namespace tb {
@@ -23,9 +23,8 @@ class Scene {
 
   /// For the poses that follow.
   void limit_to(std::optional<Vicinity> vicinity) { vicinity_ = vicinity; }
-  /// Makes that quicker. A frame of `places` has each live slot's `Sieve::rough_place`. It must outlive the
-  /// scene.
-  void use_rough_places(const History& places) { rough_places_ = &places; }
+  /// Makes that quicker. `places` must outlive the scene.
+  void use_rough_places(const RoughPlaces& places) { rough_places_ = &places; }
   /// Takes other entities from the layers that the stamp names. False if some are no longer kept.
   bool pose(const LayerLog& log, const Stamp& stamp);
   /// Takes them at the stamp's times from a log of every tick, whatever the client was sent.
@@ -70,11 +69,11 @@ class Scene {
 
   void need_own();
   void need_type(std::size_t type);
-  void need(const Nearest::Pick& pick);
-  void pose_stage(const Bracket& bracket, const Nearest::Pick& from, Entities& into) const;
+  void need(const Pick& pick);
+  void pose_stage(const Bracket& bracket, const Pick& from, Entities& into) const;
   [[nodiscard]] RawRows<EntityId> list_near(std::size_t type);
-  void add_near(const Nearest::Pick& pick);
-  [[nodiscard]] bool may_touch(const Ray& ray, const Type& type, const Nearest::Pick& from) const;
+  void add_near(const Pick& pick);
+  [[nodiscard]] bool may_touch(const Ray& ray, const Type& type, const Pick& from) const;
   void add_hitboxes(Slot slot, Hitboxes& out) const;
 
   TickRate rate_;
@@ -84,7 +83,7 @@ class Scene {
   Stamp stamp_;
   bool has_present_ = false;
   std::optional<Vicinity> vicinity_;
-  const History* rough_places_ = nullptr;
+  const RoughPlaces* rough_places_ = nullptr;
   ClientId viewer_;
   const History* own_ = nullptr;  ///< Null once they are posed.
   Moment own_time_;
@@ -94,6 +93,7 @@ class Scene {
   Vector<Slot> posed_;  ///< Of others.
   Vector<std::uint8_t> types_posed_;
   bool is_finished_ = false;
+  Vector<Pick> candidates_;
   Vector<EntityId> near_ids_;
   Vector<std::byte> near_objects_;
   Hitboxes hitboxes_, hitboxes_along_;

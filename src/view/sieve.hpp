@@ -13,34 +13,39 @@ struct Vicinity {
   float radius = 0;
 };
 
-/// Tells whether a record lies in a vicinity. Most are turned away by a rough place: one word, with the top
-/// nine bits of each coordinate. A server keeps those side by side, so that it need not touch the records at
-/// all.
+/// Tells whether a record lies in a vicinity. Most are turned away by a rough place: one word, with nine bits
+/// of each coordinate. Those count 4,096ths of the field's range, and wrap.
 class Sieve {
  public:
   Sieve(const Layout& layout, const Vicinity& vicinity) : layout_(layout), vicinity_(vicinity) {
     if (!has_grid(layout)) return;
     const Lane& lane = layout.lanes[layout.fields[*layout.locator].first];
-    const auto corner = [&](float side) {
-      bool clamped = false;
-      const Vec3 place = vicinity.centre + Vec3{side, side, side};
-      return pack(lane, std::array{lane.encode(place.x, clamped), lane.encode(place.y, clamped),
-                                   lane.encode(place.z, clamped)});
-    };
-    low_ = corner(-vicinity.radius - lane.step);
-    high_ = corner(vicinity.radius + lane.step);
+    const float reach = vicinity.radius + lane.step;
+    bool clamped = false;
+    int shift = 0;
+    for (const float centre : {vicinity.centre.x, vicinity.centre.y, vicinity.centre.z}) {
+      const Code low = cell(lane, lane.encode(centre - reach, clamped));
+      low_ |= (low & low_mask(bits)) << shift;
+      width_ |= std::min(cell(lane, lane.encode(centre + reach, clamped)) - low, low_mask(bits)) << shift;
+      shift += bits + 1;
+    }
   }
 
   [[nodiscard]] static Code rough_place(const Layout& layout, Codes lanes) {
     if (!has_grid(layout)) return 0;
     const FieldLayout& field = layout.fields[*layout.locator];
-    return pack(layout.lanes[field.first], field.of(lanes));
+    const auto part = [&](std::size_t axis) {
+      return cell(layout.lanes[field.first], lanes[field.first + axis]) & low_mask(bits);
+    };
+    return part(0) | part(1) << (bits + 1) | part(2) << 2 * (bits + 1);
   }
 
   [[nodiscard]] bool may_pass(Code rough) const {
     // Each subtraction leaves a coordinate's guard bit set unless it had to borrow.
-    return (((rough | guards) - low_) & ((high_ | guards) - rough) & guards) == guards;
+    const Code beyond_low = ((rough | guards) - low_) & ~guards;
+    return (((width_ | guards) - beyond_low) & guards) == guards;
   }
+
   [[nodiscard]] bool passes(Codes lanes) const {
     if (!layout_.locator) return true;
     const Vec3 offset = layout_.location(lanes) - vicinity_.centre;
@@ -54,15 +59,11 @@ class Sieve {
   [[nodiscard]] static bool has_grid(const Layout& layout) {
     return layout.locator && layout.lanes[layout.fields[*layout.locator].first].kind == Lane::Kind::grid;
   }
-  [[nodiscard]] static Code pack(const Lane& lane, Codes place) {
-    const int dropped = std::max(0, bits_for(lane.largest - 1) - bits);
-    const auto top = [&](Code code) { return std::min(code >> dropped, low_mask(bits)); };
-    return top(place[0]) | top(place[1]) << (bits + 1) | top(place[2]) << 2 * (bits + 1);
-  }
+  [[nodiscard]] static Code cell(const Lane& lane, Code code) { return code >> std::max(0, lane.bits - 13); }
 
   const Layout& layout_;
   Vicinity vicinity_;
-  Code low_ = 0, high_ = 0;
+  Code low_ = 0, width_ = 0;
 };
 
 }  // namespace tb

@@ -17,14 +17,14 @@ void name(LayerId layer, Stamp& stamp) {
 
 }  // namespace
 
-Nearest::Pick Nearest::find_from(std::size_t index, Slot slot) const {
+Pick Nearest::find_from(std::size_t index, Slot slot) const {
   for (; index < sources_.size(); ++index) {
     Source& source = at(index);
     if (!source.layer->slots().contains(slot)) continue;
     const Entry* entry = find_entry(source.entries, slot);
     if (entry != nullptr && entry->is_deferred()) continue;
     source.used = true;
-    return entry != nullptr ? Pick{*entry, &source} : Pick{};
+    return entry != nullptr ? source.pick(*entry) : Pick{};
   }
   return {};
 }

@@ -5,29 +5,52 @@
 
 namespace tb {
 
+struct Source;
+
+/// An entity as one layer has it.
+struct Pick {
+  Entry entry;
+  std::uint16_t place = 0;  ///< In that layer's list.
+  const Source* source = nullptr;
+};
+
 /// A layer that a view may draw from.
 struct Source {
   const Layer* layer;
   Entries entries;
   Codes frame;
   bool used = false;
+
+  /// `entry` is one of `entries`.
+  [[nodiscard]] Pick pick(const Entry& entry) const {
+    return {entry, static_cast<std::uint16_t>(&entry - entries.data()), this};
+  }
 };
 
 /// For each slot, the first of some sources that tells of it, if that one has it. Most often the very first
 /// tells of them all.
 class Nearest {
  public:
-  struct Pick {
-    Entry entry;
-    const Source* source = nullptr;
-  };
-
   Nearest() = default;
   /// Takes the sources in the order given, or the reverse.
   Nearest(std::span<Source> sources, bool backwards) : sources_(sources), backwards_(backwards) {}
 
   /// With a null source if there is none.
   [[nodiscard]] Pick find(Slot slot) const { return find_from(0, slot); }
+  /// The same for an entity that another layer has. Most lists are like that one's from the front or from the
+  /// back.
+  [[nodiscard]] Pick find(const Pick& other) const {
+    if (Source* whole = only()) {
+      const Entries entries = whole->entries;
+      for (const std::size_t place :
+           {std::size_t{other.place}, other.place + entries.size() - other.source->entries.size()}) {
+        if (place >= entries.size() || entries[place].slot() != other.entry.slot()) continue;
+        whole->used = true;
+        return whole->pick(entries[place]);
+      }
+    }
+    return find(other.entry.slot());
+  }
   /// Calls `visit(pick)` in the order of slots.
   template <class Visit>
   void for_each(SlotRange range, const Visit& visit) const {
@@ -54,8 +77,8 @@ class Nearest {
       if (shared.first >= shared.end) continue;
       source.used = true;
       if (range.first < shared.first) for_each_from(index + 1, {range.first, shared.first}, visit);
-      for (const Entry entry : within(source.entries, shared)) {
-        const Pick pick = entry.is_deferred() ? find_from(index + 1, entry.slot()) : Pick{entry, &source};
+      for (const Entry& entry : within(source.entries, shared)) {
+        const Pick pick = entry.is_deferred() ? find_from(index + 1, entry.slot()) : source.pick(entry);
         if (pick.source != nullptr) visit(pick);
       }
       range.first = shared.end;
