@@ -84,7 +84,7 @@ void Crowd::run(double fps, tb::Time end, std::function<void(const tb::Logon&)> 
 std::vector<Crowd::Outcome> Crowd::outcomes() const {
   std::vector<Outcome> outcomes;
   for (const std::unique_ptr<Member>& member : members_) {
-    outcomes.push_back({member->played, member->last_frame_at - member->began, *member->client->disconnect(),
+    outcomes.push_back({member->played, member->last_frame_at - member->began, *member->client->ended(),
                         member->client->stats()});
   }
   return outcomes;

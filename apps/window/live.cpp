@@ -17,7 +17,7 @@ tb::Result<> Live::run_frame(tb::Time now, tb::Duration elapsed, bool with_panel
   const std::optional<Frame> frame = session_->frame(elapsed);
   if (!frame) {
     around_.presenter.present_nothing();
-    if (const std::optional<tb::Disconnect>& end = client.disconnect()) {
+    if (const std::optional<tb::Disconnect>& end = client.ended()) {
       return tb::fail(fmt::format("{}: {}{}{}", server_, to_string(end->reason),
                                   end->detail.empty() ? "" : ": ", arena::plain_text(end->detail)),
                       tb::Error::Kind::system);

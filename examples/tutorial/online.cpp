@@ -39,7 +39,7 @@ tb::Result<> join(const tb::Address& address) {
     if (shooter.shots == 10) client.leave();
     tb::sleep_until(now + 7ms);
   }
-  if (shooter.shots < 10) return tb::fail(std::string(to_string(client.disconnect()->reason)));
+  if (shooter.shots < 10) return tb::fail(std::string(to_string(client.ended()->reason)));
   std::printf("%d hits on screen\n", shooter.hits);
   return {};
 }

@@ -93,7 +93,7 @@ class TB_API Client final : public Endpoint {
 
   [[nodiscard]] State state() const;
   /// Why, once the state is `disconnected`.
-  [[nodiscard]] const std::optional<Disconnect>& disconnect() const;
+  [[nodiscard]] const std::optional<Disconnect>& ended() const;
   /// Of the level's download, from 0 to 1.
   [[nodiscard]] float load_progress() const;
   /// This and the next two are known from `loading` on.

@@ -155,7 +155,7 @@ tb_status tb_client_get_info(tb_context* tb, tb_client client, tb_client_info* i
                          .commands_starved = stats.commands_starved,
                          .commands_clamped = stats.commands_clamped,
                          .corrections = stats.corrections};
-    if (const auto& why = core.disconnect()) {
+    if (const auto& why = core.ended()) {
       whole.reason = to_c(why->reason);
       write_text(whole.detail, why->detail);
     }

@@ -87,7 +87,7 @@ void Client::leave() {
 
 Client::State Client::state() const { return impl_->state_; }
 
-const std::optional<Disconnect>& Client::disconnect() const { return impl_->disconnect_; }
+const std::optional<Disconnect>& Client::ended() const { return impl_->disconnect_; }
 
 float Client::load_progress() const { return impl_->loader_.progress(); }
 

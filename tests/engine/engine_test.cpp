@@ -170,8 +170,8 @@ TEST(Engine, EndsThatDisagreeAboutTheTransportAreToldSo) {
     Studio studio({.transport_is_secure = at_server}, {.transport_is_secure = !at_server});
     studio.run(1s);
 
-    ASSERT_TRUE(studio.client.disconnect());
-    EXPECT_EQ(studio.client.disconnect()->detail, "only one end has transport_is_secure set");
+    ASSERT_TRUE(studio.client.ended());
+    EXPECT_EQ(studio.client.ended()->detail, "only one end has transport_is_secure set");
     EXPECT_TRUE(studio.server.clients().empty());
   }
 }

@@ -167,7 +167,7 @@ TEST(Outages, OneWayForGoodEndsBothSidesAndFreesTheSeat) {
     Puppet& player = match.join(seat);
     match.run(23s);
     ASSERT_EQ(player.client().state(), Client::State::disconnected);
-    EXPECT_EQ(player.client().disconnect()->reason, Reason::timed_out);
+    EXPECT_EQ(player.client().ended()->reason, Reason::timed_out);
     ASSERT_EQ(match.judge.leaves.size(), 1U);
     EXPECT_EQ(match.judge.leaves[0].reason, Reason::timed_out);
     match.add();
@@ -202,7 +202,7 @@ TEST(Stalls, PastTheTimeoutOfEitherSideTheClientLearnsThatItIsOut) {
     match.lab.stall_server(is_servers ? 15s : 0s);
     match.run(27s);
     ASSERT_EQ(player.client().state(), Client::State::disconnected);
-    EXPECT_EQ(player.client().disconnect()->reason, Reason::timed_out);
+    EXPECT_EQ(player.client().ended()->reason, Reason::timed_out);
     EXPECT_TRUE(match.server().clients().empty());
   }
 }

@@ -159,7 +159,7 @@ class RandomMatch {
         player.next_fault_from = lab_.now() + 1500ms;
         player.witness.excuse_until(player.next_fault_from);  // What was delayed is still on its way.
       }
-      const std::optional<Disconnect>& end = player.witness.client().disconnect();
+      const std::optional<Disconnect>& end = player.witness.client().ended();
       if (!end || std::exchange(player.has_ended, true)) continue;
       tell(std::string(to_string(end->reason)), &player);
       player.witness.check(player.may_end || end->reason == Reason::server_full,

@@ -107,7 +107,7 @@ TEST_F(AHost, APlayersNameCannotRedirectAKickOrABan) {
 
   EXPECT_TRUE(console.run("reject clients other-keys"));
   play_until(client, Client::State::disconnected);
-  EXPECT_EQ(client.disconnect()->detail, "this server admits only those on its list");
+  EXPECT_EQ(client.ended()->detail, "this server admits only those on its list");
 }
 
 struct AHostWithState : AHost {
@@ -200,7 +200,7 @@ TEST_F(AHost, ATicketThatAWrongClockRefusesIsToldThatTimeAndWorksOnceItIsMended)
     Client early = Client::connect(clients_game, config, monotonic_now()).value();
     play_until(early, Client::State::disconnected);
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "the ticket has expired: the server's clock says 2200-06",
-                        early.disconnect()->detail);
+                        early.ended()->detail);
   }
   socket = UdpSocket::bind(any_loopback_port).value();
   Client client = Client::connect(clients_game, config, monotonic_now()).value();

@@ -146,7 +146,7 @@ TEST(Connection, APinnedKeyAdmitsItsServerAndNoOther) {
   Puppet& wary = match.add({}, {.server_key = SecretKey::generate().public_key()});
   match.run(1s);
   EXPECT_EQ(trusting.client().state(), State::playing);
-  EXPECT_EQ(wary.client().disconnect()->reason, Reason::wrong_key);
+  EXPECT_EQ(wary.client().ended()->reason, Reason::wrong_key);
   EXPECT_EQ(match.server().clients().size(), 1U);
 }
 
@@ -163,13 +163,13 @@ TEST(Connection, AFullServerAndAnotherGameEachSaySo) {
   match.judge.crates = 9;
   Puppet& stranger = match.add();
   match.run(1s);
-  EXPECT_EQ(stranger.client().disconnect()->reason, Reason::wrong_game);
+  EXPECT_EQ(stranger.client().ended()->reason, Reason::wrong_game);
 
   match.judge.crates = 8;
   match.join();
   Puppet& late = match.add();
   match.run(1s);
-  EXPECT_EQ(late.client().disconnect()->reason, Reason::server_full);
+  EXPECT_EQ(late.client().ended()->reason, Reason::server_full);
 }
 
 TEST(Connection, AKickAndATimeoutGiveBothEndsTheReason) {
@@ -181,9 +181,9 @@ TEST(Connection, AKickAndATimeoutGiveBothEndsTheReason) {
   match.server().kick(kicked.client().id(), "for camping");
   match.run(12s);
 
-  EXPECT_EQ(kicked.client().disconnect()->reason, Reason::kicked);
-  EXPECT_EQ(kicked.client().disconnect()->detail, "for camping");
-  EXPECT_EQ(silent.client().disconnect()->reason, Reason::timed_out);
+  EXPECT_EQ(kicked.client().ended()->reason, Reason::kicked);
+  EXPECT_EQ(kicked.client().ended()->detail, "for camping");
+  EXPECT_EQ(silent.client().ended()->reason, Reason::timed_out);
   ASSERT_EQ(match.judge.leaves.size(), 2U);
   EXPECT_EQ(match.judge.leaves[1].reason, Reason::timed_out);
   EXPECT_EQ(match.server().stats().clients_lost, 2U);

@@ -167,7 +167,7 @@ TEST(Messages, ASenderThatOutrunsTheLinkIsRefusedOrDroppedButLosesNothingSilentl
 
   for (int i = 0; i < 2000; ++i) match.server().send(player.client().id(), Note{});
   match.run(1s);
-  EXPECT_EQ(player.client().disconnect()->reason, Disconnect::Reason::overflow);
+  EXPECT_EQ(player.client().ended()->reason, Disconnect::Reason::overflow);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ bool plays(const Machine& machine) {
 }
 
 std::optional<Why> why_gone(const Machine& machine) {
-  const std::optional<Disconnect>& gone = machine.client->disconnect();
+  const std::optional<Disconnect>& gone = machine.client->ended();
   return gone ? std::optional(gone->reason) : std::nullopt;
 }
 
@@ -73,7 +73,7 @@ TEST(Seating, LastWordsOutlastAnOutage) {
   net.run(2s);
   ASSERT_EQ(machine.notes.size(), 1U);
   EXPECT_EQ(why_gone(machine), Why::kicked);
-  EXPECT_EQ(machine.client->disconnect()->detail, "goodbye");
+  EXPECT_EQ(machine.client->ended()->detail, "goodbye");
 }
 
 TEST(Seating, APlayerWhoCrashedTakesTheirSeatBackAtOnceFromAnyAddress) {
@@ -130,7 +130,7 @@ TEST(Seating, ARegisteredPlayerDisplacesTheNewestWhoIsNot) {
   const Machine& oldest = join({});
   const Machine& newer = join({});
   const Machine& member = join({1});
-  EXPECT_EQ(join({2}).client->disconnect()->detail, "banned for spam");
+  EXPECT_EQ(join({2}).client->ended()->detail, "banned for spam");
   EXPECT_EQ(why_gone(join({})), Why::server_full);
 
   EXPECT_TRUE(plays(join({1})));
@@ -157,7 +157,7 @@ TEST(Seating, NobodyKeepsASeatByLoadingForEver) {
     net.run(500ms);
   }
   ASSERT_EQ(why_gone(machine), Why::timed_out);
-  EXPECT_EQ(machine.client->disconnect()->detail, "the level took too long to load");
+  EXPECT_EQ(machine.client->ended()->detail, "the level took too long to load");
 }
 
 /// Seven machines contend for five seats. Both ends number their messages from 0 in each connection.
