@@ -48,36 +48,46 @@ std::string compress(std::string_view text) {
   return blob;
 }
 
-bool load_level(std::string_view input) {
-  if (input.starts_with("tickback arena")) return load_blob(compress(input));
-  if (input.starts_with("\x28\xB5")) return load_blob(input);
-  if (is_wad(input)) {
-    static_cast<void>(wad_level_names(input, "fuzz.wad"));
-    const Result<std::string> part = extract_wad_level(input, {}, "fuzz.wad");
-    require(!part || extract_wad_level(*part, {}, "fuzz.wad").value_or("") == *part,
-            "a level extracts from itself");
-  }
+bool load_file(std::string_view input) {
   const Result<WadLevel> level = arena::parse_any_map(input, "fuzz.map");
   if (level) walk(level->map, level->sectors.get());
   return level.has_value();
 }
 
-Inputs level_seeds() {
+bool load_map(std::string_view input) {
+  if (input.starts_with("tickback arena")) return load_blob(compress(input));
+  return input.starts_with("\x28\xB5") ? load_blob(input) : load_file(input);
+}
+
+bool load_wad(std::string_view input) {
+  static_cast<void>(wad_level_names(input, "fuzz.wad"));
+  const Result<std::string> part = extract_wad_level(input, {}, "fuzz.wad");
+  require(!part || extract_wad_level(*part, {}, "fuzz.wad").value_or("") == *part,
+          "a level extracts from itself");
+  return is_wad(input) && load_file(input);
+}
+
+Inputs wad_seeds() {
   test::Corridor corridor({{},
                            {.ceiling = 0, .special = 1},
                            {.floor = 64, .tag = 1, .special = 88, .line_tag = 1},
                            {.tag = 2, .special = 223, .line_tag = 2, .sky = true},
                            {.floor = -24, .special = 97, .line_tag = 2}});
   corridor.add("THINGS", {64, 64, 0, 11, 7, 448, 64, 90, 14, 7, 100, 30, 0, 2012, 7});
+  return {corridor.bytes()};
+}
+
+Inputs map_seeds() {
   const std::string cell = source_file("fuzz/seeds/cell.map");
   const std::string blob = to_text(must(arena::pack_level({}, cell, "cell")));
   std::string unpacked(ZSTD_getFrameContentSize(blob.data(), blob.size()), '\0');
   ZSTD_decompress(unpacked.data(), unpacked.size(), blob.data(), blob.size());
-  return {cell, corridor.bytes(), blob, unpacked, source_file("fuzz/seeds/machines.map")};
+  return {cell, blob, unpacked, source_file("fuzz/seeds/machines.map")};
 }
 
 }  // namespace
 
-const Target level_target{"level", load_level, level_seeds};
+const Target map_target{"map", load_map, map_seeds};
+const Target wad_target{"wad", load_wad, wad_seeds};
 
 }  // namespace tb::fuzz

@@ -1,10 +1,10 @@
-// Queries, heartbeats and lists, as a game server, a master and a browser hear them. An input's first record
-// chooses which.
+// Queries, heartbeats and lists, as a master, a browser and a game server hear them.
 
 #include <algorithm>
 #include <tickback/master.hpp>
 
 #include "party.hpp"
+#include "query/responder.hpp"
 #include "records.hpp"
 
 namespace tb::fuzz {
@@ -78,7 +78,7 @@ class ResponderParty final : public Party, Endpoint {
             {{"Ann", 3, 40}, {"Bén", -1, 0}}};
   }
 
-  QueryResponder responder_ = must(QueryResponder::create(
+  query::Responder responder_ = must(query::Responder::create(
       *this, {.facts = facts, .masters = {address_of(master_place)}, .entropy = repeatable_entropy(2)}));
 };
 
@@ -88,28 +88,29 @@ std::unique_ptr<Party> query_party(std::size_t place) {
   return std::make_unique<ResponderParty>();
 }
 
+/// Lists are between a master and a browser, and queries between a browser and a server. So each target has
+/// two places, of which an input's first record chooses one.
+template <std::size_t FirstPlace>
 bool play_queries(std::string_view input) {
   const Inputs records = split_records(input);
   return !records.empty() &&
-         play_to(*query_party(to_bytes(records[0])[0] % 3), std::span(records).subspan(1));
+         play_to(*query_party(FirstPlace + to_bytes(records[0])[0] % 2), std::span(records).subspan(1));
 }
 
+template <std::size_t FirstPlace>
 Inputs record_queries() {
   Parties parties;
   for (std::size_t place = 0; place < 4; ++place) parties.push_back(query_party(place));
   std::vector<Inputs> heard = converse(parties, 13, 0);
   heard[master_place].emplace_back(
       "\x01\xFF\xFF\xFF\xFFgetservers tickback 1 empty full gametype=deathmatch ipv4");
-  Inputs seeds;
-  for (const Inputs& records : heard)
-    seeds.push_back(
-        join_records({std::string(1, static_cast<char>(std::min<std::size_t>(seeds.size(), 2)))}) +
-        join_records(records));
-  return seeds;
+  return {join_records({"0"}) + join_records(heard[FirstPlace]),
+          join_records({"1"}) + join_records(heard[FirstPlace + 1])};
 }
 
 }  // namespace
 
-const Target query_target{"query", play_queries, record_queries, true};
+const Target master_target{"master", play_queries<master_place>, record_queries<master_place>, true};
+const Target query_target{"query", play_queries<browser_place>, record_queries<browser_place>, true};
 
 }  // namespace tb::fuzz

@@ -1,4 +1,4 @@
-// What people write, and RCON. An input's first byte chooses the parser.
+// What people write, and RCON. An input's first byte chooses one of its target's parsers.
 
 #include <algorithm>
 #include <tickback/console.hpp>
@@ -101,7 +101,6 @@ bool read_commands(const std::string& text) {
 }
 
 bool read_any_text(std::string_view input) {
-  if (input.empty()) return false;
   const std::string bytes(input.substr(1));
   if (input[0] == 'r') return read_rcon(bytes);
   if (input[0] == 't') return read_ticket(to_bytes(bytes));
@@ -147,8 +146,24 @@ Inputs text_seeds() {
           "v\xEF\xBB\xBFRun 1\r\n\r\nJump;\"Yaw delta\";note;MSEC\r\ntrue;7;\"a;\"\"b\";12,5\r\n"};
 }
 
+template <char... Parsers>
+Target target_of(std::string_view name) {
+  static constexpr auto is_its_own = [](std::string_view input) {
+    return (input.starts_with(Parsers) || ...);
+  };
+  return {name, [](std::string_view input) { return is_its_own(input) && read_any_text(input); },
+          [] {
+            Inputs seeds = text_seeds();
+            std::erase_if(seeds, std::not_fn(is_its_own));
+            return seeds;
+          }};
+}
+
 }  // namespace
 
-const Target text_target{"text", read_any_text, text_seeds};
+const Target config_target = target_of<'c', 'f', 's'>("config");
+const Target table_target = target_of<'m', 'v'>("table");
+const Target ticket_target = target_of<'t', 'k'>("ticket");
+const Target rcon_target = target_of<'r'>("rcon");
 
 }  // namespace tb::fuzz

@@ -15,6 +15,6 @@ tickback_library(core
   server/record_cache.cpp server/roster.cpp server/seating.cpp server/send.cpp server/server.cpp
   server/simulation.cpp server/snapshot_feed.cpp server/stamp_guard.cpp server/tick.cpp server/triage.cpp)
 target_link_libraries(tickback_core PUBLIC tickback::base PRIVATE Sodium::Sodium)
-target_compile_options(tickback_core PRIVATE -fno-math-errno )
+target_compile_options(tickback_core PRIVATE -fno-math-errno)
 # As one file the core compiles sooner, and its hot path is inlined across its parts.
 set_target_properties(tickback_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -174,7 +174,7 @@ struct Secretive : tb::Game {
     return tb::Focus{me != nullptr ? me->position : tb::Vec3{}, 1500};
   }
 
-  float relevance(tb::Server& server, const tb::Viewer& viewer, tb::EntityId entity) override {
+  float relevance(tb::Server& server, const tb::Viewer& /*viewer*/, tb::EntityId entity) override {
     const Player* player = server.find<Player>(entity);
     if (player == nullptr) return 1;
     return player->is_cloaked ? 0 : 4;  // 0 withholds it. Otherwise this is its weight.
