@@ -12,7 +12,7 @@ RCON_SCRIPT = """
 const [library, port, password, command] = process.argv.slice(1);
 const client = new (require(library))("127.0.0.1", Number(port), password);
 let answer = "";
-const end = (result) => { console.log(JSON.stringify(result)); client.ended(); };
+const end = (result) => { console.log(JSON.stringify(result)); client.disconnect(); };
 client.on("auth", () => { client.send(command); client.send("echo the-end"); });
 client.on("response", (text) => (text === "the-end" ? end({ answer }) : (answer += text)));
 client.on("error", (error) => end({ error: error.message }));
