@@ -134,7 +134,7 @@ Inputs record_demos() {
   must(recorder.stop());
   const std::string file = source_file(path);
   return {clip, unseal_demo(clip, most_records), unseal_demo(file, most_records),
-          unseal_demo(source_file("tests/demo/arena-1.tbd"), 4)};
+          unseal_demo(source_file("tests/demo/arena-1.tbd"), 6)};
 }
 
 }  // namespace

@@ -15,8 +15,8 @@ TEST(Fuzz, EverySeedGetsAllTheWayIn) {
 }
 
 TEST(Fuzz, PacketsAreInTheClearSoThatChangesToThemAreParsed) {
-  EXPECT_NE(server_target.seeds()[0].find("from a client"), std::string::npos);
-  EXPECT_NE(client_target.seeds()[0].find("from the server"), std::string::npos);
+  EXPECT_NE(server_target.seeds()[0].find("in the clear"), std::string::npos);
+  EXPECT_NE(client_target.seeds()[0].find(std::string(20, 'a')), std::string::npos);
 }
 
 /// Each once ended the program, most only under the sanitizers.

@@ -122,6 +122,14 @@ std::string as_utf16(std::string_view text) {
   return wide;
 }
 
+/// A kept one would not do, as the stand-ins derive another public half.
+std::string saved_key() {
+  const std::string path = scratch_file("");
+  std::filesystem::remove(path);
+  must(save_key(path, player_key));
+  return source_file(path);
+}
+
 Inputs text_seeds() {
   using host::RconFrame;
   const std::string config =
@@ -136,7 +144,7 @@ Inputs text_seeds() {
           "r" + RconFrame{1, RconFrame::login, "secret"}.encode() +
               RconFrame{2, RconFrame::command, "gravity 600"}.encode(),
           "t" + to_text(must(issue_ticket(issuer, "ann", player_key.public_key(), WallTime{2'000'000'000s}))),
-          "k" + source_file(kept + "player.key"),
+          "k" + saved_key(),
           "k" + source_file(kept + "issuer.key"),
           "k" + source_file(kept + "player.ticket"),
           "f" + source_file(kept + "filters.txt"),

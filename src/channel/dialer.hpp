@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/bits.hpp"
 #include "channel/noise.hpp"
 #include "channel/port.hpp"
 #include "channel/wire.hpp"

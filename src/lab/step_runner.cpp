@@ -12,12 +12,11 @@ Specimen copy_of_object(const Type& type, const void* object, Generation generat
 }
 
 /// A vacant slot's record holds the generation of its next entity, which a spawn and a despawn move on.
-Specimen copy_of_slot(Entities& entities, Slot slot) {
+Specimen copy_of_slot(const Entities& entities, Slot slot) {
   const Type& type = entities.slots().type_of(slot);
-  if (const EntityId id = entities.id(slot))
-    return copy_of_object(type, entities.object(slot), static_cast<Generation>(id.value >> 16));
-  Specimen vacant{&type, std::vector<Code>(1 + type.exact.size()), {}};
-  entities.quantise(slot, vacant.record);
+  if (entities.id(slot)) return copy_of_object(type, entities.object(slot), entities.generation(slot));
+  Specimen vacant{&type, {life_code(entities.generation(slot), false)}, {}};
+  vacant.record.insert(vacant.record.end(), type.exact.defaults.begin(), type.exact.defaults.end());
   return vacant;
 }
 

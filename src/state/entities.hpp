@@ -13,6 +13,8 @@ class Entities {
 
   [[nodiscard]] const Slots& slots() const { return *slots_; }
   [[nodiscard]] EntityId id(Slot slot) const { return ids_[slot]; }
+  /// Of its entity, or of its next if it is vacant.
+  [[nodiscard]] Generation generation(Slot slot) const { return generations_[slot]; }
   [[nodiscard]] bool is_live(EntityId id) const {
     return slot_of(id) < ids_.size() && ids_[slot_of(id)] == id;
   }

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "channel/wire.hpp"
 #include "support/network.hpp"
 
 namespace tb::test {
@@ -38,6 +39,11 @@ TEST_F(Amplification, NoDatagramOfAnyKindOrSizeDrawsALargerReply) {
       for (std::vector<std::uint8_t> request{kind}; request.size() < 1300; request.push_back(filler))
         forge(request);
     }
+  }
+  for (std::size_t at = 1; at < hello_size; ++at) {  // One of these has the version in its place.
+    std::array<std::uint8_t, hello_size> hello{1};
+    hello.at(at) = protocol_version;
+    forge(hello);
   }
   EXPECT_EQ(reply_kinds, (std::set{2, 3}));  // A cookie, and a refusal.
 }

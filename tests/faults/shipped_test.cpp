@@ -56,7 +56,9 @@ TEST(Shipped, ATeleporterCannotBeHitBetweenItsEndsWhenThoseSnapshotsAreLost) {
     match.judge.reload = 1ms;
     Puppet& shooter = match.join(seat);
     Puppet& jumper = match.join();
-    shooter.input = {.aim = angles_of({400, aimed_at, 0}), .fire = true};
+    shooter.input.aim = angles_of({400, aimed_at, 0});
+    match.run(1s);
+    shooter.input.fire = true;
     match.run(Time{6s} - match.lab.now());
     for (int jump = 0; jump < 2; ++jump) {
       match.truth(jumper).position.y += 100;
