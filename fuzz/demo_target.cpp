@@ -92,7 +92,7 @@ bool open_demo(std::string_view input) {
   bool is_of_arena = false;
   static_cast<void>(demo->export_lines([&](std::string_view line) {
     require(line.find('\n') == std::string_view::npos, "an export has one record to a line");
-    is_of_arena = is_of_arena || line.find("bolt") != std::string_view::npos;
+    is_of_arena = is_of_arena || line.find("stop_speed") != std::string_view::npos;
     return ++lines < 40;
   }));
   static SettledArena arena;
@@ -134,7 +134,7 @@ Inputs record_demos() {
   must(recorder.stop());
   const std::string file = source_file(path);
   return {clip, unseal_demo(clip, most_records), unseal_demo(file, most_records),
-          unseal_demo(source_file("tests/demo/arena-1.tbd"), 6)};
+          unseal_demo(source_file("tests/demo/arena-1.tbd"), 4)};
 }
 
 }  // namespace
