@@ -296,7 +296,14 @@ class RandomMatch {
     circumstances_.is_over = true;
     judge_.drones_fly = false;
     set_rewind_limit(500ms);
-    for (const Time end = lab_.now() + stillness; lab_.now() < end; lab_.run(250ms)) tend_players();
+    std::size_t seated = server().clients().size();
+    for (Time end = lab_.now() + stillness; lab_.now() < end;) {
+      tend_players();
+      lab_.run(250ms);
+      // The others need time to hear of one who has just timed out.
+      if (server().clients().size() != seated) end = std::max(end, lab_.now() + 2s);
+      seated = server().clients().size();
+    }
     for (Player& player : players_) {
       if (!player.has_ended && !player.may_end) player.witness.check_agreement(server(), judge_);
     }

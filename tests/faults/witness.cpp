@@ -149,7 +149,8 @@ void Witness::check_agreement(Server& server, const Medley& judge) {
   check(client().tuning<Tuning>().thrust == server.tuning<Tuning>().thrust, "every tuning arrives");
   for (const auto [id, runner] : view.all<Runner>()) {
     const Runner* real = server.find<Runner>(id);
-    check(real != nullptr && distance(real->position, runner.position) < 0.125F,
+    check(real != nullptr, "nobody is shown whom the server does not have");
+    check(real == nullptr || distance(real->position, runner.position) < 0.125F,
           "others rest where the server has them");
   }
   for (const auto [id, runner] : server.all<Runner>()) {
