@@ -6,6 +6,8 @@ namespace {
 constexpr int held_bits = 10;
 constexpr Duration held_unit = 250us;
 constexpr std::uint32_t held_too_long = low_mask(held_bits);
+/// An end that has sent nothing for this long has stalled, and what it reads has waited for who knows how long.
+constexpr Duration stall = 500ms;
 
 }  // namespace
 
@@ -82,7 +84,8 @@ Acks SentPackets::acknowledge(Time now, const Acks& acks) {
   }
   if (Record* echo = find(acks.echo); echo != nullptr && !echo->timed && acks.echo_held) {
     echo->timed = true;
-    add_sample(std::max(Duration{}, now - echo->sent_at - *acks.echo_held));
+    if (now - find(next_ - 1)->sent_at < stall)
+      add_sample(std::max(Duration{}, now - echo->sent_at - *acks.echo_held));
   }
   return fresh;
 }

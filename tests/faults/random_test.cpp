@@ -16,10 +16,11 @@ TEST(RandomMatches, KeepEveryPromise) {
   EXPECT_GT(findings.levels, 4U);
 }
 
-/// A fade outlived a predicted teleport that never ran, and took hold again at the next one.
+/// 3: a fade outlived a predicted teleport that never ran, and took hold again at the next one.
+/// 102 and 351: a hitch just after joining was taken for a round trip of seconds.
 TEST(RandomMatches, SeedsThatOnceFailedPass) {
   Findings findings;
-  for (const std::uint64_t seed : {3U}) play_random_match(seed, findings);
+  for (const std::uint64_t seed : {3U, 102U, 351U}) play_random_match(seed, findings);
   EXPECT_EQ(findings.breaches, std::vector<std::string>{});
 }
 
