@@ -30,7 +30,7 @@ void walk_quake(Player& me, const Input& input, const Surroundings& around) {
   const tb::SolidBoxes world(around.world, around.others);
   const tb::quake::Settings& physics = around.tuning.physics;
   const float pace = physics.top_speed * crouch(me, input.crouch, world, around.dt);
-  me.body.size = box_of(me);
+  me.body.box = box_of(me);
   const tb::quake::Command command{me.aim, static_cast<float>(input.forward) * pace,
                                    static_cast<float>(input.side) * pace, 0, input.jump};
   tb::quake::move(me.body, command, world, around.dt, physics);
@@ -43,7 +43,7 @@ void walk_blitz(Player& me, const Input& input, const Surroundings& around) {
   body.origin = me.body.origin;
   body.yaw = me.aim.yaw;
   body.spare_yaw = 0;
-  body.size = box_of(me);
+  body.box = box_of(me);
   const tb::blitz::Command command{static_cast<float>(input.forward) * pace,
                                    static_cast<float>(input.side) * pace, 0, input.jump};
   tb::blitz::move(body, command, world, around.dt, {.scale = around.tuning.blitz_scale});
@@ -87,7 +87,7 @@ bool walk_doom(Player& me, const Input& input, const Surroundings& around) {
 /// The models' bodies have members that the arena sets before each move, or copies out after it. Those do not
 /// travel, so they are not kept.
 void drop_scratch(Player& me) {
-  me.body.size = tb::quake::standing_box;
+  me.body.box = tb::quake::standing_box;
   me.blitz = {.origin = {},
               .spare = me.blitz.spare,
               .recovery_left = me.blitz.recovery_left,

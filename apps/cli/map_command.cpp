@@ -32,7 +32,7 @@ MapReport check_map(const tb::Map& map) {
   for (const tb::Spawn& spawn : map.spawns) {
     const tb::quake::Body body = spawned_at(spawn, map.world);
     const tb::Vec3 below{body.origin.x, body.origin.y, map.world.bounds().min.z};
-    const tb::Trace fall = map.world.sweep(body.origin, below, body.size);
+    const tb::Trace fall = map.world.sweep(body.origin, below, body.box);
     if (fall.started_solid) {
       ++report.spawns_blocked;
       report.warnings.push_back(spawn_warning(spawn, "is stuck in solid"));

@@ -11,7 +11,7 @@ static Input play(tb_context* tb, tb_client client) {
   Duck duck;
   tb_client_view(tb, client, &view);
   if (tb_view_next_own(tb, view, PLAYER, &(tb_row){0}, &me, sizeof me) != TB_OK ||
-      tb_view_next(tb, view, DUCK, &(tb_row){0}, &duck, sizeof duck) != TB_OK) {
+      tb_view_next_entity(tb, view, DUCK, &(tb_row){0}, &duck, sizeof duck) != TB_OK) {
     return (Input){.fire = false};
   }
   const tb_vec3 eye = me.body.origin;
@@ -47,7 +47,7 @@ int main(int argc, char** argv) {
   int seen = 0;
   int confirmed = 0;
   tb_client_info info = {.size = sizeof info};
-  while (info.state != TB_DISCONNECTED) {
+  while (info.state != TB_STATE_DISCONNECTED) {
     const tb_time now = tb_now();
     const Input input = play(&tb, client);
     tb_client_read_socket(&tb, client, socket, now);
@@ -56,14 +56,14 @@ int main(int argc, char** argv) {
     tb_client_write_socket(&tb, client, socket);
 
     tb_client_get_info(&tb, client, &info);
-    seen += count_hits(&tb, client, info.id, TB_STARTED);
-    confirmed += count_hits(&tb, client, info.id, TB_CONFIRMED);
+    seen += count_hits(&tb, client, info.id, TB_EVENT_STARTED);
+    confirmed += count_hits(&tb, client, info.id, TB_EVENT_CONFIRMED);
     if (seen >= 6) tb_client_leave(&tb, client);
     tb_sleep_until(now + 4 * TB_MILLISECOND);
   }
   tb_context_close(&tb);
 
-  if (info.reason != TB_LEFT) {
+  if (info.reason != TB_REASON_LEFT) {
     fprintf(stderr, "Disconnected, with tb_reason %d\n", (int)info.reason);
     return 1;
   }

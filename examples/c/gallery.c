@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 static const tb_field_def input_fields[] = {
-    TB_FIELD(Input, aim, TB_ANGLES, .latch = TB_LOOK),
+    TB_FIELD(Input, aim, TB_ANGLES, .latch = TB_LATCH_LOOK),
     TB_FIELD(Input, side, TB_INT, .min = -320, .max = 320),
-    TB_FIELD(Input, fire, TB_BOOL, .latch = TB_TRIGGER),
+    TB_FIELD(Input, fire, TB_BOOL, .latch = TB_LATCH_TRIGGER),
 };
 
 static const tb_field_def player_fields[] = {
@@ -20,7 +20,7 @@ static const tb_field_def duck_fields[] = {
 };
 
 static const tb_shape_def duck_shape = {
-    .size = sizeof duck_shape, .at = "position", .hitbox = {.shape = TB_SPHERE, .radius = DUCK_RADIUS}};
+    .size = sizeof duck_shape, .at = "position", .hitbox = {.shape = TB_SHAPE_SPHERE, .radius = DUCK_RADIUS}};
 
 static const tb_field_def shot_fields[] = {
     TB_FIELD(Shot, victim, TB_ENTITY_ID),
@@ -61,7 +61,7 @@ static void run_step(tb_context* tb, tb_step step, void* user) {
   tb_row row = {0};
   tb_step_get_info(tb, step, &info);
   tb_step_input(tb, step, &input, sizeof input);
-  if (tb_step_next(tb, step, PLAYER, &row, &me, sizeof me) != TB_OK) return;
+  if (tb_step_next_entity(tb, step, PLAYER, &row, &me, sizeof me) != TB_OK) return;
 
   const tb_quake_command wish = {.aim = input.aim, .side = input.side};
   tb_quake_move(tb, gallery->world, &me.body, &wish, NULL, TB_SECOND / info.tick_rate);

@@ -35,7 +35,7 @@ static void tick_world(tb_context* tb, tb_server server, void* user) {
   tb_server_info info = {.size = sizeof info};
   tb_server_get_info(tb, server, &info);
   Duck duck;
-  for (tb_row row = {0}; tb_server_next(tb, server, DUCK, &row, &duck, sizeof duck) == TB_OK;) {
+  for (tb_row row = {0}; tb_server_next_entity(tb, server, DUCK, &row, &duck, sizeof duck) == TB_OK;) {
     duck.position.y = 250 * tb_sin((float)(info.tick % 360));
     tb_server_set(tb, server, DUCK, row.entity, &duck, sizeof duck);
   }

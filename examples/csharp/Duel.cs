@@ -28,14 +28,14 @@ sealed unsafe class Duel : Rules {
   static Game Describe(Context tb) {
     using (var schema = new Schema()) {
       return schema.Type<Input>(new TypeDef { Role = Role.Command })
-          .Field("Aim", new FieldDef { Kind = Kind.Angles, Latch = Latch.Look })
-          .Field("Fire", new FieldDef { Kind = Kind.Bool, Latch = Latch.Trigger })
+          .Field("Aim", new FieldDef { Kind = FieldKind.Angles, Latch = Latch.Look })
+          .Field("Fire", new FieldDef { Kind = FieldKind.Bool, Latch = Latch.Trigger })
           .Type<Player>(new TypeDef { Role = Role.Entity, PerClient = 1 })
-          .Field("Position", new FieldDef { Kind = Kind.Vec3, Step = 1f / 256, Limit = 4096, Lerp = true })
-          .Field("Cooldown", new FieldDef { Kind = Kind.Int, Max = 64, OwnerOnly = true })
+          .Field("Position", new FieldDef { Kind = FieldKind.Vec3, Step = 1f / 256, Limit = 4096, Lerp = true })
+          .Field("Cooldown", new FieldDef { Kind = FieldKind.Int, Max = 64, OwnerOnly = true })
           .Shape(new Hitbox { Shape = Shape.Sphere, Radius = 16 }, at: "Position")
           .Type<Shot>(new TypeDef { Role = Role.Event })
-          .Field("Victim", new FieldDef { Kind = Kind.EntityId })
+          .Field("Victim", new FieldDef { Kind = FieldKind.EntityId })
           .CreateGame(tb);
     }
   }
@@ -47,7 +47,7 @@ sealed unsafe class Duel : Rules {
     var row = new Row();
     Context.StepGetInfo(step, out StepInfo info);
     Context.StepInput(step, &command, sizeof(Input));
-    if (!Context.StepNext(step, PlayerType, ref row, &me, sizeof(Player))) return;
+    if (!Context.StepNextEntity(step, PlayerType, ref row, &me, sizeof(Player))) return;
 
     Vec3 right = Context.Right(command.Aim);  // Everyone strafes, always.
     me.Position.X += right.X * 320 * info.Dt;
@@ -95,7 +95,7 @@ sealed unsafe class Duel : Rules {
     Row own = new Row(), row = new Row();
     Context.ClientView(client, out View view);
     if (!Context.ViewNextOwn(view, PlayerType, ref own, &me, sizeof(Player))) return;
-    while (Context.ViewNext(view, PlayerType, ref row, &rival, sizeof(Player))) {
+    while (Context.ViewNextEntity(view, PlayerType, ref row, &rival, sizeof(Player))) {
       if (row.Entity == own.Entity) continue;
       var gap = new Vec3 { X = rival.Position.X - me.Position.X, Y = rival.Position.Y - me.Position.Y };
       input = new Input { Aim = Context.AnglesOf(gap), Fire = true };

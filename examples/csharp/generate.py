@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Prints Tickback/Abi.cs: all of tickback.h, in C#.  Usage: generate.py tickback.h > Tickback/Abi.cs"""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -39,8 +40,9 @@ class Header:
 
     def enums(self):
         for name, body in re.findall(r"typedef enum (\w+) TB_32_BITS ?\{(.*?)\}", self.text):
-            values = (value.strip().partition(" ") for value in body.split(",") if value.strip())
-            yield f"public enum {pascal(name)} {{ {', '.join(pascal(a) + b + c for a, b, c in values)} }}"
+            values = [value.strip().partition(" ") for value in body.split(",") if value.strip()]
+            shared = os.path.commonprefix([word for word, _, _ in values]).rfind("_") + 1
+            yield f"public enum {pascal(name)} {{ {', '.join(pascal(a[shared:]) + b + c for a, b, c in values)} }}"
 
     def members(self, declaration):
         if callback := re.fullmatch(r"(.*?) ?\(\*(\w+)\)\((.*)\)", declaration):

@@ -26,7 +26,7 @@ struct Body {
   /// Map units a second. `Grid{1.F / 256, ...}`
   Vec3 thrown;
 
-  Bounds size = quake::standing_box;
+  Bounds box = quake::standing_box;
   Vec3 velocity;           ///< A result only, in map units a second.
   bool on_ground = false;  ///< A result only.
 

@@ -82,7 +82,7 @@ class TB_API Client final : public Endpoint {
   /// What the player asks for now. Call it each frame, and more often so that no tap is missed.
   template <class T>
   void input(const T& input) {
-    set_input(key_of<T>(), &input);
+    set_input(detail::key_of<T>(), &input);
   }
   /// Cuts the time since the last call into commands, predicts them, and builds the next frame.
   void update(Time now);
@@ -119,12 +119,12 @@ class TB_API Client final : public Endpoint {
   /// As of the newest command.
   template <class T>
   [[nodiscard]] const T& tuning() const {
-    return *static_cast<const T*>(tuning(key_of<T>()));
+    return *static_cast<const T*>(tuning(detail::key_of<T>()));
   }
   /// The input to point this frame's camera with: the latest, rounded as commands will carry it.
   template <class T>
   [[nodiscard]] const T& look() const {
-    return *static_cast<const T*>(look(key_of<T>()));
+    return *static_cast<const T*>(look(detail::key_of<T>()));
   }
   /// Counts the calls of `update`, from 1.
   [[nodiscard]] std::uint64_t frame() const;
@@ -143,18 +143,18 @@ class TB_API Client final : public Endpoint {
   [[nodiscard]] std::span<const Correction> corrections() const;
   template <class T>
   [[nodiscard]] Rows<Event, const T> events() const {
-    return Rows<Event, const T>(events(key_of<T>()));
+    return Rows<Event, const T>(events(detail::key_of<T>()));
   }
 
   /// From the server, so each row's key is nobody.
   template <class T>
   [[nodiscard]] Rows<ClientId, const T> messages() const {
-    return Rows<ClientId, const T>(messages(key_of<T>()));
+    return Rows<ClientId, const T>(messages(detail::key_of<T>()));
   }
   /// False, with nothing sent, unless loading or playing, or while 16 kB of messages are unacknowledged.
   template <class T>
   [[nodiscard]] bool send(const T& message) {
-    return send(key_of<T>(), &message);
+    return send(detail::key_of<T>(), &message);
   }
 
  private:
@@ -171,12 +171,12 @@ class TB_API Client final : public Endpoint {
   void begin_update(Time now);
   [[nodiscard]] Turn next_turn(const Result<>& loaded = {});
 
-  void set_input(TypeKey key, const void* input);
-  [[nodiscard]] const void* look(TypeKey key) const;
-  [[nodiscard]] const void* tuning(TypeKey key) const;
-  [[nodiscard]] RawRows<Event> events(TypeKey key) const;
-  [[nodiscard]] RawRows<ClientId> messages(TypeKey key) const;
-  [[nodiscard]] bool send(TypeKey key, const void* message);
+  void set_input(detail::TypeKey key, const void* input);
+  [[nodiscard]] const void* look(detail::TypeKey key) const;
+  [[nodiscard]] const void* tuning(detail::TypeKey key) const;
+  [[nodiscard]] detail::RawRows<Event> events(detail::TypeKey key) const;
+  [[nodiscard]] detail::RawRows<ClientId> messages(detail::TypeKey key) const;
+  [[nodiscard]] bool send(detail::TypeKey key, const void* message);
 
   std::unique_ptr<Impl, Release> impl_;
 };

@@ -114,20 +114,20 @@ class TB_API Playback {
   /// The player's input, with the look of this frame.
   template <class T>
   [[nodiscard]] const T& look() const {
-    return *static_cast<const T*>(look(key_of<T>()));
+    return *static_cast<const T*>(look(detail::key_of<T>()));
   }
   template <class T>
   [[nodiscard]] const T& tuning() const {
-    return *static_cast<const T*>(tuning(key_of<T>()));
+    return *static_cast<const T*>(tuning(detail::key_of<T>()));
   }
   /// Those that the player was told of and this frame has reached, each as started and then as confirmed.
   template <class T>
   [[nodiscard]] Rows<Event, const T> events() const {
-    return Rows<Event, const T>(events(key_of<T>()));
+    return Rows<Event, const T>(events(detail::key_of<T>()));
   }
   template <class T>
   [[nodiscard]] Rows<ClientId, const T> messages() const {
-    return Rows<ClientId, const T>(messages(key_of<T>()));
+    return Rows<ClientId, const T>(messages(detail::key_of<T>()));
   }
   /// In the order of their seats.
   [[nodiscard]] std::span<const DemoPlayer> players() const;
@@ -136,10 +136,10 @@ class TB_API Playback {
   class TB_HIDDEN Impl;
   explicit Playback(std::unique_ptr<Impl> impl);
 
-  [[nodiscard]] const void* look(TypeKey key) const;
-  [[nodiscard]] const void* tuning(TypeKey key) const;
-  [[nodiscard]] RawRows<Event> events(TypeKey key) const;
-  [[nodiscard]] RawRows<ClientId> messages(TypeKey key) const;
+  [[nodiscard]] const void* look(detail::TypeKey key) const;
+  [[nodiscard]] const void* tuning(detail::TypeKey key) const;
+  [[nodiscard]] detail::RawRows<Event> events(detail::TypeKey key) const;
+  [[nodiscard]] detail::RawRows<ClientId> messages(detail::TypeKey key) const;
 
   std::unique_ptr<Impl> impl_;
 };
@@ -176,20 +176,20 @@ class TB_API Replay {
   /// What the step emitted this time.
   template <class T>
   [[nodiscard]] Rows<Event, const T> events() const {
-    return Rows<Event, const T>(events(key_of<T>()));
+    return Rows<Event, const T>(events(detail::key_of<T>()));
   }
   /// Those recorded since the command before.
   template <class T>
   [[nodiscard]] Rows<ClientId, const T> messages() const {
-    return Rows<ClientId, const T>(messages(key_of<T>()));
+    return Rows<ClientId, const T>(messages(detail::key_of<T>()));
   }
 
  private:
   class TB_HIDDEN Impl;
   explicit Replay(std::unique_ptr<Impl> impl);
 
-  [[nodiscard]] RawRows<Event> events(TypeKey key) const;
-  [[nodiscard]] RawRows<ClientId> messages(TypeKey key) const;
+  [[nodiscard]] detail::RawRows<Event> events(detail::TypeKey key) const;
+  [[nodiscard]] detail::RawRows<ClientId> messages(detail::TypeKey key) const;
 
   std::unique_ptr<Impl> impl_;
 };

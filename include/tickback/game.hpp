@@ -24,19 +24,19 @@ class TB_API Step {
 
   template <class T>
   [[nodiscard]] const T& input() const {
-    return *static_cast<const T*>(input(key_of<T>()));
+    return *static_cast<const T*>(input(detail::key_of<T>()));
   }
 
   /// As of this command's tick.
   template <class T>
   [[nodiscard]] const T& tuning() const {
-    return *static_cast<const T*>(tuning(key_of<T>()));
+    return *static_cast<const T*>(tuning(detail::key_of<T>()));
   }
 
   /// The client's entities of a type.
   template <class T>
   [[nodiscard]] Rows<EntityId, T> own() const {
-    return Rows<EntityId, T>(own(key_of<T>()));
+    return Rows<EntityId, T>(own(detail::key_of<T>()));
   }
 
   /// The first of those, or null.
@@ -48,7 +48,7 @@ class TB_API Step {
   /// Makes an entity that the client owns. Returns the empty id if it has its fill of that type.
   template <class T>
   EntityId spawn(const T& state) {
-    return spawn(key_of<T>(), &state);
+    return spawn(detail::key_of<T>(), &state);
   }
 
   /// Does nothing unless the client owns it.
@@ -56,7 +56,7 @@ class TB_API Step {
 
   template <class T>
   void emit(const T& event) {
-    emit(key_of<T>(), &event);
+    emit(detail::key_of<T>(), &event);
   }
 
   /// The frame that the player was looking at when giving this command. It is built on first use, so ask
@@ -67,7 +67,7 @@ class TB_API Step {
   /// It lasts until the next call.
   template <class T>
   [[nodiscard]] View view_near(Vec3 centre, float radius) const {
-    return view_near(key_of<T>(), centre, radius);
+    return view_near(detail::key_of<T>(), centre, radius);
   }
   /// The frame of the command before, for sweeping between the two.
   [[nodiscard]] View previous_view() const;
@@ -88,12 +88,12 @@ class TB_API Step {
 
   explicit Step(Stepper& stepper) : stepper_(stepper) {}
 
-  [[nodiscard]] const void* input(TypeKey key) const;
-  [[nodiscard]] const void* tuning(TypeKey key) const;
-  [[nodiscard]] RawRows<EntityId> own(TypeKey key) const;
-  EntityId spawn(TypeKey key, const void* state);
-  void emit(TypeKey key, const void* event);
-  [[nodiscard]] View view_near(TypeKey key, Vec3 centre, float radius) const;
+  [[nodiscard]] const void* input(detail::TypeKey key) const;
+  [[nodiscard]] const void* tuning(detail::TypeKey key) const;
+  [[nodiscard]] detail::RawRows<EntityId> own(detail::TypeKey key) const;
+  EntityId spawn(detail::TypeKey key, const void* state);
+  void emit(detail::TypeKey key, const void* event);
+  [[nodiscard]] View view_near(detail::TypeKey key, Vec3 centre, float radius) const;
 
   Stepper& stepper_;
 };
@@ -143,11 +143,24 @@ class TB_API Game {
   // Interest, on the server only. Each client's is worked out some 32 times a second, and at once for
   // whatever has spawned or teleported. These must change no entity.
 
-  /// Without one, the client is sent everything. Calls of `relevance` for the same viewer follow.
-  virtual std::optional<Focus> focus(Server& /*server*/, const Viewer& /*viewer*/) { return std::nullopt; }
-  /// For each entity in focus: 0 withholds it. Otherwise, when not all fit, one of twice the weight is sent
-  /// about twice as often.
-  virtual float relevance(Server& /*server*/, const Viewer& /*viewer*/, EntityId /*entity*/) { return 1; }
+  /// Calls of `relevance` for the same viewer follow. Return none to send it everything with no such calls,
+  /// which is cheapest. By default everything is in focus.
+  virtual std::optional<Focus> focus(Server& /*server*/, const Viewer& /*viewer*/) {
+    return lacks_relevance_ ? std::nullopt : std::optional(Focus{});
+  }
+
+ private:
+  friend class Interest;
+  friend class StepCheck;
+
+  /// Override it as any other. For each entity in focus: 0 withholds it. Otherwise, when not all fit, one of
+  /// twice the weight is sent about twice as often.
+  virtual float relevance(Server& /*server*/, const Viewer& /*viewer*/, EntityId /*entity*/) {
+    lacks_relevance_ = true;  // No override can call this, so there is none.
+    return 1;
+  }
+
+  bool lacks_relevance_ = false;
 };
 
 }  // namespace tb

@@ -14,10 +14,10 @@ inline constexpr Bounds standing_box{{-16, -16, -24}, {16, 16, 32}};
 /// All that lasts from one command to the next. Replicate it to its owner, and a replay is exact.
 struct Body {
   Vec3 origin, velocity;
-  Bounds size = standing_box;  ///< About the origin. It may change between moves, if the new box `fits`.
-  bool on_ground = false;      ///< A result only: each move works it out afresh.
-  bool jump_held = false;      ///< The button must come up before the next jump.
-  float water_jump_left = 0;   ///< Seconds, at most 2, of a leap out of water that cannot be steered.
+  Bounds box = standing_box;  ///< About the origin. It may change between moves, if the new box `fits`.
+  bool on_ground = false;     ///< A result only: each move works it out afresh.
+  bool jump_held = false;     ///< The button must come up before the next jump.
+  float water_jump_left = 0;  ///< Seconds, at most 2, of a leap out of water that cannot be steered.
 
   friend constexpr bool operator==(const Body&, const Body&) = default;
 };

@@ -48,7 +48,7 @@ class TB_API Recorder {
   /// stands, such as scores, once a second, and a playback will have it after every seek.
   template <class T>
   void note(const T& message) {
-    note(key_of<T>(), &message);
+    note(detail::key_of<T>(), &message);
   }
 
   /// Keeps so much of the match in memory, up to 30 s. Zero keeps none.
@@ -63,7 +63,7 @@ class TB_API Recorder {
 
   /// Nothing while the server has the right one.
   [[nodiscard]] std::optional<Tap*> next_tap();
-  void note(TypeKey key, const void* message);
+  void note(detail::TypeKey key, const void* message);
 
   std::unique_ptr<Impl> impl_;
 };

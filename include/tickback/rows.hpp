@@ -6,6 +6,9 @@
 
 namespace tb {
 
+/// For the templates in these headers, and no part of the API.
+namespace detail {
+
 /// Tells C++ types apart without RTTI: the address of a byte that each type has to itself.
 using TypeKey = const void*;
 
@@ -22,6 +25,8 @@ struct RawRows {
   void* values = nullptr;
   std::size_t count = 0;
 };
+
+}  // namespace detail
 
 /// A borrowed list of entities, events or messages: `for (auto [id, player] : view.all<Player>())`.
 template <class Key, class T>
@@ -58,7 +63,7 @@ class Rows {
     T* value_;
   };
 
-  explicit Rows(RawRows<Key> raw) : raw_(raw) {}
+  explicit Rows(detail::RawRows<Key> raw) : raw_(raw) {}
 
   [[nodiscard]] Iterator begin() const {
     return {raw_.keys, raw_.keys + raw_.count, static_cast<T*>(raw_.values)};
@@ -71,7 +76,7 @@ class Rows {
   [[nodiscard]] Key first_key() const { return empty() ? Key{} : (*begin()).key; }
 
  private:
-  RawRows<Key> raw_;
+  detail::RawRows<Key> raw_;
 };
 
 }  // namespace tb

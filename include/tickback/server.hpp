@@ -182,12 +182,12 @@ class TB_API Server final : public Endpoint {
   /// In `Game::begin`, or with no client playing, it does so at once. It outlasts a change of level.
   template <class T>
   Tick retune(const T& tuning) {
-    return retune(key_of<T>(), &tuning);
+    return retune(detail::key_of<T>(), &tuning);
   }
   /// As of this tick.
   template <class T>
   [[nodiscard]] const T& tuning() const {
-    return *static_cast<const T*>(tuning(key_of<T>()));
+    return *static_cast<const T*>(tuning(detail::key_of<T>()));
   }
 
   void set_team(ClientId client, Team team);
@@ -212,7 +212,7 @@ class TB_API Server final : public Endpoint {
   /// Returns the empty id if the type's capacity is used up, or `owner` is not playing.
   template <class T>
   EntityId spawn(const T& state, ClientId owner = {}) {
-    return spawn(key_of<T>(), &state, owner);
+    return spawn(detail::key_of<T>(), &state, owner);
   }
   void despawn(EntityId id);
   /// Starts a new life: the entity keeps its state and gets a new id, so shots at the old life find nothing.
@@ -220,15 +220,15 @@ class TB_API Server final : public Endpoint {
 
   template <class T>
   [[nodiscard]] T* find(EntityId id) {
-    return static_cast<T*>(find(key_of<T>(), id));
+    return static_cast<T*>(find(detail::key_of<T>(), id));
   }
   template <class T>
   [[nodiscard]] Rows<EntityId, T> all() {
-    return Rows<EntityId, T>(all(key_of<T>()));
+    return Rows<EntityId, T>(all(detail::key_of<T>()));
   }
   template <class T>
   [[nodiscard]] Rows<EntityId, T> owned_by(ClientId client) {
-    return Rows<EntityId, T>(owned_by(key_of<T>(), client));
+    return Rows<EntityId, T>(owned_by(detail::key_of<T>(), client));
   }
   [[nodiscard]] ClientId owner(EntityId id) const;
   /// Whether the client's newest snapshot has this entity.
@@ -239,29 +239,29 @@ class TB_API Server final : public Endpoint {
   /// What this tick's steps emitted.
   template <class T>
   [[nodiscard]] Rows<Event, const T> events() const {
-    return Rows<Event, const T>(events(key_of<T>()));
+    return Rows<Event, const T>(events(detail::key_of<T>()));
   }
   /// For `resolve`: applies a policy to a hit, and counts it against the shooter if it is refused.
   HitRuling rule_on(const HitClaim& claim, const HitPolicy& policy, const Collision& world);
   /// Tells the type's audience, when their views reach this tick. If it is about nobody, that is everyone.
   template <class T>
   void emit(const T& event, ClientId about = {}) {
-    emit(key_of<T>(), &event, about);
+    emit(detail::key_of<T>(), &event, about);
   }
 
   /// What came in since the last tick, from playing and loading clients alike.
   template <class T>
   [[nodiscard]] Rows<ClientId, const T> messages() const {
-    return Rows<ClientId, const T>(messages(key_of<T>()));
+    return Rows<ClientId, const T>(messages(detail::key_of<T>()));
   }
   /// A client that lets 32 kB of messages pile up is disconnected, so none ever misses one.
   template <class T>
   void send(ClientId client, const T& message) {
-    send(key_of<T>(), &message, client);
+    send(detail::key_of<T>(), &message, client);
   }
   template <class T>
   void broadcast(const T& message) {
-    broadcast(key_of<T>(), &message);
+    broadcast(detail::key_of<T>(), &message);
   }
 
  private:
@@ -280,17 +280,17 @@ class TB_API Server final : public Endpoint {
   /// From now on `tap` is told all that a demo needs; null stops that. It must last until then.
   void set_tap(Tap* tap);
 
-  EntityId spawn(TypeKey key, const void* state, ClientId owner);
-  [[nodiscard]] void* find(TypeKey key, EntityId id);
-  [[nodiscard]] RawRows<EntityId> all(TypeKey key);
-  [[nodiscard]] RawRows<EntityId> owned_by(TypeKey key, ClientId client);
-  [[nodiscard]] RawRows<Event> events(TypeKey key) const;
-  void emit(TypeKey key, const void* event, ClientId about);
-  Tick retune(TypeKey key, const void* tuning);
-  [[nodiscard]] const void* tuning(TypeKey key) const;
-  [[nodiscard]] RawRows<ClientId> messages(TypeKey key) const;
-  void send(TypeKey key, const void* message, ClientId client);
-  void broadcast(TypeKey key, const void* message);
+  EntityId spawn(detail::TypeKey key, const void* state, ClientId owner);
+  [[nodiscard]] void* find(detail::TypeKey key, EntityId id);
+  [[nodiscard]] detail::RawRows<EntityId> all(detail::TypeKey key);
+  [[nodiscard]] detail::RawRows<EntityId> owned_by(detail::TypeKey key, ClientId client);
+  [[nodiscard]] detail::RawRows<Event> events(detail::TypeKey key) const;
+  void emit(detail::TypeKey key, const void* event, ClientId about);
+  Tick retune(detail::TypeKey key, const void* tuning);
+  [[nodiscard]] const void* tuning(detail::TypeKey key) const;
+  [[nodiscard]] detail::RawRows<ClientId> messages(detail::TypeKey key) const;
+  void send(detail::TypeKey key, const void* message, ClientId client);
+  void broadcast(detail::TypeKey key, const void* message);
 
   std::unique_ptr<Impl, Release> impl_;
 };

@@ -77,7 +77,7 @@ typedef struct tb_context {
   uint64_t opaque[4];
 } tb_context;
 
-typedef enum tb_log_level TB_32_BITS { TB_INFO, TB_WARNING } tb_log_level;
+typedef enum tb_log_level TB_32_BITS { TB_LOG_INFO, TB_LOG_WARNING } tb_log_level;
 
 /// What your engine lends. Each callback is optional, and none may call the library.
 typedef struct tb_context_config {
@@ -126,7 +126,7 @@ TB_C_API tb_vec3 tb_rotate(tb_quat by, tb_vec3 v);
 // ---- Describing a game
 
 /// What a member holds. Values are rounded to what their field can hold after every step, on both ends.
-typedef enum tb_kind TB_32_BITS {
+typedef enum tb_field_kind TB_32_BITS {
   TB_BOOL = 1,   ///< One byte.
   TB_INT,        ///< Signed, of 1, 2, 4 or 8 bytes, from `min` to `max`.
   TB_UINT,       ///< The same, unsigned.
@@ -140,15 +140,15 @@ typedef enum tb_kind TB_32_BITS {
   TB_MOMENT,     ///< A tb_moment.
   TB_ENTITY_ID,  ///< A tb_entity_id.
   TB_CLIENT_ID,  ///< A tb_client_id.
-} tb_kind;
+} tb_field_kind;
 
 /// How a field of the command is taken from the inputs that were given since the last command.
 typedef enum tb_latch TB_32_BITS {
-  TB_LATEST,
-  TB_LOOK,     ///< Where the player looks: the value that the frame was drawn with.
-  TB_BUTTON,   ///< Down if it was down at any time.
-  TB_TRIGGER,  ///< A button that shoots. A press fixes the look, eye and view as those then on screen.
-  TB_IMPULSE,  ///< A one-off, such as a change of weapon: each value reaches one command only.
+  TB_LATCH_LATEST,
+  TB_LATCH_LOOK,     ///< Where the player looks: the value that the frame was drawn with.
+  TB_LATCH_BUTTON,   ///< Down if it was down at any time.
+  TB_LATCH_TRIGGER,  ///< A button that shoots. A press fixes the look, eye and view as those then on screen.
+  TB_LATCH_IMPULSE,  ///< A one-off, such as a change of weapon: each value reaches one command only.
 } tb_latch;
 
 /// One member that travels. Write it with TB_FIELD.
@@ -156,7 +156,7 @@ typedef struct tb_field_def {
   uint32_t size;
   const char* name;
   uint32_t offset, bytes;  ///< Of the member, in its struct.
-  tb_kind kind;
+  tb_field_kind kind;
 
   int64_t min, max;
   float step;    ///< A power of two, with `limit / step` a whole number of at most 2^24.
@@ -189,7 +189,7 @@ typedef struct tb_field_def {
     .bytes = sizeof(((Struct*)0)->member), .kind = __VA_ARGS__                         \
   }
 
-typedef enum tb_shape TB_32_BITS { TB_BOX, TB_SPHERE, TB_CAPSULE } tb_shape;
+typedef enum tb_shape TB_32_BITS { TB_SHAPE_BOX, TB_SHAPE_SPHERE, TB_SHAPE_CAPSULE } tb_shape;
 
 /// A shape that shots can hit.
 typedef struct tb_hitbox {
@@ -231,10 +231,10 @@ typedef enum tb_audience TB_32_BITS {
 
 /// How clients show entities that are not their own.
 typedef enum tb_reckoning TB_32_BITS {
-  TB_HOLD,            ///< In the past, between snapshots, and still after the newest.
-  TB_INTERPOLATE,     ///< The same, but extrapolated across gaps.
-  TB_DEAD_RECKON,     ///< At the server's present, as predicted from the newest snapshots.
-  TB_CLIENTS_CHOICE,  ///< One of those two, as `tb_client_config::dead_reckon` says.
+  TB_RECKONING_HOLD,            ///< In the past, between snapshots, and still after the newest.
+  TB_RECKONING_INTERPOLATE,     ///< The same, but extrapolated across gaps.
+  TB_RECKONING_DEAD_RECKON,     ///< At the server's present, as predicted from the newest snapshots.
+  TB_RECKONING_CLIENTS_CHOICE,  ///< One of those two, as `tb_client_config::dead_reckon` says.
 } tb_reckoning;
 
 /// One of your structs. Write it with TB_TYPE.
@@ -279,19 +279,19 @@ typedef struct tb_type_def {
 
 /// Why a connection ended.
 typedef enum tb_reason TB_32_BITS {
-  TB_LEFT,
-  TB_TIMED_OUT,
-  TB_KICKED,
-  TB_SHUT_DOWN,
-  TB_SERVER_FULL,
-  TB_REPLACED,       ///< A newer connection came from the same address or key.
-  TB_WRONG_VERSION,  ///< Of the protocol.
-  TB_WRONG_GAME,     ///< The two ends describe different types.
-  TB_WRONG_KEY,      ///< The server is not the one that the client pinned.
-  TB_BAD_LEVEL,      ///< The client could not load it.
-  TB_OVERFLOW,       ///< Messages piled up faster than the link took them.
-  TB_REFUSED,        ///< By `tb_server_config::admit`.
-  TB_DISPLACED,      ///< A registered player needed the seat.
+  TB_REASON_LEFT,
+  TB_REASON_TIMED_OUT,
+  TB_REASON_KICKED,
+  TB_REASON_SHUT_DOWN,
+  TB_REASON_SERVER_FULL,
+  TB_REASON_REPLACED,       ///< A newer connection came from the same address or key.
+  TB_REASON_WRONG_VERSION,  ///< Of the protocol.
+  TB_REASON_WRONG_GAME,     ///< The two ends describe different types.
+  TB_REASON_WRONG_KEY,      ///< The server is not the one that the client pinned.
+  TB_REASON_BAD_LEVEL,      ///< The client could not load it.
+  TB_REASON_OVERFLOW,       ///< Messages piled up faster than the link took them.
+  TB_REASON_REFUSED,        ///< By `tb_server_config::admit`.
+  TB_REASON_DISPLACED,      ///< A registered player needed the seat.
 } tb_reason;
 
 /// Entities that are located further than `radius` from `centre` are not sent.
@@ -357,7 +357,7 @@ TB_C_API tb_status tb_game_destroy(tb_context* tb, tb_game game);
 
 /// A place in a list of entities. Start it at zero:
 ///
-///     for (tb_row row = {0}; tb_view_next(tb, view, PLAYER, &row, &player, sizeof player) == TB_OK;)
+///     for (tb_row row = {0}; tb_view_next_entity(tb, view, PLAYER, &row, &player, sizeof player) == TB_OK;)
 typedef struct tb_row {
   uint32_t next;
   tb_entity_id entity;
@@ -390,8 +390,8 @@ typedef struct tb_hit {
 
 TB_C_API tb_status tb_view_get_info(tb_context* tb, tb_view view, tb_view_info* info);
 /// Goes through every entity of a type, the viewer's own among them.
-TB_C_API tb_status tb_view_next(tb_context* tb, tb_view view, tb_type_id type, tb_row* row, void* state,
-                                size_t size);
+TB_C_API tb_status tb_view_next_entity(tb_context* tb, tb_view view, tb_type_id type, tb_row* row,
+                                       void* state, size_t size);
 TB_C_API tb_status tb_view_next_own(tb_context* tb, tb_view view, tb_type_id type, tb_row* row, void* state,
                                     size_t size);
 TB_C_API tb_status tb_view_find(tb_context* tb, tb_view view, tb_type_id type, tb_entity_id entity,
@@ -420,8 +420,8 @@ TB_C_API tb_status tb_step_input(tb_context* tb, tb_step step, void* command, si
 TB_C_API tb_status tb_step_tuning(tb_context* tb, tb_step step, void* tuning, size_t size);
 
 /// Goes through the client's entities of a type. Hand back what you change with `tb_step_set`.
-TB_C_API tb_status tb_step_next(tb_context* tb, tb_step step, tb_type_id type, tb_row* row, void* state,
-                                size_t size);
+TB_C_API tb_status tb_step_next_entity(tb_context* tb, tb_step step, tb_type_id type, tb_row* row,
+                                       void* state, size_t size);
 TB_C_API tb_status tb_step_set(tb_context* tb, tb_step step, tb_type_id type, tb_entity_id entity,
                                const void* state, size_t size);
 /// Makes an entity that the client owns. TB_NONE if it has its fill of that type.
@@ -446,7 +446,7 @@ TB_C_API tb_status tb_step_history(tb_context* tb, tb_step step, tb_tick tick, t
 
 // ---- What both ends have
 
-typedef enum tb_family TB_32_BITS { TB_LOCAL, TB_IPV4, TB_IPV6 } tb_family;
+typedef enum tb_family TB_32_BITS { TB_FAMILY_LOCAL, TB_FAMILY_IPV4, TB_FAMILY_IPV6 } tb_family;
 
 /// Who a datagram is from or for. Ends only compare addresses, so your own transport can put any name in one.
 typedef struct tb_address {
@@ -473,9 +473,9 @@ TB_C_API tb_status tb_key_generate(tb_context* tb, tb_key* secret_key, tb_key* p
 /// A client reports each event as started once, however often it replays, and later as confirmed or
 /// cancelled.
 typedef enum tb_event_status TB_32_BITS {
-  TB_STARTED,    ///< Play the sound and draw the tracer.
-  TB_CONFIRMED,  ///< The server agrees. This report bears the server's payload.
-  TB_CANCELLED,  ///< It never happened on the server.
+  TB_EVENT_STARTED,    ///< Play the sound and draw the tracer.
+  TB_EVENT_CONFIRMED,  ///< The server agrees. This report bears the server's payload.
+  TB_EVENT_CANCELLED,  ///< It never happened on the server.
 } tb_event_status;
 
 typedef struct tb_event {
@@ -487,13 +487,13 @@ typedef struct tb_event {
   tb_moment seen;  ///< On the server: up to when the frame of its command knew the world.
 } tb_event;
 
-typedef enum tb_state TB_32_BITS {
-  TB_CONNECTING,
-  TB_LOADING,
-  TB_PLAYING,
-  TB_LEAVING,
-  TB_DISCONNECTED
-} tb_state;
+typedef enum tb_connection_state TB_32_BITS {
+  TB_STATE_CONNECTING,
+  TB_STATE_LOADING,
+  TB_STATE_PLAYING,
+  TB_STATE_LEAVING,
+  TB_STATE_DISCONNECTED
+} tb_connection_state;
 
 /// The path to the other end, as one end measures it.
 typedef struct tb_link_stats {
@@ -561,7 +561,7 @@ typedef struct tb_server_info {
 
 typedef struct tb_player_info {
   uint32_t size;
-  tb_state state;
+  tb_connection_state state;
   tb_address address;
   tb_key key;
   char name[33];  ///< As the client gave it. Show it as text, and nothing more.
@@ -616,8 +616,8 @@ TB_C_API tb_status tb_server_despawn(tb_context* tb, tb_server server, tb_entity
 /// Starts a new life: the entity keeps its state and gets a new id, so shots at the old life find nothing.
 TB_C_API tb_status tb_server_respawn(tb_context* tb, tb_server server, tb_entity_id entity,
                                      tb_entity_id* reborn);
-TB_C_API tb_status tb_server_next(tb_context* tb, tb_server server, tb_type_id type, tb_row* row, void* state,
-                                  size_t size);
+TB_C_API tb_status tb_server_next_entity(tb_context* tb, tb_server server, tb_type_id type, tb_row* row,
+                                         void* state, size_t size);
 TB_C_API tb_status tb_server_next_owned(tb_context* tb, tb_server server, tb_type_id type, tb_client_id owner,
                                         tb_row* row, void* state, size_t size);
 TB_C_API tb_status tb_server_find(tb_context* tb, tb_server server, tb_type_id type, tb_entity_id entity,
@@ -652,7 +652,7 @@ typedef struct tb_hit_claim {
       longest_cover;  ///< It is refused if the victim has been out of sight for longer; up to 1 s [never].
 } tb_hit_claim;
 
-typedef enum tb_ruling TB_32_BITS { TB_HIT_STANDS, TB_SHOOTER_DEAD, TB_BEHIND_COVER } tb_ruling;
+typedef enum tb_ruling TB_32_BITS { TB_HIT_STANDS, TB_HIT_SHOOTER_DEAD, TB_HIT_BEHIND_COVER } tb_ruling;
 
 /// For `resolve`. A refusal counts against the shooter. `world` may be zero, for no walls.
 TB_C_API tb_status tb_server_rule_on(tb_context* tb, tb_server server, const tb_hit_claim* claim,
@@ -680,12 +680,12 @@ typedef struct tb_client_config {
 
 typedef struct tb_client_info {
   uint32_t size;
-  tb_state state;
+  tb_connection_state state;
   float load_progress;  ///< From 0 to 1.
-  tb_client_id id;      ///< This and the next two are known from TB_LOADING on.
+  tb_client_id id;      ///< This and the next two are known from TB_STATE_LOADING on.
   int32_t tick_rate;
   tb_key server_key;
-  tb_reason reason;  ///< Once TB_DISCONNECTED.
+  tb_reason reason;  ///< Once TB_STATE_DISCONNECTED.
   char detail[256];  ///< May come from the other end. Show it as text, and nothing more.
 
   uint64_t frame;         ///< Counts the updates, from 1.
@@ -797,7 +797,7 @@ TB_C_API tb_status tb_socket_address(tb_context* tb, tb_socket socket, tb_addres
 /// Feeds an end what is waiting on a socket.
 TB_C_API tb_status tb_server_read_socket(tb_context* tb, tb_server server, tb_socket socket, tb_time now);
 TB_C_API tb_status tb_client_read_socket(tb_context* tb, tb_client client, tb_socket socket, tb_time now);
-/// Sends what is waiting in an end, and drops what is for a TB_LOCAL peer.
+/// Sends what is waiting in an end, and drops what is for a TB_FAMILY_LOCAL peer.
 TB_C_API tb_status tb_server_write_socket(tb_context* tb, tb_server server, tb_socket socket);
 TB_C_API tb_status tb_client_write_socket(tb_context* tb, tb_client client, tb_socket socket);
 
@@ -812,7 +812,13 @@ typedef struct tb_trace {
   bool started_solid;
 } tb_trace;
 
-typedef enum tb_contents TB_32_BITS { TB_EMPTY, TB_SOLID, TB_WATER, TB_SLIME, TB_LAVA } tb_contents;
+typedef enum tb_contents TB_32_BITS {
+  TB_CONTENTS_EMPTY,
+  TB_CONTENTS_SOLID,
+  TB_CONTENTS_WATER,
+  TB_CONTENTS_SLIME,
+  TB_CONTENTS_LAVA
+} tb_contents;
 
 /// Equal questions must get equal answers on the server and on every client. `trace` comes filled in as for a
 /// free move. These may call only on other worlds and maths.
@@ -851,7 +857,7 @@ TB_C_API tb_status tb_slide_move(tb_context* tb, tb_world world, tb_vec3* origin
 
 typedef struct tb_quake_body {
   tb_vec3 origin, velocity;
-  tb_bounds size;  ///< About the origin. All zero is that of a standing player, here and in Blitz.
+  tb_bounds box;  ///< About the origin. All zero is that of a standing player, here and in Blitz.
   float water_jump_left;
   bool on_ground, jump_held;
 } tb_quake_body;
@@ -876,7 +882,7 @@ TB_C_API tb_status tb_quake_move(tb_context* tb, tb_world world, tb_quake_body* 
 
 typedef struct tb_blitz_body {
   tb_vec3 origin, velocity, spare, thrown;
-  tb_bounds size;
+  tb_bounds box;
   float yaw, spare_yaw;
   int32_t recovery_left;
   bool on_ground;
@@ -949,7 +955,15 @@ typedef struct tb_seat {
 typedef struct tb_lab_config {
   uint32_t size;
   uint64_t seed;  ///< Of all keys and all chances.
+  /// Runs each of the server's steps twice more, on a twin that has only what a client has, and compares.
+  bool check_steps;
+  void* twin_user;  ///< For the twin's `load` and `step`. Make it as you would a client's.
 } tb_lab_config;
+
+/// Something in a step that a client cannot be sure to predict.
+typedef struct tb_step_fault {
+  char line[256];
+} tb_step_fault;
 
 TB_C_API tb_status tb_lab_create(tb_context* tb, tb_game game, const tb_server_config* server_config,
                                  const tb_lab_config* config, tb_lab* lab);
@@ -966,10 +980,13 @@ TB_C_API tb_status tb_lab_run(tb_context* tb, tb_lab lab, tb_time length);
 TB_C_API tb_status tb_lab_run_until_playing(tb_context* tb, tb_lab lab);
 /// Has every client leave, and runs until all have gone.
 TB_C_API tb_status tb_lab_finish(tb_context* tb, tb_lab lab);
+/// Lists what `check_steps` has found: a field that is not deterministic, or bytes that are not described.
+TB_C_API tb_status tb_lab_step_fault(tb_context* tb, tb_lab lab, uint32_t index, tb_step_fault* fault);
 
 #ifdef __cplusplus
 }
 #endif
+#undef TB_32_BITS
 // NOLINTEND(modernize-deprecated-headers, readability-identifier-naming)
 
 #endif

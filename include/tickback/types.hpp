@@ -72,8 +72,8 @@ class TB_API Types {
   /// `moves_at`.
   template <Described T>
   void reckon(const Reckoning& reckoning, std::function<void(T&, float)> extrapolate = {}) {
-    if (!extrapolate) return set_reckoning(key_of<T>(), reckoning, {});
-    set_reckoning(key_of<T>(), reckoning, [extrapolate](void* state, float seconds) {
+    if (!extrapolate) return set_reckoning(detail::key_of<T>(), reckoning, {});
+    set_reckoning(detail::key_of<T>(), reckoning, [extrapolate](void* state, float seconds) {
       extrapolate(*static_cast<T*>(state), seconds);
     });
   }
@@ -82,7 +82,7 @@ class TB_API Types {
   /// may read the view's times and the viewer's own entities.
   template <Described T>
   void place(std::function<void(T&, const View&)> adjust) {
-    set_placing(key_of<T>(),
+    set_placing(detail::key_of<T>(),
                 [adjust](void* state, const View& view) { adjust(*static_cast<T*>(state), view); });
   }
 
@@ -109,24 +109,25 @@ class TB_API Types {
   friend Catalog;
   friend struct Untyped;
   enum class Role : std::uint8_t { command, entity, event, message, tuning };
-  using Describe = void (*)(TypeKey key, const void* prototype, Schema& schema);
+  using Describe = void (*)(detail::TypeKey key, const void* prototype, Schema& schema);
 
   explicit Types(Catalog& catalog) : catalog_(catalog) {}
 
   template <class T>
   void add(Role role, std::string_view name) {
     const T prototype{};
-    add(role, name, key_of<T>(), &prototype, sizeof(T),
-        [](TypeKey /*key*/, const void* value, Schema& schema) {
+    add(role, name, detail::key_of<T>(), &prototype, sizeof(T),
+        [](detail::TypeKey /*key*/, const void* value, Schema& schema) {
           static_cast<const T*>(value)->describe(schema);
         });
   }
-  void add(Role role, std::string_view name, TypeKey key, const void* prototype, std::size_t size,
+  void add(Role role, std::string_view name, detail::TypeKey key, const void* prototype, std::size_t size,
            Describe describe);
   void equip(Capacity capacity, std::function<void(const void*, Hitboxes&)> hitboxes);
   void set_audience(Audience audience);
-  void set_reckoning(TypeKey key, const Reckoning& reckoning, std::function<void(void*, float)> extrapolate);
-  void set_placing(TypeKey key, std::function<void(void*, const View&)> adjust);
+  void set_reckoning(detail::TypeKey key, const Reckoning& reckoning,
+                     std::function<void(void*, float)> extrapolate);
+  void set_placing(detail::TypeKey key, std::function<void(void*, const View&)> adjust);
 
   Catalog& catalog_;
 };

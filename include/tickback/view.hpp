@@ -20,13 +20,13 @@ class TB_API View {
   /// Every entity of a type, the viewer's own among them.
   template <class T>
   [[nodiscard]] Rows<EntityId, const T> all() const {
-    return Rows<EntityId, const T>(all(key_of<T>()));
+    return Rows<EntityId, const T>(all(detail::key_of<T>()));
   }
 
   /// The viewer's own entities of a type.
   template <class T>
   [[nodiscard]] Rows<EntityId, const T> own() const {
-    return Rows<EntityId, const T>(own(key_of<T>()));
+    return Rows<EntityId, const T>(own(detail::key_of<T>()));
   }
 
   /// The first of those, or null.
@@ -38,7 +38,7 @@ class TB_API View {
   /// Null unless the view shows that entity, and it is a T.
   template <class T>
   [[nodiscard]] const T* find(EntityId id) const {
-    return static_cast<const T*>(find(key_of<T>(), id));
+    return static_cast<const T*>(find(detail::key_of<T>(), id));
   }
 
   [[nodiscard]] ClientId owner(EntityId id) const;
@@ -64,9 +64,9 @@ class TB_API View {
  private:
   friend struct Untyped;
 
-  [[nodiscard]] RawRows<EntityId> all(TypeKey key) const;
-  [[nodiscard]] RawRows<EntityId> own(TypeKey key) const;
-  [[nodiscard]] const void* find(TypeKey key, EntityId id) const;
+  [[nodiscard]] detail::RawRows<EntityId> all(detail::TypeKey key) const;
+  [[nodiscard]] detail::RawRows<EntityId> own(detail::TypeKey key) const;
+  [[nodiscard]] const void* find(detail::TypeKey key, EntityId id) const;
 
   Scene* scene_;
 };

@@ -12,26 +12,26 @@ namespace tb {
 template <class T>
 class Zeroed {
  public:
-  Zeroed(std::size_t size, Memory memory) : items_(nullptr, {memory, size}) {
+  Zeroed(std::size_t size, Memory memory) : items_(nullptr, {nullptr, size}) {
     const std::size_t bytes = items_.get_deleter().bytes();
-    items_.reset(static_cast<T*>(is_heap(memory) ? std::calloc(bytes, 1)
-                                                 : std::memset(memory->allocate(bytes), 0, bytes)));
-    if (!items_) std::abort();
+    if (memory == std::pmr::new_delete_resource()) items_.reset(static_cast<T*>(std::calloc(bytes, 1)));
+    if (items_) return;
+    // Also when calloc fails, so that running out ends as it does everywhere else.
+    items_.get_deleter().memory = memory;
+    items_.reset(static_cast<T*>(std::memset(memory->allocate(bytes), 0, bytes)));
   }
 
   [[nodiscard]] T& operator[](std::size_t index) const { return all()[index]; }
   [[nodiscard]] std::span<T> all() const { return {items_.get(), items_.get_deleter().size}; }
 
  private:
-  [[nodiscard]] static bool is_heap(Memory memory) { return memory == std::pmr::new_delete_resource(); }
-
   struct Free {
-    Memory memory;
+    Memory memory;  ///< Null for calloc.
     std::size_t size;
 
     [[nodiscard]] std::size_t bytes() const { return (size + 1) * sizeof(T); }
     void operator()(T* items) const {
-      is_heap(memory) ? std::free(items) : memory->deallocate(items, bytes());
+      memory == nullptr ? std::free(items) : memory->deallocate(items, bytes());
     }
   };
 

@@ -5,7 +5,7 @@
 namespace tb::c {
 namespace {
 
-static_assert(TB_DISCONNECTED == static_cast<int>(Client::State::disconnected));
+static_assert(TB_STATE_DISCONNECTED == static_cast<int>(Client::State::disconnected));
 
 /// A client has no moment at which it may be read but not changed.
 ClientEnd& to_use(const Context& context, tb_client client) {
@@ -137,7 +137,7 @@ tb_status tb_client_get_info(tb_context* tb, tb_client client, tb_client_info* i
   return call(tb, __func__, [&](Context& context) {
     const tb::Client& core = to_use(context, client).core();
     const tb::ClientStats stats = core.stats();
-    tb_client_info whole{.state = static_cast<tb_state>(core.state()),
+    tb_client_info whole{.state = static_cast<tb_connection_state>(core.state()),
                          .load_progress = core.load_progress(),
                          .id = core.id().seat,
                          .tick_rate = core.rate().hz,

@@ -67,16 +67,17 @@ class Context {
     if (is_muted_) return TB_BUSY;
     if (is_broken_) return TB_BROKEN;
     const Scoped inside(is_in_call_, true);
+    tb_status status = TB_OK;
     try {
       if constexpr (std::is_void_v<decltype(body(*this))>) {
         body(*this);
-        return TB_OK;
       } else {
-        return body(*this);
+        status = body(*this);
       }
     } catch (...) {
       return report_exception(function);
     }
+    return is_broken_ ? TB_BROKEN : status;  // A call that a callback made may have broken it.
   }
 
   tb_status report(tb_status status, std::string_view where, std::string_view cause);

@@ -5,7 +5,8 @@
 namespace tb::c {
 namespace {
 
-static_assert(TB_CLIENTS_CHOICE - TB_INTERPOLATE == static_cast<int>(Reckoning::Mode::clients_choice));
+static_assert(TB_RECKONING_CLIENTS_CHOICE - TB_RECKONING_INTERPOLATE ==
+              static_cast<int>(Reckoning::Mode::clients_choice));
 
 tb_turn_kind kind_of(const Turn& turn) {
   switch (turn.kind) {
@@ -94,7 +95,7 @@ tb_status End::next_turn(tb_turn* turn) {
   write_sized(turn, "turn",
               {.kind = kind_of(next),
                .client = next.client.seat,
-               .reason = next.why != nullptr ? to_c(next.why->reason) : TB_LEFT,
+               .reason = next.why != nullptr ? to_c(next.why->reason) : TB_REASON_LEFT,
                .step = next.step != nullptr ? step_.lend(*next.step) : tb_step{},
                .level = next.level.data(),
                .level_size = next.level.size()});
@@ -115,8 +116,8 @@ void End::describe_entity(const HostType& type, Types& types) const {
     pose = [this, &type](const void* state, Hitboxes& out) { pose_hitboxes(type, state, out); };
   Untyped::equip(types, Capacity{def.per_client, def.unowned}, pose);
 
-  if (def.reckoning != TB_HOLD) {
-    Reckoning reckoning{static_cast<Reckoning::Mode>(def.reckoning - TB_INTERPOLATE)};
+  if (def.reckoning != TB_RECKONING_HOLD) {
+    Reckoning reckoning{static_cast<Reckoning::Mode>(def.reckoning - TB_RECKONING_INTERPOLATE)};
     set_unless_zero(reckoning.convergence, def.convergence);
     set_unless_zero(reckoning.limit, def.reckoning_limit);
     std::function<void(void*, float)> extrapolate;

@@ -52,7 +52,7 @@ void claim(std::vector<bool>& taken, std::uint64_t offset, std::uint64_t size, c
 
 void check_field(const tb_field_def& field, std::vector<bool>& taken, const std::string& what) {
   within(field.kind, TB_BOOL, TB_CLIENT_ID, what + ": kind");
-  within(field.latch, TB_LATEST, TB_IMPULSE, what + ": latch");
+  within(field.latch, TB_LATCH_LATEST, TB_LATCH_IMPULSE, what + ": latch");
   require(field.count <= most_items, what + ": count must be at most 4,096");
   const Form form = form_for(field);
   if (field.bytes != form.size * items_in(field)) {
@@ -129,11 +129,11 @@ void set_options(Field field, const tb_field_def& def) {
   if (def.locates) def.reach != 0 ? field.locates(def.reach) : field.locates();
   if (def.displaces) field.displaces();
   switch (def.latch) {
-    case TB_LATEST: break;
-    case TB_LOOK: field.look(); break;
-    case TB_BUTTON: field.button(); break;
-    case TB_TRIGGER: field.trigger(); break;
-    case TB_IMPULSE: field.impulse(); break;
+    case TB_LATCH_LATEST: break;
+    case TB_LATCH_LOOK: field.look(); break;
+    case TB_LATCH_BUTTON: field.button(); break;
+    case TB_LATCH_TRIGGER: field.trigger(); break;
+    case TB_LATCH_IMPULSE: field.impulse(); break;
   }
 }
 
@@ -162,7 +162,7 @@ void Fields::describe(const std::byte* prototype, Schema& schema) const {
   }
 }
 
-const tb_field_def& Fields::named(const char* name, std::initializer_list<tb_kind> kinds,
+const tb_field_def& Fields::named(const char* name, std::initializer_list<tb_field_kind> kinds,
                                   const std::string& use) const {
   const auto entry = std::ranges::find(entries_, std::string_view(present(name, use)), &Entry::name);
   require(entry != entries_.end(), use + " names no field: " + name);

@@ -22,12 +22,13 @@ const tb_type_def& checked(const tb_type_def& def) {
     refuse(TB_WRONG_SIZE, what + ": bytes must be from 1 to 65,536");
   within(def.role, TB_COMMAND, TB_TUNING, what + ": role");
   within(def.audience, TB_TO_EVERYONE, TB_TO_OWNER, what + ": audience");
-  within(def.reckoning, TB_HOLD, TB_CLIENTS_CHOICE, what + ": reckoning");
+  within(def.reckoning, TB_RECKONING_HOLD, TB_RECKONING_CLIENTS_CHOICE, what + ": reckoning");
   require(def.role == TB_EVENT || def.audience == TB_TO_EVERYONE, what + ": only an event has an audience");
   require(def.role == TB_ENTITY || (def.per_client == 0 && def.unowned == 0 && def.shape_count == 0 &&
-                                    def.reckoning == TB_HOLD && !def.hitboxes && !def.place),
+                                    def.reckoning == TB_RECKONING_HOLD && !def.hitboxes && !def.place),
           what + ": only an entity has capacities, hitboxes, reckoning or a place");
-  require(def.reckoning != TB_HOLD || def.extrapolate == nullptr, what + ": extrapolate needs a reckoning");
+  require(def.reckoning != TB_RECKONING_HOLD || def.extrapolate == nullptr,
+          what + ": extrapolate needs a reckoning");
   return def;
 }
 

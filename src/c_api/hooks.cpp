@@ -2,7 +2,7 @@
 
 namespace tb::c {
 
-static_assert(TB_WARNING == static_cast<int>(LogLevel::warning));
+static_assert(TB_LOG_WARNING == static_cast<int>(LogLevel::warning));
 
 Hooks HostHooks::get() {
   const tb_context_config& config = context_.config();

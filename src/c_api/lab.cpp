@@ -1,4 +1,5 @@
 #include <tickback/lab.hpp>
+#include <tickback/step_check.hpp>
 
 #include "c_api/client.hpp"
 #include "c_api/server.hpp"
@@ -40,8 +41,12 @@ class HostLab : public Object {
  public:
   static constexpr Kind kind = Kind::lab;
 
-  HostLab(HostGame& game, const tb_server_config& config, std::uint64_t seed)
-      : Object(game.context, kind), server(game, config.user), lab(create(config, seed)) {
+  HostLab(HostGame& game, const tb_server_config& server_config, const tb_lab_config& config)
+      : Object(game.context, kind),
+        server(game, server_config.user),
+        twin(game, config.twin_user),
+        check(server, twin),
+        lab(create(server_config, config)) {
     server.attach(lab.server());
   }
 
@@ -52,15 +57,18 @@ class HostLab : public Object {
   }
 
   ServerEnd server;
+  ClientEnd twin;  ///< It never connects.
+  StepCheck check;
   std::vector<std::unique_ptr<HostPilot>> pilots;
   Lab lab;
   bool is_running = false;
 
  private:
-  Lab create(const tb_server_config& config, std::uint64_t seed) {
+  Lab create(const tb_server_config& given, const tb_lab_config& config) {
     server.is_in_lab = true;
-    return unwrap(Lab::create(server, server.configure(config),
-                              span_of(config.level, config.level_size, "level"), seed));
+    return unwrap(Lab::create(config.check_steps ? static_cast<Game&>(check) : server,
+                              server.configure(given), span_of(given.level, given.level_size, "level"),
+                              config.seed));
   }
 };
 
@@ -82,12 +90,13 @@ auto run_lab(const Context& context, tb_lab lab, Run run) {
 
 using namespace tb::c;
 
-tb_status tb_lab_create(tb_context* tb, tb_game game, const tb_server_config* server_config, const tb_lab_config* config,
-                        tb_lab* lab) {
+tb_status tb_lab_create(tb_context* tb, tb_game game, const tb_server_config* server_config,
+                        const tb_lab_config* config, tb_lab* lab) {
   return call(tb, __func__, [&](Context& context) {
     present(lab, "lab");
-    lab->id = context.adopt(
-        std::make_unique<HostLab>(context.get<HostGame>(game.id), read_sized(server_config, "server_config"), read_sized(config, "config").seed));
+    lab->id = context.adopt(std::make_unique<HostLab>(context.get<HostGame>(game.id),
+                                                      read_sized(server_config, "server_config"),
+                                                      read_sized(config, "config")));
   });
 }
 
@@ -143,4 +152,14 @@ tb_status tb_lab_run_until_playing(tb_context* tb, tb_lab lab) {
 tb_status tb_lab_finish(tb_context* tb, tb_lab lab) {
   return call(tb, __func__,
               [&](Context& context) { run_lab(context, lab, [](tb::Lab& core) { core.finish(); }); });
+}
+
+tb_status tb_lab_step_fault(tb_context* tb, tb_lab lab, uint32_t index, tb_step_fault* fault) {
+  return call(tb, __func__, [&](Context& context) {
+    const std::vector<tb::StepFault>& faults = context.get<HostLab>(lab.id).check.findings().faults;
+    present(fault, "fault");
+    if (index >= faults.size()) return TB_NONE;
+    write_text(fault->line, to_string(faults[index]));
+    return TB_OK;
+  });
 }

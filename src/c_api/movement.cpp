@@ -12,7 +12,7 @@ namespace {
 // Each list names the members that a C struct and its C++ twin share, so it serves both directions.
 
 constexpr auto quake_body = [](auto& b) {
-  return std::tie(b.origin, b.velocity, b.size, b.on_ground, b.jump_held, b.water_jump_left);
+  return std::tie(b.origin, b.velocity, b.box, b.on_ground, b.jump_held, b.water_jump_left);
 };
 constexpr auto quake_command = [](auto& c) { return std::tie(c.aim, c.forward, c.side, c.up, c.jump); };
 constexpr auto quake_settings = [](auto& s) {
@@ -21,7 +21,7 @@ constexpr auto quake_settings = [](auto& s) {
 };
 
 constexpr auto blitz_body = [](auto& b) {
-  return std::tie(b.origin, b.yaw, b.spare, b.spare_yaw, b.recovery_left, b.thrown, b.size, b.velocity,
+  return std::tie(b.origin, b.yaw, b.spare, b.spare_yaw, b.recovery_left, b.thrown, b.box, b.velocity,
                   b.on_ground);
 };
 constexpr auto blitz_command = [](auto& c) { return std::tie(c.forward, c.side, c.turn, c.jump); };
@@ -71,7 +71,7 @@ Settings settings_of(const CSettings* settings, Members members) {
 template <class Body, class CBody, class Members>
 Body boxed_body_of(const CBody* body, Members members) {
   auto whole = converted<Body>(*present(body, "body"), members);
-  if (whole.size == Bounds{}) whole.size = Body{}.size;
+  if (whole.box == Bounds{}) whole.box = Body{}.box;
   return whole;
 }
 

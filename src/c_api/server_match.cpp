@@ -6,7 +6,7 @@
 namespace tb::c {
 namespace {
 
-static_assert(TB_BEHIND_COVER == static_cast<int>(HitRuling::behind_cover));
+static_assert(TB_HIT_BEHIND_COVER == static_cast<int>(HitRuling::behind_cover));
 
 ServerEnd& to_read(const Context& context, tb_server server) {
   return end_for<ServerEnd>(Access::read, context, server.id);
@@ -16,12 +16,12 @@ ServerEnd& to_write(const Context& context, tb_server server) {
   return end_for<ServerEnd>(Access::write, context, server.id);
 }
 
-tb_state state_of(const ClientInfo& info) {
+tb_connection_state state_of(const ClientInfo& info) {
   switch (info.state) {
-    case ClientInfo::State::connecting: return TB_CONNECTING;
-    case ClientInfo::State::loading: return TB_LOADING;
-    case ClientInfo::State::playing: return TB_PLAYING;
-    default: return TB_DISCONNECTED;
+    case ClientInfo::State::connecting: return TB_STATE_CONNECTING;
+    case ClientInfo::State::loading: return TB_STATE_LOADING;
+    case ClientInfo::State::playing: return TB_STATE_PLAYING;
+    default: return TB_STATE_DISCONNECTED;
   }
 }
 
@@ -64,7 +64,7 @@ tb_status tb_server_get_player(tb_context* tb, tb_server server, tb_client_id cl
     const ServerEnd& end = to_read(context, server);
     const tb::ClientInfo player = end.core().info(end.seat(client));
     checked_size(info, "info");
-    if (state_of(player) == TB_DISCONNECTED) return TB_NONE;
+    if (state_of(player) == TB_STATE_DISCONNECTED) return TB_NONE;
     const tb::CommandCounts& counts = player.commands;
     tb_player_info whole{.state = state_of(player),
                          .address = to_c(player.address),
@@ -154,8 +154,8 @@ tb_status tb_server_respawn(tb_context* tb, tb_server server, tb_entity_id entit
   });
 }
 
-tb_status tb_server_next(tb_context* tb, tb_server server, tb_type_id type, tb_row* row, void* state,
-                         size_t size) {
+tb_status tb_server_next_entity(tb_context* tb, tb_server server, tb_type_id type, tb_row* row, void* state,
+                                size_t size) {
   return call(tb, __func__, [&](Context& context) {
     const ServerEnd& end = to_read(context, server);
     const HostType& entity = end.game.type(type, TB_ENTITY, state, size);

@@ -45,16 +45,16 @@ bool add_hitbox(const tb_hitbox& hitbox, Hitboxes& out) {
   const Vec3 reach = from_c(hitbox.reach);
   const auto part = static_cast<Part>(hitbox.part);
   switch (hitbox.shape) {
-    case TB_BOX: out.box(centre, reach, part, turn_of(hitbox)); return true;
-    case TB_SPHERE: out.sphere(centre, hitbox.radius, part); return true;
-    case TB_CAPSULE: out.capsule(centre - reach, centre + reach, hitbox.radius, part); return true;
+    case TB_SHAPE_BOX: out.box(centre, reach, part, turn_of(hitbox)); return true;
+    case TB_SHAPE_SPHERE: out.sphere(centre, hitbox.radius, part); return true;
+    case TB_SHAPE_CAPSULE: out.capsule(centre - reach, centre + reach, hitbox.radius, part); return true;
   }
   return false;
 }
 
 Shape::Shape(const tb_shape_def& def, const Fields& fields, const std::string& what)
     : hitbox_(def.hitbox), at_(fields.named(def.at, {TB_VEC3}, what + ": at")), is_(def.is) {
-  within(hitbox_.shape, TB_BOX, TB_CAPSULE, what + ": shape");
+  within(hitbox_.shape, TB_SHAPE_BOX, TB_SHAPE_CAPSULE, what + ": shape");
   if (def.turn != nullptr) turn_ = fields.named(def.turn, {TB_QUAT, TB_ANGLE, TB_ANGLES}, what + ": turn");
   if (def.when != nullptr) when_ = fields.named(def.when, {TB_BOOL, TB_INT, TB_UINT}, what + ": when");
 }
@@ -65,7 +65,7 @@ void Shape::pose(const std::byte* state, Hitboxes& out) const {
   if (turn_) {
     const Quat turn = turn_of(*turn_, state);
     posed.centre = to_c(rotate(turn, from_c(posed.centre)));
-    if (posed.shape == TB_CAPSULE) posed.reach = to_c(rotate(turn, from_c(posed.reach)));
+    if (posed.shape == TB_SHAPE_CAPSULE) posed.reach = to_c(rotate(turn, from_c(posed.reach)));
     posed.turn = to_c(turn * turn_of(hitbox_));
   }
   posed.centre = to_c(value_of<Vec3>(at_, state) + from_c(posed.centre));

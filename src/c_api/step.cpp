@@ -33,7 +33,8 @@ tb_status tb_step_tuning(tb_context* tb, tb_step step, void* tuning, size_t size
   });
 }
 
-tb_status tb_step_next(tb_context* tb, tb_step step, tb_type_id type, tb_row* row, void* state, size_t size) {
+tb_status tb_step_next_entity(tb_context* tb, tb_step step, tb_type_id type, tb_row* row, void* state,
+                              size_t size) {
   return call(tb, __func__, [&](Context& context) {
     auto& lent = context.get<LentStep>(step.id);
     const HostType& entity = lent.game.type(type, TB_ENTITY, state, size);

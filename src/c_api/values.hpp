@@ -35,11 +35,12 @@ namespace tb::c {
   return {trace.fraction, to_c(trace.end), to_c(trace.normal), trace.started_solid};
 }
 
-static_assert(TB_IPV6 == static_cast<int>(Address::Family::ipv6));
+static_assert(TB_FAMILY_IPV6 == static_cast<int>(Address::Family::ipv6));
 static_assert(TB_MAX_DATAGRAM_SIZE == max_datagram_size);
 
 [[nodiscard]] inline Address from_c(const tb_address& address) {
-  return {static_cast<Address::Family>(within(address.family, TB_LOCAL, TB_IPV6, "an address's family")),
+  return {static_cast<Address::Family>(
+              within(address.family, TB_FAMILY_LOCAL, TB_FAMILY_IPV6, "an address's family")),
           std::to_array(address.host), address.port};
 }
 
@@ -60,8 +61,8 @@ template <class Key>
   return key != nullptr ? std::optional(Key{std::to_array(key->bytes)}) : std::nullopt;
 }
 
-static_assert(TB_DISPLACED == static_cast<int>(Disconnect::Reason::displaced));
-static_assert(TB_CANCELLED == static_cast<int>(Event::Status::cancelled));
+static_assert(TB_REASON_DISPLACED == static_cast<int>(Disconnect::Reason::displaced));
+static_assert(TB_EVENT_CANCELLED == static_cast<int>(Event::Status::cancelled));
 static_assert(TB_NOBODY == ClientId::nobody);
 
 [[nodiscard]] inline tb_reason to_c(Disconnect::Reason reason) { return static_cast<tb_reason>(reason); }

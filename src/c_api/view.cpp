@@ -6,7 +6,7 @@
 namespace tb::c {
 namespace {
 
-static_assert(TB_CAPSULE == static_cast<int>(Hitbox::Shape::capsule));
+static_assert(TB_SHAPE_CAPSULE == static_cast<int>(Hitbox::Shape::capsule));
 
 /// For what `place` may ask too.
 const LentView& own_view(const Context& context, tb_view view) {
@@ -37,7 +37,8 @@ tb_status tb_view_get_info(tb_context* tb, tb_view view, tb_view_info* info) {
   });
 }
 
-tb_status tb_view_next(tb_context* tb, tb_view view, tb_type_id type, tb_row* row, void* state, size_t size) {
+tb_status tb_view_next_entity(tb_context* tb, tb_view view, tb_type_id type, tb_row* row, void* state,
+                              size_t size) {
   return call(tb, __func__, [&](Context& context) {
     const auto& lent = context.get<LentView>(view.id);
     const HostType& entity = lent.game.type(type, TB_ENTITY, state, size);

@@ -3,7 +3,7 @@
 namespace tb::c {
 namespace {
 
-static_assert(TB_LAVA == static_cast<int>(Contents::lava));
+static_assert(TB_CONTENTS_LAVA == static_cast<int>(Contents::lava));
 
 class MapWorld final : public HostWorld {
  public:
@@ -41,9 +41,9 @@ class CallbackWorld final : public HostWorld, public Collision {
 
   [[nodiscard]] Contents contents(Vec3 point) const override {
     const tb_vec3 at = to_c(point);
-    tb_contents found = TB_EMPTY;
+    tb_contents found = TB_CONTENTS_EMPTY;
     if (def_.contents != nullptr) ask([&] { found = def_.contents(&at, def_.user); });
-    if (found >= TB_EMPTY && found <= TB_LAVA) return static_cast<Contents>(found);
+    if (found >= TB_CONTENTS_EMPTY && found <= TB_CONTENTS_LAVA) return static_cast<Contents>(found);
     context.report(TB_BAD_ARGUMENT, "tb_world_def::contents", "it returned none of tb_contents");
     return Contents::empty;
   }

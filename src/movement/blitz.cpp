@@ -23,9 +23,9 @@ Duration rise_left(const Body& body) { return Duration{body.recovery_left} - (ju
 bool is_rising(const Body& body) { return rise_left(body) > 0s || body.thrown.z > 0; }
 
 void find_ground(Body& body, const Collision& world) {
-  Trace down = world.sweep(body.origin, body.origin - ground_probe, body.size);
-  if (down.started_solid && nudge(body.origin, body.size, world))
-    down = world.sweep(body.origin, body.origin - ground_probe, body.size);
+  Trace down = world.sweep(body.origin, body.origin - ground_probe, body.box);
+  if (down.started_solid && nudge(body.origin, body.box, world))
+    down = world.sweep(body.origin, body.origin - ground_probe, body.box);
   body.on_ground = is_floor(down) && !is_rising(body);
   if (!body.on_ground) return;
   body.origin = down.end;
@@ -57,12 +57,12 @@ void stride(Body& body, const Command& command, const Collision& world, float dt
   const Vec3 way = body.velocity * dt;
   const Vec3 goal = body.origin + Vec3{on_grid(way.x, body.spare.x), on_grid(way.y, body.spare.y),
                                        on_grid(way.z, body.spare.z)};
-  if (!world.sweep(body.origin, goal, body.size).blocked()) {
+  if (!world.sweep(body.origin, goal, body.box).blocked()) {
     body.origin = goal;
   } else if (body.on_ground) {
-    step_up(body.origin, body.velocity, body.size, world, dt, settings.step_height);
+    step_up(body.origin, body.velocity, body.box, world, dt, settings.step_height);
   } else {
-    slide(body.origin, body.velocity, body.size, world, dt);
+    slide(body.origin, body.velocity, body.box, world, dt);
     if (body.velocity.z <= 0 && body.thrown.z > 0) body.thrown.z = -1;  // A ceiling ends the climb.
   }
 }

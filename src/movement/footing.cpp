@@ -14,7 +14,7 @@ bool is_liquid(Contents contents) { return contents != Contents::empty && conten
 }  // namespace
 
 bool find_ground(Body& body, const Collision& world) {
-  const Trace down = world.sweep(body.origin, body.origin - Vec3{0, 0, 1}, body.size);
+  const Trace down = world.sweep(body.origin, body.origin - Vec3{0, 0, 1}, body.box);
   body.on_ground = body.velocity.z <= lift_off_speed && is_floor(down);
   if (body.on_ground) {
     body.origin = down.end;
@@ -24,9 +24,9 @@ bool find_ground(Body& body, const Collision& world) {
 }
 
 Immersion immersion_of(const Body& body, const Collision& world) {
-  const float feet = body.size.min.z + 1;
-  const float waist = (body.size.min.z + body.size.max.z) / 2;
-  const float eyes = body.size.max.z - 10;
+  const float feet = body.box.min.z + 1;
+  const float waist = (body.box.min.z + body.box.max.z) / 2;
+  const float eyes = body.box.max.z - 10;
   Immersion immersion;
   for (const float height : {feet, waist, eyes}) {
     const Contents contents = world.contents(body.origin + Vec3{0, 0, height});
@@ -38,8 +38,8 @@ Immersion immersion_of(const Body& body, const Collision& world) {
 
 bool nears_edge(const Body& body, const Collision& world) {
   const Vec3 heading = normalize(body.velocity);
-  const Vec3 ahead = body.origin + Vec3{heading.x * 16, heading.y * 16, body.size.min.z};
-  return !world.sweep(ahead, ahead - Vec3{0, 0, 34}, body.size).blocked();
+  const Vec3 ahead = body.origin + Vec3{heading.x * 16, heading.y * 16, body.box.min.z};
+  return !world.sweep(ahead, ahead - Vec3{0, 0, 34}, body.box).blocked();
 }
 
 bool faces_bank(const Body& body, Vec3 ahead, const Collision& world) {

@@ -9,6 +9,10 @@
 
 namespace tb {
 
+using detail::key_of;
+using detail::RawRows;
+using detail::TypeKey;
+
 struct Type {
   std::string name;
   TypeKey key = nullptr;

@@ -49,11 +49,45 @@ TEST(CLab, WhatWasSeenIsWhatIsHit) {
 
 TEST(CLab, DeclaredShapesPlayAsTheCallbackDoes) {
   Defs declared;
-  const tb_shape_def ball{sizeof ball, {.shape = TB_SPHERE, .radius = 16}, "position"};
+  const tb_shape_def ball{sizeof ball, {.shape = TB_SHAPE_SPHERE, .radius = 16}, "position"};
   declared.types[player_type].hitboxes = nullptr;
   declared.types[player_type].shapes = &ball;
   declared.types[player_type].shape_count = 1;
   EXPECT_EQ(duel_in_the_lab(declared), duel_in_the_lab({}));
+}
+
+std::vector<std::string> step_faults_of(const Defs& defs) {
+  Context tb;
+  Side judge, twin, gunner;
+  const tb_server_config server_setup = server_config(judge);
+  const tb_lab_config checking{.size = sizeof checking, .check_steps = true, .twin_user = &twin};
+  const tb_client_config client_setup = client_config(gunner);
+  const tb_seat near = seat();
+  tb_lab lab{};
+  tb_client client{};
+  tb_lab_create(tb, tb.create(defs.game), &server_setup, &checking, &lab);
+  tb_lab_add(tb, lab, &client_setup, &near, &client);
+  tb_lab_run(tb, lab, TB_SECOND);
+  std::vector<std::string> lines;
+  tb_step_fault fault{};
+  for (std::uint32_t i = 0; tb_lab_step_fault(tb, lab, i, &fault) == TB_OK; ++i)
+    lines.emplace_back(fault.line);
+  return lines;
+}
+
+TEST(CLab, NamesAFieldThatDependsOnMoreThanTheStep) {
+  EXPECT_TRUE(step_faults_of({}).empty());
+  Defs flawed;
+  flawed.game.step = [](tb_context* tb, tb_step step, void* user) {
+    Player me{};
+    tb_row row{};
+    if (tb_step_next_entity(tb, step, player_type, &row, &me, sizeof me) != TB_OK) return;
+    me.cooldown = ++static_cast<Side*>(user)->hits % 7;
+    tb_step_set(tb, step, player_type, row.entity, &me, sizeof me);
+  };
+  const std::vector<std::string> lines = step_faults_of(flawed);
+  ASSERT_EQ(lines.size(), 1U);
+  EXPECT_NE(lines[0].find("cooldown is not deterministic"), std::string::npos) << lines[0];
 }
 
 Score duel_with_a_leaver(bool pulls) {
@@ -72,7 +106,7 @@ Score duel_with_a_leaver(bool pulls) {
   tb_client_leave(tb, match.clients[2]);
   match.run(3 * TB_SECOND);
   EXPECT_EQ(match.sides[0].level, "yard");
-  EXPECT_EQ(match.judge.leavers, std::vector{TB_LEFT});
+  EXPECT_EQ(match.judge.leavers, std::vector{TB_REASON_LEFT});
   return {match.sides[0].hits + match.sides[1].hits, match.judge.hits, info_of(tb, match.server).state_hash};
 }
 
@@ -194,7 +228,7 @@ TEST_F(CMatch, ARespawnIsListedAsOneGoingAndOneComing) {
 TEST_F(CMatch, ViewsUseTheGamesExtrapolator) {
   Drone drone{};
   tb_row row{};
-  ASSERT_EQ(tb_view_next(tb, view_of(0), drone_type, &row, &drone, sizeof drone), TB_OK);
+  ASSERT_EQ(tb_view_next_entity(tb, view_of(0), drone_type, &row, &drone, sizeof drone), TB_OK);
   EXPECT_EQ(row.owner, TB_NOBODY);
   EXPECT_GT(drone.position.z, 500);
 }
@@ -221,8 +255,8 @@ TEST_F(CMatch, AWallStopsARayAndShieldsAVictim) {
     return ruling;
   };
   EXPECT_EQ(ruling_on({.longest_cover = 100 * ms}, {}), TB_HIT_STANDS);
-  EXPECT_EQ(ruling_on({.longest_cover = 100 * ms}, world), TB_BEHIND_COVER);
-  EXPECT_EQ(ruling_on({.shooter_died = 5}, world), TB_SHOOTER_DEAD);
+  EXPECT_EQ(ruling_on({.longest_cover = 100 * ms}, world), TB_HIT_BEHIND_COVER);
+  EXPECT_EQ(ruling_on({.shooter_died = 5}, world), TB_HIT_SHOOTER_DEAD);
   EXPECT_EQ(ruling_on({.dead_may_shoot = true, .shooter_died = 5}, world), TB_HIT_STANDS);
 }
 
@@ -236,7 +270,7 @@ TEST_F(CMatch, EitherEndCanRefuseALevel) {
     EXPECT_EQ(tb_server_change_level(tb, server, bytes_of("docks"), 5), TB_OK);
     match.run(TB_SECOND);
     const tb_client_info info = info_of(tb, match.clients[client]);
-    EXPECT_EQ(info.reason, TB_BAD_LEVEL);
+    EXPECT_EQ(info.reason, TB_REASON_BAD_LEVEL);
     EXPECT_STREQ(info.detail, "not this level");
   }
 }
@@ -254,7 +288,7 @@ TEST_F(CMatch, ClientsLearnWhyTheyAreOut) {
   match.run(TB_SECOND);
   tb_server_shut_down(tb, server);
   match.run(100 * ms);
-  const std::array reasons{TB_KICKED, TB_SHUT_DOWN, TB_WRONG_KEY, TB_REFUSED};
+  const std::array reasons{TB_REASON_KICKED, TB_REASON_SHUT_DOWN, TB_REASON_WRONG_KEY, TB_REASON_REFUSED};
   for (std::size_t i = 0; i < reasons.size(); ++i)
     EXPECT_EQ(info_of(tb, match.clients[i]).reason, reasons[i]);
   EXPECT_STREQ(info_of(tb, match.clients[0]).detail, "idle");
@@ -276,8 +310,8 @@ TEST(CTransport, BothEndsMustAgreeThatItIsSecure) {
   });
   const tb_client differs = match.add();
   match.run(TB_SECOND);
-  EXPECT_EQ(info_of(tb, agrees).state, TB_PLAYING);
-  EXPECT_NE(info_of(tb, differs).state, TB_PLAYING);
+  EXPECT_EQ(info_of(tb, agrees).state, TB_STATE_PLAYING);
+  EXPECT_NE(info_of(tb, differs).state, TB_STATE_PLAYING);
 }
 
 }  // namespace

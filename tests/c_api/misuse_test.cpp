@@ -54,7 +54,7 @@ TEST_F(CMisuse, NothingCanBeDestroyedOrDrivenFromItsOwnCallback) {
   EXPECT_EQ(inside(match.judge, "resolve", [&](auto) { return tb_context_close(tb); }), TB_BUSY);
   EXPECT_EQ(inside(match.sides[0], "step", [&](auto) { return tb_client_destroy(tb, client); }), TB_BUSY);
   EXPECT_EQ(tb_game_destroy(tb, match.game), TB_BUSY);
-  EXPECT_EQ(info_of(tb, client).state, TB_PLAYING);
+  EXPECT_EQ(info_of(tb, client).state, TB_STATE_PLAYING);
 
   for (const tb_client one : match.clients) EXPECT_EQ(tb_client_destroy(tb, one), TB_OK);
   EXPECT_EQ(tb_server_destroy(tb, server), TB_OK);
@@ -75,7 +75,7 @@ TEST_F(CMisuse, EachCallbackReachesOnlyWhatItMay) {
       return next(tb, tb_view{view}, player_type, &row, &player, sizeof player);
     });
   };
-  EXPECT_EQ(list_with(tb_view_next), TB_BUSY);
+  EXPECT_EQ(list_with(tb_view_next_entity), TB_BUSY);
   EXPECT_EQ(list_with(tb_view_next_own), TB_OK);
 }
 
@@ -190,6 +190,20 @@ TEST_F(CMisuse, AnExceptionInACallbackStopsAtTheBoundary) {
   EXPECT_EQ(tb_context_close(tb), TB_OK);
 }
 
+TEST_F(CMisuse, AnExceptionInAnInnerCallBreaksTheOuterOneToo) {
+  tb_world_def def{.size = sizeof def};
+  def.sweep = [](const tb_vec3*, const tb_vec3*, const tb_bounds*, tb_trace*, void*) {
+    throw std::runtime_error("oh");
+  };
+  tb_world world{};
+  ASSERT_EQ(tb_world_create(tb, &def, &world), TB_OK);
+  match.judge.watch = [&](const std::string& /*name*/, std::uint64_t /*handle*/) {
+    tb_trace trace{};
+    EXPECT_EQ(tb_world_ray(tb, world, {}, {1, 0, 0}, &trace), TB_BROKEN);
+  };
+  EXPECT_EQ(tb_server_update(tb, server, match.now + 50 * ms), TB_BROKEN);
+}
+
 TEST(CContext, RefusesABadConfig) {
   tb_context tb{};
   tb_context_config config{.size = 4};
@@ -255,7 +269,7 @@ TEST(CContext, RunningOutOfMemoryAtAnyPointLeavesAContextThatCanBeClosed) {
     match.add();
     match.run(400 * ms);
     if (engine.allowance >= 0) {
-      EXPECT_EQ(info_of(tb, match.clients[0]).state, TB_PLAYING);
+      EXPECT_EQ(info_of(tb, match.clients[0]).state, TB_STATE_PLAYING);
       return;
     }
     EXPECT_EQ(tb_game_destroy(tb, game), TB_BROKEN);

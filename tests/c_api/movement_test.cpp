@@ -93,9 +93,9 @@ TEST_P(CMovement, ABoxSlidesAlongAWall) {
   EXPECT_NEAR(origin.y, 100, 0.1);
   EXPECT_NEAR(velocity.x, 0, 0.1);
 
-  tb_contents contents = TB_LAVA;
+  tb_contents contents = TB_CONTENTS_LAVA;
   tb_world_contents(tb, world, {208, 0, 9}, &contents);
-  EXPECT_EQ(contents, GetParam() ? TB_EMPTY : TB_SOLID);
+  EXPECT_EQ(contents, GetParam() ? TB_CONTENTS_EMPTY : TB_CONTENTS_SOLID);
 }
 
 /// Sets a few of its words, from `first` up to `end`, to any bits.

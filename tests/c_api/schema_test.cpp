@@ -120,10 +120,10 @@ struct CSchema : testing::Test {
   tb_view view{};
   CMotley defaults{0, {}, {4, 5, 6}, TB_NOBODY, 13,           11, 9,        "Ada",
                    5, -1, 0,         0.5F,      {0, 0, 0, 1}, {}, {1, 2, 3}};
-  tb_field_def order[4] = {TB_FIELD(COrder, aim, TB_ANGLES, .latch = TB_LOOK),
-                           TB_FIELD(COrder, jump, TB_BOOL, .latch = TB_BUTTON),
-                           TB_FIELD(COrder, fire, TB_BOOL, .latch = TB_TRIGGER),
-                           TB_FIELD(COrder, weapon, TB_UINT, .max = 7, .latch = TB_IMPULSE)};
+  tb_field_def order[4] = {TB_FIELD(COrder, aim, TB_ANGLES, .latch = TB_LATCH_LOOK),
+                           TB_FIELD(COrder, jump, TB_BOOL, .latch = TB_LATCH_BUTTON),
+                           TB_FIELD(COrder, fire, TB_BOOL, .latch = TB_LATCH_TRIGGER),
+                           TB_FIELD(COrder, weapon, TB_UINT, .max = 7, .latch = TB_LATCH_IMPULSE)};
   tb_field_def motley[14] = {TB_FIELD(CMotley, place, TB_VEC3, .step = 0.25F, .limit = 1024, .lerp = true,
                                       .locates = true, .reach = 40, .others_step = 1, .moves_at = "pace"),
                              TB_FIELD(CMotley, pace, TB_VEC3),
@@ -141,26 +141,26 @@ struct CSchema : testing::Test {
                              TB_FIELD(CMotley, trail, TB_FLOAT, .step = 1, .limit = 64, .count = 2,
                                       .length_offset = offsetof(CMotley, trail_length), .is_list = true)};
   std::array<tb_shape_def, 2> shapes{
-      {{sizeof(tb_shape_def), {.shape = TB_BOX, .reach = {1, 1, 1}}, "place", "turn", "stance", -1},
-       {sizeof(tb_shape_def), {TB_CAPSULE, 1, {10, 0, 5}, {4, 0, 0}, 2}, "place", "yaw", "stance", 2}}};
+      {{sizeof(tb_shape_def), {.shape = TB_SHAPE_BOX, .reach = {1, 1, 1}}, "place", "turn", "stance", -1},
+       {sizeof(tb_shape_def), {TB_SHAPE_CAPSULE, 1, {10, 0, 5}, {4, 0, 0}, 2}, "place", "yaw", "stance", 2}}};
   std::array<tb_type_def, 2> types{
       {{sizeof(tb_type_def), "Order", sizeof(COrder), order, 4, TB_COMMAND},
        {sizeof(tb_type_def), "Motley", sizeof(CMotley), motley, 14, TB_ENTITY, &defaults, TB_TO_EVERYONE, 1,
-        2, shapes.data(), 2, TB_CLIENTS_CHOICE, 70 * ms, 200 * ms}}};
+        2, shapes.data(), 2, TB_RECKONING_CLIENTS_CHOICE, 70 * ms, 200 * ms}}};
   tb_game_def def{sizeof def, types.data(), 2};
 };
 
 TEST_F(CSchema, ACGameJoinsItsCppTwin) {
-  ASSERT_EQ(connect().state, TB_PLAYING);
+  ASSERT_EQ(connect().state, TB_STATE_PLAYING);
   CMotley seen{};
   tb_row row{};
-  ASSERT_EQ(tb_view_next(tb, view, 1, &row, &seen, sizeof seen), TB_OK);
+  ASSERT_EQ(tb_view_next_entity(tb, view, 1, &row, &seen, sizeof seen), TB_OK);
   EXPECT_EQ(seen.place.x, 100);
   EXPECT_EQ(seen.ammo[2], 9);
   EXPECT_EQ(std::pair(seen.trail_length, seen.trail[0]), std::pair(1U, 33.F));
 
   motley[6].marks_teleports = false;
-  EXPECT_EQ(connect().reason, TB_WRONG_GAME);
+  EXPECT_EQ(connect().reason, TB_REASON_WRONG_GAME);
 }
 
 TEST_F(CSchema, ShapesFollowTheirFields) {
@@ -169,7 +169,7 @@ TEST_F(CSchema, ShapesFollowTheirFields) {
   tb_hitbox hitbox{};
   EXPECT_EQ(tb_view_hitbox(tb, view, 1, &entity, &hitbox), TB_NONE);
   ASSERT_EQ(tb_view_hitbox(tb, view, 0, &entity, &hitbox), TB_OK);
-  EXPECT_EQ(hitbox.shape, TB_CAPSULE);
+  EXPECT_EQ(hitbox.shape, TB_SHAPE_CAPSULE);
   EXPECT_NEAR(hitbox.centre.x, 100, 1e-3);
   EXPECT_NEAR(hitbox.centre.y, 10, 1e-3);
   EXPECT_NEAR(hitbox.centre.z, 5, 1e-3);

@@ -8,8 +8,8 @@ namespace {
 constexpr tb_time frame_length = 10 * ms;
 
 // NOLINTBEGIN(bugprone-sizeof-container)
-constexpr tb_field_def input_fields[] = {TB_FIELD(Input, aim, TB_ANGLES, .latch = TB_LOOK),
-                                         TB_FIELD(Input, fire, TB_BOOL, .latch = TB_TRIGGER)};
+constexpr tb_field_def input_fields[] = {TB_FIELD(Input, aim, TB_ANGLES, .latch = TB_LATCH_LOOK),
+                                         TB_FIELD(Input, fire, TB_BOOL, .latch = TB_LATCH_TRIGGER)};
 constexpr tb_field_def player_fields[] = {
     TB_FIELD(Player, position, TB_VEC3, .step = 1.F / 256, .limit = 16384, .lerp = true, .locates = true),
     TB_FIELD(Player, cooldown, TB_INT, .max = 32, .owner_only = true),
@@ -30,8 +30,10 @@ Side& enter(void* user, const char* callback, std::uint64_t handle = 0) {
 
 std::uint32_t hitboxes(tb_context* /*tb*/, const void* state, tb_hitbox* out, void* user) {
   enter(user, "hitboxes");
-  out[0] = {
-      .shape = TB_SPHERE, .part = 3, .centre = static_cast<const Player*>(state)->position, .radius = 16};
+  out[0] = {.shape = TB_SHAPE_SPHERE,
+            .part = 3,
+            .centre = static_cast<const Player*>(state)->position,
+            .radius = 16};
   return 1;
 }
 
@@ -73,7 +75,7 @@ void run_step(tb_context* tb, tb_step step, void* user) {
   tb_step_get_info(tb, step, &info);
   tb_step_input(tb, step, &input, sizeof input);
   tb_step_tuning(tb, step, &tuning, sizeof tuning);
-  if (tb_step_next(tb, step, player_type, &row, &me, sizeof me) != TB_OK) return;
+  if (tb_step_next_entity(tb, step, player_type, &row, &me, sizeof me) != TB_OK) return;
   me.position.x += tb_right(input.aim).x * tuning.speed * info.dt;
   me.position.y += tb_right(input.aim).y * tuning.speed * info.dt;
   if (me.cooldown > 0) --me.cooldown;
@@ -151,7 +153,7 @@ void aim(tb_context* tb, tb_view view, Side& side) {
   Player rival{};
   tb_row own{};
   if (tb_view_next_own(tb, view, player_type, &own, &me, sizeof me) != TB_OK) return;
-  for (tb_row row{}; tb_view_next(tb, view, player_type, &row, &rival, sizeof rival) == TB_OK;) {
+  for (tb_row row{}; tb_view_next_entity(tb, view, player_type, &row, &rival, sizeof rival) == TB_OK;) {
     if (row.owner == own.owner) continue;
     side.input = {tb_angles_of({rival.position.x - me.position.x, rival.position.y - me.position.y, 0}),
                   true};
@@ -167,13 +169,16 @@ void after_frame(tb_context* tb, tb_client client, tb_time /*now*/, void* user) 
   Shot shot{};
   for (std::uint32_t i = 0; tb_client_event(tb, client, shot_type, i, &event, &shot, sizeof shot) == TB_OK;
        ++i)
-    side.hits += event.status == TB_STARTED && event.source == info_of(tb, client).id && shot.victim != 0;
+    side.hits +=
+        event.status == TB_EVENT_STARTED && event.source == info_of(tb, client).id && shot.victim != 0;
   Chat chat{};
   for (std::uint32_t i = 0; tb_client_message(tb, client, chat_type, i, &chat, sizeof chat) == TB_OK; ++i)
     side.heard.emplace_back(chat.text.data());
 }
 
-tb_address address_of(std::size_t client) { return {TB_LOCAL, {}, static_cast<std::uint16_t>(client)}; }
+tb_address address_of(std::size_t client) {
+  return {TB_FAMILY_LOCAL, {}, static_cast<std::uint16_t>(client)};
+}
 
 std::string box_brush(tb_vec3 low, tb_vec3 high) {
   std::ostringstream out;
@@ -196,7 +201,7 @@ Defs::Defs()
     : types{{TB_TYPE(Input, input_fields, TB_COMMAND),
              TB_TYPE(Player, player_fields, TB_ENTITY, .per_client = 1, .hitboxes = hitboxes),
              TB_TYPE(Drone, drone_fields, TB_ENTITY, .per_client = 1, .unowned = 2,
-                     .reckoning = TB_DEAD_RECKON, .extrapolate = extrapolate, .place = place),
+                     .reckoning = TB_RECKONING_DEAD_RECKON, .extrapolate = extrapolate, .place = place),
              TB_TYPE(Shot, shot_fields, TB_EVENT), TB_TYPE(Chat, chat_fields, TB_MESSAGE),
              TB_TYPE(Tuning, tuning_fields, TB_TUNING, .defaults = &usual_tuning)}},
       game{sizeof game, types.data(), type_count, load,  run_step, begin,

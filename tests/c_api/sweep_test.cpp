@@ -100,7 +100,7 @@ struct Rig {
       one->run(600 * ms);
     }
     tb_client_view(tb, client = match.clients[0], &view);
-    tb_server_next(tb, server, player_type, &first_player, &player, sizeof player);
+    tb_server_next_entity(tb, server, player_type, &first_player, &player, sizeof player);
 
     step = paused.pause_at_a_step();
     pause_a_client_in_loading();
@@ -191,7 +191,7 @@ struct Rig {
 void Rig::add_view_and_step_calls(std::vector<Call>& all) {
   const tb_entity_id entity = first_player.entity;
   CALL(tb_view_get_info, view, &view_info);
-  CALL(tb_view_next, view, player_type, any(), COPY(player));
+  CALL(tb_view_next_entity, view, player_type, any(), COPY(player));
   CALL(tb_view_next_own, view, player_type, any(), COPY(player));
   CALL(tb_view_find, view, player_type, entity, COPY(player));
   CALL(tb_view_raycast, view, any(), Optional(world), any());
@@ -200,7 +200,7 @@ void Rig::add_view_and_step_calls(std::vector<Call>& all) {
   CALL(tb_step_get_info, step, &step_info);
   CALL(tb_step_input, step, COPY(input));
   CALL(tb_step_tuning, step, COPY(tuning));
-  CALL(tb_step_next, step, player_type, any(), COPY(player));
+  CALL(tb_step_next_entity, step, player_type, any(), COPY(player));
   CALL(tb_step_set, step, player_type, entity, COPY(player));
   CALL(tb_step_spawn, step, drone_type, COPY(drone), any());
   CALL(tb_step_despawn, step, entity);
@@ -228,7 +228,7 @@ void Rig::add_server_calls(std::vector<Call>& all) {
   CALL(tb_server_retune, server, COPY(tuning));
   CALL(tb_server_tuning, server, COPY(tuning));
   CALL(tb_server_spawn, server, drone_type, 0, COPY(drone), any());
-  CALL(tb_server_next, server, player_type, any(), COPY(player));
+  CALL(tb_server_next_entity, server, player_type, any(), COPY(player));
   CALL(tb_server_next_owned, server, player_type, 0, any(), COPY(player));
   CALL(tb_server_find, server, player_type, entity, COPY(player));
   CALL(tb_server_set, server, player_type, entity, COPY(player));
@@ -304,6 +304,7 @@ void Rig::add_other_calls(std::vector<Call>& all) {
   CALL(tb_lab_run, lab, ms);
   CALL(tb_lab_run_until_playing, lab);
   CALL(tb_lab_finish, lab);
+  CALL(tb_lab_step_fault, lab, 0U, any());
   CALL(tb_lab_destroy, lab);
 
   CALL(tb_game_create, &defs.game, any());
@@ -413,7 +414,7 @@ TEST(CSweep, WildNumbersBreakNothing) {
     }
   }
   rig.match.run(500 * ms);
-  EXPECT_EQ(info_of(rig.tb, rig.client).state, TB_PLAYING);
+  EXPECT_EQ(info_of(rig.tb, rig.client).state, TB_STATE_PLAYING);
 }
 
 /// Has every callback of a match, a lab and a world run.

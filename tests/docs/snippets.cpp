@@ -213,10 +213,10 @@ tb::Touched ride(const tb::MovingMap& moving_map, Player& me, tb::quake::Body& b
                  const tb::quake::Command& command, tb::TickRate rate, tb::Tick tick, tb::Duration dt,
                  float yaw, bool use_pressed) {
   tb::MovingWorld world(moving_map, me.movers, tb::MoverMode::triggered, rate, tb::Moment::at(tick));
-  const tb::Carried carried = world.carry(body.origin, body.velocity, body.size);
+  const tb::Carried carried = world.carry(body.origin, body.velocity, body.box);
   body.origin = carried.origin;  // Also add carried.turn to the yaw, and act on carried.fate.
   tb::quake::move(body, command, world, dt);
-  const tb::Touched touched = world.touch({carried.origin, body.origin, body.size, yaw, use_pressed});
+  const tb::Touched touched = world.touch({carried.origin, body.origin, body.box, yaw, use_pressed});
   me.movers = world.state();  // Then apply touched.teleport, touched.push and touched.damage.
   return touched;
 }

@@ -44,6 +44,26 @@ TEST(Interest, WhatIsWithheldIsNeitherSeenNorHit) {
   EXPECT_EQ(shooter.client->stats().events_revised, 0U);
 }
 
+TEST(Interest, RelevanceNeedsNoFocus) {
+  struct Secretive : Duel {
+    float relevance(Server& /*server*/, const Viewer& /*viewer*/, EntityId entity) override {
+      return entity == secret ? 0 : 1;
+    }
+    EntityId secret;
+  } judge;
+  struct Watcher : Pilot {
+    Game& game() override { return duel; }
+    Duel duel;
+  } watcher;
+  Lab lab = Lab::create(judge, {}).value();
+  judge.secret = lab.server().spawn(Crate{});
+  const EntityId open = lab.server().spawn(Crate{});
+  ASSERT_TRUE(lab.add(watcher));
+  lab.run(1s);
+  EXPECT_NE(lab.client(0).view().find<Crate>(open), nullptr);
+  EXPECT_EQ(lab.client(0).view().find<Crate>(judge.secret), nullptr);
+}
+
 TEST(Interest, SpawnsAndTeleportsDoNotWaitForAReview) {
   Crowd crowd;
   crowd.judge.radius = 500;

@@ -114,7 +114,7 @@ TEST(Blitz, ARoundedWalkerNeverSticksOrLeavesTheBuiltInMap) {
       body = after(500ms, {1, random.between(-1, 1), random.between(-1, 1), random.chance(0.3)}, map.world,
                    test::match_tick, body);
       Vec3 origin = body.origin;
-      ASSERT_TRUE(nudge(origin, body.size, map.world));
+      ASSERT_TRUE(nudge(origin, body.box, map.world));
       ASSERT_TRUE(test::contains(map.world.bounds(), origin));
     }
   }

@@ -118,7 +118,7 @@ TEST(Quake, ACrouchingPlayerEntersATunnelAndCannotStandThere) {
   EXPECT_LT(after(standing(), {{}, 320}, world, 100, 10ms).origin.x, 48);
 
   Body body = standing();
-  body.size = crouching_box;
+  body.box = crouching_box;
   body = after(body, {{}, 320}, world, 100, 10ms);
   EXPECT_GT(body.origin.x, 200);
   EXPECT_FALSE(fits(body.origin, standing_box, world));
@@ -139,8 +139,8 @@ void stumble_about(const World& world, Vec3 start, Duration time, std::uint64_t 
   Command command;
   for (std::int64_t tick = 0; tick < time / test::match_tick; ++tick) {
     if (random.chance(0.01)) command = random_command(random);
-    const Bounds other_size = body.size == standing_box ? crouching_box : standing_box;
-    if (random.chance(0.005) && fits(body.origin, other_size, world)) body.size = other_size;
+    const Bounds other_box = body.box == standing_box ? crouching_box : standing_box;
+    if (random.chance(0.005) && fits(body.origin, other_box, world)) body.box = other_box;
     test::match_step(body, command, world);
 
     const Body freed = after(body, {}, world, 1, 0ms);
@@ -198,7 +198,7 @@ TEST(RoundedPlayer, IsNeverLodgedInTheTipOfAFunnel) {
     Body body{rotate(tilt, {0, 0, 900}), {}};
     for (int tick = 0; tick < 1000; ++tick)
       test::match_step(body, {{0, random.between(-180, 180)}, 320}, world);
-    EXPECT_TRUE(fits(after(body, {}, world, 1, 0ms).origin, body.size, world)) << i;
+    EXPECT_TRUE(fits(after(body, {}, world, 1, 0ms).origin, body.box, world)) << i;
   }
 }
 

@@ -123,7 +123,7 @@ void roam_among_movers(const tb::Map& map, const NavGraph& graph, tb::MoverMode 
       const auto mover = static_cast<tb::MoverId>(id);
       if (world.pose(mover) != tb::MoverPose{}) tally.moved.insert(mover);
     }
-    if (const auto under = world.mover_under(body.origin, body.size);
+    if (const auto under = world.mover_under(body.origin, body.box);
         under && world.pose(*under).offset.z > 128)
       tally.ridden_to_the_top.insert(*under);
 

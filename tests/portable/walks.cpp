@@ -30,11 +30,10 @@ void hash_quake(const tb::Map& map, Hash& hash) {
                    random.chance(0.3)};
       }
       tb::MovingWorld world(moving, movers, tb::MoverMode::triggered, walk_rate, tb::Moment::at(tick));
-      const tb::Carried carried = world.carry(body.origin, body.velocity, body.size);
+      const tb::Carried carried = world.carry(body.origin, body.velocity, body.box);
       body.origin = carried.origin;
       tb::quake::move(body, command, world, walk_tick);
-      const tb::Touched touched =
-          world.touch({carried.origin, body.origin, body.size, command.aim.yaw, true});
+      const tb::Touched touched = world.touch({carried.origin, body.origin, body.box, command.aim.yaw, true});
       body.velocity = touched.push.value_or(body.velocity);
       movers = world.state();
       hash.add(body.origin, body.velocity, body.on_ground, carried.turn, carried.fate);

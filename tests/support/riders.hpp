@@ -28,12 +28,12 @@ struct Rider {
   void step(const quake::Command& command = {}) {
     ++tick;
     MovingWorld now = world();
-    const Carried carried = now.carry(body.origin, body.velocity, body.size);
+    const Carried carried = now.carry(body.origin, body.velocity, body.box);
     body.origin = carried.origin;
     turned += carried.turn;
     if (carried.fate > worst) worst = carried.fate;
     quake::move(body, command, now, rate.time_of(Tick{1}));
-    touched = now.touch({carried.origin, body.origin, body.size});
+    touched = now.touch({carried.origin, body.origin, body.box});
     state = now.state();
 
     if (touched.push) body.velocity = *touched.push;

@@ -7,19 +7,19 @@ namespace Tickback {
 
 public enum Status { Ok = 0, None = 1, BadContext = -1, NullPointer = -2, StaleHandle = -3, WrongSize = -4, WrongType = -5, BadArgument = -6, Busy = -7, SystemError = -8, Broken = -9 }
 public enum LogLevel { Info, Warning }
-public enum Kind { Bool = 1, Int, Uint, Float, Vec3, Angle, Angles, Quat, Text, Tick, Moment, EntityId, ClientId }
+public enum FieldKind { Bool = 1, Int, Uint, Float, Vec3, Angle, Angles, Quat, Text, Tick, Moment, EntityId, ClientId }
 public enum Latch { Latest, Look, Button, Trigger, Impulse }
 public enum Shape { Box, Sphere, Capsule }
 public enum Role { Command = 1, Entity, Event, Message, Tuning }
-public enum Audience { ToEveryone, ToInterested, ToTeam, ToOwner }
+public enum Audience { Everyone, Interested, Team, Owner }
 public enum Reckoning { Hold, Interpolate, DeadReckon, ClientsChoice }
 public enum Reason { Left, TimedOut, Kicked, ShutDown, ServerFull, Replaced, WrongVersion, WrongGame, WrongKey, BadLevel, Overflow, Refused, Displaced }
 public enum Family { Local, Ipv4, Ipv6 }
 public enum EventStatus { Started, Confirmed, Cancelled }
-public enum State { Connecting, Loading, Playing, Leaving, Disconnected }
-public enum Rewind { RewindExact, RewindClassic, RewindOff }
-public enum Ruling { HitStands, ShooterDead, BehindCover }
-public enum TurnKind { TurnStep = 1, TurnLoad, TurnJoin, TurnTickWorld, TurnResolve, TurnLeave }
+public enum ConnectionState { Connecting, Loading, Playing, Leaving, Disconnected }
+public enum Rewind { Exact, Classic, Off }
+public enum Ruling { Stands, ShooterDead, BehindCover }
+public enum TurnKind { Step = 1, Load, Join, TickWorld, Resolve, Leave }
 public enum Contents { Empty, Solid, Water, Slime, Lava }
 
 public unsafe struct Game {
@@ -109,7 +109,7 @@ public unsafe struct FieldDef {
   public byte* Name;
   public uint Offset;
   public uint Bytes;
-  public Kind Kind;
+  public FieldKind Kind;
   public long Min;
   public long Max;
   public float Step;
@@ -339,7 +339,7 @@ public unsafe struct ServerInfo {
 
 public unsafe struct PlayerInfo {
   public uint Size;
-  public State State;
+  public ConnectionState State;
   public Address Address;
   public Key Key;
   public fixed byte Name[33];
@@ -380,7 +380,7 @@ public unsafe struct ClientConfig {
 
 public unsafe struct ClientInfo {
   public uint Size;
-  public State State;
+  public ConnectionState State;
   public float LoadProgress;
   public ushort Id;
   public int TickRate;
@@ -444,7 +444,7 @@ public unsafe struct WorldDef {
 public unsafe struct QuakeBody {
   public Vec3 Origin;
   public Vec3 Velocity;
-  public Bounds Size;
+  public Bounds Box;
   public float WaterJumpLeft;
   public Bool OnGround;
   public Bool JumpHeld;
@@ -477,7 +477,7 @@ public unsafe struct BlitzBody {
   public Vec3 Velocity;
   public Vec3 Spare;
   public Vec3 Thrown;
-  public Bounds Size;
+  public Bounds Box;
   public float Yaw;
   public float SpareYaw;
   public int RecoveryLeft;
@@ -575,6 +575,12 @@ public unsafe struct Seat {
 public unsafe struct LabConfig {
   public uint Size;
   public ulong Seed;
+  public Bool CheckSteps;
+  public void* TwinUser;
+}
+
+public unsafe struct StepFault {
+  public fixed byte Line[256];
 }
 
 public sealed unsafe partial class Context {
@@ -635,11 +641,11 @@ public sealed unsafe partial class Context {
   [DllImport(Library, CallingConvention = Cdecl)]
   static extern Status tb_view_get_info(ContextMemory* tb, View view, ref ViewInfo info);
 
-  public bool ViewNext(View view, uint type, ref Row row, void* state, int size) {
-    return Check(tb_view_next(memory, view, type, ref row, state, new UIntPtr((uint)size)));
+  public bool ViewNextEntity(View view, uint type, ref Row row, void* state, int size) {
+    return Check(tb_view_next_entity(memory, view, type, ref row, state, new UIntPtr((uint)size)));
   }
   [DllImport(Library, CallingConvention = Cdecl)]
-  static extern Status tb_view_next(ContextMemory* tb, View view, uint type, ref Row row, void* state, UIntPtr size);
+  static extern Status tb_view_next_entity(ContextMemory* tb, View view, uint type, ref Row row, void* state, UIntPtr size);
 
   public bool ViewNextOwn(View view, uint type, ref Row row, void* state, int size) {
     return Check(tb_view_next_own(memory, view, type, ref row, state, new UIntPtr((uint)size)));
@@ -683,11 +689,11 @@ public sealed unsafe partial class Context {
   [DllImport(Library, CallingConvention = Cdecl)]
   static extern Status tb_step_tuning(ContextMemory* tb, Step step, void* tuning, UIntPtr size);
 
-  public bool StepNext(Step step, uint type, ref Row row, void* state, int size) {
-    return Check(tb_step_next(memory, step, type, ref row, state, new UIntPtr((uint)size)));
+  public bool StepNextEntity(Step step, uint type, ref Row row, void* state, int size) {
+    return Check(tb_step_next_entity(memory, step, type, ref row, state, new UIntPtr((uint)size)));
   }
   [DllImport(Library, CallingConvention = Cdecl)]
-  static extern Status tb_step_next(ContextMemory* tb, Step step, uint type, ref Row row, void* state, UIntPtr size);
+  static extern Status tb_step_next_entity(ContextMemory* tb, Step step, uint type, ref Row row, void* state, UIntPtr size);
 
   public bool StepSet(Step step, uint type, uint entity, void* state, int size) {
     return Check(tb_step_set(memory, step, type, entity, state, new UIntPtr((uint)size)));
@@ -851,11 +857,11 @@ public sealed unsafe partial class Context {
   [DllImport(Library, CallingConvention = Cdecl)]
   static extern Status tb_server_respawn(ContextMemory* tb, Server server, uint entity, ref uint reborn);
 
-  public bool ServerNext(Server server, uint type, ref Row row, void* state, int size) {
-    return Check(tb_server_next(memory, server, type, ref row, state, new UIntPtr((uint)size)));
+  public bool ServerNextEntity(Server server, uint type, ref Row row, void* state, int size) {
+    return Check(tb_server_next_entity(memory, server, type, ref row, state, new UIntPtr((uint)size)));
   }
   [DllImport(Library, CallingConvention = Cdecl)]
-  static extern Status tb_server_next(ContextMemory* tb, Server server, uint type, ref Row row, void* state, UIntPtr size);
+  static extern Status tb_server_next_entity(ContextMemory* tb, Server server, uint type, ref Row row, void* state, UIntPtr size);
 
   public bool ServerNextOwned(Server server, uint type, ushort owner, ref Row row, void* state, int size) {
     return Check(tb_server_next_owned(memory, server, type, owner, ref row, state, new UIntPtr((uint)size)));
@@ -1246,6 +1252,12 @@ public sealed unsafe partial class Context {
   }
   [DllImport(Library, CallingConvention = Cdecl)]
   static extern Status tb_lab_finish(ContextMemory* tb, Lab lab);
+
+  public bool LabStepFault(Lab lab, uint index, out StepFault fault) {
+    fault = default(StepFault); return Check(tb_lab_step_fault(memory, lab, index, ref fault));
+  }
+  [DllImport(Library, CallingConvention = Cdecl)]
+  static extern Status tb_lab_step_fault(ContextMemory* tb, Lab lab, uint index, ref StepFault fault);
 }
 
 }
