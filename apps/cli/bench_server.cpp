@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -20,13 +21,20 @@ constexpr tb::Duration settling_time = 10s;
 /// One process cannot draw more frames a second than this for all its clients together.
 constexpr double most_frames_a_second = 12'000;
 
+/// A process plays no more than this many, so that a large crowd can use what the server leaves of its core.
+constexpr int largest_party = 384;
+
+int parties_for(int players) { return (players + largest_party - 1) / largest_party; }
+
 /// Pings from 20 to 140 ms with 1% loss. However few their frames, they send the usual 64 packets a second.
-int play_clients(const tb::Address& server, int players) {
+int play_clients(const tb::Address& server, int players, int party) {
+  const sched_param none{};
+  if (sched_setscheduler(0, SCHED_IDLE, &none) != 0) return 1;
   const double fps = std::clamp<double>(most_frames_a_second / players, 16, 64);
   // A client reads its socket, and works its simulated link, once a frame. That wait is part of its ping.
   const tb::Duration wait = tb::from_seconds(1.5 / fps);
-  Crowd crowd({.server = server, .timeout = longest_join}, 1, {});
-  for (int i = 0; i < players; ++i) {
+  Crowd crowd({.server = server, .timeout = longest_join}, static_cast<std::uint64_t>(1 + party), {});
+  for (int i = party; i < players; i += parties_for(players)) {
     const tb::Duration ping = 20ms + tb::Duration{120ms} * i / std::max(1, players - 1);
     const tb::Seat seat = tb::Seat::with(std::max(tb::Duration{}, ping - wait), {}, 0.01);
     if (!crowd.add({seat, arena::weapon_for(static_cast<std::size_t>(i))})) return 1;
@@ -58,9 +66,13 @@ class ServerBench {
     if (!host) return tb::fail(host.error());
     if (tb::Result<> started = host->start(arena_, match_.level); !started) return started;
     arena_.apply(host->server(), match_.settings.rules);
-    const tb::Result<ChildProcess> clients =
-        ChildProcess::start([&] { return play_clients(host->address(), options_.players); });
-    if (!clients) return tb::fail(clients.error());
+    std::vector<ChildProcess> parties;
+    for (int party = 0; party < parties_for(options_.players); ++party) {
+      tb::Result<ChildProcess> started =
+          ChildProcess::start([&] { return play_clients(host->address(), options_.players, party); });
+      if (!started) return tb::fail(started.error());
+      parties.push_back(std::move(*started));
+    }
 
     const tb::Time give_up_at = tb::monotonic_now() + longest_join;
     while (std::cmp_less(host->server().stats().clients_joined, options_.players) &&
