@@ -8,7 +8,7 @@ tickback_library(core
   sim/command_log.cpp sim/control.cpp sim/items.cpp sim/listing.cpp sim/records.cpp sim/snapshot.cpp sim/stepper.cpp
   sim/terms.cpp sim/tunings.cpp
   client/client.cpp client/clocks.cpp client/event_ledger.cpp client/fade.cpp client/input_latch.cpp
-  client/level_loader.cpp client/play.cpp client/predictor.cpp client/replica.cpp client/session.cpp
+  client/level_loader.cpp client/lodgings.cpp client/play.cpp client/predictor.cpp client/replica.cpp client/session.cpp
   client/stamper.cpp client/uplink.cpp
   server/broadsheets.cpp server/budget.cpp server/census.cpp server/command_queue.cpp server/editions.cpp server/event_feed.cpp
   server/field_meter.cpp server/hit_policy.cpp server/interest.cpp server/peer.cpp server/receive.cpp

@@ -143,6 +143,7 @@ void Arena::move(tb::Step& step, Player& me, const Input& input) const {
   if (walk(me, input, {*level_, step.tuning<Tuning>(), world, others, step.rate().time_of(tb::Tick{1})}))
     step.emit(Run{});
   if (me.alive) sound_footwork(step, before, me.body, input);
+  if (me.ride.mover > level_->map.movers.size()) me.ride = {};  // A server may say anything.
   follow_ride(me, world, step.dt());
   if (me.alive)
     feel(step, me, world.touch({carried.origin, me.body.origin, box_of(me), me.aim.yaw, input.use}), world);

@@ -218,7 +218,7 @@ tb_status tb_client_event(tb_context* tb, tb_client client, tb_type_id type, uin
   return call(tb, __func__, [&](Context& context) {
     const ClientEnd& end = to_use(context, client);
     const HostType& wanted = end.game.type(type, TB_EVENT, payload, size);
-    const tb::RawRows rows = Untyped::events(end.core(), wanted.key());
+    const tb::detail::RawRows rows = Untyped::events(end.core(), wanted.key());
     present(event, "event");
     if (!wanted.copy_row(rows, index, payload)) return TB_NONE;
     *event = to_c(rows.keys[index]);

@@ -44,7 +44,7 @@ HostType::HostType(const tb_type_def& given)
 void HostType::add_to(Types& types) const {
   Untyped::add(
       types, static_cast<Untyped::Role>(def.role - TB_COMMAND), name, key(), defaults.data(), defaults.size(),
-      +[](TypeKey type, const void* prototype, Schema& schema) {
+      +[](detail::TypeKey type, const void* prototype, Schema& schema) {
         static_cast<const HostType*>(type)->fields.describe(static_cast<const std::byte*>(prototype), schema);
       });
   if (def.role == TB_EVENT) Untyped::set_audience(types, static_cast<Audience>(def.audience));

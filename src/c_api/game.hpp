@@ -13,7 +13,7 @@ struct HostType {
 
   /// Names it to the core, with none of its callbacks.
   void add_to(Types& types) const;
-  [[nodiscard]] TypeKey key() const { return this; }
+  [[nodiscard]] detail::TypeKey key() const { return this; }
 
   /// Refuses unless these can be the host's copy of one.
   void check(const void* copy, std::size_t size) const;
@@ -21,13 +21,14 @@ struct HostType {
 
   /// Copies out one row's value, if there is such a row.
   template <class Key>
-  [[nodiscard]] bool copy_row(RawRows<Key> rows, std::size_t index, void* to) const {
+  [[nodiscard]] bool copy_row(detail::RawRows<Key> rows, std::size_t index, void* to) const {
     if (index < rows.count) copy(static_cast<const std::byte*>(rows.values) + index * def.bytes, to);
     return index < rows.count;
   }
   /// The same for the next entity, of which `owner_of` takes the id.
   template <class OwnerOf>
-  [[nodiscard]] tb_status copy_next(RawRows<EntityId> rows, tb_row* row, void* to, OwnerOf owner_of) const {
+  [[nodiscard]] tb_status copy_next(detail::RawRows<EntityId> rows, tb_row* row, void* to,
+                                    OwnerOf owner_of) const {
     for (std::uint32_t index = present(row, "row")->next; index < rows.count; ++index) {
       if (!rows.keys[index] || !copy_row(rows, index, to)) continue;
       *row = {index + 1, rows.keys[index].value, owner_of(rows.keys[index]).seat};

@@ -200,7 +200,7 @@ tb_status tb_server_event(tb_context* tb, tb_server server, tb_type_id type, uin
   return call(tb, __func__, [&](Context& context) {
     const ServerEnd& end = to_read(context, server);
     const HostType& wanted = end.game.type(type, TB_EVENT, payload, size);
-    const tb::RawRows rows = Untyped::events(end.core(), wanted.key());
+    const tb::detail::RawRows rows = Untyped::events(end.core(), wanted.key());
     present(event, "event");
     if (!wanted.copy_row(rows, index, payload)) return TB_NONE;
     *event = to_c(rows.keys[index]);
@@ -222,7 +222,7 @@ tb_status tb_server_message(tb_context* tb, tb_server server, tb_type_id type, u
   return call(tb, __func__, [&](Context& context) {
     const ServerEnd& end = to_read(context, server);
     const HostType& wanted = end.game.type(type, TB_MESSAGE, message, size);
-    const tb::RawRows rows = Untyped::messages(end.core(), wanted.key());
+    const tb::detail::RawRows rows = Untyped::messages(end.core(), wanted.key());
     present(from, "from");
     if (!wanted.copy_row(rows, index, message)) return TB_NONE;
     *from = rows.keys[index].seat;

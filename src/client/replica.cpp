@@ -8,6 +8,7 @@ namespace tb {
 Replica::Replica(Slots& slots, const Terms& terms, Codebooks& codebooks)
     : slots_(slots),
       codebooks_(codebooks),
+      lodgings_(slots, terms),
       seen_(terms.history_ticks(), slots.seen_size(), slots.memory()),
       rough_places_(slots, terms.history_ticks()),
       own_(terms.history_ticks(), slots.own_size(), slots.memory()),
@@ -15,7 +16,6 @@ Replica::Replica(Slots& slots, const Terms& terms, Codebooks& codebooks)
       entries_(slots.memory()),
       seen_frame_(slots.seen_size(), slots.memory()),
       own_frame_(slots.own_size(), slots.memory()) {
-  slots.place_on_demand();
   entries_.reserve(slots.count());
 }
 
@@ -35,7 +35,7 @@ Fate Replica::decode(LayerId id, Tick near, std::int64_t messages_delivered, Bit
   layer_ = {.id = id, .tick = heading.tick, .has_report = heading.has_report};
   layer_.cover(
       read_listing(slots_, reference != nullptr ? layers_.entries(*reference) : Entries{}, entries_, in));
-  for (const Entry entry : entries_) slots_.place_seen(entry.slot());
+  lodgings_.house(entries_);
   if (in.failed() || !reader.read(heading, seen_, entries_, seen_frame_.all(), in)) return failure();
   return in.finished() ? Fate::taken : Fate::malformed;
 }
@@ -48,6 +48,7 @@ const Layer& Replica::commit() {
   }
   rough_places_.add(layer_.tick, seen_frame_.all(), entries_);
   if (layer_.has_report) own_.put(layer_.tick, own_frame_);
+  lodgings_.count(layer_);
   return layers_.add(layer_, entries_);
 }
 

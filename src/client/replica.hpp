@@ -2,6 +2,7 @@
 
 #include "channel/port.hpp"
 #include "client/codebooks.hpp"
+#include "client/lodgings.hpp"
 #include "sim/records.hpp"
 #include "view/stamp.hpp"
 
@@ -30,6 +31,7 @@ class Replica {
  private:
   Slots& slots_;
   Codebooks& codebooks_;
+  Lodgings lodgings_;
   History seen_;
   RoughPlaces rough_places_;
   History own_;

@@ -27,7 +27,7 @@ class Move {
 
   void run() {
     if (!find_ground(body_, world_)) {
-      nudge(body_.origin, body_.size, world_);
+      nudge(body_.origin, body_.box, world_);
       find_ground(body_, world_);
     }
     immersion_ = immersion_of(body_, world_);
@@ -93,7 +93,7 @@ class Move {
   void glide() {
     const Vec3 intended = body_.velocity;
     // A leap out of water keeps pushing at the bank until it clears the top.
-    if (slide(body_.origin, body_.velocity, body_.size, world_, dt_) && leaping()) body_.velocity = intended;
+    if (slide(body_.origin, body_.velocity, body_.box, world_, dt_) && leaping()) body_.velocity = intended;
   }
 
   void swim() {
@@ -105,7 +105,7 @@ class Move {
 
     // Coming down on the goal from above takes a swimmer up steps and slopes.
     const Vec3 goal = body_.origin + body_.velocity * dt_;
-    const Trace down = world_.sweep(goal + Vec3{0, 0, settings_.step_height + 1}, goal, body_.size);
+    const Trace down = world_.sweep(goal + Vec3{0, 0, settings_.step_height + 1}, goal, body_.box);
     if (down.started_solid) {
       glide();
     } else {
@@ -120,9 +120,9 @@ class Move {
     push(wish, settings_.acceleration * speed, speed);
     if (body_.velocity == Vec3{}) return;
 
-    const Trace direct = world_.sweep(body_.origin, body_.origin + body_.velocity * dt_, body_.size);
+    const Trace direct = world_.sweep(body_.origin, body_.origin + body_.velocity * dt_, body_.box);
     if (direct.blocked()) {
-      step_up(body_.origin, body_.velocity, body_.size, world_, dt_, settings_.step_height);
+      step_up(body_.origin, body_.velocity, body_.box, world_, dt_, settings_.step_height);
     } else {
       body_.origin = direct.end;
     }

@@ -14,6 +14,14 @@ class Interest {
   /// How often all of it is worked out again. In between, only what has changed is looked at.
   static constexpr int reviews_a_second = 32;
 
+  /// Entities, each with its weight.
+  struct Choice {
+    explicit Choice(const Slots& slots);
+
+    Vector<Entry> entries;
+    Vector<float> weights;
+  };
+
   /// What every client's is worked out from.
   struct World {
     Game& game;
@@ -21,6 +29,7 @@ class Interest {
     Census& census;
     const Entities& entities;
     std::span<const Team> teams;  ///< By seat.
+    Choice& draft;                ///< Room to work in, left empty.
   };
 
   Interest(const Slots& slots, int max_clients);
@@ -34,9 +43,9 @@ class Interest {
   /// With no focus and no team, a client takes all that is alive, even its own. Many can then share one list.
   [[nodiscard]] bool takes_everything() const { return takes_everything_; }
   /// Otherwise.
-  [[nodiscard]] Entries entries() const { return entries_; }
+  [[nodiscard]] Entries entries() const { return choice_.entries; }
   /// Of each of those.
-  [[nodiscard]] std::span<const float> weights() const { return weights_; }
+  [[nodiscard]] std::span<const float> weights() const { return choice_.weights; }
   /// Those that were dropped count as followed until this is called, so that their last events are heard.
   void forget_followed();
   /// Whether one of that client's entities is among them.
@@ -49,14 +58,13 @@ class Interest {
   void amend(const World& world, const Viewer& viewer);
   [[nodiscard]] bool is_touched(const Census& census) const;
   void judge(const World& world, const Viewer& viewer, Slot slot);
-  void adopt_next();
+  void adopt(Choice& draft);
   void mark_followed();
 
   const Slots* slots_;
   bool is_settled_ = false, takes_everything_ = false;
   std::optional<Focus> focus_;
-  Vector<Entry> entries_{slots_->memory()}, next_entries_{slots_->memory()};
-  Vector<float> weights_{slots_->memory()}, next_weights_{slots_->memory()};
+  Choice choice_{*slots_};
   Vector<bool> followed_;  ///< By seat.
   bool follows_too_many_ = false;
 };

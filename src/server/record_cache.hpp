@@ -51,15 +51,18 @@ class RecordCache {
 template <class MarkOf, class BaselineOf>
 std::int64_t RecordCache::gather(Entries entries, Edition edition, std::span<Piece> pieces, MarkOf mark_of,
                                  BaselineOf baseline_of) {
+  constexpr std::size_t ahead = 6;
   const Slots& slots = *slots_;
   std::int64_t bits = 0;
   for (std::size_t i = 0; i < entries.size();) {
     const auto mark = mark_of(entries[i]);
     const Row& of_mark = row(edition, baseline_of(mark));
-    const std::span<Piece> coded = of_mark.pieces.all();
+    const auto piece_of = [&, coded = of_mark.pieces.all()](Entry entry) -> Piece& {
+      return coded[slots.seen_rank(entry.slot()) + (entry.for_team() ? coded.size() / 2 : 0)];
+    };
     do {
-      Piece& piece =
-          coded[slots.seen_rank(entries[i].slot()) + (entries[i].for_team() ? coded.size() / 2 : 0)];
+      prefetch_line(&piece_of(entries[std::min(i + ahead, entries.size() - 1)]));
+      Piece& piece = piece_of(entries[i]);
       if (piece.bits() == 0) encode(of_mark, entries.subspan(i), piece);
       bits += piece.as_forecast() ? 0 : piece.bits();
       pieces[i] = piece;

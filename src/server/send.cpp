@@ -32,7 +32,7 @@ void Server::Impl::send_snapshots(Server& server) {
                                     tap_,
                                     entries_,
                                     pieces_};
-  const Interest::World world{game_, server, census_, entities_, teams_};
+  const Interest::World world{game_, server, census_, entities_, teams_, draft_};
   const std::int64_t snapshot = terms_.snapshots_until(tick);
   const bool reports = source.role.is_anchor || source.role.is_lead_in ||
                        snapshot % std::max(1, terms_.snapshot_rate / reports_a_second) == 0;

@@ -98,6 +98,7 @@ class Server::Impl final : MessageSink {
   RecordCache cache_;
   Broadsheets broadsheets_{slots_, census_, cache_};
   Vector<Entry> entries_{catalog_.memory};
+  Interest::Choice draft_{slots_};
   Vector<Piece> pieces_{catalog_.memory};
   Tap* tap_ = nullptr;
   std::optional<FieldMeter> meter_;

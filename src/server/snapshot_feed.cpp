@@ -27,7 +27,7 @@ SnapshotFeed::SnapshotFeed(const Slots& slots, const Terms& terms, ClientId clie
 }
 
 void SnapshotFeed::prefetch_marks(Entries entries) const {
-  for (std::size_t i = 0; i < entries.size(); i += 4) baselines_.prefetch_mark(record_of(entries[i]));
+  for (const Entry entry : entries) baselines_.prefetch_mark(record_of(entry));
 }
 
 void SnapshotFeed::prefetch_for_sending(Entries entries, bool reports) const {

@@ -56,7 +56,7 @@ void Slots::add_type(std::size_t index, std::size_t max_clients) {
     for (std::size_t client = 0; client < max_clients; ++client)
       place_seen(ranges_.back().first + client * per_client + i);
   }
-  for (Slot slot = ranges_.back().first; slot < count(); ++slot) place_seen(slot);
+  for (Slot slot = ranges_.back().first + per_client * max_clients; slot < count(); ++slot) place_seen(slot);
   for (std::size_t i = 0; i < per_client; ++i) {
     own_.push_back({index, own_size_, 1 + type.exact.size(), ranges_.back().first + i, per_client});
     own_size_ += own_.back().size;

@@ -72,14 +72,15 @@ class Slots {
   [[nodiscard]] std::span<T> seen(std::span<T> frame, Slot slot) const {
     return frame.subspan(seen_[slot].offset, seen_[slot].size);
   }
-  /// From now on a slot has no place in seen frames until `place_seen` gives it the next. A client is sent
-  /// few of a large game's entities, and so keeps them close together.
+  /// From now on a slot has no place in seen frames until `place_seen` gives it the next.
   void place_on_demand();
   void place_seen(Slot slot) {
     Extent& extent = seen_[slot];
-    if (extent.offset == unplaced)
-      extent = {std::exchange(placed_, placed_ + extent.size), extent.size, ranked_++};
+    extent = {std::exchange(placed_, placed_ + extent.size), extent.size, ranked_++};
   }
+  /// For two slots of one type that no frame has both of.
+  void share_place(Slot slot, Slot with) { seen_[slot] = seen_[with]; }
+  [[nodiscard]] bool is_placed(Slot slot) const { return seen_[slot].offset != unplaced; }
   /// How many slots lie before it in a seen frame.
   [[nodiscard]] std::size_t seen_rank(Slot slot) const { return seen_[slot].rank; }
 

@@ -43,13 +43,21 @@ class Beam {
     return std::nullopt;
   }
 
+  /// For a `stop` over slices that are likely to be needed, every one. It then waits for memory only once.
+  void prefetch_slices(int first, int last) const {
+    for (int w = first; w <= last; ++w) {
+      const Ints squares = __builtin_convertvector(outline_at(w), Ints);
+      for (const int v : {-squares[1], squares[3]}) slices_.prefetch_square(w, squares[2], v);
+    }
+  }
+
   /// Narrows the beam to what is open in each of these slices in turn. Returns the one at which none is left.
   [[nodiscard]] std::optional<int> stop(int first, int last) const {
     Floats across = Floats{} + infinity;
     Floats slopes = Floats{} + infinity;
     for (int w = first; w <= last; ++w) {
       const auto at = static_cast<float>(w);
-      across = least(across + slopes, near_.across + outline_slope_ * (at - outline_start_));
+      across = least(across + slopes, outline_at(w));
       if (is_empty(across) || !narrow(w, across)) return w;
       // What is left has come from the near box, and goes on to the far one.
       slopes = least(slopes, steepest(across + opposite(near_.across), at - near_.last, at - near_.first));
@@ -73,6 +81,9 @@ class Beam {
     float first, last;
   };
 
+  [[nodiscard]] Floats outline_at(int w) const {
+    return near_.across + outline_slope_ * (static_cast<float>(w) - outline_start_);
+  }
   static Floats opposite(Floats bounds) { return __builtin_shufflevector(bounds, bounds, 2, 3, 0, 1); }
   static bool is_empty(Floats bounds) { return bits_of(bounds + opposite(bounds) < 0) != 0; }
   static Floats steepest(Floats rise, float shortest, float longest) {

@@ -23,6 +23,7 @@ std::optional<Beam> beam_between(const Slices& slices, const Box& a, const Box& 
 bool stops_again(const Beam& beam, Occluders::Hint& hint) {
   constexpr int drift = 4;
   const int first = std::max(beam.first_slice(), hint.slice + 1 - hint.depth);
+  beam.prefetch_slices(first, std::min<int>(beam.last_slice(), hint.slice));
   const std::optional<int> stop = beam.stop(first, std::min(beam.last_slice(), hint.slice + drift));
   if (stop) hint.slice = static_cast<std::uint16_t>(*stop);
   return stop.has_value();

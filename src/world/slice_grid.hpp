@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "world/open_space.hpp"
 
 namespace tb::world {
@@ -25,6 +26,7 @@ class Slices {
   void open(int w, int v, int first_u, int last_u);
 
   [[nodiscard]] bool is_open(int w, int u, int v) const { return (*word(w, u, v) >> (u & 63) & 1) != 0; }
+  void prefetch_square(int w, int u, int v) const { prefetch_line(word(w, u, v)); }
 
   /// Up to 64 squares of each row of a slice.
   class Window {

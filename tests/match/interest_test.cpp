@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/lodgings.hpp"
 #include "support/crowd.hpp"
 
 namespace tb::test {
@@ -45,23 +46,22 @@ TEST(Interest, WhatIsWithheldIsNeitherSeenNorHit) {
 }
 
 TEST(Interest, RelevanceNeedsNoFocus) {
-  struct Secretive : Duel {
+  struct Secretive : Game {
+    void describe(Types& types) const override { CrowdRules().describe(types); }
+    void step(Step& /*step*/) const override {}
     float relevance(Server& /*server*/, const Viewer& /*viewer*/, EntityId entity) override {
       return entity == secret ? 0 : 1;
     }
     EntityId secret;
   } judge;
-  struct Watcher : Pilot {
-    Game& game() override { return duel; }
-    Duel duel;
-  } watcher;
+  Onlooker viewer;
   Lab lab = Lab::create(judge, {}).value();
-  judge.secret = lab.server().spawn(Crate{});
-  const EntityId open = lab.server().spawn(Crate{});
-  ASSERT_TRUE(lab.add(watcher));
+  judge.secret = lab.server().spawn(Figure{});
+  const EntityId open = lab.server().spawn(Figure{});
+  viewer.client = &lab.client(lab.add(viewer).value());
   lab.run(1s);
-  EXPECT_NE(lab.client(0).view().find<Crate>(open), nullptr);
-  EXPECT_EQ(lab.client(0).view().find<Crate>(judge.secret), nullptr);
+  EXPECT_NE(viewer.sees(open), nullptr);
+  EXPECT_EQ(viewer.sees(judge.secret), nullptr);
 }
 
 TEST(Interest, SpawnsAndTeleportsDoNotWaitForAReview) {
@@ -89,6 +89,26 @@ TEST(Interest, SpawnsAndTeleportsDoNotWaitForAReview) {
     EXPECT_TRUE(is_sent_next_tick(landmark));
     teleport(crowd.id_of(viewer), {});
     EXPECT_FALSE(is_sent_next_tick(landmark));
+  }
+}
+
+TEST(Interest, ThoseWhoTakeTurnsOnAClientAreEachShownTruly) {
+  Crowd crowd;
+  const std::vector<EntityId> figures = crowd.scatter(60, {}, {3000, 3000, 100});
+  crowd.judge.radius = everywhere;
+  crowd.judge.weight = [](EntityId) { return 0.F; };
+  const Onlooker& viewer = crowd.join();
+  // Each absence is long enough to give up a place, and then the first group comes back to find its own
+  // taken.
+  for (const std::uint32_t group : {0U, 1U, 2U, 0U, 1U}) {
+    const auto is_shown = [group](EntityId id) { return id.value % 3 == group || id.value % 7 == 0; };
+    crowd.judge.weight = [=](EntityId id) { return is_shown(id) ? 1.F : 0.F; };
+    crowd.run(4s);
+    for (const EntityId id : figures) {
+      ASSERT_EQ(viewer.sees(id) != nullptr, is_shown(id));
+      if (!is_shown(id)) continue;
+      EXPECT_EQ(viewer.sees(id)->position, crowd.truth(id).position);
+    }
   }
 }
 
@@ -152,6 +172,28 @@ TEST(Interest, OneWhoTeleportsInIsHeardArriving) {
   crowd.server().emit(Call<Audience::interested>{}, jumper.client->id());
   crowd.run(500ms);
   EXPECT_EQ(listener.heard.size(), 1U);
+}
+
+TEST(Lodgings, APlaceIsUsedAgainOnlyOnceNoKeptFrameHasItsTenant) {
+  const CrowdRules rules;
+  const Catalog catalog = Catalog::build([&](Types& types) { rules.describe(types); }).value();
+  Slots slots = Slots::create(catalog, 4).value();
+  Lodgings lodgings(slots, {.rate = {64}, .snapshot_rate = 64});
+  const auto list_for = [&](int snapshots, std::vector<Entry> entries) {
+    for (int i = 0; i < snapshots; ++i) {
+      lodgings.house(entries);
+      lodgings.count({});
+    }
+  };
+  list_for(1, {Entry(0)});
+  list_for(3 * 64, {Entry(1)});
+  list_for(64, {Entry(1), Entry(2)});
+  EXPECT_EQ(slots.seen_rank(2), 2U);
+  list_for(1, {Entry(1), Entry(2), Entry(3)});
+  EXPECT_EQ(slots.seen_rank(3), 0U);
+  list_for(1, {Entry(0), Entry(3)});
+  EXPECT_EQ(slots.seen_rank(0), 3U);
+  EXPECT_EQ(slots.seen_rank(3), 0U);
 }
 
 TEST(LazyRaycast, FindsWhatPosingEveryHitboxWould) {

@@ -144,7 +144,7 @@ void stumble_about(const World& world, Vec3 start, Duration time, std::uint64_t 
     test::match_step(body, command, world);
 
     const Body freed = after(body, {}, world, 1, 0ms);
-    ASSERT_TRUE(fits(freed.origin, freed.size, world)) << "seed " << seed << ", tick " << tick;
+    ASSERT_TRUE(fits(freed.origin, freed.box, world)) << "seed " << seed << ", tick " << tick;
     ASSERT_TRUE(test::contains(world.bounds(), body.origin)) << "seed " << seed << ", tick " << tick;
   }
 }
