@@ -11,6 +11,7 @@ target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(fuzz_targets PUBLIC TICKBACK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz_targets PUBLIC arena medley tickback::query Sodium::Sodium zstd::libzstd_shared)
 
+include(GoogleTest)
 tickback_test(fuzz SOURCES fuzz_test.cpp LINK fuzz_targets)
 
 add_library(fuzz_main OBJECT main.cpp)

@@ -65,7 +65,7 @@ tb_status ServerEnd::set_focus(ClientId client, const tb_focus& focus) {
   return TB_OK;
 }
 
-void ServerEnd::change_level(Bytes level) {
+void ServerEnd::change_level(Bytes level) const {
   if (is_beginning_) refuse(TB_BUSY, "begin cannot change the level");
   unwrap(core().change_level(level));
 }

@@ -22,7 +22,7 @@ class ServerEnd final : public End {
   [[nodiscard]] ClientId seat(tb_client_id client) const;
   [[nodiscard]] ClientId seat_or_nobody(tb_client_id client) const;
   tb_status set_focus(ClientId client, const tb_focus& focus);
-  void change_level(Bytes level);
+  void change_level(Bytes level) const;
 
   // For the core.
   void begin(Server& server) override;

@@ -6,7 +6,7 @@ namespace {
 constexpr int held_bits = 10;
 constexpr Duration held_unit = 250us;
 constexpr std::uint32_t held_too_long = low_mask(held_bits);
-/// An end that has sent nothing for this long has stalled, and what it reads has waited for who knows how long.
+/// An end that has sent nothing for this long has stalled, and what it reads may have waited as long.
 constexpr Duration stall = 500ms;
 
 }  // namespace

@@ -109,9 +109,10 @@ void Console::Impl::run_queued(std::size_t most) {
       const Unanswered done = std::move(*unanswered_);
       unanswered_.reset();
       answer(done.request, done.job.answer());
-    } else if (most == 0) {
-      return;
-    } else if (!unanswered_) {
+      continue;
+    }
+    if (most == 0) return;
+    if (!unanswered_) {
       unanswered_.emplace(Unanswered{take_queued()});
       run_in(unanswered_->job, unanswered_->request.line);
       --most;

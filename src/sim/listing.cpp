@@ -48,15 +48,14 @@ void write_listing(std::size_t slots, SlotRange range, Entries reference, Entrie
   const bool is_same = are_same(reference, entries);
   Toggles toggles(range.first, out);
   for (std::size_t i = 0, j = 0; !is_same && (i < reference.size() || j < entries.size());) {
-    if (i < reference.size() && j < entries.size() && reference[i] == entries[j]) [[likely]] {
+    if (i < reference.size() && j < entries.size() &&
+        reference[i].deferred(false) == entries[j].deferred(false)) [[likely]] {
       ++i, ++j;
     } else if (j == entries.size() ||
                (i < reference.size() && reference[i].deferred(false) < entries[j].deferred(false))) {
       toggles.add(reference[i++].deferred(false));
-    } else if (i == reference.size() || entries[j].deferred(false) < reference[i].deferred(false)) {
-      toggles.add(entries[j++].deferred(false));
     } else {
-      ++i, ++j;
+      toggles.add(entries[j++].deferred(false));
     }
   }
   toggles.flush();

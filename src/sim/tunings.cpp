@@ -22,7 +22,7 @@ const Tunings::Entry& Tunings::set(Tick from, TypeKey key, const void* tuning) {
 const Tunings::Entry& Tunings::add(Tick from, Codes codes) {
   std::erase_if(entries_, [&](const Entry& entry) { return entry.from >= from; });
   if (entries_.size() == most_tunings) entries_.erase(entries_.begin());
-  const Memory memory = entries_.get_allocator().resource();
+  Memory memory = entries_.get_allocator().resource();
   Entry& entry = entries_.emplace_back(Entry{from, Vector<Code>(memory), Vector<std::byte>(memory)});
   append(entry.codes, codes);
   append(entry.object, types_->front().prototype);

@@ -428,28 +428,32 @@ void run_everything(Rig& rig) {
   tb_lab_finish(rig.tb, rig.lab);
 }
 
+/// On the server, a client or the lab. Returns whether that end ran the callback.
+bool try_every_call_inside(const std::string& callback, int where) {
+  SCOPED_TRACE(callback + " " + std::to_string(where));
+  Rig rig;
+  bool has_intruded = false;
+  Side& side = where == 0 ? rig.match.judge : where == 1 ? rig.match.sides[0] : rig.side;
+  side.watch = [&](const std::string& name, std::uint64_t handle) {
+    // Outside a lab, `before_frame` is the test's own code and no callback.
+    if (name != callback || (name == "before_frame" && where == 1) || std::exchange(has_intruded, true))
+      return;
+    if (name == "step") rig.step = {handle};
+    if (name == "place") rig.view = {handle};
+    for (const Call& call : rig.calls()) EXPECT_NE(call(), TB_BROKEN) << call.name;
+  };
+  run_everything(rig);
+  const bool ran = has_intruded;
+  EXPECT_EQ(tb_context_close(rig.tb), TB_OK);
+  return ran;
+}
+
 TEST(CSweep, AnyCallMayBeTriedFromInsideAnyCallback) {
   for (const std::string callback :
        {"load", "step", "begin", "join", "tick_world", "resolve", "leave", "focus", "relevance", "hitboxes",
         "extrapolate", "place", "admit", "before_frame"}) {
     int intrusions = 0;
-    for (const int where : {0, 1, 2}) {
-      SCOPED_TRACE(callback + " " + std::to_string(where));
-      Rig rig;
-      bool has_intruded = false;
-      Side& side = where == 0 ? rig.match.judge : where == 1 ? rig.match.sides[0] : rig.side;
-      side.watch = [&](const std::string& name, std::uint64_t handle) {
-        // Outside a lab, `before_frame` is the test's own code and no callback.
-        if (name != callback || (name == "before_frame" && where == 1) || std::exchange(has_intruded, true))
-          return;
-        if (name == "step") rig.step = {handle};
-        if (name == "place") rig.view = {handle};
-        for (const Call& call : rig.calls()) EXPECT_NE(call(), TB_BROKEN) << call.name;
-      };
-      run_everything(rig);
-      intrusions += has_intruded ? 1 : 0;
-      EXPECT_EQ(tb_context_close(rig.tb), TB_OK);
-    }
+    for (const int where : {0, 1, 2}) intrusions += try_every_call_inside(callback, where) ? 1 : 0;
     EXPECT_GT(intrusions, 0) << callback;
   }
 }

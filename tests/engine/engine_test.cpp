@@ -37,7 +37,8 @@ class Relay {
  public:
   void carry(Time now, Endpoint& from, std::uint8_t senders_account, Endpoint& to) {
     for (const Datagram& datagram : from.drain()) {
-      shows_secret = shows_secret || !std::ranges::search(datagram.bytes(), secret).empty();
+      shows_secret = shows_secret ||
+                     memmem(datagram.bytes().data(), datagram.size, secret.data(), secret.size()) != nullptr;
       sodium_increment(nonce_.data(), nonce_.size());
       if (nonce_[0] % 7 == 0) continue;
       std::array<std::uint8_t, max_datagram_size + crypto_secretbox_MACBYTES> wire{};

@@ -22,7 +22,7 @@ class Hash {
   template <class T>
   requires std::is_integral_v<T> || std::is_enum_v<T>
   void add_one(T number) {
-    const auto bits = static_cast<std::uint64_t>(number);
+    const auto bits = static_cast<std::uint64_t>(number);  // NOLINT(bugprone-signed-char-misuse): int8_t
     for (int shift = 0; shift < 64; shift += 8) value_ = (value_ ^ (bits >> shift & 0xFF)) * 0x100000001B3;
   }
   void add_one(float number) { add(std::bit_cast<std::uint32_t>(number)); }

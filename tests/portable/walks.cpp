@@ -37,7 +37,7 @@ void hash_quake(const tb::Map& map, Hash& hash) {
       body.velocity = touched.push.value_or(body.velocity);
       movers = world.state();
       hash.add(body.origin, body.velocity, body.on_ground, carried.turn, carried.fate);
-      for (tb::MoverId mover = 0; mover < map.movers.size(); ++mover)
+      for (tb::MoverId mover = 0; mover < static_cast<tb::MoverId>(map.movers.size()); ++mover)
         hash.add(world.pose(mover).offset, world.pose(mover).yaw);
     }
   }

@@ -27,4 +27,6 @@ void* operator new(std::size_t size, std::align_val_t /*alignment*/) { return op
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
 void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { operator delete(memory); }
-void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept { operator delete(memory); }
+void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
+  operator delete(memory);
+}
