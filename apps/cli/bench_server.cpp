@@ -28,8 +28,9 @@ int parties_for(int players) { return (players + largest_party - 1) / largest_pa
 
 /// Pings from 20 to 140 ms with 1% loss. However few their frames, they send the usual 64 packets a second.
 int play_clients(const tb::Address& server, int players, int party) {
+  // So that they never keep the server waiting. If the system refuses, the measurement is only noisier.
   const sched_param none{};
-  if (sched_setscheduler(0, SCHED_IDLE, &none) != 0) return 1;
+  sched_setscheduler(0, SCHED_IDLE, &none);
   const double fps = std::clamp<double>(most_frames_a_second / players, 16, 64);
   // A client reads its socket, and works its simulated link, once a frame. That wait is part of its ping.
   const tb::Duration wait = tb::from_seconds(1.5 / fps);

@@ -13,14 +13,11 @@ LayerLog::LayerLog(std::size_t slots, std::int64_t ticks, Memory memory)
     : slots_(slots), ticks_(ticks), layers_(capacity, memory), arenas_(aging_arenas + 1, memory) {}
 
 const Layer& LayerLog::add(Layer layer, Entries entries) {
-  // Not before, since a log whose layers are all shared needs none.
-  if (arenas_[0].capacity() == 0) {
-    for (Vector<Entry>& arena : arenas_)
-      arena.reserve(std::min(usual_entries, slots_ * capacity) / aging_arenas);
-  }
   if ((layer.tick - filling_since_) * aging_arenas > ticks_ || ++added_since_ > capacity / aging_arenas)
     take_next_arena(layer.tick);
   Vector<Entry>& arena = arenas_[filling_];
+  // Not before it is needed, as a log whose layers are shared leaves most arenas unused.
+  arena.reserve(std::min(usual_entries, slots_ * capacity) / aging_arenas);
   const bool is_repeat = !entries.empty() && are_same(entries, last_entries());
   layer.is_shared = false;
   layer.arena = filling_;
