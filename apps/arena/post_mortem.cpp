@@ -151,7 +151,7 @@ class Examiner {
                               INFINITY};
     const tb::ClientId owner = view.owner(id);
     target.name = owner ? plain_text(names_[owner.seat].view()) : "";
-    if (target.name.empty()) target.name = fmt::format("{} {}", owner ? "player" : "target", target.id);
+    if (target.name.empty()) target.name = fmt::format("{} {}", owner ? "seat" : "target", target.id);
     tb::Hitboxes hitboxes;
     hitboxes_of(player, hitboxes);
     for (const tb::ShotRecord& record : rays) {

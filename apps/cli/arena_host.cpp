@@ -93,7 +93,8 @@ tb::Result<arena::MapFile> ArenaHost::find_map(const std::string& name, const st
     if ((extension == ".map" || extension == ".wad") && std::filesystem::is_regular_file(candidate, ignored))
       return arena::MapFile{candidate, level};
   }
-  return tb::fail(fmt::format("{} is neither {} nor a .map or .wad file", tb::quote(path), builtin_map_name));
+  return tb::fail(fmt::format("there is no .map or .wad file {}, and the built-in map is {}", tb::quote(path),
+                              builtin_map_name));
 }
 
 tb::Result<> ArenaHost::change_map(const arena::MapFile& file) {

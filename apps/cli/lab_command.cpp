@@ -63,7 +63,8 @@ tb::Result<> check_attendance(const arena::TrialResults& results) {
   if (joined == 0 && !interrupted())
     return tb::fail("no player got into the match in the time given", tb::Error::Kind::system);
   if (joined < results.lab.clients.size())
-    log(fmt::format("only {} of {} players got into the match", joined, results.lab.clients.size()));
+    log(fmt::format("only {} of {} players got into the match in the time given", joined,
+                    results.lab.clients.size()));
   return {};
 }
 
@@ -115,8 +116,8 @@ tb::Result<> lab(const LabOptions& options, bool check_steps, Summary& summary) 
   const tb::Result<arena::TrialResults> results = arena::run_trial(trial);
   if (!results) return tb::fail(results.error());
   const double played = tb::to_seconds(results->lab.elapsed);
-  log(fmt::format("played {:.0f} s{} at {:.1f} times real time", played,
-                  interrupted() ? ", until interrupted," : "",
+  log(fmt::format("played {:.0f} s, joining and leaving included,{} at {:.1f} times real time", played,
+                  interrupted() ? " until interrupted," : "",
                   played / tb::to_seconds(tb::monotonic_now() - began)));
   summarise(*results, summary);
 

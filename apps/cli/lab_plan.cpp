@@ -145,10 +145,11 @@ tb::Result<LabPlan> LabPlan::make(const LabOptions& options) {
   if (!entrants) return tb::fail(entrants.error());
 
   const tb::Result<> apart =
-      check_apart(options.html, {options.scenario, merged.match.map, merged.motion}).and_then([&] {
-        return check_apart(options.run.shot_log,
-                           {options.scenario, merged.match.map, merged.motion, options.html});
-      });
+      check_apart(options.html, {options.record, options.scenario, merged.match.map, merged.motion})
+          .and_then([&] {
+            return check_apart(options.run.shot_log, {options.scenario, merged.match.map, merged.motion,
+                                                      options.html, options.record});
+          });
   if (!apart) return tb::fail(apart.error());
 
   arena::Trial trial;

@@ -3,13 +3,28 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <utility>
 
 namespace cli {
+namespace {
+
+/// A key, a ticket, a filter list, a config or a demo.
+bool is_stored_for_good(const std::string& path) {
+  std::error_code missing;
+  std::string start(9, '\0');
+  if (std::filesystem::is_regular_file(path, missing))
+    std::ifstream(path).read(start.data(), std::ssize(start));
+  return start.starts_with("tickback ") || start.starts_with("TBDEMO");
+}
+
+}  // namespace
 
 tb::Result<OutputFile> OutputFile::create(const std::string& path) {
   OutputFile output;
   if (path.empty()) return output;
+  if (is_stored_for_good(path))
+    return tb::fail(path + ": it holds a key, a ticket, filters, a config or a demo; give another name");
   output.path_ = path;
   output.file_.reset(std::fopen(path.c_str(), "ab"));
   if (!output.file_) return tb::fail(path + ": cannot write: " + std::strerror(errno));

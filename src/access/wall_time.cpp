@@ -42,10 +42,11 @@ std::optional<WallTime> read_date(std::string_view text) {
 std::optional<chrono::seconds> read_span(std::string_view text) {
   if (text.empty()) return std::nullopt;
   constexpr std::array<chrono::seconds, 5> units{1s, 1min, 1h, 24h, 7 * 24h};
-  const std::size_t unit = std::string_view("smhdw").find(text.back());
+  const std::size_t unit = std::string_view("smhdwSMHDW").find(text.back());
   const std::optional<int> count = access::to_int(text.substr(0, text.size() - 1));
-  if (unit == std::string_view::npos || !count) return std::nullopt;
-  return *count * units[unit];
+  // M could mean months.
+  if (unit == std::string_view::npos || text.back() == 'M' || !count) return std::nullopt;
+  return *count * units[unit % units.size()];
 }
 
 }  // namespace

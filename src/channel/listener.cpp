@@ -22,10 +22,10 @@ constexpr Duration modest_burst = 8 * modest_cost;
 
 }  // namespace
 
-Listener::Listener(const SecretKey& identity, Entropy entropy, std::size_t max_pending, bool encrypts,
+Listener::Listener(const SecretKey& identity, const Entropy& entropy, std::size_t max_pending, bool encrypts,
                    Memory memory)
     : identity_(identity),
-      entropy_(std::move(entropy)),
+      entropy_(entropy),
       max_pending_(max_pending),
       encrypts_(encrypts),
       memory_(memory) {

@@ -20,7 +20,7 @@ class Listener {
     Time began;  ///< Orders attempts from one address: a delayed old one must not oust a newer one.
   };
 
-  Listener(const SecretKey& identity, Entropy entropy, std::size_t max_pending, bool encrypts = true,
+  Listener(const SecretKey& identity, const Entropy& entropy, std::size_t max_pending, bool encrypts = true,
            Memory memory = default_memory());
 
   /// Takes a hello, an offer or a finish. The last sets `arrival`.

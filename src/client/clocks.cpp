@@ -26,6 +26,8 @@ constexpr Duration longest_command_buffer = 120ms;
 /// Kept clear of the server's allowance, which falls while a stamp is on its way.
 constexpr Duration allowance_margin = 30ms;
 constexpr Duration steering_room = 15ms;
+/// A view that ran further past its snapshots would be clamped for that instead, and could not go back.
+constexpr Duration longest_overrun = 100ms;
 
 Duration guessed_lead(const LinkStats& link) { return link.round_trip + 2 * link.jitter + 20ms; }
 
@@ -121,8 +123,9 @@ void Clocks::advance(Time now, const LinkStats& link, Duration allowance, Durati
   // of rewinding it is clamped whatever the client does.
   const Duration stamp_wait = frames_.high() + terms_.rate.time_of(Tick{1});
   const bool can_fit = link.round_trip - link.jitter <= max_rewind + steering_room;
-  const Duration longest_trail =
-      can_fit ? allowance - allowance_margin - stamp_wait - lead() : Duration::max();
+  const Duration longest_trail = can_fit ? std::max(allowance - allowance_margin - stamp_wait - lead(),
+                                                    lateness_.low() - longest_overrun)
+                                         : Duration::max();
   trail_.steer(std::min(wanted_trail(link), longest_trail - steering_room), elapsed);
   trail_.cap(longest_trail);
 }

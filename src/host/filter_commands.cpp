@@ -92,6 +92,8 @@ Console::Output Host::Impl::add_rules(FilterSide side, FilterRule::Action action
     if (!until) return fail(until.error());
     rule.until = *until;
     terms = terms.subspan(1);
+  } else if (!terms.empty() && parse_expiry(terms.back(), wall_now())) {
+    return fail(quote(terms.back()) + " looks like a time, which goes before the note");
   }
   for (const std::string& word : terms) rule.note.append(rule.note.empty() ? "" : " ").append(word);
 

@@ -58,7 +58,8 @@ class ScenarioReader {
     // First, since a newer file may be wrong in any other way too.
     if (const auto version = keys.find("version");
         version != keys.end() && version->second->value<std::int64_t>() != format_version)
-      complain(*version->second, "this program reads scenarios of version 1");
+      complain(*version->second, version->second->is_string() ? "write the version without quotes"
+                                                              : "this program reads scenarios of version 1");
     for (const auto& [key, node] : keys) {
       if (key != "version") read_top(key, *node, scenario);
     }
@@ -216,7 +217,8 @@ class ScenarioReader {
   double number(std::string_view key, const toml::node& node, double least, double most) {
     const std::optional<double> value = node.is_number() ? node.value<double>() : std::nullopt;
     if (value && *value >= least && *value <= most) return *value;
-    complain(node, fmt::format("{} must be a number from {} to {}", key, least, most));
+    complain(node, fmt::format("{} must be a number from {} to {}{}", key, least, most,
+                               node.is_string() ? ", with no quotes" : ""));
     return least;
   }
 

@@ -47,7 +47,7 @@ class Configuring(OperatorCase):
     def test_a_bad_config_stops_the_start_and_names_its_line(self):
         for text, cause in [
             ("set tick_rate 5", "tick_rate must be"), ("exec bad.cfg", "runs itself"), ('set motd "open', "not closed"),
-            ("status", "running server"), ("map nowhere", "neither"), ("set ticket_issuers 12", "ticket_issuers"),
+            ("status", "running server"), ("map nowhere", "there is no"), ("ban 192.0.2.9 spam 7d", "goes before the note"), ("set ticket_issuers 12", "ticket_issuers"),
         ]:
             result = run("serve", "--port", 0, "--duration", 1, "--config", self.write("bad.cfg", f"# one\n{text}\n"))
             self.assertEqual(result.returncode, 2, result.stderr)

@@ -45,6 +45,16 @@ class MachineFaults(OperatorCase):
             self.assert_fails(run(*arguments), f"cannot bind {saying}: .*already in use")
         self.assertEqual(self.contents(), {"shots.jsonl": b"old\n"})
 
+    def test_an_output_never_replaces_what_was_stored(self):
+        self.summary("keygen", self.folder / "my.key")
+        (self.folder / "my.tbd").write_bytes(DEMO.read_bytes())
+        before = self.contents()
+        for flag, name in ("--shot-log", "my.key"), ("--html", "my.tbd"):
+            refused = run("lab", "--players", 1, "--duration", 1, flag, self.folder / name)
+            self.assertEqual(refused.returncode, 2)
+            self.assertIn("give another name", refused.stderr)
+        self.assertEqual(self.contents(), before)
+
     def check_a_state_folder_that_takes_no_writes(self, cause, spoil, mend, **options):
         state = "--state-dir", self.folder
         spoil()

@@ -18,9 +18,10 @@ TEST(RandomMatches, KeepEveryPromise) {
 
 /// 3: a fade outlived a predicted teleport that never ran, and took hold again at the next one.
 /// 102 and 351: a hitch just after joining was taken for a round trip of seconds.
+/// 515 and 1191: while commands were made far too early, the view was pushed far past its snapshots.
 TEST(RandomMatches, SeedsThatOnceFailedPass) {
   Findings findings;
-  for (const std::uint64_t seed : {3U, 102U, 351U}) play_random_match(seed, findings);
+  for (const std::uint64_t seed : {3U, 102U, 351U, 515U, 1191U}) play_random_match(seed, findings);
   EXPECT_EQ(findings.breaches, std::vector<std::string>{});
 }
 

@@ -59,7 +59,8 @@ TEST(Scenario, AMistakeNamesTheFileTheLineAndTheCause) {
   EXPECT_EQ(error("[[client]]\n\nloss_percent = 120"),
             "s.toml:3: loss_percent must be a number from 0 to 100");
   EXPECT_EQ(error("[[client]]\nfps = nan"), "s.toml:2: fps must be a number from 1 to 1000");
-  EXPECT_EQ(error("[[client]]\nping_ms = \"fast\""), "s.toml:2: ping_ms must be a number from 0 to 60000");
+  EXPECT_EQ(error("[[client]]\nping_ms = \"fast\""),
+            "s.toml:2: ping_ms must be a number from 0 to 60000, with no quotes");
   EXPECT_EQ(error("[[client]]\njoin_s = 5\nleave_s = 1"), "s.toml:1: a client cannot leave before it joins");
   EXPECT_EQ(error("version = 2"), "s.toml:1: this program reads scenarios of version 1");
   EXPECT_TRUE(error("\nsede = 1").starts_with("s.toml:2: unknown key 'sede'"));
