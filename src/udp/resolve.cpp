@@ -34,7 +34,7 @@ Result<Address> parse_ipv6(const std::string& host) {
   SocketAddress parsed{.ipv6 = {}};
   parsed.ipv6.sin6_family = AF_INET6;
   if (inet_pton(AF_INET6, host.c_str(), &parsed.ipv6.sin6_addr) == 1) return to_address(parsed);
-  if (host.find(':') == host.rfind(':'))
+  if (std::ranges::count(host, ':') == 1)
     return fail(in_quotes(host) + " has a port, where only a host is wanted");
   return fail(in_quotes(host) + " is not an IPv6 address");
 }
