@@ -49,7 +49,10 @@ using Owned = std::unique_ptr<T, Destroyer>;
 
 template <class T, class... Arguments>
 [[nodiscard]] Owned<T> make_owned(Memory memory, Arguments&&... arguments) {
-  return {new (memory->allocate(sizeof(T), alignof(T))) T(std::forward<Arguments>(arguments)...), {memory}};
+  const auto give_back = [memory](void* room) { memory->deallocate(room, sizeof(T), alignof(T)); };
+  std::unique_ptr<void, decltype(give_back)> room(memory->allocate(sizeof(T), alignof(T)), give_back);
+  new (room.get()) T(std::forward<Arguments>(arguments)...);  // It may run out of memory itself.
+  return {static_cast<T*>(room.release()), {memory}};
 }
 
 }  // namespace tb

@@ -27,6 +27,13 @@ bool is_grounded(const Body& body) { return body.on_ground || body.bouncer || bo
 bool floats(const Move& move) { return move.water_level > 0 || is_weightless(move.body); }
 bool feels_friction(const Move& move) { return move.body.origin.z <= move.room.floor || floats(move); }
 
+/// Far beyond any that play gives, and far short of overflow.
+void confine_counters(Body& body) {
+  constexpr int most = 1 << 24;
+  for (int* counter : {&body.pitch, &body.crouch, &body.jump_wait, &body.bob_phase})
+    *counter = std::clamp(*counter, -most, most);
+}
+
 void crouch(Move& move) {
   Body& body = move.body;
   const int before = body.crouch;
@@ -154,6 +161,7 @@ bool is_moving_level(const Body& body) { return body.velocity.x != 0 || body.vel
 }  // namespace
 
 Outcome Model::move(Body& body, const Command& command, const Terrain& terrain, Duration dt) const {
+  confine_counters(body);
   if (dt <= Duration::zero()) return {};
   const auto tics = static_cast<float>(to_seconds(std::min(dt, longest_move)) * tics_a_second);
   Move now{body, command, terrain, settings, tics};

@@ -1,5 +1,6 @@
 #include "support/allocations.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -21,8 +22,13 @@ void* operator new(std::size_t size) {
   throw std::bad_alloc();
 }
 
-// The default memory resource calls this one, but never for more than malloc's alignment.
-void* operator new(std::size_t size, std::align_val_t /*alignment*/) { return operator new(size); }
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  ++calls_of_new;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, std::max(sizeof memory, static_cast<std::size_t>(alignment)), size) != 0)
+    throw std::bad_alloc();
+  return memory;
+}
 
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
