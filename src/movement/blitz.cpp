@@ -79,7 +79,8 @@ void move(Body& body, const Command& command, const Collision& world, Duration d
     }
     const Duration span = next_stride(body, dt);
     stride(body, command, world, static_cast<float>(to_seconds(span)), settings);
-    body.recovery_left = std::max(0, body.recovery_left - static_cast<std::int32_t>(span.count()));
+    body.recovery_left =
+        static_cast<std::int32_t>(std::max<std::int64_t>(0, body.recovery_left - span.count()));
     dt -= span;
     find_ground(body, world);
   }

@@ -165,7 +165,8 @@ class Players(OperatorCase):
 
     def test_players_follow_a_change_of_physics_and_the_rotation(self):
         wad = ROOT / "tests/doom/cases/movement_test.wad"
-        server = self.serve("--rules", "practice", "--set", "motd=Welcome\nall")
+        # Under TSan a bot is silent for many seconds while it works out its way round a map.
+        server = self.serve("--rules", "practice", "--set", "motd=Welcome\nall", "--set", "timeout_s=60")
         bot = self.join(server, "--json")
         server.rcon("set gravity 200")
         server.await_metric("commands_total", server.metric("commands_total") + 64)
