@@ -7,6 +7,7 @@
 #include "cli/arena_host.hpp"
 #include "cli/commands.hpp"
 #include "cli/console_input.hpp"
+#include "cli/heap.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/server_log.hpp"
 
@@ -160,6 +161,7 @@ tb::Result<> serve(const ServeOptions& options, const Given& given, Summary& sum
       });
   if (!shots) return tb::fail(shots.error());
 
+  give_back_large_blocks();
   ServerLog server_log(options.log_format == "json" ? ServerLog::Format::json : ServerLog::Format::text);
   config->log = [&](const tb::LogRecord& record) { server_log.write(record); };
   ArenaHost arena(options.bots);

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace cli {
+
+/// Has the C library map each large block by itself, and give it back when it is freed. Call it before any
+/// thread starts.
+void give_back_large_blocks();
+
+}  // namespace cli
