@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/heap.hpp"
+
 namespace cli {
 namespace {
 
@@ -81,6 +83,9 @@ tb::Result<> ArenaHost::start(const arena::MapFile& map, std::uint64_t seed, Sho
 void ArenaHost::tick() {
   bots_.run_frame(host_->tick(), host_->server());
   arena_->advance(host_->server());
+  if (!oldest_level_.expired()) return;
+  oldest_level_ = arena_->level();
+  give_back_free_pages();
 }
 
 /// Only files that are named as maps, since the error for any other could repeat what is in it.

@@ -36,6 +36,7 @@ class ArenaHost {
   std::optional<arena::MapFile> map_;  ///< What a config file asked for.
   std::vector<arena::MapFile> rotation_;
   arena::LevelCache levels_;
+  std::weak_ptr<const arena::Level> oldest_level_;  ///< The bots may keep it for a while after the match.
   std::unique_ptr<arena::Arena> arena_;
   std::unique_ptr<tb::Host> host_;
   HouseBots bots_;

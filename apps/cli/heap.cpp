@@ -5,11 +5,17 @@
 namespace cli {
 
 void give_back_large_blocks() {
-#ifdef M_MMAP_THRESHOLD
+#ifdef __GLIBC__
   // This is glibc's own first value. Left alone, it rises to the largest block that was ever freed. What
   // loading a map needs for a moment then stays resident, at a new place in the heap each time.
   constexpr int large_block = 128 * 1024;
   mallopt(M_MMAP_THRESHOLD, large_block);
+#endif
+}
+
+void give_back_free_pages() {
+#ifdef __GLIBC__
+  malloc_trim(0);
 #endif
 }
 
