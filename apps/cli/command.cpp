@@ -66,6 +66,14 @@ void Command::texts(const Flag& flag, const std::function<void(const std::string
       ->allow_extra_args(!flag.name.starts_with('-'));
 }
 
+void Command::assignments(const Flag& flag, const std::function<void(const std::string&)>& take) const {
+  texts(flag, take);
+  // The text is not repeated, as it may be a password.
+  app_->get_option(flag.name)->check([](const std::string& text) -> std::string {
+    return text.find('=') == std::string::npos ? "expected NAME=VALUE, as one word" : "";
+  });
+}
+
 void Command::toggle(const std::string& name, const std::string& help, bool& value) const {
   app_->add_flag(name, value, help);
 }
@@ -88,7 +96,8 @@ void Command::numbers(const Flag& flag, Range range, int fewest, int most, std::
   dressed(app_->add_option(flag.name, values, flag.help), flag)
       ->delimiter(',')
       ->expected(fewest, most)
-      ->check(between(range));
+      ->check(between(range))
+      ->option_text(flag.value_name);
 }
 
 void Command::footer(const std::string& text) const { app_->footer(text); }

@@ -57,6 +57,8 @@ class Command {
   void text(const Flag& flag, const std::function<void(const std::string&)>& take) const;
   /// A flag that may be repeated, or the rest of the positional words.
   void texts(const Flag& flag, const std::function<void(const std::string&)>& take) const;
+  /// As `texts`, of the form NAME=VALUE.
+  void assignments(const Flag& flag, const std::function<void(const std::string&)>& take) const;
   void toggle(const std::string& name, const std::string& help, bool& value) const;
   /// For double, int, std::uint16_t and std::uint64_t, and optional ones.
   template <class Number>

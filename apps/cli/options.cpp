@@ -20,7 +20,7 @@ void MatchOptions::add_world_flags(const Command& command) {
 }
 
 void MatchOptions::add_set_flag(const Command& command) {
-  command.texts(
+  command.assignments(
       {"--set", "NAME=VALUE", "Any of `tickback settings`; may be repeated, and wins over other flags"},
       [this](const std::string& assignment) { settings.emplace_back("--set", assignment); });
 }

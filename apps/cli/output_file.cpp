@@ -4,6 +4,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <tickback/files.hpp>
 #include <utility>
 
 namespace cli {
@@ -12,10 +13,12 @@ namespace {
 /// A key, a ticket, a filter list, a config or a demo.
 bool is_stored_for_good(const std::string& path) {
   std::error_code missing;
-  std::string start(9, '\0');
-  if (std::filesystem::is_regular_file(path, missing))
-    std::ifstream(path).read(start.data(), std::ssize(start));
-  return start.starts_with("tickback ") || start.starts_with("TBDEMO");
+  if (!std::filesystem::is_regular_file(path, missing)) return false;
+  if (std::filesystem::path(path).extension() == ".cfg") return true;  // A config need have no heading.
+  std::string start(20, '\0');  // A heading's first word, even as UTF-16 behind its mark.
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  return start.starts_with("TBDEMO") || start.starts_with("tickback ") ||
+         tb::files::as_text(start, path).value_or("").starts_with("tickback ");
 }
 
 }  // namespace

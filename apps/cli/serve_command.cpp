@@ -89,6 +89,18 @@ std::string_view effect_of(std::string_view flag, const ServeOptions& options) {
   return found != effects.end() ? found->second : "";
 }
 
+/// A config file may create any setting, and `set port 27961` is an easy guess.
+void warn_of_flags_set_as_settings(tb::Host& host, const ServeOptions& options) {
+  for (const tb::Settings::Description& setting : host.console().settings().list()) {
+    std::string flag = "--" + setting.name;
+    std::ranges::replace(flag, '_', '-');
+    if (effect_of(flag, options).empty()) continue;
+    host.log({"this setting does nothing; use the flag",
+              {{"name", setting.name}, {"flag", flag}},
+              tb::LogLevel::warning});
+  }
+}
+
 /// The environment, the config file and then the flags, so that each wins over those before it.
 tb::Result<> configure(tb::Host& host, const ServeOptions& options, const Given& given) {
   tb::Settings& settings = host.console().settings();
@@ -105,6 +117,7 @@ tb::Result<> configure(tb::Host& host, const ServeOptions& options, const Given&
       rest.remove_prefix(std::min(rest.size(), line.size() + 1));
       host.log({"config: " + line});
     }
+    warn_of_flags_set_as_settings(host, options);
   }
   for (const auto& [flag, value] : given) {
     if (const std::string_view effect = effect_of(flag, options); !effect.empty())

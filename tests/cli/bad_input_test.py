@@ -14,7 +14,9 @@ class BadInput(Case):
     def test_flags(self):
         self.refused(saying="Usage")
         self.refused("lab", "--pong", 5, saying="--pong")
-        self.refused("serve", "--set", "rcon_password", "hunter2", saying=r"\A(?![\s\S]*hunter2).*not expected")
+        self.refused("serve", "--set", "rcon_password=", "hunter2", saying=r"\A(?![\s\S]*hunter2).*not expected")
+        for command in "serve", "lab":
+            self.refused(command, "--set", "rcon_password", "hunter2", saying=r"\A(?![\s\S]*hunter2).*--set.*NAME=VALUE")
         self.refused("lab", "--loss", 101, saying="--loss.*0 to 100")
         self.refused("lab", "--ping", "nan", saying="--ping.*nan")
         self.refused("lab", "--players", 0, saying="--players")

@@ -13,10 +13,11 @@ from support import ROOT, Process, Server, eventually, run
 
 class Configuring(OperatorCase):
     def test_flags_win_over_the_config_and_the_console_over_both(self):
-        self.write("more.cfg", "set motd 'tis a fine day // a comment\nset hostnme oops\n")
+        self.write("more.cfg", "set motd 'tis a fine day // a comment\nset hostnme oops\nset state_dir here\n")
         config = self.write("server.cfg", 'set hostname "From file"\nset max_players 5\nset gravity 300\nexec more.cfg\n')
         server = self.serve("--config", config, "--max-players", 7, "--set", "gravity=400")
         self.assertRegex(server.log, r"created a setting name=hostnme nearest=hostname at=.*more\.cfg:2")
+        self.assertEqual(re.findall(r"does nothing.* flag=(\S+)", server.log), ["--state-dir"])
         self.assertRegex(server.rcon("status"), r'(?s)"From file".*built \d{4}-\d\d-\d\dT.*players +0 of 7')
         self.assertEqual(server.rcon("get motd"), "motd = \"'tis a fine day\"\n")
         self.assertEqual(server.rcon("get gravity"), 'gravity = "400"\n')

@@ -1,6 +1,7 @@
 """A port in use, a folder that takes no writes, an output that is closed: each is named, and nothing is lost."""
 
 import ctypes
+import itertools
 import os
 import resource
 import socket
@@ -48,8 +49,11 @@ class MachineFaults(OperatorCase):
     def test_an_output_never_replaces_what_was_stored(self):
         self.summary("keygen", self.folder / "my.key")
         (self.folder / "my.tbd").write_bytes(DEMO.read_bytes())
+        self.write("bare.cfg", "set gravity 400\n")
+        for encoding in "utf-8-sig", "utf-16":
+            (self.folder / encoding).write_text("tickback filters 1\n", encoding=encoding)
         before = self.contents()
-        for flag, name in ("--shot-log", "my.key"), ("--html", "my.tbd"):
+        for flag, name in itertools.product(("--shot-log", "--html"), before):
             refused = run("lab", "--players", 1, "--duration", 1, flag, self.folder / name)
             self.assertEqual(refused.returncode, 2)
             self.assertIn("give another name", refused.stderr)
