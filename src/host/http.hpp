@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <string>
 #include <tickback/datagram.hpp>
 #include <tickback/result.hpp>
@@ -10,20 +9,18 @@
 
 namespace tb::host {
 
-/// Answers GET, on threads of its own.
-class HttpServer {
- public:
-  struct Page {
-    int status = 200;
-    std::string text;
-  };
-  using Handler = std::function<Page(const std::string& path)>;
-
-  [[nodiscard]] static Result<std::unique_ptr<HttpServer>> listen(const Address& address, Handler handler);
-  virtual ~HttpServer() = default;
-
-  [[nodiscard]] virtual const Address& address() const = 0;
+struct Page {
+  int status = 200;
+  std::string text;
 };
+
+using PageSource = std::function<Page(const std::string& path)>;
+
+/// Gives the whole response to a request that begins with `head`.
+using Responder = std::function<std::string(std::string_view head)>;
+
+/// It serves only GET and HEAD.
+[[nodiscard]] Responder responder_for(PageSource pages);
 
 /// Returns the answer's status. Connecting, writing and reading may each take a second.
 [[nodiscard]] Result<int> post_json(const Address& server, const char* path, const std::string& json);

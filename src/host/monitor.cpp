@@ -14,9 +14,7 @@ void Monitor::publish(const Metrics& metrics) {
   if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) published_ = metrics;
 }
 
-HttpServer::Page Monitor::page_at(const std::string& path) {
-  using Page = HttpServer::Page;
-
+Page Monitor::page_at(const std::string& path) {
   if (path == "/healthz") return pulse_.alive() ? Page{200, "ok\n"} : Page{503, "ticks do not advance\n"};
   if (path != "/metrics") return {404, "try /metrics or /healthz\n"};
   std::unique_lock lock(mutex_);

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "host/http.hpp"
+#include "host/http_server.hpp"
 #include "host/metrics.hpp"
 #include "host/pulse.hpp"
 
@@ -20,7 +20,7 @@ class Monitor {
   void publish(const Metrics& metrics);
 
  private:
-  HttpServer::Page page_at(const std::string& path);
+  Page page_at(const std::string& path);
 
   const Pulse& pulse_;
   std::mutex mutex_;

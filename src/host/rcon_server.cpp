@@ -1,34 +1,21 @@
 #include "host/rcon_server.hpp"
 
 #include <algorithm>
-#include <asio/io_context.hpp>
-#include <asio/ip/tcp.hpp>
 #include <asio/post.hpp>
-#include <asio/steady_timer.hpp>
 #include <atomic>
-#include <cstring>
-#include <tickback/udp.hpp>
 
 #include "host/rcon_frames.hpp"
 #include "host/rcon_lock.hpp"
+#include "host/tcp_listener.hpp"
 #include "host/thread.hpp"
-#include "udp/socket_address.hpp"
 
 namespace tb::host {
 namespace {
-
-using asio::ip::tcp;
 
 constexpr std::size_t max_sessions = 32;
 constexpr Duration time_to_log_in = 10s;
 constexpr std::size_t max_unsent_log = std::size_t{256} << 10;  ///< Bytes, for each follower.
 constexpr int max_posted_lines = 4096;
-
-Address address_of(const tcp::endpoint& endpoint) {
-  SocketAddress name{};
-  std::memcpy(&name, endpoint.data(), endpoint.size());
-  return to_address(name);
-}
 
 }  // namespace
 
@@ -56,22 +43,13 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
   Impl(Console& console, LogSink log) : console_(console), log_(std::move(log)) {}
 
   Result<> start(const Address& wanted) {
-    const SocketAddress name = to_socket_address(wanted, wanted.family);
-    tcp::endpoint endpoint;
-    std::memcpy(endpoint.data(), &name, name.size());
-    try {
-      acceptor_ = tcp::acceptor(io_, endpoint);
-      address = address_of(acceptor_.local_endpoint());
-    } catch (const std::system_error& error) {
-      return fail("cannot bind TCP " + to_string(wanted) + " for RCON: " + error.code().message(),
-                  Error::Kind::system);
-    }
-    accept();
-    thread_ = start_thread([this] {
-      io_.run();
-      wind_down();
+    return listener_.open(wanted, "RCON").map([this](const Address& bound) {
+      address = bound;
+      thread_ = start_thread([this] {
+        io_.run();
+        wind_down();
+      });
     });
-    return {};
   }
 
   void stop() {
@@ -122,20 +100,6 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
   Address address;
 
  private:
-  void accept() {
-    acceptor_.async_accept([this](std::error_code error, tcp::socket socket) {
-      if (!acceptor_.is_open()) return;
-      if (!error) {
-        admit(std::move(socket));
-        accept();
-        return;
-      }
-      // As when descriptors have run out, which trying at once would not mend.
-      pause_.expires_after(100ms);
-      pause_.async_wait([this](std::error_code /*error*/) { accept(); });
-    });
-  }
-
   void admit(tcp::socket socket) {
     std::error_code error;
     const tcp::endpoint peer = socket.remote_endpoint(error);
@@ -186,7 +150,7 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
       const Result<std::optional<RconFrame>> request = RconFrame::take(s.received);
       if (!request) return close(session);
       const std::optional<RconFrame>& frame = *request;
-      if (!frame) return acceptor_.is_open() ? read(session) : close(session);
+      if (!frame) return listener_.is_open() ? read(session) : close(session);
       answer(session, *frame);
     }
   }
@@ -263,8 +227,7 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
 
   /// So that `quit` gets its answer, and followers the last lines.
   void wind_down() {
-    std::error_code ignored;
-    acceptor_.close(ignored);
+    listener_.close();
     for (const Session& session : std::vector(sessions_)) advance(session);
     io_.restart();
     io_.run_for(500ms);
@@ -273,8 +236,7 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
   Console& console_;
   LogSink log_;
   asio::io_context io_;
-  tcp::acceptor acceptor_{io_};
-  asio::steady_timer pause_{io_};
+  TcpListener listener_{io_, [this](tcp::socket socket) { admit(std::move(socket)); }};
   std::vector<Session> sessions_;  ///< Oldest first.
   RconLock lock_;
   Time next_warning_at_;

@@ -26,9 +26,9 @@ class OperatedServer(Server):
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    def get(self, path):
+    def get(self, path, headers=()):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(f"http://{self.http_address}{path}", timeout=30) as page:
+        with direct.open(urllib.request.Request(f"http://{self.http_address}{path}", headers=dict(headers)), timeout=30) as page:
             return page.read().decode()
 
     def metric(self, name):
