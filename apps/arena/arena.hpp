@@ -66,6 +66,7 @@ class Arena final : public tb::Game {
   void set_rotation(std::vector<MapFile> rotation) { rotation_.set_maps(std::move(rotation)); }
   /// Blocks while a map is being prepared, so that a run in virtual time can be repeated.
   void wait_for_map() const { rotation_.wait(); }
+  [[nodiscard]] bool is_preparing_a_map() const { return rotation_.is_busy(); }
   /// Physics reach everyone a second from now, and limits hold at once. Returns the names of the settings
   /// that differ from this map's and wait for the next.
   std::vector<std::string> apply(tb::Server& server, const Rules& rules);

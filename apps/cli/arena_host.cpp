@@ -6,16 +6,12 @@
 #include <filesystem>
 
 #include "cli/heap.hpp"
+#include "cli/letter_case.hpp"
 
 namespace cli {
 namespace {
 
 constexpr std::string_view builtin_map_name = "foundry";
-
-std::string in_lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 std::string game_type_of(const arena::Rules& rules) {
   if (rules.mode == arena::Mode::practice) return "practice";
@@ -82,10 +78,11 @@ tb::Result<> ArenaHost::start(const arena::MapFile& map, std::uint64_t seed, Sho
 
 void ArenaHost::tick() {
   bots_.run_frame(host_->tick(), host_->server());
+  const bool was_preparing = arena_->is_preparing_a_map();
   arena_->advance(host_->server());
-  if (!oldest_level_.expired()) return;
-  oldest_level_ = arena_->level();
-  give_back_free_pages();
+  // Reading a map frees much, even if it is refused, and so does leaving one.
+  if ((was_preparing && !arena_->is_preparing_a_map()) || oldest_level_.expired()) give_back_free_pages();
+  if (oldest_level_.expired()) oldest_level_ = arena_->level();
 }
 
 /// Only files that are named as maps, since the error for any other could repeat what is in it.
@@ -98,6 +95,8 @@ tb::Result<arena::MapFile> ArenaHost::find_map(const std::string& name, const st
     if ((extension == ".map" || extension == ".wad") && std::filesystem::is_regular_file(candidate, ignored))
       return arena::MapFile{candidate, level};
   }
+  if (const std::size_t colon = name.rfind(':'); level.empty() && colon != std::string::npos)
+    return find_map(name.substr(0, colon), name.substr(colon + 1));
   return tb::fail(fmt::format("there is no .map or .wad file {}, and the built-in map is {}", tb::quote(path),
                               builtin_map_name));
 }
@@ -114,9 +113,7 @@ tb::Result<> ArenaHost::read_rotation() {
     const std::string word(rest.substr(0, rest.find_first_of(" ,")));
     rest.remove_prefix(std::min(rest.size(), word.size() + 1));
     if (word.empty()) continue;
-    const std::size_t colon = word.rfind(':');
-    const tb::Result<arena::MapFile> file =
-        find_map(word.substr(0, colon), colon == std::string::npos ? "" : word.substr(colon + 1));
+    const tb::Result<arena::MapFile> file = find_map(word, "");
     if (!file) return tb::fail("map_rotation: " + file.error().message);
     rotation.push_back(*file);
   }

@@ -10,6 +10,8 @@ void give_back_large_blocks() {
   // loading a map needs for a moment then stays resident, at a new place in the heap each time.
   constexpr int large_block = 128 * 1024;
   mallopt(M_MMAP_THRESHOLD, large_block);
+  // With fast bins, a thread's last small blocks merge too late for the end of its heap to be given back.
+  mallopt(M_MXFAST, 0);
 #endif
 }
 

@@ -2,8 +2,8 @@
 
 namespace cli {
 
-/// Has the C library map each large block by itself, and give it back when it is freed. Call it before any
-/// thread starts.
+/// Has the C library give large blocks back to the system as they are freed. Call it before any thread
+/// starts.
 void give_back_large_blocks();
 /// Gives back the pages between the small blocks that are still in use. It takes milliseconds.
 void give_back_free_pages();

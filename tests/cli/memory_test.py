@@ -23,23 +23,31 @@ def stacked_floors(count):
 
 
 class Memory(Case):
-    def test_a_large_map_leaves_little_behind(self):
-        server = self.enterContext(Server("--max-players", 8))
-        if kilobytes(server, "VmSize") > SANITIZED_KB:
+    def setUp(self):
+        super().setUp()
+        self.server = self.enterContext(Server("--max-players", 8))
+        if kilobytes(self.server, "VmSize") > SANITIZED_KB:
             self.skipTest("it is built with a sanitizer")
+        self.usual = self.resident_on("foundry")
+
+    def resident_on(self, name, saying="the map is"):
+        self.server.type(f"map {name}")
+        self.server.await_line(saying)
+        return kilobytes(self.server, "RssAnon")
+
+    def await_extra_below(self, most):
+        eventually(lambda: kilobytes(self.server, "RssAnon") - self.usual < most, seconds=20)
+
+    def test_a_large_map_leaves_little_behind(self):
         large = self.write("large.map", stacked_floors(10_000))
-
-        def resident_on(name):
-            server.type(f"map {name}")
-            server.await_line("the map is")
-            return kilobytes(server, "RssAnon")
-
-        usual = resident_on("foundry")
         for _ in range(3):
-            extra = resident_on(large) - usual
-            self.assertGreater(extra, 10_000)
-            resident_on("foundry")
-            eventually(lambda: kilobytes(server, "RssAnon") - usual < extra / 10, seconds=20)
+            self.assertGreater(self.resident_on(large), self.usual + 10_000)
+            self.resident_on("foundry")
+            self.await_extra_below(2000)
+
+    def test_nor_does_one_that_is_refused(self):
+        self.resident_on(self.write("bare.map", stacked_floors(10_000).replace("info_player", "no")), saying="no spawn")
+        self.await_extra_below(2000)
 
 
 if __name__ == "__main__":
