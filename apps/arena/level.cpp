@@ -139,8 +139,11 @@ std::string_view called_in_messages(const MapFile& file) {
 
 tb::Result<std::string> read_map(const MapFile& file) {
   const std::string_view name = called_in_messages(file);
-  tb::Result<std::string> bytes = file.path.empty() ? tb::Result<std::string>(builtin_map())
-                                                    : tb::files::read_bytes(file.path, largest_map_file);
+  std::error_code missing;
+  const bool is_builtin = file.path.empty() || (std::filesystem::path(file.path).filename() == "foundry" &&
+                                                !std::filesystem::is_regular_file(file.path, missing));
+  tb::Result<std::string> bytes = is_builtin ? tb::Result<std::string>(builtin_map())
+                                             : tb::files::read_bytes(file.path, largest_map_file);
   if (!bytes) return bytes;
   if (tb::is_wad(*bytes)) return tb::extract_wad_level(*bytes, file.level, name);
   if (!file.level.empty())

@@ -23,6 +23,15 @@ CLI::Validator between(Command::Range range) {
           ""};
 }
 
+/// CLI11 would read 010 as octal.
+std::string without_leading_zeros(std::string text) {
+  const std::size_t first = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+  while (text.size() > first + 1 && text[first] == '0' &&
+         std::isdigit(static_cast<unsigned char>(text[first + 1])) != 0)
+    text.erase(first, 1);
+  return text;
+}
+
 CLI::Option* dressed(CLI::Option* option, const Command::Flag& flag) {
   return option->type_name(flag.value_name)->required(flag.required);
 }
@@ -80,7 +89,10 @@ void Command::toggle(const std::string& name, const std::string& help, bool& val
 
 template <class Number>
 void Command::number(const Flag& flag, Range range, Number& value) const {
-  dressed(app_->add_option(flag.name, value, flag.help), flag)->check(between(range))->capture_default_str();
+  dressed(app_->add_option(flag.name, value, flag.help), flag)
+      ->transform(without_leading_zeros)
+      ->check(between(range))
+      ->capture_default_str();
 }
 
 template void Command::number(const Flag&, Range, double&) const;

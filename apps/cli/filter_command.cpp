@@ -37,16 +37,18 @@ tb::Result<FilterTarget> target_of(const FilterOptions& options) {
                       *subject};
 }
 
-tb::Result<> list_rules(const FilterOptions& options, Summary& summary) {
+tb::Result<tb::Filters> filters_in(tb::StateFolder folder) {
   tb::Filters filters;
-  const tb::Result<bool> loaded = existing_folder(options.state_dir).and_then([&](tb::StateFolder folder) {
-    return folder.refresh(filters);
-  });
-  if (!loaded) return tb::fail(loaded.error());
+  return folder.refresh(filters).map([&](bool /*changed*/) { return filters; });
+}
+
+tb::Result<> list_rules(const FilterOptions& options, Summary& summary) {
+  const tb::Result<tb::Filters> filters = existing_folder(options.state_dir).and_then(filters_in);
+  if (!filters) return tb::fail(filters.error());
   const tb::WallTime now = tb::wall_now();
   for (const tb::FilterSide side : {tb::FilterSide::clients, tb::FilterSide::servers}) {
     std::vector<std::string> lines;
-    for (const tb::FilterRule& rule : filters.of(side).rules()) {
+    for (const tb::FilterRule& rule : filters->of(side).rules()) {
       if (!rule.expired(now)) lines.push_back(to_string(rule));
     }
     summary.add(side == tb::FilterSide::clients ? "clients" : "servers", lines);
@@ -64,8 +66,13 @@ tb::Result<> add_rule(const FilterOptions& options, tb::FilterRule::Action actio
     if (!until) return tb::fail(until.error());
     rule.until = *until;
   }
+  const tb::Result<tb::Filters> before = filters_in(target->folder);
+  if (!before) return tb::fail(before.error());
   if (tb::Result<> added = target->folder.add_rule(target->side, rule); !added) return added;
   summary.add("added", options.side + ' ' + to_string(rule));
+  const tb::FilterRule* old = before->of(target->side).find(rule.subject);
+  if (old != nullptr && !old->expired(tb::wall_now()))
+    summary.add("replaced", options.side + ' ' + to_string(*old));
   return {};
 }
 

@@ -4,21 +4,34 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 #include <tickback/files.hpp>
 #include <utility>
+
+#include "cli/letter_case.hpp"
 
 namespace cli {
 namespace {
 
-/// A key, a ticket, a filter list, a config or a demo.
+/// After blank lines and comments.
+std::string first_word(const std::string& bytes) {
+  std::istringstream text(tb::files::as_text(bytes, "").value_or(bytes));
+  std::string word;
+  while (text >> word && (word.starts_with('#') || word.starts_with("//"))) std::getline(text, word);
+  return word;
+}
+
+/// One of the files that this program reads.
 bool is_stored_for_good(const std::string& path) {
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return false;
-  if (std::filesystem::path(path).extension() == ".cfg") return true;  // A config need have no heading.
-  std::string start(20, '\0');  // A heading's first word, even as UTF-16 behind its mark.
-  std::ifstream(path).read(start.data(), std::ssize(start));
-  return start.starts_with("TBDEMO") || start.starts_with("tickback ") ||
-         tb::files::as_text(start, path).value_or("").starts_with("tickback ");
+  const std::string extension = in_lower_case(std::filesystem::path(path).extension());
+  for (const std::string_view of_an_input : {".cfg", ".csv", ".map", ".toml", ".wad"}) {
+    if (extension == of_an_input) return true;
+  }
+  std::string start(65536, '\0');
+  start.resize(static_cast<std::size_t>(std::ifstream(path).read(start.data(), std::ssize(start)).gcount()));
+  return start.starts_with("TBDEMO") || in_lower_case(first_word(start)) == "tickback";
 }
 
 }  // namespace
@@ -27,7 +40,9 @@ tb::Result<OutputFile> OutputFile::create(const std::string& path) {
   OutputFile output;
   if (path.empty()) return output;
   if (is_stored_for_good(path))
-    return tb::fail(path + ": it holds a key, a ticket, filters, a config or a demo; give another name");
+    return tb::fail(
+        path +
+        ": it is a kind of file that tickback reads, such as a key, a map or a demo; give another name");
   output.path_ = path;
   output.file_.reset(std::fopen(path.c_str(), "ab"));
   if (!output.file_) return tb::fail(path + ": cannot write: " + std::strerror(errno));

@@ -64,6 +64,8 @@ class TB_API Filter {
   [[nodiscard]] Result<> add(const FilterRule& rule) { return add({&rule, 1}); }
   /// False if no rule has just that subject.
   bool remove(const FilterSubject& subject);
+  /// The rule with just that subject, even if it has expired, or null. It lasts until the filter changes.
+  [[nodiscard]] const FilterRule* find(const FilterSubject& subject) const;
   /// In order of subject, with those that have expired.
   [[nodiscard]] std::span<const FilterRule> rules() const;
 

@@ -28,11 +28,6 @@ std::uint64_t ones_after(int bits) { return bits >= 64 ? 0 : ~std::uint64_t{0} >
 
 bool lets_in(const FilterRule* rule) { return rule == nullptr || rule->action == FilterRule::Action::accept; }
 
-const FilterRule* find_rule(std::span<const FilterRule> rules, const FilterSubject& subject) {
-  const auto found = std::ranges::lower_bound(rules, subject, access::SubjectOrder{}, &FilterRule::subject);
-  return found != rules.end() && found->subject == subject ? &*found : nullptr;
-}
-
 const FilterRule* rule_for(OtherPeers others, std::span<const FilterRule> rules, WallTime now) {
   for (const FilterRule& rule : rules.last(std::min<std::size_t>(rules.size(), 2))) {
     if (rule.subject == FilterSubject{others} && !rule.expired(now)) return &rule;
@@ -94,8 +89,14 @@ Result<> Filter::add(std::span<const FilterRule> rules) {
   return {};
 }
 
+const FilterRule* Filter::find(const FilterSubject& subject) const {
+  const std::span<const FilterRule> all = rules();
+  const auto found = std::ranges::lower_bound(all, subject, access::SubjectOrder{}, &FilterRule::subject);
+  return found != all.end() && found->subject == subject ? &*found : nullptr;
+}
+
 bool Filter::remove(const FilterSubject& subject) {
-  const FilterRule* found = find_rule(rules(), subject);
+  const FilterRule* found = find(subject);
   if (found == nullptr) return false;
   std::vector<FilterRule> rest = table_->rules;
   rest.erase(rest.begin() + (found - rules().data()));
@@ -117,7 +118,7 @@ const FilterRule* Filter::match(const Address& address, WallTime now) const {
 }
 
 const FilterRule* Filter::match(const PublicKey& key, WallTime now) const {
-  const FilterRule* found = find_rule(rules(), key);
+  const FilterRule* found = find(key);
   return found != nullptr && !found->expired(now) ? found : rule_for(OtherPeers::keys, rules(), now);
 }
 

@@ -18,6 +18,14 @@ std::string value_line(const Settings::Description& setting) {
   return setting.name + " = " + (setting.secret ? setting.value : '"' + setting.value + '"');
 }
 
+/// Those of a word processor, in English or German, or of a shell.
+bool is_in_other_quotes(std::string_view value) {
+  constexpr std::string_view high = "\xE2\x80\x9C";
+  constexpr std::string_view low = "\xE2\x80\x9E";
+  return value.starts_with(high) || value.starts_with(low) ||
+         (value.starts_with('\'') && value.ends_with('\''));
+}
+
 std::string help_line(const Console::Command& command) {
   std::string line = command.name + " " + command.arguments;
   line.resize(std::max<std::size_t>(line.size() + 2, 38), ' ');
@@ -58,6 +66,10 @@ Console::Output Console::Impl::help(Arguments arguments) const {
 }
 
 Console::Output Console::Impl::set(const std::string& name, const std::string& value) {
+  if (is_in_other_quotes(value) && settings.describe(name))
+    log_({"the quotes are part of the value; only straight double ones are taken off",
+          {{"name", name}},
+          LogLevel::warning});
   if (const console::Job::Place* place = job->place(); place != nullptr && !settings.describe(name)) {
     const std::string nearest = settings.nearest(name);
     return settings.create(name, value).map([&] {

@@ -69,6 +69,8 @@ Console::Output Console::Impl::dispatch(std::vector<std::string> words) {
     words.insert(words.begin(), words.size() == 1 ? "get" : "set");
   }
   // Habits from other consoles would otherwise pass for part of a text.
+  if (words[0] == "set" && words.size() > 1 && words[1].find('=') != std::string::npos)
+    return fail("usage: set NAME VALUE, with no '='");
   if (words[0] == "set" && words.size() > 3) {
     if (words[2] == "=") return fail("usage: set NAME VALUE, with no '='");
     if (std::ranges::any_of(words,

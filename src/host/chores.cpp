@@ -32,8 +32,11 @@ void Host::Impl::do_chores(Time now) {
   next_chores_at_ = now + chore_period;
   refusals_to_log_ = refusals_logged_per_period;
   follow_wall_clock();
+  const bool had_rules = gate_.has_rules();
   if (const Result<bool> changed = gate_.refresh(); !changed) {
     log({"kept the old filters", {{"error", changed.error().message}}, LogLevel::warning});
+  } else if (had_rules && !gate_.has_rules()) {
+    log({"the filters' file is gone or has no rules, so nobody is kept out", {}, LogLevel::warning});
   } else if (*changed) {
     log({"read the filters again"});
   }
@@ -120,6 +123,19 @@ ServerFacts::Player Host::Impl::describe(const ClientInfo& client) const {
                              is_remote(client) ? std::max(ping_ms, 1) : 0};
   if (config_.game.describe_player) config_.game.describe_player(client.id, player);
   return player;
+}
+
+Admission Host::Impl::admit(const Applicant& applicant) {
+  if (drain_until_) return {"this server is about to stop"};
+  host::Gate::Verdict verdict = gate_.admit(applicant, settings_.registered_only);
+  if (verdict.ignored_ticket && refusals_to_log_ > 0) {
+    --refusals_to_log_;
+    log({"ticket ignored",
+         {{"address", to_string(applicant.address)},
+          {"reason", std::string(to_string(*verdict.ignored_ticket))}},
+         LogLevel::warning});
+  }
+  return std::move(verdict.admission);
 }
 
 void Host::Impl::watch(const ClientInfo& client) {

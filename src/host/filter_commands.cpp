@@ -13,6 +13,10 @@ Result<FilterSide> parse_side(std::string_view word) {
   return fail("the side is clients or servers, not " + quote(word));
 }
 
+bool is_time_of_day(std::string_view word) {
+  return word.find(':') <= 2 && word.find_first_not_of(":0123456789") == std::string_view::npos;
+}
+
 std::string rule_line(FilterSide side, const FilterRule& rule) {
   return (side == FilterSide::clients ? "clients " : "servers ") + to_string(rule) + "\n";
 }
@@ -92,6 +96,9 @@ Console::Output Host::Impl::add_rules(FilterSide side, FilterRule::Action action
     if (!until) return fail(until.error());
     rule.until = *until;
     terms = terms.subspan(1);
+    if (!terms.empty() && is_time_of_day(terms[0]))
+      return fail(quote(terms[0]) +
+                  " would begin the note; a date and time is one word, as in 2031-05-17T09:30:00Z");
   } else if (!terms.empty() && parse_expiry(terms.back(), wall_now())) {
     return fail(quote(terms.back()) + " looks like a time, which goes before the note");
   }
@@ -101,8 +108,11 @@ Console::Output Host::Impl::add_rules(FilterSide side, FilterRule::Action action
   Result<> outcome;
   for (const FilterSubject& subject : subjects) {
     rule.subject = subject;
+    const FilterRule* old = gate_.filters().of(side).find(subject);
+    const std::string replaced =
+        old != nullptr && !old->expired(wall_now()) ? "  in place of: " + to_string(*old) + "\n" : "";
     if (Result<> added = answer_once_saved(gate_.add(side, rule)); !added) outcome = added;
-    lines += rule_line(side, rule);
+    lines += rule_line(side, rule) + replaced;
   }
   remove_rejected();
   if (!gate_.is_saved()) lines += "not saved, since there is no state folder";

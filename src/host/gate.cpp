@@ -56,16 +56,17 @@ std::optional<std::string> Gate::objection(const Address& address, const PublicK
   return std::nullopt;
 }
 
-Admission Gate::admit(const Applicant& applicant, bool registered_only) const {
-  if (std::optional<std::string> why = objection(applicant.address, applicant.key)) return {std::move(why)};
+Gate::Verdict Gate::admit(const Applicant& applicant, bool registered_only) const {
+  if (std::optional<std::string> why = objection(applicant.address, applicant.key)) return {{std::move(why)}};
   const WallTime now = wall_now();
   const auto ticket = check_ticket(applicant.credentials, applicant.key, issuers_, now);
-  if (ticket) return {.account = ticket->account};
-  if (!registered_only || applicant.address.family == Address::Family::local) return {};
+  if (ticket) return {{.account = ticket->account}};
+  if (!registered_only || applicant.address.family == Address::Family::local)
+    return issuers_.empty() || applicant.credentials.empty() ? Verdict{} : Verdict{{}, ticket.error()};
   std::string why =
       "this server admits registered players only, and " + std::string(to_string(ticket.error()));
   if (ticket.error() == TicketFault::expired) why += ": the server's clock says " + to_string(now);
-  return {std::move(why)};
+  return {{std::move(why)}};
 }
 
 }  // namespace tb::host

@@ -18,6 +18,9 @@ class Gate {
   [[nodiscard]] Result<std::optional<SecretKey>> server_key() const;
   [[nodiscard]] bool is_saved() const { return folder_.has_value(); }
   [[nodiscard]] const Filters& filters() const { return filters_; }
+  [[nodiscard]] bool has_rules() const {
+    return !filters_.clients.rules().empty() || !filters_.servers.rules().empty();
+  }
 
   /// Takes over the filters if anyone has changed their file, and returns whether it did.
   [[nodiscard]] Result<bool> refresh();
@@ -34,7 +37,13 @@ class Gate {
 
   /// What to tell a client whom the filters reject.
   [[nodiscard]] std::optional<std::string> objection(const Address& address, const PublicKey& key) const;
-  [[nodiscard]] Admission admit(const Applicant& applicant, bool registered_only) const;
+  struct Verdict {
+    Admission admission;
+    std::optional<TicketFault> ignored_ticket =
+        std::nullopt;  ///< Why one who brought a ticket is only a guest.
+  };
+
+  [[nodiscard]] Verdict admit(const Applicant& applicant, bool registered_only) const;
 
  private:
   std::optional<StateFolder> folder_;

@@ -91,10 +91,7 @@ Result<> Host::Impl::open_match(Game& game, Bytes level) {
   ServerConfig config = server_config();
   config.key = *key;
   config.watch = [this](const ClientInfo& client) { watch(client); };
-  config.admit = [this](const Applicant& applicant) {
-    return drain_until_ ? Admission{"this server is about to stop"}
-                        : gate_.admit(applicant, settings_.registered_only);
-  };
+  config.admit = [this](const Applicant& applicant) { return admit(applicant); };
   seats_.resize(static_cast<std::size_t>(std::max(config.max_clients, 0)));
   started_at_ = monotonic_now();
   Result<Server> server = Server::create(game, config, started_at_, level);

@@ -59,6 +59,7 @@ class Host::Impl {
 
   // In chores.cpp.
   void do_chores(Time now);
+  [[nodiscard]] Admission admit(const Applicant& applicant);
   void watch(const ClientInfo& client);
   void follow_wall_clock();
   void remove_rejected();

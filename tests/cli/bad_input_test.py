@@ -32,6 +32,9 @@ class BadInput(Case):
         self.refused("bot", "127.0.0.1", saying="127.0.0.1")
         self.refused("move", "--start=1,2", saying="--start")
 
+    def test_what_only_looks_bad(self):
+        self.assertEqual(self.summary("lab", "--players", "010", "--duration", "01.0", "--map", "foundry")["players"], 10)
+
     def test_maps(self):
         path = self.write("bad.map", '{\n"classname" "worldspawn"\n{\n( 0 0 0 ) ( 1 0 zero )\n')
         for command in ["map"], ["lab", "--map"], ["serve", "--port", 0, "--map"], ["move", "--map"]:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import unittest
 
@@ -27,6 +28,10 @@ class Configuring(OperatorCase):
         server.rcon("set max_rewind_ms 100")
         self.assertIn("32 ticks a second", server.rcon("status"))
 
+    def test_quotes_that_stay_in_a_value_are_warned_of(self):
+        config = self.write("q.cfg", "set hostname \u201cFriday\u201d\nset motd 'Good day'\nset gravity \"5\"\n")
+        self.assertEqual(re.findall(r"quotes are part.* name=(\w+)", self.serve("--config", config).log), ["hostname", "motd"])
+
     def test_every_flag_is_acknowledged(self):
         values = {
             "--config": ROOT / "deploy/server.cfg", "--bind": "127.0.0.1", "--port": 0, "--max-players": 4, "--bots": 0,
@@ -48,7 +53,7 @@ class Configuring(OperatorCase):
     def test_a_bad_config_stops_the_start_and_names_its_line(self):
         for text, cause in [
             ("set tick_rate 5", "tick_rate must be"), ("exec bad.cfg", "runs itself"), ('set motd "open', "not closed"),
-            ("status", "running server"), ("map nowhere", "there is no"), ("ban 192.0.2.9 spam 7d", "goes before the note"), ("set ticket_issuers 12", "ticket_issuers"),
+            ("set max_players=8", "no '='"), ("status", "running server"), ("map nowhere", "there is no"), ("ban 192.0.2.9 spam 7d", "goes before the note"), ("set ticket_issuers 12", "ticket_issuers"),
         ]:
             result = run("serve", "--port", 0, "--duration", 1, "--config", self.write("bad.cfg", f"# one\n{text}\n"))
             self.assertEqual(result.returncode, 2, result.stderr)
@@ -92,6 +97,20 @@ class Configuring(OperatorCase):
                          flag, address.split(":")[1])
             self.assertEqual(second.returncode, 1)
             self.assertIn("in use", second.stderr)
+
+    def test_idle_visitors_to_the_metrics_neither_pile_up_nor_hold_up_others(self):
+        server = self.serve()
+        host, port = server.http_address.split(":")
+        descriptors = lambda: len(os.listdir(f"/proc/{server.process.pid}/fd"))
+        usual = descriptors()
+        idlers = [self.enterContext(socket.create_connection((host, port), timeout=30)) for _ in range(100)]
+        self.assertIn("tickback_players", server.get("/metrics"))
+        self.assertLessEqual(descriptors(), usual + 32)
+        self.assertEqual(idlers[-1].recv(1), b"")
+
+    def test_a_page_is_served_once_whatever_ranges_are_asked_for(self):
+        page = self.serve().get("/metrics", {"Range": "bytes=0-,0-,0-"})
+        self.assertEqual(page.count("# TYPE tickback_players "), 1)
 
     def test_a_log_that_nobody_reads_does_not_stop_the_ticks(self):
         server = self.serve()
@@ -138,13 +157,26 @@ class Players(OperatorCase):
         second.rcon("kick 0 enough for today")
         self.assert_ends(bot, "kicked: enough for today")
 
+    def test_a_rule_never_goes_in_silence(self):
+        state = "--state-dir", self.folder
+        self.assertNotIn("replaced", self.summary("filter", "reject", "clients", "192.0.2.1", "--note", "spam", *state))
+        self.assertEqual(self.summary("filter", "accept", "clients", "192.0.2.1", *state)["replaced"],
+                         "clients reject 192.0.2.1 # spam")
+        server = self.serve(*state)
+        self.assertIn("in place of: accept 192.0.2.1\n", server.rcon("ban 192.0.2.1 1h"))
+        self.assertIn("one word", server.try_rcon("ban 192.0.2.2 2099-01-05 12:00").stderr)
+        (self.folder / "filters.txt").unlink()
+        server.await_line("warning: .*nobody is kept out")
+
     def test_a_ticket_takes_the_newest_guests_seat(self):
         issuer, key, ticket = (self.folder / name for name in ("issuer.key", "player.key", "player.ticket"))
         trusted = self.summary("keygen", "--issuer", issuer)["public_key"]
         player = self.summary("keygen", key)["public_key"]
         self.summary("ticket", "issue", ticket, "--issuer", issuer, "--player", player, "--account", "ada", "--expires", "1d")
+        self.summary("keygen", other_key := self.folder / "other.key")
         server = self.serve("--max-players", 2, "--set", f"ticket_issuers={trusted}")
-        self.join(server, "--name", "Early")
+        self.join(server, "--name", "Early", "--key", other_key, "--ticket", ticket)
+        self.assertRegex(server.log, "warning: ticket ignored .*another")
         late = self.join(server, "--name", "Late")
         self.assert_ends(self.bot(server), "the server is full")
 
@@ -181,6 +213,11 @@ class Players(OperatorCase):
         self.assertEqual(bot.finish(), 0, bot.log)
         self.assertIn("motd: Welcome\nmotd: all\n", bot.log)
         self.assertEqual(json.loads(bot.output)["corrections"], 0)
+
+    def test_the_console_names_a_level_as_a_rotation_does(self):
+        server = self.serve()
+        server.rcon("map", f"{ROOT}/tests/doom/cases/movement_test.wad:MAP01")
+        server.await_line("the map is MAP01")
 
     def test_names_and_chat_stay_text(self):
         for log_format in "text", "json":

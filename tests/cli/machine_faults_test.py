@@ -49,7 +49,9 @@ class MachineFaults(OperatorCase):
     def test_an_output_never_replaces_what_was_stored(self):
         self.summary("keygen", self.folder / "my.key")
         (self.folder / "my.tbd").write_bytes(DEMO.read_bytes())
-        self.write("bare.cfg", "set gravity 400\n")
+        self.write("BARE.CFG", "set gravity 400\n")
+        self.write("my.toml", "seed = 3\n")
+        self.write("noted", "\n# our bans\nTICKBACK\tFILTERS 1\n")
         for encoding in "utf-8-sig", "utf-16":
             (self.folder / encoding).write_text("tickback filters 1\n", encoding=encoding)
         before = self.contents()
