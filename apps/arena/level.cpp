@@ -122,7 +122,9 @@ tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, con
   tb::Result<Level> level = build_level(rules, std::move(text), called_in_messages(file), navigation);
   if (!level) return tb::fail(level.error());
   if (!level->sectors)
-    level->name = file.path.empty() ? "foundry" : std::filesystem::path(file.path).stem().string();
+    level->name = file.path.empty() || names_builtin_map(file.path)
+                      ? std::string(builtin_map_name)
+                      : std::filesystem::path(file.path).stem().string();
   level->name = plain_map_name(level->name);
   level->file = file;
   if (rules.cull_hidden) level->occluders.emplace(level->map);
@@ -133,15 +135,18 @@ tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, con
 
 }  // namespace
 
+bool names_builtin_map(std::string_view word) {
+  return std::ranges::equal(word, builtin_map_name, {},
+                            [](unsigned char letter) { return std::tolower(letter); });
+}
+
 std::string_view called_in_messages(const MapFile& file) {
   return file.path.empty() ? std::string_view("the built-in map") : file.path;
 }
 
 tb::Result<std::string> read_map(const MapFile& file) {
   const std::string_view name = called_in_messages(file);
-  std::error_code missing;
-  const bool is_builtin = file.path.empty() || (std::filesystem::path(file.path).filename() == "foundry" &&
-                                                !std::filesystem::is_regular_file(file.path, missing));
+  const bool is_builtin = file.path.empty() || names_builtin_map(file.path);
   tb::Result<std::string> bytes = is_builtin ? tb::Result<std::string>(builtin_map())
                                              : tb::files::read_bytes(file.path, largest_map_file);
   if (!bytes) return bytes;

@@ -11,7 +11,19 @@
 namespace cli {
 namespace {
 
-constexpr std::string_view builtin_map_name = "foundry";
+/// Empty for the built-in map. It finds only files that are named as maps, since the error for any other
+/// could repeat what is in it.
+std::optional<std::string> path_of_map(const tb::Console& console, const std::string& name) {
+  if (arena::names_builtin_map(name)) return "";
+  const std::string path = console.locate(name);
+  for (const std::string& candidate : {path, path + ".map", path + ".wad"}) {
+    const std::string extension = in_lower_case(std::filesystem::path(candidate).extension());
+    std::error_code ignored;
+    if ((extension == ".map" || extension == ".wad") && std::filesystem::is_regular_file(candidate, ignored))
+      return candidate;
+  }
+  return std::nullopt;
+}
 
 std::string game_type_of(const arena::Rules& rules) {
   if (rules.mode == arena::Mode::practice) return "practice";
@@ -85,20 +97,15 @@ void ArenaHost::tick() {
   if (oldest_level_.expired()) oldest_level_ = arena_->level();
 }
 
-/// Only files that are named as maps, since the error for any other could repeat what is in it.
 tb::Result<arena::MapFile> ArenaHost::find_map(const std::string& name, const std::string& level) {
-  if (in_lower_case(name) == builtin_map_name) return arena::MapFile{"", level};
-  const std::string path = host_->console().locate(name);
-  for (const std::string& candidate : {path, path + ".map", path + ".wad"}) {
-    const std::string extension = in_lower_case(std::filesystem::path(candidate).extension());
-    std::error_code ignored;
-    if ((extension == ".map" || extension == ".wad") && std::filesystem::is_regular_file(candidate, ignored))
-      return arena::MapFile{candidate, level};
+  const tb::Console& console = host_->console();
+  if (const std::optional<std::string> path = path_of_map(console, name)) return arena::MapFile{*path, level};
+  if (const std::size_t colon = name.rfind(':'); level.empty() && colon != std::string::npos) {
+    if (const std::optional<std::string> path = path_of_map(console, name.substr(0, colon)))
+      return arena::MapFile{*path, name.substr(colon + 1)};
   }
-  if (const std::size_t colon = name.rfind(':'); level.empty() && colon != std::string::npos)
-    return find_map(name.substr(0, colon), name.substr(colon + 1));
-  return tb::fail(fmt::format("there is no .map or .wad file {}, and the built-in map is {}", tb::quote(path),
-                              builtin_map_name));
+  return tb::fail(fmt::format("there is no .map or .wad file {}, and the built-in map is {}",
+                              tb::quote(console.locate(name)), arena::builtin_map_name));
 }
 
 tb::Result<> ArenaHost::change_map(const arena::MapFile& file) {

@@ -41,8 +41,10 @@ tb::Result<MatchSettings> merge_match(const tb::Scenario& scenario, LabOptions& 
       if (!flags_name_a_place && options.match.level.empty()) options.match.level = option.value;
     } else if (option.name == "map" || option.name == "motion") {
       if (flags_name_a_place) continue;
-      (option.name == "map" ? options.match.map : options.motion) =
-          std::filesystem::path(options.scenario).parent_path() / option.value;
+      const std::string path = std::filesystem::path(options.scenario).parent_path() / option.value;
+      if (option.name == "motion") options.motion = path;
+      if (option.name == "map")
+        options.match.map = arena::names_builtin_map(option.value) ? option.value : path;
     } else if (tb::Result<> set = from(place_of(option, options), table.set(option.name, option.value));
                !set) {
       return tb::fail(set.error());

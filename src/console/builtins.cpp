@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "console/console_impl.hpp"
 
@@ -18,11 +19,12 @@ std::string value_line(const Settings::Description& setting) {
   return setting.name + " = " + (setting.secret ? setting.value : '"' + setting.value + '"');
 }
 
-/// Those of a word processor, in English or German, or of a shell.
+/// Those of a word processor, or of a shell.
 bool is_in_other_quotes(std::string_view value) {
-  constexpr std::string_view high = "\xE2\x80\x9C";
-  constexpr std::string_view low = "\xE2\x80\x9E";
-  return value.starts_with(high) || value.starts_with(low) ||
+  // High and low, double and single, and guillemets either way round.
+  constexpr std::array<std::string_view, 6> openers = {"\xE2\x80\x9C", "\xE2\x80\x9E", "\xE2\x80\x98",
+                                                       "\xE2\x80\x9A", "\xC2\xAB",     "\xC2\xBB"};
+  return std::ranges::any_of(openers, [&](std::string_view opener) { return value.starts_with(opener); }) ||
          (value.starts_with('\'') && value.ends_with('\''));
 }
 

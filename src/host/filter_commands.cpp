@@ -17,6 +17,28 @@ bool is_time_of_day(std::string_view word) {
   return word.find(':') <= 2 && word.find_first_not_of(":0123456789") == std::string_view::npos;
 }
 
+/// The `[TIME] [NOTE...]` of a rule. A time that strayed into the note is refused, since the rule would
+/// otherwise end at another time than was meant.
+Result<> read_terms(Console::Arguments terms, FilterRule& rule) {
+  const bool is_timed = !terms.empty() && terms[0].find_first_of("-0123456789") == 0;
+  for (const std::string& word : terms.subspan(is_timed ? 1 : 0))
+    rule.note.append(rule.note.empty() ? "" : " ").append(word);
+
+  if (!is_timed) {
+    const std::string last_word = rule.note.substr(rule.note.rfind(' ') + 1);
+    if (!parse_expiry(last_word, wall_now())) return {};
+    return fail(quote(last_word) + " looks like a time, which goes before the note");
+  }
+  const Result<WallTime> until = parse_expiry(terms[0], wall_now());
+  if (!until) return fail(until.error());
+  rule.until = *until;
+  const bool is_bare_date = terms[0].size() == std::string_view("2031-05-17").size() && terms[0][4] == '-';
+  const std::string first_word = rule.note.substr(0, rule.note.find(' '));
+  if (!is_bare_date || !is_time_of_day(first_word)) return {};
+  return fail(quote(first_word) +
+              " would begin the note; a date and time is one word, as in 2031-05-17T09:30:00Z");
+}
+
 std::string rule_line(FilterSide side, const FilterRule& rule) {
   return (side == FilterSide::clients ? "clients " : "servers ") + to_string(rule) + "\n";
 }
@@ -91,18 +113,7 @@ Result<std::vector<FilterSubject>> Host::Impl::subjects_of(const std::string& wh
 Console::Output Host::Impl::add_rules(FilterSide side, FilterRule::Action action,
                                       std::span<const FilterSubject> subjects, Arguments terms) {
   FilterRule rule{action, {}};
-  if (!terms.empty() && terms[0].find_first_of("-0123456789") == 0) {
-    const Result<WallTime> until = parse_expiry(terms[0], wall_now());
-    if (!until) return fail(until.error());
-    rule.until = *until;
-    terms = terms.subspan(1);
-    if (!terms.empty() && is_time_of_day(terms[0]))
-      return fail(quote(terms[0]) +
-                  " would begin the note; a date and time is one word, as in 2031-05-17T09:30:00Z");
-  } else if (!terms.empty() && parse_expiry(terms.back(), wall_now())) {
-    return fail(quote(terms.back()) + " looks like a time, which goes before the note");
-  }
-  for (const std::string& word : terms) rule.note.append(rule.note.empty() ? "" : " ").append(word);
+  if (const Result<> read = read_terms(terms, rule); !read) return fail(read.error());
 
   std::string lines;
   Result<> outcome;

@@ -64,7 +64,7 @@ Responder responder_for(PageSource pages) {
       });
   return [router](std::string_view head) {
     // No page depends on a header, and `Range` could ask for one thousands of times over.
-    const std::string without_headers = std::string(head.substr(0, head.find("\r\n"))) + "\r\n\r\n";
+    const std::string without_headers = std::string(head.substr(0, head.find_first_of("\r\n"))) + "\r\n\r\n";
     TextStream stream(without_headers);
     bool is_closed = false;
     router->process_request(stream, true, is_closed, nullptr);

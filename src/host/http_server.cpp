@@ -16,6 +16,16 @@ constexpr std::size_t max_visits = 32;
 constexpr std::size_t max_head_size = 16384;
 constexpr Duration time_for_a_visit = 2s;
 
+using HeadBuffer = decltype(asio::dynamic_buffer(std::declval<std::string&>()));
+using HeadIterator = asio::buffers_iterator<HeadBuffer::const_buffers_type>;
+
+/// Lines may end in a bare line feed, as from `nc`.
+std::pair<HeadIterator, bool> end_of_head(HeadIterator begin, HeadIterator end) {
+  for (const std::string_view blank_line : {"\n\r\n", "\n\n"})
+    if (std::search(begin, end, blank_line.begin(), blank_line.end()) != end) return {end, true};
+  return {end - std::min<std::ptrdiff_t>(end - begin, 2), false};
+}
+
 class PageServer final : public HttpServer {
  public:
   explicit PageServer(PageSource pages) : respond_(responder_for(std::move(pages))) {}
@@ -51,7 +61,7 @@ class PageServer final : public HttpServer {
     visits_.push_back(visit);
     visit->deadline.async_wait([this, visit](std::error_code /*cancelled*/) { close(visit); });
     asio::async_read_until(
-        visit->socket, asio::dynamic_buffer(visit->head, max_head_size), "\r\n\r\n",
+        visit->socket, asio::dynamic_buffer(visit->head, max_head_size), &end_of_head,
         [this, visit](std::error_code error, std::size_t /*size*/) { error ? close(visit) : answer(visit); });
   }
 
@@ -63,6 +73,8 @@ class PageServer final : public HttpServer {
 
   void close(const std::shared_ptr<Visit>& visit) {
     std::error_code ignored;
+    // Closing alone, with bytes unread, resets the connection, and the visitor can lose the page.
+    visit->socket.shutdown(tcp::socket::shutdown_both, ignored);
     visit->socket.close(ignored);
     visit->deadline.cancel();
     std::erase(visits_, visit);

@@ -2,6 +2,7 @@
 
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
+#include <asio/ip/v6_only.hpp>
 #include <asio/steady_timer.hpp>
 #include <cstring>
 #include <functional>
@@ -31,7 +32,13 @@ class TcpListener {
     tcp::endpoint endpoint;
     std::memcpy(endpoint.data(), &name, name.size());
     try {
-      acceptor_ = tcp::acceptor(acceptor_.get_executor(), endpoint);
+      tcp::acceptor opened(acceptor_.get_executor(), endpoint.protocol());
+      opened.set_option(tcp::acceptor::reuse_address(true));
+      // As for the game's port, `::` takes IPv4 too, whatever the system's default.
+      if (endpoint.address().is_v6()) opened.set_option(asio::ip::v6_only(false));
+      opened.bind(endpoint);
+      opened.listen();
+      acceptor_ = std::move(opened);
       accept();
       return address_of(acceptor_.local_endpoint());
     } catch (const std::system_error& error) {

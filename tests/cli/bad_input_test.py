@@ -33,13 +33,15 @@ class BadInput(Case):
         self.refused("move", "--start=1,2", saying="--start")
 
     def test_what_only_looks_bad(self):
-        self.assertEqual(self.summary("lab", "--players", "010", "--duration", "01.0", "--map", "foundry")["players"], 10)
+        self.assertEqual(self.summary("lab", "--players", "010", "--duration", "01.0", "--map", "Foundry")["players"], 10)
+        self.summary("lab", self.write("built-in.toml", '[match]\nmap = "foundry"\n'), "--duration", 1)
 
     def test_maps(self):
         path = self.write("bad.map", '{\n"classname" "worldspawn"\n{\n( 0 0 0 ) ( 1 0 zero )\n')
         for command in ["map"], ["lab", "--map"], ["serve", "--port", 0, "--map"], ["move", "--map"]:
             self.refused(*command, path, saying=r"bad\.map:4: .*zero")
         self.refused("map", self.folder / "missing.map", saying=r"missing\.map")
+        self.refused("lab", "--map", self.folder / "foundry", saying="foundry")
         self.refused("lab", "--map", self.write("bare.map", '{\n"classname" "worldspawn"\n}\n'), saying=r"bare\.map:1: .*spawn")
 
     def test_an_output_never_costs_a_file(self):

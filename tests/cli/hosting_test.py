@@ -29,8 +29,9 @@ class Configuring(OperatorCase):
         self.assertIn("32 ticks a second", server.rcon("status"))
 
     def test_quotes_that_stay_in_a_value_are_warned_of(self):
-        config = self.write("q.cfg", "set hostname \u201cFriday\u201d\nset motd 'Good day'\nset gravity \"5\"\n")
-        self.assertEqual(re.findall(r"quotes are part.* name=(\w+)", self.serve("--config", config).log), ["hostname", "motd"])
+        config = self.write("q.cfg", "set hostname \u201cFriday\u201d\nset motd 'Good day'\nset gravity \"5\"\n"
+                                     "set hostname \u2018Friday\u2019\nset motd \u00abSalut\u00bb\n")
+        self.assertEqual(re.findall(r"quotes are part.* name=(\w+)", self.serve("--config", config).log), ["hostname", "motd"] * 2)
 
     def test_every_flag_is_acknowledged(self):
         values = {
@@ -53,7 +54,9 @@ class Configuring(OperatorCase):
     def test_a_bad_config_stops_the_start_and_names_its_line(self):
         for text, cause in [
             ("set tick_rate 5", "tick_rate must be"), ("exec bad.cfg", "runs itself"), ('set motd "open', "not closed"),
-            ("set max_players=8", "no '='"), ("status", "running server"), ("map nowhere", "there is no"), ("ban 192.0.2.9 spam 7d", "goes before the note"), ("set ticket_issuers 12", "ticket_issuers"),
+            ("set max_players=8", "no '='"), ("status", "running server"), ("set ticket_issuers 12", "ticket_issuers"),
+            ("map nowhere", "there is no"), ("map no:where", "there is no .*no:where"),
+            ("ban 192.0.2.9 spam 7d", "goes before the note"), ("ban 192.0.2.9 spam once again 7d", "goes before the note"),
         ]:
             result = run("serve", "--port", 0, "--duration", 1, "--config", self.write("bad.cfg", f"# one\n{text}\n"))
             self.assertEqual(result.returncode, 2, result.stderr)
@@ -107,6 +110,13 @@ class Configuring(OperatorCase):
         self.assertIn("tickback_players", server.get("/metrics"))
         self.assertLessEqual(descriptors(), usual + 32)
         self.assertEqual(idlers[-1].recv(1), b"")
+
+    def test_a_page_arrives_whole_after_a_request_typed_by_hand(self):
+        host, port = self.serve().http_address.split(":")
+        for request in b"GET /metrics HTTP/1.0\n\n", b"GET /metrics HTTP/1.0\r\n\r\n" + b"unread" * 1000:
+            with socket.create_connection((host, port), timeout=30) as link, link.makefile("rb") as answer:
+                link.sendall(request)
+                self.assertIn(b"tickback_players", answer.read())
 
     def test_a_page_is_served_once_whatever_ranges_are_asked_for(self):
         page = self.serve().get("/metrics", {"Range": "bytes=0-,0-,0-"})
@@ -164,7 +174,8 @@ class Players(OperatorCase):
                          "clients reject 192.0.2.1 # spam")
         server = self.serve(*state)
         self.assertIn("in place of: accept 192.0.2.1\n", server.rcon("ban 192.0.2.1 1h"))
-        self.assertIn("one word", server.try_rcon("ban 192.0.2.2 2099-01-05 12:00").stderr)
+        self.assertIn("one word", server.try_rcon("ban 192.0.2.2 2099-01-05 12:00 for spam").stderr)
+        self.assertIn("12:00", server.rcon("ban 192.0.2.3 7d 12:00"))
         (self.folder / "filters.txt").unlink()
         server.await_line("warning: .*nobody is kept out")
 
