@@ -6,7 +6,7 @@
 
 namespace tb::fuzz {
 
-inline constexpr std::string_view record_mark = "\xF5~\xA7|";
+constexpr std::string_view record_mark = "\xF5~\xA7|";
 inline constexpr std::size_t most_records = 400;
 
 /// Leaves out the empty ones.

@@ -76,7 +76,7 @@ struct MapFile {
   friend bool operator==(const MapFile&, const MapFile&) = default;
 };
 
-inline constexpr std::string_view builtin_map_name = "foundry";
+constexpr std::string_view builtin_map_name = "foundry";
 /// Only the bare word does, so a file of that name is `./foundry`.
 [[nodiscard]] bool names_builtin_map(std::string_view word);
 [[nodiscard]] std::string_view called_in_messages(const MapFile& file);

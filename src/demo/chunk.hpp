@@ -11,7 +11,7 @@ namespace tb::demo {
 
 inline constexpr std::uint8_t format_version = 1;
 /// A file begins with this, and its version in one byte.
-inline constexpr std::string_view magic = "TBDEMO\n";
+constexpr std::string_view magic = "TBDEMO\n";
 inline constexpr std::size_t preamble_size = magic.size() + 1;
 /// Four years at the highest rate. No sum of a few such times overflows.
 inline constexpr std::int64_t last_tick = std::int64_t{1} << 35;

@@ -10,7 +10,7 @@
 namespace tb::query {
 
 /// Starts every datagram of the query and master protocols.
-inline constexpr std::string_view marker = "\xFF\xFF\xFF\xFF";
+constexpr std::string_view marker = "\xFF\xFF\xFF\xFF";
 /// What follows the marker must fit in this.
 inline constexpr std::size_t max_message_size = max_datagram_size - marker.size();
 
