@@ -30,6 +30,12 @@ tb::Result<tb::Scenario> read_scenario(const std::string& path) {
   });
 }
 
+/// A scenario's files are beside it.
+std::string locate(const tb::Scenario::Option& file, const LabOptions& options) {
+  if (file.name == "map" && arena::names_builtin_map(file.value)) return file.value;
+  return std::filesystem::path(options.scenario).parent_path() / file.value;
+}
+
 /// Fills in the files that no flag named, and returns the settings.
 tb::Result<MatchSettings> merge_match(const tb::Scenario& scenario, LabOptions& options) {
   MatchSettings settings;
@@ -41,10 +47,7 @@ tb::Result<MatchSettings> merge_match(const tb::Scenario& scenario, LabOptions& 
       if (!flags_name_a_place && options.match.level.empty()) options.match.level = option.value;
     } else if (option.name == "map" || option.name == "motion") {
       if (flags_name_a_place) continue;
-      const std::string path = std::filesystem::path(options.scenario).parent_path() / option.value;
-      if (option.name == "motion") options.motion = path;
-      if (option.name == "map")
-        options.match.map = arena::names_builtin_map(option.value) ? option.value : path;
+      (option.name == "map" ? options.match.map : options.motion) = locate(option, options);
     } else if (tb::Result<> set = from(place_of(option, options), table.set(option.name, option.value));
                !set) {
       return tb::fail(set.error());
