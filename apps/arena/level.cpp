@@ -122,9 +122,8 @@ tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, con
   tb::Result<Level> level = build_level(rules, std::move(text), called_in_messages(file), navigation);
   if (!level) return tb::fail(level.error());
   if (!level->sectors)
-    level->name = file.path.empty() || names_builtin_map(file.path)
-                      ? std::string(builtin_map_name)
-                      : std::filesystem::path(file.path).stem().string();
+    level->name =
+        file.is_builtin() ? std::string(builtin_map_name) : std::filesystem::path(file.path).stem().string();
   level->name = plain_map_name(level->name);
   level->file = file;
   if (rules.cull_hidden) level->occluders.emplace(level->map);
@@ -133,23 +132,37 @@ tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, con
   });
 }
 
+/// What is often taken for a map, going by its first bytes. Empty for anything else.
+std::string_view lookalike_of_a_map(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  for (const std::string_view mark : {"\x1D\0\0\0"sv, "\x1E\0\0\0"sv, "BSP2"sv, "IBSP"sv, "VBSP"sv})
+    if (bytes.starts_with(mark)) return "a compiled BSP; give the .map that it was made from";
+  if (bytes.starts_with("WAD2") || bytes.starts_with("WAD3")) return "a WAD of textures, which has no levels";
+  if (bytes.starts_with("PK\3\4") || bytes.starts_with("PACK"))
+    return "an archive; unpack its .map or Doom WAD";
+  return {};
+}
+
 }  // namespace
 
-bool names_builtin_map(std::string_view word) {
-  return std::ranges::equal(word, builtin_map_name, {},
-                            [](unsigned char letter) { return std::tolower(letter); });
+bool MapFile::is_builtin() const {
+  return path.empty() || std::ranges::equal(path, builtin_map_name, {},
+                                            [](unsigned char letter) { return std::tolower(letter); });
 }
 
 std::string_view called_in_messages(const MapFile& file) {
-  return file.path.empty() ? std::string_view("the built-in map") : file.path;
+  return file.is_builtin() ? std::string_view("the built-in map") : file.path;
 }
 
 tb::Result<std::string> read_map(const MapFile& file) {
   const std::string_view name = called_in_messages(file);
-  const bool is_builtin = file.path.empty() || names_builtin_map(file.path);
-  tb::Result<std::string> bytes = is_builtin ? tb::Result<std::string>(builtin_map())
-                                             : tb::files::read_bytes(file.path, largest_map_file);
+  tb::Result<std::string> bytes = file.is_builtin() ? tb::Result<std::string>(builtin_map())
+                                                    : tb::files::read_bytes(file.path, largest_map_file);
+  if (!bytes && file.path.find(".wad:") != std::string::npos)
+    return tb::fail(bytes.error().message + "; a WAD's level is chosen by --level", bytes.error().kind);
   if (!bytes) return bytes;
+  if (const std::string_view what = lookalike_of_a_map(*bytes); !what.empty())
+    return tb::fail(std::string(name) + ": this is " + std::string(what));
   if (tb::is_wad(*bytes)) return tb::extract_wad_level(*bytes, file.level, name);
   if (!file.level.empty())
     return tb::fail(std::string(name) + ": a level was named, as by --level, but only a WAD has levels");
@@ -163,8 +176,9 @@ tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view 
 }
 
 bool Level::is_from(const MapFile& other) const {
-  const bool is_same_file = std::filesystem::path(other.path).lexically_normal() ==
-                            std::filesystem::path(file.path).lexically_normal();
+  const bool is_same_file =
+      (other.is_builtin() && file.is_builtin()) || std::filesystem::path(other.path).lexically_normal() ==
+                                                       std::filesystem::path(file.path).lexically_normal();
   const auto upper = [](unsigned char letter) { return std::toupper(letter); };
   return is_same_file &&
          (other.level == file.level || std::ranges::equal(other.level, name, {}, upper, upper));

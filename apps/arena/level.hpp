@@ -69,16 +69,16 @@ struct Rules {
 
 enum class Navigation : std::uint8_t { without, with };
 
-/// A `.map` file, or a WAD and perhaps one of its levels. No file means the built-in map.
+/// A `.map` file, a WAD and perhaps one of its levels, or the built-in map.
 struct MapFile {
   std::string path = {}, level = {};
 
+  /// No path, or the bare word `foundry`. A file of that name is `./foundry`.
+  [[nodiscard]] bool is_builtin() const;
   friend bool operator==(const MapFile&, const MapFile&) = default;
 };
 
 constexpr std::string_view builtin_map_name = "foundry";
-/// Only the bare word does, so a file of that name is `./foundry`.
-[[nodiscard]] bool names_builtin_map(std::string_view word);
 [[nodiscard]] std::string_view called_in_messages(const MapFile& file);
 /// The text of a `.map`, or a WAD of one level.
 [[nodiscard]] tb::Result<std::string> read_map(const MapFile& file);

@@ -89,7 +89,7 @@ void Arena::receive(Rotation::Outcome outcome) {
 }
 
 tb::Result<> Arena::change_map(const MapFile& file) {
-  if (std::error_code error; !file.path.empty() && !std::filesystem::is_regular_file(file.path, error))
+  if (std::error_code error; !file.is_builtin() && !std::filesystem::is_regular_file(file.path, error))
     return tb::fail(plain_text(file.path) + ": " + (error ? error.message() : "not a file"));
   if (rotation_.is_busy()) return tb::fail("another map is being prepared; try again in a moment");
   next_level_.reset();

@@ -11,10 +11,9 @@
 namespace cli {
 namespace {
 
-/// Empty for the built-in map. It finds only files that are named as maps, since the error for any other
-/// could repeat what is in it.
+/// Only files that are named as maps, since the error for any other could repeat what is in it.
 std::optional<std::string> path_of_map(const tb::Console& console, const std::string& name) {
-  if (arena::names_builtin_map(name)) return "";
+  if (!name.empty() && arena::MapFile{name}.is_builtin()) return name;
   const std::string path = console.locate(name);
   for (const std::string& candidate : {path, path + ".map", path + ".wad"}) {
     const std::string extension = in_lower_case(std::filesystem::path(candidate).extension());
@@ -93,8 +92,10 @@ void ArenaHost::tick() {
   const bool was_preparing = arena_->is_preparing_a_map();
   arena_->advance(host_->server());
   // Reading a map frees much, even if it is refused, and so does leaving one.
-  if ((was_preparing && !arena_->is_preparing_a_map()) || oldest_level_.expired()) give_back_free_pages();
-  if (oldest_level_.expired()) oldest_level_ = arena_->level();
+  const bool has_read_a_map = was_preparing && !arena_->is_preparing_a_map();
+  const bool has_left_a_map = oldest_level_.expired();
+  if (has_read_a_map || has_left_a_map) give_back_free_pages();
+  if (has_left_a_map) oldest_level_ = arena_->level();
 }
 
 tb::Result<arena::MapFile> ArenaHost::find_map(const std::string& name, const std::string& level) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include <tickback/files.hpp>
+#include "cli/letter_case.hpp"
 #include "cli/match.hpp"
 #include "cli/output_file.hpp"
 #include "cli/summary.hpp"
@@ -24,6 +25,9 @@ std::string place_of(const tb::Scenario::Option& option, const LabOptions& optio
 }
 
 tb::Result<tb::Scenario> read_scenario(const std::string& path) {
+  const std::string extension = in_lower_case(std::filesystem::path(path).extension());
+  if (extension == ".map" || extension == ".wad")
+    return tb::fail(path + ": this is no scenario; give a map with --map");
   if (path.empty()) return tb::Scenario{};
   return tb::files::read_text(path, max_scenario_size).and_then([&](const std::string& text) {
     return tb::parse_scenario(text, path);
@@ -32,7 +36,7 @@ tb::Result<tb::Scenario> read_scenario(const std::string& path) {
 
 /// A scenario's files are beside it.
 std::string locate(const tb::Scenario::Option& file, const LabOptions& options) {
-  if (file.name == "map" && arena::names_builtin_map(file.value)) return file.value;
+  if (file.name == "map" && arena::MapFile{file.value}.is_builtin()) return file.value;
   return std::filesystem::path(options.scenario).parent_path() / file.value;
 }
 

@@ -32,7 +32,8 @@ Result<> read_terms(Console::Arguments terms, FilterRule& rule) {
   const Result<WallTime> until = parse_expiry(terms[0], wall_now());
   if (!until) return fail(until.error());
   rule.until = *until;
-  const bool is_bare_date = terms[0].size() == std::string_view("2031-05-17").size() && terms[0][4] == '-';
+  const bool is_bare_date =
+      terms[0].find('-') != std::string::npos && terms[0].find(':') == std::string::npos;
   const std::string first_word = rule.note.substr(0, rule.note.find(' '));
   if (!is_bare_date || !is_time_of_day(first_word)) return {};
   return fail(quote(first_word) +

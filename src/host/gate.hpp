@@ -37,10 +37,11 @@ class Gate {
 
   /// What to tell a client whom the filters reject.
   [[nodiscard]] std::optional<std::string> objection(const Address& address, const PublicKey& key) const;
+
   struct Verdict {
     Admission admission;
-    std::optional<TicketFault> ignored_ticket =
-        std::nullopt;  ///< Why one who brought a ticket is only a guest.
+    /// Why one who brought a ticket is only a guest.
+    std::optional<TicketFault> ignored_ticket = std::nullopt;
   };
 
   [[nodiscard]] Verdict admit(const Applicant& applicant, bool registered_only) const;

@@ -84,6 +84,7 @@ TEST(MatchRules, TheFragLimitStartsAnIntermissionInWhichPlayersMoveAndTalk) {
 
   duel.host(6s);
   EXPECT_EQ(duel.judge.map_name(), "foundry");
+  EXPECT_TRUE(duel.judge.level()->is_from({"Foundry"}));
   EXPECT_FALSE(board.match().intermission);
   EXPECT_EQ(board.ranking().size(), 2U);
   EXPECT_EQ(board.ranking()[0].frags, 0);

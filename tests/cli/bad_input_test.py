@@ -36,6 +36,12 @@ class BadInput(Case):
         self.assertEqual(self.summary("lab", "--players", "010", "--duration", "01.0", "--map", "Foundry")["players"], 10)
         self.summary("lab", self.write("built-in.toml", '[match]\nmap = "foundry"\n'), "--duration", 1)
 
+    def test_what_is_often_taken_for_a_map(self):
+        for start, what in ("\x1d\0\0\0", "compiled BSP"), ("IBSP", "compiled BSP"), ("WAD2", "textures"), ("PK\3\4", "archive"):
+            self.refused("map", self.write("other", start + "\0" * 20), saying=what)
+        self.refused("lab", self.write("a.map", "{}"), saying="with --map")
+        self.refused("lab", "--map", self.folder / "a.wad:MAP02", saying="--level")
+
     def test_maps(self):
         path = self.write("bad.map", '{\n"classname" "worldspawn"\n{\n( 0 0 0 ) ( 1 0 zero )\n')
         for command in ["map"], ["lab", "--map"], ["serve", "--port", 0, "--map"], ["move", "--map"]:
