@@ -108,7 +108,8 @@ class Configuring(OperatorCase):
         usual = descriptors()
         idlers = [self.enterContext(socket.create_connection((host, port), timeout=30)) for _ in range(100)]
         self.assertIn("tickback_players", server.get("/metrics"))
-        self.assertLessEqual(descriptors(), usual + 32)
+        # 32, and a few that are open for a moment, such as a newcomer's before the oldest is closed.
+        self.assertLessEqual(descriptors(), usual + 36)
         self.assertEqual(idlers[-1].recv(1), b"")
 
     def test_a_page_arrives_whole_after_a_request_typed_by_hand(self):
