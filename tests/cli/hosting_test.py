@@ -7,9 +7,15 @@ import signal
 import socket
 import subprocess
 import unittest
+from pathlib import Path
 
 from operator_support import AWKWARD_NAME, PASSWORD, OperatorCase
 from support import ROOT, Process, Server, eventually, run
+
+
+def sockets_of(server):
+    """Other descriptors come and go, such as a sanitizer's pipes."""
+    return sum(descriptor.is_socket() for descriptor in Path(f"/proc/{server.process.pid}/fd").iterdir())
 
 
 class Configuring(OperatorCase):
@@ -104,12 +110,10 @@ class Configuring(OperatorCase):
     def test_idle_visitors_to_the_metrics_neither_pile_up_nor_hold_up_others(self):
         server = self.serve()
         host, port = server.http_address.split(":")
-        descriptors = lambda: len(os.listdir(f"/proc/{server.process.pid}/fd"))
-        usual = descriptors()
+        usual = sockets_of(server)
         idlers = [self.enterContext(socket.create_connection((host, port), timeout=30)) for _ in range(100)]
         self.assertIn("tickback_players", server.get("/metrics"))
-        # 32, and a few that are open for a moment, such as a newcomer's before the oldest is closed.
-        self.assertLessEqual(descriptors(), usual + 36)
+        self.assertLessEqual(sockets_of(server), usual + 32)
         self.assertEqual(idlers[-1].recv(1), b"")
 
     def test_a_page_arrives_whole_after_a_request_typed_by_hand(self):
