@@ -12,7 +12,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS maps/foundry.map)
 configure_file(builtin_map.cpp.in builtin_map.cpp @ONLY)
 
 add_library(arena STATIC
-  assets.cpp bot.cpp combat.cpp errand.cpp gait.cpp inspector.cpp item_kinds.cpp items.cpp level.cpp match.cpp
+  assets.cpp bot.cpp combat.cpp errand.cpp gait.cpp inspector.cpp item_kinds.cpp items.cpp level.cpp map_file.cpp match.cpp
   messages.cpp recorded_targets.cpp referee.cpp remote_error.cpp requests.cpp resources.cpp roster.cpp
   rotation.cpp rules.cpp scoreboard.cpp screen.cpp shot_records.cpp state.cpp step.cpp supplies.cpp trial.cpp
   weapons.cpp welfare.cpp killcam.cpp post_mortem.cpp recording.cpp

@@ -3,9 +3,7 @@
 #include <zstd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
-#include <tickback/files.hpp>
 
 #include "arena/messages.hpp"
 #include "arena/nav_graph.hpp"
@@ -18,7 +16,6 @@ namespace arena {
 namespace {
 
 constexpr std::string_view heading = "tickback arena level 2\n";
-constexpr std::size_t largest_map_file = std::size_t{256} << 20;
 constexpr int compression_level = 9;
 
 tb::Result<tb::WadLevel> parse_either_format(std::string_view bytes, std::string_view name) {
@@ -132,42 +129,7 @@ tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, con
   });
 }
 
-/// What is often taken for a map, going by its first bytes. Empty for anything else.
-std::string_view lookalike_of_a_map(std::string_view bytes) {
-  using namespace std::string_view_literals;
-  for (const std::string_view mark : {"\x1D\0\0\0"sv, "\x1E\0\0\0"sv, "BSP2"sv, "IBSP"sv, "VBSP"sv})
-    if (bytes.starts_with(mark)) return "a compiled BSP; give the .map that it was made from";
-  if (bytes.starts_with("WAD2") || bytes.starts_with("WAD3")) return "a WAD of textures, which has no levels";
-  if (bytes.starts_with("PK\3\4") || bytes.starts_with("PACK"))
-    return "an archive; unpack its .map or Doom WAD";
-  return {};
-}
-
 }  // namespace
-
-bool MapFile::is_builtin() const {
-  return path.empty() || std::ranges::equal(path, builtin_map_name, {},
-                                            [](unsigned char letter) { return std::tolower(letter); });
-}
-
-std::string_view called_in_messages(const MapFile& file) {
-  return file.is_builtin() ? std::string_view("the built-in map") : file.path;
-}
-
-tb::Result<std::string> read_map(const MapFile& file) {
-  const std::string_view name = called_in_messages(file);
-  tb::Result<std::string> bytes = file.is_builtin() ? tb::Result<std::string>(builtin_map())
-                                                    : tb::files::read_bytes(file.path, largest_map_file);
-  if (!bytes && file.path.find(".wad:") != std::string::npos)
-    return tb::fail(bytes.error().message + "; a WAD's level is chosen by --level", bytes.error().kind);
-  if (!bytes) return bytes;
-  if (const std::string_view what = lookalike_of_a_map(*bytes); !what.empty())
-    return tb::fail(std::string(name) + ": this is " + std::string(what));
-  if (tb::is_wad(*bytes)) return tb::extract_wad_level(*bytes, file.level, name);
-  if (!file.level.empty())
-    return tb::fail(std::string(name) + ": a level was named, as by --level, but only a WAD has levels");
-  return tb::files::as_text(std::move(*bytes), name);
-}
 
 tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view name) {
   tb::Result<tb::WadLevel> parsed = parse_either_format(bytes, name);
@@ -179,9 +141,7 @@ bool Level::is_from(const MapFile& other) const {
   const bool is_same_file =
       (other.is_builtin() && file.is_builtin()) || std::filesystem::path(other.path).lexically_normal() ==
                                                        std::filesystem::path(file.path).lexically_normal();
-  const auto upper = [](unsigned char letter) { return std::toupper(letter); };
-  return is_same_file &&
-         (other.level == file.level || std::ranges::equal(other.level, name, {}, upper, upper));
+  return is_same_file && (other.level == file.level || are_same_name(other.level, name));
 }
 
 tb::Result<std::vector<std::uint8_t>> pack_level(Rules rules, std::string_view map_text,

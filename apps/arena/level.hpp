@@ -11,6 +11,7 @@
 #include <tickback/wad.hpp>
 
 #include "arena/items.hpp"
+#include "arena/map_file.hpp"
 
 namespace arena {
 
@@ -57,9 +58,6 @@ struct Rules {
 /// The names of the settings in which two sets of rules differ.
 [[nodiscard]] std::vector<std::string> differences(const Rules& one, const Rules& other);
 
-/// The text of the map that is built in.
-[[nodiscard]] std::string_view builtin_map();
-
 /// Reads the text of a `.map`, or the first level of a WAD. Only the latter has sectors.
 [[nodiscard]] tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view name);
 
@@ -68,20 +66,6 @@ struct Rules {
                                                                std::string_view map_name);
 
 enum class Navigation : std::uint8_t { without, with };
-
-/// A `.map` file, a WAD and perhaps one of its levels, or the built-in map.
-struct MapFile {
-  std::string path = {}, level = {};
-
-  /// No path, or the bare word `foundry`. A file of that name is `./foundry`.
-  [[nodiscard]] bool is_builtin() const;
-  friend bool operator==(const MapFile&, const MapFile&) = default;
-};
-
-constexpr std::string_view builtin_map_name = "foundry";
-[[nodiscard]] std::string_view called_in_messages(const MapFile& file);
-/// The text of a `.map`, or a WAD of one level.
-[[nodiscard]] tb::Result<std::string> read_map(const MapFile& file);
 
 struct Level {
   std::string name;  ///< Such as "foundry" or "MAP01".

@@ -5,20 +5,19 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/file_names.hpp"
 #include "cli/heap.hpp"
-#include "cli/letter_case.hpp"
 
 namespace cli {
 namespace {
 
 /// Only files that are named as maps, since the error for any other could repeat what is in it.
 std::optional<std::string> path_of_map(const tb::Console& console, const std::string& name) {
-  if (!name.empty() && arena::MapFile{name}.is_builtin()) return name;
+  if (arena::are_same_name(name, arena::builtin_map_name)) return name;
   const std::string path = console.locate(name);
   for (const std::string& candidate : {path, path + ".map", path + ".wad"}) {
-    const std::string extension = in_lower_case(std::filesystem::path(candidate).extension());
     std::error_code ignored;
-    if ((extension == ".map" || extension == ".wad") && std::filesystem::is_regular_file(candidate, ignored))
+    if (is_named_as_a_map(candidate) && std::filesystem::is_regular_file(candidate, ignored))
       return candidate;
   }
   return std::nullopt;

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include <tickback/files.hpp>
-#include "cli/letter_case.hpp"
+#include "cli/file_names.hpp"
 #include "cli/match.hpp"
 #include "cli/output_file.hpp"
 #include "cli/summary.hpp"
@@ -25,9 +25,7 @@ std::string place_of(const tb::Scenario::Option& option, const LabOptions& optio
 }
 
 tb::Result<tb::Scenario> read_scenario(const std::string& path) {
-  const std::string extension = in_lower_case(std::filesystem::path(path).extension());
-  if (extension == ".map" || extension == ".wad")
-    return tb::fail(path + ": this is no scenario; give a map with --map");
+  if (is_named_as_a_map(path)) return tb::fail(path + ": this is no scenario; give a map with --map");
   if (path.empty()) return tb::Scenario{};
   return tb::files::read_text(path, max_scenario_size).and_then([&](const std::string& text) {
     return tb::parse_scenario(text, path);

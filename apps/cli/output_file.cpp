@@ -8,7 +8,7 @@
 #include <tickback/files.hpp>
 #include <utility>
 
-#include "cli/letter_case.hpp"
+#include "cli/file_names.hpp"
 
 namespace cli {
 namespace {
@@ -25,7 +25,7 @@ std::string first_word(const std::string& bytes) {
 bool is_stored_for_good(const std::string& path) {
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return false;
-  const std::string extension = in_lower_case(std::filesystem::path(path).extension());
+  const std::string extension = extension_of(path);
   for (const std::string_view of_an_input : {".cfg", ".csv", ".map", ".toml", ".wad"}) {
     if (extension == of_an_input) return true;
   }
