@@ -46,6 +46,7 @@ endfunction()
 add_test(NAME Example.Hello COMMAND hello)
 add_test(NAME Example.Racer COMMAND racer)
 add_test(NAME Example.Tactical COMMAND tactical)
+add_test(NAME Example.Objective COMMAND objective)
 
 # Debian's own Python comes first, since that is the one that has its python3-dissononce.
 find_program(TICKBACK_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)

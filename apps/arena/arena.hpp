@@ -37,6 +37,8 @@ class Arena final : public tb::Game {
     std::vector<MapFile> rotation = {};
     /// Takes a line of plain text for each chat, kill, match and map.
     std::function<void(LogTopic, std::string_view)> log = {};
+    /// Told of each command in which a player pulled the trigger, but was already dead.
+    std::function<void(tb::ClientId, tb::Tick)> dead_trigger = {};
   };
 
   /// `levels` must outlive it.
@@ -105,7 +107,7 @@ class Arena final : public tb::Game {
   void apply_hits(tb::Server& server, const tb::Event& event, const Blast& blast);
   /// Whether a direct hit counts. A demo is told of one that will do no harm.
   bool validate_hit(tb::Server& server, const tb::HitClaim& claim, const tb::MovingWorld& world);
-  void merge_mover_states(tb::Server& server);
+  void apply_burns(tb::Server& server);
   void hurt(tb::Server& server, const Kill& cause, Player& victim, int damage, tb::Vec3 from);
   void announce_death(tb::Server& server, Player& victim, const Kill& cause);
   void update_dead_players(tb::Server& server);
@@ -132,13 +134,13 @@ class Arena final : public tb::Game {
   tb::Random random_{0};
   std::shared_ptr<const Level> level_;
   std::uint64_t deaths_ = 0;
-  tb::MoverState movers_;                   ///< The merged mover states of all players.
+  tb::Tick resolved_{-1};
   mutable tb::ShotRecord record_;           ///< Reused, so that a shot allocates nothing.
   mutable HitboxReporter hitbox_reporter_;  ///< Steps only write to it, so it cannot change their results.
   ItemManager item_manager_;
   Roster roster_;
-  std::vector<tb::Tick> asking_until_;  ///< By seat, for the rate limit.
-  tb::Tick talking_until_;
+  std::vector<tb::Duration> asking_until_;  ///< By seat, for the rate limit.
+  tb::Duration talking_until_{};
   tb::Recorder recorder_;
   tb::Result<> recording_;
   KillcamSender killcams_;

@@ -8,7 +8,6 @@ namespace {
 
 /// Units a second, for each point of damage.
 constexpr float knockback = 6;
-constexpr float share_of_own_blast = 0.4F;
 constexpr tb::Duration dry_fire_interval = std::chrono::milliseconds(250);
 
 void pay_for_shot(Player& me, const Level& level) {
@@ -17,10 +16,9 @@ void pay_for_shot(Player& me, const Level& level) {
 }
 
 /// A bolt that is caught up flies in the present, and so needs no view to place the doors.
-tb::MovingWorld world_of_bolt(const tb::Step& step, const Player& me, const tb::Ballistics& ballistics,
-                              const Level& level) {
+tb::MovingWorld world_of_bolt(tb::Step& step, const tb::Ballistics& ballistics, const Level& level) {
   if (ballistics.compensation == tb::Compensation::shooters_view) return world_in(step.view(), level);
-  return level.at(me.movers, step.rate(), tb::Moment::at(step.tick()));
+  return world_in(step, level);
 }
 
 void wound(Shot& shot, tb::EntityId victim, int damage) {
@@ -39,22 +37,25 @@ tb::Vec3 knockback_of(const Player& player, tb::Vec3 from, float damage) {
 }
 
 void Arena::pull_trigger(tb::Step& step, tb::EntityId id, Player& me, const Input& input) const {
+  if (input.fire && !me.alive && options_.dead_trigger && step.is_authoritative())
+    options_.dead_trigger(step.client(), step.tick());
   if (me.cooldown > 0) --me.cooldown;
   if (me.cooldown > 0) return;
   me.weapon = input.weapon;
   if (!input.fire || me.side == Side::spectator || (!me.alive && !step.tuning<Tuning>().dead_may_shoot))
     return;
-  if (!can_fire(me, me.weapon)) {
-    me.cooldown = static_cast<int>(step.rate().ticks_in(dry_fire_interval));
-    return step.emit(Noise{Sound::dry_fire, me.body.origin});
-  }
   const tb::View view = step.view();
   if (!me.alive && view.time() >= tb::Moment::at(me.died_at)) return;
 
-  // The shot leaves the eye as the frame drew it. A player whose screen does not yet show its respawn, or the
-  // ammunition that the server has given it, fires on neither end.
+  // The shot leaves the eye as the frame drew it. A player whose screen does not yet show its respawn fires
+  // on neither end.
   const Player* drawn = view.find<Player>(id);
-  if (drawn == nullptr || !can_fire(*drawn, me.weapon)) return;
+  if (drawn == nullptr) return;
+  // The frame decides about ammunition too. One who fires what another has beaten it to goes into debt.
+  if (!can_fire(*drawn, me.weapon)) {
+    me.cooldown = static_cast<int>(step.rate().ticks_in(dry_fire_interval));
+    return step.emit(Noise{Sound::dry_fire, me.body.origin});
+  }
   me.cooldown = static_cast<int>(step.rate().ticks_in(spec_of(me.weapon).reload));
   const Muzzle muzzle{eye_of(*drawn), camera_of(*drawn, input.aim), step.client(), step.tick()};
   if (spec_of(me.weapon).bolt) return fire_bolt(step, me, muzzle, drawn->body.velocity);
@@ -97,7 +98,7 @@ void Arena::fly_bolts(tb::Step& step, Player& me) const {
     const std::optional<tb::Ballistics>& ballistics = spec_of(bolt.weapon).bolt;
     if (!ballistics) continue;
     const tb::Impacts impacts =
-        tb::fly(step, bolt.flight, *ballistics, world_of_bolt(step, me, *ballistics, *level_));
+        tb::fly(step, bolt.flight, *ballistics, world_of_bolt(step, *ballistics, *level_));
     if (!impacts.ended) continue;
     explode(step, me, bolt, impacts.all[0]);
     step.despawn(id);
@@ -119,13 +120,11 @@ void Arena::explode(tb::Step& step, Player& me, const Bolt& bolt, const tb::Impa
   }
   if (level_->rules.mode == Mode::practice || !me.alive) return;
 
-  // The shooter's own share is felt here and not in `resolve`, so that a rocket jump is predicted.
-  const float damage =
-      static_cast<float>(spec.damage) *
-      tb::splash(impact.point, me.body.origin, *spec.bolt, world_of_bolt(step, me, *spec.bolt, *level_));
+  // The shooter is pushed here and not in `resolve`, so that a rocket jump is predicted.
+  const float damage = static_cast<float>(spec.damage) * tb::splash(impact.point, me.body.origin, *spec.bolt,
+                                                                    world_of_bolt(step, *spec.bolt, *level_));
   if (damage == 0) return;
   set_velocity(me, me.body.velocity + knockback_of(me, impact.point, damage), level_->rules.movement);
-  me.health = std::max(1, me.health - static_cast<int>(damage * share_of_own_blast));
 }
 
 void Arena::report(const tb::Step& step, const tb::View& tested, std::uint64_t shot, const tb::Ray& ray,

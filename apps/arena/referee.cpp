@@ -19,6 +19,7 @@ constexpr tb::Duration time_dead = 2s;
 constexpr tb::Duration spawn_notice = 300ms;
 /// A player cries out once for each so much health lost, and not at every hit.
 constexpr int health_a_pain_sound = 25;
+constexpr float share_of_own_blast = 0.4F;
 
 tb::HitPolicy policy_of(const Rules& rules, const tb::Server& server) {
   tb::HitPolicy policy{.dead_may_shoot = server.tuning<Tuning>().dead_may_shoot};
@@ -41,6 +42,12 @@ const tb::Spawn& choose_spawn(tb::Server& server, const std::vector<tb::Spawn>& 
   return loneliness(one) >= loneliness(other) ? one : other;
 }
 
+void kill(tb::Server& server, tb::ClientId client, Player& player) {
+  player.alive = false;
+  player.is_collapsing = server.apply(client, Collapse{server.owned_by<Player>(client).first_key()});
+  player.died_at = server.tick();
+}
+
 bool are_allies(const Standing& one, const Standing& other) {
   return one.side == other.side && one.side != Side::free;
 }
@@ -48,28 +55,35 @@ bool are_allies(const Standing& one, const Standing& other) {
 }  // namespace
 
 void Arena::begin(tb::Server& server) {
-  movers_ = {};
   culler_.reset();
   killcams_.end_all();
   asking_until_.resize(static_cast<std::size_t>(server.config().max_clients));
   begin_match(server);
-  if (level_->rules.mode == Mode::deathmatch) item_manager_.stock(server, level_->items);
+  if (level_->rules.mode == Mode::deathmatch) {
+    item_manager_.stock(server, level_->items);
+    tb::spawn_movers(server, level_->moving);
+  }
   if (options_.targets != nullptr) options_.targets->spawn(server);
 }
 
 void Arena::join(tb::Server& server, tb::ClientId client) {
   const bool is_new = roster_.find(client) == nullptr;
   if (is_new) roster_.enter(server, client);
-  Player player;
-  player.side = take_side(server, client, roster_.find(client)->side);
-  spawn(server, player);
-  server.spawn(player, client);
+  if (const Player* held = server.owned_by<Player>(client).first()) {
+    take_side(server, client, held->side);
+  } else {
+    Player player;
+    player.side = take_side(server, client, roster_.find(client)->side);
+    spawn(server, player);
+    server.spawn(player, client);
+  }
   if (is_new && options_.roster) options_.roster(server, client, nullptr);
 }
 
 void Arena::leave(tb::Server& server, tb::ClientId client, const tb::Disconnect& why) {
   if (options_.roster) options_.roster(server, client, &why);
-  roster_.remove(client);
+  roster_.remove(server, client);
+  if (why.reason != tb::Disconnect::Reason::kicked) server.hold_seat(client);
   hitbox_reporter_.watch(client, false);
   killcams_.on_leave(client);
   asking_until_[client.seat] = {};
@@ -80,11 +94,13 @@ void Arena::tick_world(tb::Server& server) {
 }
 
 void Arena::resolve(tb::Server& server) {
+  // In a pause, players can still talk.
+  if (std::exchange(resolved_, server.tick()) == server.tick()) return handle_requests(server);
   if (level_->rules.mode == Mode::deathmatch) {
     item_manager_.resolve_grabs(server, level_->items, random_);
     for (const auto [event, shot] : server.events<Shot>()) apply_hits(server, event, shot);
     for (const auto [event, blast] : server.events<Blast>()) apply_hits(server, event, blast);
-    merge_mover_states(server);
+    apply_burns(server);
   }
   handle_requests(server);
   update_dead_players(server);
@@ -117,7 +133,7 @@ void Arena::apply_hits(tb::Server& server, const tb::Event& event, const Shot& s
     Player* victim = server.find<Player>(shot.victims[i]);
     const tb::HitClaim claim{event, eye_of(shooter), shot.victims[i],
                              shooter.alive ? std::nullopt : std::optional(shooter.died_at)};
-    const tb::MovingWorld world = level_->at(movers_, server.rate(), tb::Moment::at(server.tick()));
+    const tb::MovingWorld world = world_in(server, *level_);
     if (!validate_hit(server, claim, world)) continue;
     hurt(server, {event.source, server.owner(shot.victims[i]), shot.weapon}, *victim, shot.damage[i],
          shooter.body.origin);
@@ -126,11 +142,15 @@ void Arena::apply_hits(tb::Server& server, const tb::Event& event, const Shot& s
 
 void Arena::apply_hits(tb::Server& server, const tb::Event& event, const Blast& blast) {
   const WeaponSpec& spec = spec_of(blast.weapon);
-  const tb::MovingWorld world = level_->at(movers_, server.rate(), tb::Moment::at(server.tick()));
+  const tb::MovingWorld world = world_in(server, *level_);
   const auto strike = [&](tb::EntityId id, Player& player, float share) {
-    if (share == 0 || server.owner(id) == event.source) return;
-    hurt(server, {event.source, server.owner(id), blast.weapon}, player,
-         static_cast<int>(share * static_cast<float>(spec.damage)), blast.point);
+    const float damage = share * static_cast<float>(spec.damage);
+    if (server.owner(id) != event.source) {
+      hurt(server, {event.source, server.owner(id), blast.weapon}, player, static_cast<int>(damage),
+           blast.point);
+    } else if (player.alive) {
+      player.health = std::max(1, player.health - static_cast<int>(damage * share_of_own_blast));
+    }
   };
   // A bolt outlives its shooter, so only cover can refuse it.
   Player* struck = server.find<Player>(blast.victim);
@@ -189,10 +209,7 @@ void Arena::hurt(tb::Server& server, const Kill& cause, Player& victim, int dama
       server.emit(Noise{Sound::pain, victim.body.origin}, cause.victim);
     return;
   }
-  victim.alive = false;
-  victim.is_collapsing =
-      server.apply(cause.victim, Collapse{server.owned_by<Player>(cause.victim).first_key()});
-  victim.died_at = server.tick();
+  kill(server, cause.victim, victim);
   const int frags = is_ally ? -1 : 1;
   roster_.score(cause.killer, frags, 0);
   if (const Side side = roster_.find(cause.killer)->side; side == Side::red || side == Side::blue)
@@ -202,6 +219,7 @@ void Arena::hurt(tb::Server& server, const Kill& cause, Player& victim, int dama
 
 void Arena::announce_death(tb::Server& server, Player& victim, const Kill& cause) {
   victim.death_announced = true;
+  victim.health = 0;
   server.emit(cause);
   server.emit(Noise{Sound::death, victim.body.origin}, cause.victim);
   ++deaths_;
@@ -214,19 +232,20 @@ void Arena::announce_death(tb::Server& server, Player& victim, const Kill& cause
                                    : fmt::format("{} died", name));
 }
 
-/// Each step has set off doors and lifts in its own player's copy. Now everyone learns of all of them.
-void Arena::merge_mover_states(tb::Server& server) {
-  for (const auto [id, player] : server.all<Player>()) {
-    if (player.movers != movers_) movers_ = tb::merge(movers_, player.movers);
+void Arena::apply_burns(tb::Server& server) {
+  for (auto [id, player] : server.all<Player>()) {
+    const auto damage =
+        static_cast<std::uint8_t>(player.burns - std::exchange(player.burns_taken, player.burns));
+    if (damage == 0 || !player.alive) continue;
+    player.health = std::max(0, player.health - damage);
+    if (player.health == 0) kill(server, server.owner(id), player);
   }
-  for (auto [id, player] : server.all<Player>()) player.movers = movers_;
 }
 
 void Arena::spawn(tb::Server& server, Player& player) {
   const tb::Spawn* chosen = std::exchange(player.next_spawn, nullptr);
   const auto [origin, yaw] = chosen != nullptr ? *chosen : choose_spawn(server, level_->map.spawns, random_);
   teleport_to(player, {origin, yaw}, level_->rules.movement);
-  player.movers = movers_;
   player.alive = player.side != Side::spectator;
   player.is_collapsing = false;
   player.death_announced = !player.alive;

@@ -17,10 +17,9 @@ struct RateLimit {
   tb::Duration interval;
   int burst;
 
-  bool admits(tb::Tick& busy_until, const tb::Server& server) const {
-    const std::int64_t cost = server.rate().ticks_in(interval);
-    if (busy_until - server.tick() > cost * (burst - 1)) return false;
-    busy_until = std::max(busy_until, server.tick()) + cost;
+  bool admits(tb::Duration& busy_until, const tb::Server& server) const {
+    if (busy_until - server.uptime() > interval * (burst - 1)) return false;
+    busy_until = std::max(busy_until, server.uptime()) + interval;
     return true;
   }
 };

@@ -45,7 +45,6 @@ void emit_movement_noises(tb::Step& step, const tb::quake::Body& before, const t
 bool is_on_its_feet(const Player& player) { return player.alive || player.is_collapsing; }
 
 void die(Player& me, tb::Tick tick) {
-  me.health = 0;
   me.is_collapsing = false;
   if (std::exchange(me.alive, false)) me.died_at = tick;
 }
@@ -65,6 +64,7 @@ void Arena::describe(tb::Types& types) const {
   types.entity<Bolt>("bolt", {.per_client = max_bolts});
   types.reckon<Bolt>(reckoning);
   types.entity<Item>("item", {.unowned = max_items});
+  tb::describe_movers(types);
   types.tuning<Tuning>("tuning");
   types.effect<Knock>("knock");
   types.effect<Collapse>("collapse");
@@ -127,7 +127,7 @@ void Arena::move(tb::Step& step, Player& me, const Input& input) const {
     return teleport_to(me, {origin, yaw}, rules.movement);
   }
 
-  tb::MovingWorld world = level_->at(me.movers, step.rate(), tb::Moment::at(step.tick()));
+  tb::MovingWorld world = world_in(step, *level_);
   const tb::Carried carried = world.carry(me.body.origin, me.body.velocity, box_of(me));
   me.body.origin = carried.origin;
   me.turned = tb::wrap_degrees(me.turned + carried.turn);
@@ -146,7 +146,6 @@ void Arena::move(tb::Step& step, Player& me, const Input& input) const {
   if (is_on_its_feet(me))
     apply_triggers(step, me, world.touch({carried.origin, me.body.origin, box_of(me), me.aim.yaw, input.use}),
                    world);
-  me.movers = world.state();
 }
 
 void Arena::apply_triggers(tb::Step& step, Player& me, const tb::Touched& touched,
@@ -167,8 +166,7 @@ void Arena::apply_triggers(tb::Step& step, Player& me, const tb::Touched& touche
   const tb::Vec3 feet = me.body.origin + tb::Vec3{0, 0, box_of(me).min.z + 1};
   const float damage = (touched.damage + liquid_damage_a_second(world.contents(feet))) *
                        static_cast<float>(tb::to_seconds(burn_interval));
-  me.health -= static_cast<int>(std::clamp<float>(damage + 0.5F, 0, full_health));
-  if (me.alive && me.health <= 0) die(me, step.tick());
+  me.burns += static_cast<std::uint8_t>(std::clamp<float>(damage + 0.5F, 0, full_health));
 }
 
 }  // namespace arena

@@ -141,6 +141,8 @@ class TB_API Client final : public Endpoint {
   [[nodiscard]] std::uint64_t frame_of(Tick command) const;
   /// The synchronised clock: the server's present, as of this frame.
   [[nodiscard]] Moment server_time() const;
+  /// How fast game time is passing for this client's commands: 1 as a rule, and 0 while the game is paused.
+  [[nodiscard]] double time_scale() const;
   /// About how long ago the server took the newest snapshot that covers this entity.
   [[nodiscard]] std::optional<Duration> update_age(EntityId id) const;
 

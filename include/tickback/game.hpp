@@ -13,6 +13,30 @@ namespace tb {
 
 class Server;
 class Stepper;
+class Tunings;
+
+/// One tick of a shared entity's own motion.
+class TB_API SharedStep {
+ public:
+  SharedStep(const Tunings& tunings, TickRate rate, Tick tick)
+      : tunings_(&tunings), rate_(rate), tick_(tick) {}
+
+  template <class T>
+  [[nodiscard]] const T& tuning() const {
+    return *static_cast<const T*>(tuning(detail::key_of<T>()));
+  }
+  [[nodiscard]] Tick tick() const { return tick_; }
+  [[nodiscard]] TickRate rate() const { return rate_; }
+  /// One tick, in seconds.
+  [[nodiscard]] float dt() const { return rate_.dt(); }
+
+ private:
+  [[nodiscard]] const void* tuning(detail::TypeKey key) const;
+
+  const Tunings* tunings_;
+  TickRate rate_;
+  Tick tick_;
+};
 
 /// One command of one client. It reaches only what that client can know, which is why it can be predicted,
 /// and its outcome must not depend on which end it runs on or on whether it is a replay.
@@ -60,6 +84,39 @@ class TB_API Step {
   /// Despawns an entity. It does nothing unless the client owns that entity.
   void despawn(EntityId id);
 
+  /// Makes the client the owner of a transferable entity that its view shows, as when it enters a car.
+  /// Returns null if another client owns it, or this one owns as many as it may. If another was first and the
+  /// client could not know, the server's step gets null, and the client is corrected.
+  template <class T>
+  T* claim(EntityId id) {
+    return static_cast<T*>(claim(detail::key_of<T>(), id));
+  }
+  /// Leaves one of the client's transferable entities with no owner, in the state that this step ends with.
+  void release(EntityId id);
+
+  /// The shared entities of a type that the client is predicting: those nearby, and those that it touched
+  /// lately.
+  template <class T>
+  [[nodiscard]] Rows<EntityId, const T> shared() const {
+    return Rows<EntityId, const T>(shared(detail::key_of<T>()));
+  }
+  /// One shared entity, as predicted or else as the view shows it. Null if the view does not show it.
+  template <class T>
+  [[nodiscard]] const T* shared(EntityId id) const {
+    return static_cast<const T*>(shared(detail::key_of<T>(), id));
+  }
+  /// Returns a shared entity for this step to change, or null if it is gone. The server's step gets it with
+  /// every earlier touch applied, so decide from this state. It lasts until the next call.
+  template <class T>
+  [[nodiscard]] T* touch(EntityId id) {
+    return static_cast<T*>(touch(detail::key_of<T>(), id));
+  }
+  /// As `View::nth`, without the cost of building the whole view.
+  template <class T>
+  [[nodiscard]] EntityId nth(std::size_t number) const {
+    return nth(detail::key_of<T>(), number);
+  }
+
   template <class T>
   void emit(const T& event) {
     emit(detail::key_of<T>(), &event);
@@ -100,6 +157,11 @@ class TB_API Step {
   [[nodiscard]] detail::RawRows<EntityId> own(detail::TypeKey key) const;
   [[nodiscard]] detail::RawRows<Tick> effects(detail::TypeKey key) const;
   EntityId spawn(detail::TypeKey key, const void* state);
+  void* claim(detail::TypeKey key, EntityId id);
+  [[nodiscard]] detail::RawRows<EntityId> shared(detail::TypeKey key) const;
+  [[nodiscard]] const void* shared(detail::TypeKey key, EntityId id) const;
+  [[nodiscard]] void* touch(detail::TypeKey key, EntityId id);
+  [[nodiscard]] EntityId nth(detail::TypeKey key, std::size_t number) const;
   void emit(detail::TypeKey key, const void* event);
   [[nodiscard]] View view_near(detail::TypeKey key, Vec3 centre, float radius) const;
 
@@ -142,7 +204,8 @@ class TB_API GameOnBothEnds {
 };
 
 /// The hooks of a Game that run on the server only. A tick runs `join`, `tick_world`, each client's steps,
-/// `resolve` and `leave`, in that order. A Server can be moved, so keep no reference to it between calls.
+/// `resolve` and `leave`, in that order. While the game is paused, only the last two run. A Server can be
+/// moved, so keep no reference to it between calls.
 class TB_API GameOnServer {
  public:
   virtual ~GameOnServer() = default;

@@ -19,7 +19,7 @@ struct ClientId {
 enum class Team : std::uint8_t { none };
 
 /// One life of one entity, the same on every machine. Once the entity is gone its id finds nothing, until
-/// 65,536 more have lived in its slot.
+/// 65,536 more have lived in its slot, or 8,192 in a game with room for over 32,767 entities.
 struct EntityId {
   std::uint32_t value = 0;
 

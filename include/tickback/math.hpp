@@ -82,4 +82,10 @@ struct Quat {
 /// A quaternion of no length becomes no rotation.
 [[nodiscard]] TB_API Quat normalize(Quat q);
 
+/// Where something is, and which way it is turned.
+struct Transform {
+  Vec3 position;
+  Quat rotation;
+};
+
 }  // namespace tb

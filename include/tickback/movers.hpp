@@ -3,7 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <tickback/export.hpp>
+#include <tickback/time.hpp>
 #include <tickback/world.hpp>
 #include <vector>
 
@@ -88,9 +90,26 @@ struct MoverPose {
   friend constexpr bool operator==(const MoverPose&, const MoverPose&) = default;
 };
 
-/// Which shuttles are moving, and which one-time shuttles and triggers have fired. Each player's replicated
-/// state holds a copy. It starts as all zero, and equal states have equal words. It belongs to one map and
-/// one tick rate.
+/// The last change to one shuttle, from which all its later poses follow. A once-only trigger has one too, to
+/// say that it has fired. `<tickback/shared_movers.hpp>` keeps each in a shared entity.
+struct MoverRun {
+  Tick since;
+  std::int32_t progress = 0;  ///< How many ticks of travel from its rest it was then.
+  bool has_started = false;
+  bool is_returning = false;  ///< It has turned back from a squeeze.
+};
+
+/// Where a MovingWorld finds its map's runs, which are numbered from 0 to `MovingMap::run_count`.
+struct MoverRuns {
+  /// Null stands for a run that has not started.
+  std::function<const MoverRun*(std::size_t)> read;
+  /// Returns a run to change, or null if it cannot be changed. It may be empty.
+  std::function<MoverRun*(std::size_t)> change = {};
+};
+
+/// An alternative to MoverRuns for small maps, which needs no entities. It holds which shuttles are moving,
+/// and which one-time shuttles and triggers have fired. Each player's replicated state holds a copy. It
+/// starts as all zero, and equal states have equal words. It belongs to one map and one tick rate.
 struct MoverState {
   /// No further shuttle starts until the oldest of this many has been at rest for a second.
   static constexpr std::size_t max_runs = 12;

@@ -14,7 +14,9 @@ struct Map;
 
 namespace world {
 struct MovingMapData;
-}
+struct Run;
+struct ShuttleTimes;
+}  // namespace world
 
 /// A map's world, movers and triggers, prepared for queries. Make one when the map loads. It never changes
 /// and does not keep the Map. Copies share their data.
@@ -24,6 +26,9 @@ class TB_API MovingMap {
   /// The map's numbers must be finite and its counts within their limits. That holds for any map that was
   /// parsed.
   explicit MovingMap(const Map& map);
+
+  /// One for each shuttle, and for each trigger that fires once.
+  [[nodiscard]] std::size_t run_count() const;
 
  private:
   friend class MovingWorld;
@@ -62,11 +67,13 @@ struct Touched {
 };
 
 /// The world at one moment, with its movers in place. It is cheap to make, and allocates nothing. A command
-/// makes one for its own tick, calls `carry`, moves the player through it, calls `touch`, and keeps
-/// `state()`.
+/// makes one for its own tick, calls `carry`, moves the player through it, and calls `touch`.
 class TB_API MovingWorld final : public Collision {
  public:
-  /// Copies `state`. `map` must outlive it.
+  /// `map` must outlive it, and so must whatever `runs` refers to.
+  MovingWorld(const MovingMap& map, MoverRuns runs, TickRate rate, Moment now)
+      : data_(map.data_.get()), runs_(std::move(runs)), mode_(MoverMode::triggered), rate_(rate), now_(now) {}
+  /// Copies `state`, and `state()` then has the changes. `map` must outlive it.
   MovingWorld(const MovingMap& map, const MoverState& state, MoverMode mode, TickRate rate, Moment now)
       : data_(map.data_.get()), state_(state), mode_(mode), rate_(rate), now_(now) {}
 
@@ -98,10 +105,20 @@ class TB_API MovingWorld final : public Collision {
   class TB_HIDDEN Carry;
 
   [[nodiscard]] bool sets_off(const Trigger& trigger, const Passage& passage) const;
+  [[nodiscard]] std::optional<world::Run> run_of(MoverId mover) const;
+  [[nodiscard]] bool has_left_for_good(MoverId mover, const world::ShuttleTimes& times) const;
+  [[nodiscard]] std::int64_t triggered_progress(MoverId mover, const world::ShuttleTimes& times) const;
+  /// Starts a new run, if `decide` returns one for the last. Returns false if that could not be recorded.
+  template <class Decide>
+  bool change_run(MoverId mover, Decide decide);
+  [[nodiscard]] bool has_fired(std::size_t trigger) const;
+  /// Returns false if another player turns out to have been first.
+  bool mark_fired(std::size_t trigger);
   bool start(MoverId mover, bool holds);
   bool turn_back(MoverId mover);
 
   const world::MovingMapData* data_;
+  MoverRuns runs_;  ///< If it is empty, `state_` is used.
   MoverState state_;
   MoverMode mode_;
   TickRate rate_;

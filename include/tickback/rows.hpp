@@ -27,12 +27,21 @@ template <class T>
   return &mark;
 }
 
-/// Rows before their value type is known.
+/// Rows before their value type is known. Entities lie in several runs, each of which leads to the next.
 template <class Key>
 struct RawRows {
   const Key* keys = nullptr;
   void* values = nullptr;
   std::size_t count = 0;
+  std::size_t stride = 0;  ///< The bytes from one value to the next, or 0 for the size of their type.
+
+  /// Replaces these rows with the next run, which starts at `position` or later. It is null in the last run.
+  void (*next_run)(RawRows& rows) = nullptr;
+  std::size_t position = 0;
+  // What `next_run` is listing.
+  const void* source = nullptr;
+  std::size_t type = 0;
+  ClientId owner{};
 };
 
 }  // namespace detail
@@ -49,39 +58,45 @@ class Rows {
 
   class Iterator {
    public:
-    Iterator(const Key* key, const Key* end, T* value) : key_(key), end_(end), value_(value) {
-      skip_vacant();
-    }
+    Iterator() = default;
+    explicit Iterator(const detail::RawRows<Key>& rows) : run_(rows) { skip_vacant(); }
 
-    Row operator*() const { return {*key_, *value_}; }
-    bool operator==(const Iterator& other) const { return key_ == other.key_; }
+    Row operator*() const { return {*run_.keys, *static_cast<T*>(run_.values)}; }
+    bool operator==(const Iterator& other) const { return run_.keys == other.run_.keys; }
     Iterator& operator++() {
-      ++key_, ++value_;
+      drop_first();
       skip_vacant();
       return *this;
     }
 
    private:
-    void skip_vacant() {
-      if constexpr (std::is_same_v<Key, EntityId>) {
-        while (key_ != end_ && !*key_) ++key_, ++value_;
-      }
+    void drop_first() {
+      ++run_.keys;
+      --run_.count;
+      run_.values = static_cast<std::byte*>(run_.values) + (run_.stride != 0 ? run_.stride : sizeof(T));
     }
 
-    const Key* key_;
-    const Key* end_;
-    T* value_;
+    void skip_vacant() {
+      if constexpr (std::is_same_v<Key, EntityId>) {
+        while (run_.count == 0 ? run_.next_run != nullptr : !*run_.keys)
+          run_.count == 0 ? run_.next_run(run_) : drop_first();
+      }
+      if (run_.count == 0) run_.keys = nullptr;
+    }
+
+    detail::RawRows<Key> run_;
   };
 
   explicit Rows(detail::RawRows<Key> raw) : raw_(raw) {}
 
-  [[nodiscard]] Iterator begin() const {
-    return {raw_.keys, raw_.keys + raw_.count, static_cast<T*>(raw_.values)};
-  }
-  [[nodiscard]] Iterator end() const { return {raw_.keys + raw_.count, raw_.keys + raw_.count, nullptr}; }
+  [[nodiscard]] Iterator begin() const { return Iterator(raw_); }
+  [[nodiscard]] Iterator end() const { return {}; }
   [[nodiscard]] bool empty() const { return begin() == end(); }
   /// Returns the first row's value, or null if there are no rows.
-  [[nodiscard]] T* first() const { return empty() ? nullptr : &(*begin()).value; }
+  [[nodiscard]] T* first() const {
+    const Iterator row = begin();
+    return row == end() ? nullptr : &(*row).value;
+  }
   /// Returns the first row's key, or the empty key if there are no rows.
   [[nodiscard]] Key first_key() const { return empty() ? Key{} : (*begin()).key; }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <string>
 #include <string_view>
 #include <tickback/containers.hpp>
 #include <tickback/export.hpp>
@@ -36,11 +37,19 @@ struct Angle {
 };
 
 struct Description;
+class Schema;
 
-/// Options of the field that was just described.
+/// A struct that lists its members in a `describe` function.
+template <class T>
+concept Describable = requires(const T value, Schema& schema) {
+  value.describe(schema);
+};
+
+/// Options of the field that was just described. For a struct, they apply to each of its fields.
 class TB_API Field {
  public:
-  explicit Field(Description& description) : description_(description) {}
+  explicit Field(Description& description);
+  Field(Description& description, std::size_t first) : description_(description), first_(first) {}
 
   // Options for the fields of entities.
 
@@ -57,8 +66,9 @@ class TB_API Field {
   /// Other clients get a coarser copy, and that copy is what they draw and shoot at.
   Field& others_see(float step);
   Field& others_see(Angle angle);
-  /// The server changes it in ways that no client could predict, as with health or a score. Such a change is
-  /// news and no misprediction, so it is not listed or counted as a correction.
+  /// Only the server's hooks change it, as with health or a score. A change is then news and no
+  /// misprediction, so it costs no rollback. A step sees the value that its client knew, and what a step
+  /// writes to it is undone.
   Field& set_by_server();
   /// A counter to change at each teleport. Nothing is blended across a change.
   Field& marks_teleports();
@@ -66,6 +76,13 @@ class TB_API Field {
   /// This vector is where the entity is, for `Step::view_near` and `Game::focus`. If all its hitboxes lie
   /// within `reach` of it, say so: the server then poses only the entities that a ray comes near.
   Field& locates(float reach = std::numeric_limits<float>::infinity());
+  /// This quaternion, pair of angles or yaw is which way the entity is turned. What is attached turns with
+  /// it.
+  Field& orients();
+  /// This id is the entity's parent. While it is not empty, the `locates` and `orients` fields are relative
+  /// to the parent, and views turn them into world coordinates. If the parent is despawned, the server
+  /// detaches the entity.
+  Field& attaches();
   /// While this field is not at its default, `Types::place` may put the entity out of that reach.
   Field& displaces();
   /// For dead reckoning without an extrapolator of your own: a vector changes by `rate` each second, and a
@@ -87,6 +104,7 @@ class TB_API Field {
 
  private:
   Description& description_;
+  std::size_t first_;  ///< The options apply to the description's fields from this one on.
 };
 
 /// Lists the members of a struct that travel. The struct passes its own members to it:
@@ -128,20 +146,32 @@ class TB_API Schema {
     return text(name, &member, Capacity);
   }
 
-  /// Describes an array. `how` is the Range, Grid or other argument that a single item would take.
+  /// A struct within this one. Its fields are named like "stats.kills".
+  template <Describable T>
+  Field field(std::string_view name, const T& member) {
+    const std::size_t first = field_count();
+    member.describe(*this);
+    return group(name, first);
+  }
+  /// Describes an array. `how` is the Range, Grid or other argument that a single item would take. The fields
+  /// of an array of structs are named like "items[30].count".
   template <class T, std::size_t Size, class... How>
   Field field(std::string_view name, const std::array<T, Size>& member, How... how) {
-    field(name, member.front(), how...);
-    join_items(name, std::span(member).subspan(1), how...);
-    return Field(description_);
+    const std::size_t first = field_count();
+    add_items(name, first, member, how...);
+    return {description_, first};
   }
-
   template <class T, std::size_t Capacity, class... How>
   Field field(std::string_view name, const Array<T, Capacity>& member, How... how) {
-    field(name, member.size_, Range{0, Capacity});
-    join_items(name, member.items_, how...);
-    return Field(description_);
+    const std::size_t first = field_count();
+    field(std::string(name) + (Describable<T> ? ".size" : ""), member.size_, Range{0, Capacity});
+    add_items(name, first, member.items_, how...);
+    return {description_, first};
   }
+
+  /// True only while a demo is being opened in which this type has a field of that name. A game that has
+  /// dropped the field can then describe it, and so read what its old demos hold.
+  [[nodiscard]] bool was_recorded(std::string_view name) const;
 
   // The type-erased interface, for types that are known only at run time. The templates above call it, and so
   // does the C ABI. Games in C++ have no need of it, and it may change between releases.
@@ -154,11 +184,20 @@ class TB_API Schema {
   friend class Types;
   explicit Schema(Description& description) : description_(description) {}
 
-  template <class Items, class... How>
-  void join_items(std::string_view name, const Items& items, How... how) {
-    for (const auto& item : items) {
-      field(name, item, how...);
-      join_last_two();
+  [[nodiscard]] std::size_t field_count() const;
+  /// Puts `name` in front of the names of the fields from `first` on.
+  Field group(std::string_view name, std::size_t first);
+
+  /// Structs get fields of their own. Other items all go into the field `first`.
+  template <class T, std::size_t Size, class... How>
+  void add_items(std::string_view name, std::size_t first, const std::array<T, Size>& items, How... how) {
+    for (std::size_t i = 0; i < Size; ++i) {
+      if constexpr (Describable<T>) {
+        field(std::string(name) + '[' + std::to_string(i) + ']', items[i]);
+      } else {
+        field(name, items[i], how...);
+        while (field_count() > first + 1) join_last_two();
+      }
     }
   }
 

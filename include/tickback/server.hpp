@@ -64,6 +64,7 @@ struct ClientInfo {
   PlayerName name;
   std::optional<Text<64>> account;  ///< Set only for a registered player.
   Team team = Team::none;
+  bool has_rejoined = false;        ///< It has come back to what `Server::hold_seat` kept.
   std::optional<Disconnect> ended;  ///< Why it is a zombie, or was never given a seat.
   Duration connected{};
   LinkStats link;
@@ -176,7 +177,7 @@ class TB_API Server final : public Endpoint {
   /// Runs the ticks that are due.
   void update(Time now);
   [[nodiscard]] std::span<const Datagram> drain() override;
-  /// When `update` next has work.
+  /// When `update` next has work. It has some at the tick rate even while the game is slowed or paused.
   [[nodiscard]] Time next_tick_at() const;
 
   /// Despawns everything and has each client load `level`. On failure nothing changes. It fails in `step`,
@@ -197,6 +198,23 @@ class TB_API Server final : public Endpoint {
   [[nodiscard]] const T& tuning() const {
     return *static_cast<const T*>(tuning(detail::key_of<T>()));
   }
+
+  /// Stops or restarts game time, one round trip of the slowest player from now. While it is stopped no tick
+  /// runs, so whatever counts ticks stops too. Messages still arrive, and `Game::resolve` is called for them
+  /// with `tick` unchanged. Clients can leave and connect, but join the game only when it goes on.
+  void set_paused(bool paused);
+  /// Slows game time to between 0.05 and 1 times real time, as soon as `set_paused` would act. Ticks come
+  /// further apart and `dt` stays the same.
+  Result<> set_time_scale(double scale);
+  /// How fast game time is passing now: 0 while it is paused.
+  [[nodiscard]] double time_scale() const;
+  /// The real time since the server was created, as of the last `update` or `receive`.
+  [[nodiscard]] Duration uptime() const;
+
+  /// For `Game::leave`: keeps a copy of the client's entities and team. If its key returns to this level
+  /// within `grace`, it has them back before `Game::join` is called. It has its seat and its ids back too,
+  /// unless the server filled up meanwhile. Transferable entities are not kept, since they stay in the world.
+  void hold_seat(ClientId client, Duration grace = 60s);
 
   void set_team(ClientId client, Team team);
   [[nodiscard]] Team team(ClientId client) const;
@@ -239,7 +257,25 @@ class TB_API Server final : public Endpoint {
     return Rows<EntityId, T>(owned_by(detail::key_of<T>(), client));
   }
   [[nodiscard]] ClientId owner(EntityId id) const;
-  /// Whether the client's newest snapshot has this entity.
+  /// As `View::nth`.
+  template <class T>
+  [[nodiscard]] EntityId nth(std::size_t number) const {
+    return nth(detail::key_of<T>(), number);
+  }
+  /// Gives a transferable entity to a client, or with the empty id to nobody. It takes effect at each
+  /// client's next command. Returns false if the entity is gone, or the client is not playing or owns as many
+  /// as it may.
+  bool transfer(EntityId id, ClientId to);
+  /// Where an entity is in the world, going by its `locates` and `orients` fields and those of its parents.
+  [[nodiscard]] Transform locate(EntityId id) const;
+
+  /// Lets an entity sleep from the end of this tick, so that it costs nothing in ticks and snapshots. Views
+  /// and shots still find it. Any change to it wakes it, and it then stays awake until this is called again.
+  /// Returns false for an entity that has an owner or a parent.
+  bool sleep(EntityId id);
+  [[nodiscard]] bool is_asleep(EntityId id) const;
+
+  /// Whether the client's newest snapshot has this entity, or the client has been sent it asleep.
   [[nodiscard]] bool is_sent(EntityId id, ClientId client) const;
 
   // Events and messages. The lists are for the game's hooks, and are emptied after each tick.
@@ -292,6 +328,7 @@ class TB_API Server final : public Endpoint {
   [[nodiscard]] GameCallback next_callback();
 
   EntityId spawn(detail::TypeKey key, const void* state, ClientId owner);
+  [[nodiscard]] EntityId nth(detail::TypeKey key, std::size_t number) const;
   [[nodiscard]] void* find(detail::TypeKey key, EntityId id);
   [[nodiscard]] detail::RawRows<EntityId> all(detail::TypeKey key);
   [[nodiscard]] detail::RawRows<EntityId> owned_by(detail::TypeKey key, ClientId client);

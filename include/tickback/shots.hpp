@@ -57,6 +57,8 @@ class TB_API ShotJudge {
   void add(const ShotRecord& record);
   /// A shot whose other side has not come counts as fired on one side only.
   [[nodiscard]] ShotTotals totals() const;
+  /// The records whose other side has not come.
+  [[nodiscard]] std::vector<ShotRecord> unpaired() const;
 
  private:
   using Key = std::pair<std::uint32_t, std::uint64_t>;

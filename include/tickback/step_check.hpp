@@ -17,6 +17,8 @@ struct StepFault {
     changes_undescribed,
     /// The result depends on a member that `describe` leaves out, which a client has only at its default.
     reads_undescribed,
+    /// The step wrote to a `set_by_server` field, which the library undoes.
+    changes_server_field,
   };
 
   Kind kind = Kind::not_deterministic;

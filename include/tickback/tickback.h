@@ -174,7 +174,7 @@ typedef struct tb_field_def {
   bool marks_teleports;  ///< A counter to change at each teleport. Nothing is blended across a change.
   bool locates;          ///< This vector is where the entity is, for `tb_step_view_near` and focus.
   bool displaces;        ///< While this is not at its default, `place` may put the entity out of `reach`.
-  bool set_by_server;    ///< A change is news, as of health or a score, and is not counted as a correction.
+  bool set_by_server;    ///< Only the server's hooks change it, as with health, and that costs no rollback.
   float reach;           ///< With `locates`: all hitboxes lie within this, which speeds up rays [no limit].
   float others_step;     ///< Other clients get, draw and shoot at a copy of a float on this coarser grid.
   int32_t others_bits;   ///< Other clients get a copy of an angle with only this many bits.

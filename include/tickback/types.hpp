@@ -9,15 +9,14 @@
 namespace tb {
 
 class Hitboxes;
+class SharedStep;
 class View;
 struct TypeRegistry;
 
 /// A plain struct with a `describe` member. Its default values are what a new one starts from.
 template <class T>
-concept Described = std::is_trivially_copyable_v<T> && alignof(T) <= alignof(std::max_align_t) &&
-                    requires(const T value, Schema& schema) {
-  value.describe(schema);
-};
+concept Described =
+    std::is_trivially_copyable_v<T> && alignof(T) <= alignof(std::max_align_t) && Describable<T>;
 
 /// How many entities of a type can live at once.
 struct Capacity {
@@ -65,6 +64,29 @@ class TB_API Types {
     if (!hitboxes) return equip(capacity, {});
     equip(capacity,
           [hitboxes](const void* state, Hitboxes& out) { hitboxes(*static_cast<const T*>(state), out); });
+  }
+
+  /// Lets entities of a type change owner under one id, by `Server::transfer`, `Step::claim` and
+  /// `Step::release`. `per_client` is then how many a client may own at once. Those of a client who leaves
+  /// stay, with no owner.
+  template <Described T>
+  void transferable() {
+    set_transferable(detail::key_of<T>());
+  }
+
+  /// Lets any step change an entity of this type with `Step::touch`, as for a door or a switch. Nobody owns
+  /// them, and `per_client` is how many each client can predict at once.
+  template <Described T>
+  void shared() {
+    set_shared(detail::key_of<T>(), 0, {});
+  }
+  /// The same for something that moves by itself, such as a ball. `move` runs after each tick's steps, on the
+  /// server and on each client whose player is within `radius`. It must depend only on its arguments and the
+  /// level.
+  template <Described T>
+  void shared(float radius, std::function<void(T&, const SharedStep&)> move) {
+    set_shared(detail::key_of<T>(), radius,
+               [move](void* state, const SharedStep& step) { move(*static_cast<T*>(state), step); });
   }
 
   /// Lets views extrapolate an entity type past its newest snapshot; without this it holds still.
@@ -127,12 +149,16 @@ class TB_API Types {
   void set_audience(Audience audience);
   void set_reckoning(detail::TypeKey key, const Reckoning& reckoning,
                      std::function<void(void*, float)> extrapolate);
+  void set_transferable(detail::TypeKey key);
+  void set_shared(detail::TypeKey key, float radius, std::function<void(void*, const SharedStep&)> move);
   void set_placing(detail::TypeKey key, std::function<void(void*, const View&)> adjust);
 
  private:
   friend TypeRegistry;
 
   explicit Types(TypeRegistry& registry) : registry_(registry) {}
+
+  void add_ownership(detail::TypeKey key, bool is_shared);
 
   template <class T>
   void add(Role role, std::string_view name) {

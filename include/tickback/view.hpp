@@ -41,6 +41,13 @@ class TB_API View {
     return static_cast<const T*>(find(detail::key_of<T>(), id));
   }
 
+  /// Finds an entity that belongs to the level, such as a door. The unowned entities of a type that
+  /// `Game::begin` spawns are numbered from 0, in that order. The id is empty if the view does not show that
+  /// one.
+  template <class T>
+  [[nodiscard]] EntityId nth(std::size_t number) const {
+    return nth(detail::key_of<T>(), number);
+  }
   [[nodiscard]] ClientId owner(EntityId id) const;
   [[nodiscard]] ClientId viewer() const;
   /// The server's moment at which others are shown: the past, or the present if the client chose dead
@@ -52,7 +59,8 @@ class TB_API View {
   [[nodiscard]] Moment own_time() const;
   [[nodiscard]] TickRate rate() const;
 
-  /// The hitboxes of every entity but the viewer's own. They are posed on first use.
+  /// The hitboxes of every entity but the viewer's own, and what those are attached to. They are posed on
+  /// first use.
   [[nodiscard]] const Hitboxes& hitboxes() const;
   /// Returns what `hitboxes().raycast` would, but poses only the entities that the ray comes near.
   [[nodiscard]] Hit raycast(const Ray& ray) const;
@@ -66,6 +74,7 @@ class TB_API View {
 
   [[nodiscard]] detail::RawRows<EntityId> all(detail::TypeKey key) const;
   [[nodiscard]] detail::RawRows<EntityId> own(detail::TypeKey key) const;
+  [[nodiscard]] EntityId nth(detail::TypeKey key, std::size_t number) const;
   [[nodiscard]] const void* find(detail::TypeKey key, EntityId id) const;
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <deque>
 #include <memory>
 #include <memory_resource>
 #include <span>
@@ -15,6 +16,9 @@ using Memory = std::pmr::memory_resource*;
 
 template <class T>
 using Vector = std::pmr::vector<T>;
+
+template <class T>
+using Deque = std::pmr::deque<T>;
 
 using Buffer = Vector<std::uint8_t>;
 

@@ -22,19 +22,27 @@ struct HostType : detail::TypeMark {
   /// Copies out one row's value, if there is such a row.
   template <class Key>
   [[nodiscard]] bool copy_row(detail::RawRows<Key> rows, std::size_t index, void* to) const {
-    if (index < rows.count) copy(static_cast<const std::byte*>(rows.values) + index * def.bytes, to);
+    if (index < rows.count)
+      copy(static_cast<const std::byte*>(rows.values) + index * (rows.stride != 0 ? rows.stride : def.bytes),
+           to);
     return index < rows.count;
   }
   /// The same for the next entity, of which `owner_of` takes the id.
   template <class OwnerOf>
   [[nodiscard]] tb_status copy_next(detail::RawRows<EntityId> rows, tb_row* row, void* to,
                                     OwnerOf owner_of) const {
-    for (std::uint32_t index = present(row, "row")->next; index < rows.count; ++index) {
-      if (!rows.keys[index] || !copy_row(rows, index, to)) continue;
-      *row = {index + 1, rows.keys[index].value, owner_of(rows.keys[index]).seat};
-      return TB_OK;
+    // Rows in several runs go on from `position`. Rows in one run count from its start.
+    std::size_t index = present(row, "row")->next;
+    rows.position = rows.next_run != nullptr ? std::exchange(index, 0) : rows.count;
+    while (index < rows.count ? !rows.keys[index] : rows.next_run != nullptr) {
+      if (index++ < rows.count) continue;
+      index = rows.count = 0;
+      rows.next_run(rows);
     }
-    return TB_NONE;
+    if (!copy_row(rows, index, to)) return TB_NONE;
+    const auto next = static_cast<std::uint32_t>(rows.position - rows.count + index + 1);
+    *row = {next, rows.keys[index].value, owner_of(rows.keys[index]).seat};
+    return TB_OK;
   }
 
   tb_type_def def;  ///< Of its pointers, only the callbacks are to be followed.

@@ -63,10 +63,9 @@ tb_status tb_step_set(tb_context* tb, tb_step step, tb_type_id type, tb_entity_i
   return call(tb, __func__, [&](Context& context) {
     auto& lent = context.get<LentStep>(step.id);
     const HostType& wanted = lent.game.type(type, TB_ENTITY, state, size);
-    const tb::detail::RawRows own = lent.step().own(wanted.key());
-    for (std::size_t index = 0; entity != 0 && index < own.count; ++index) {
-      if (own.keys[index].value != entity) continue;
-      wanted.copy(state, static_cast<std::byte*>(own.values) + index * size);
+    for (const auto [id, first_byte] : tb::Rows<tb::EntityId, std::byte>(lent.step().own(wanted.key()))) {
+      if (id.value != entity) continue;
+      wanted.copy(state, &first_byte);
       return TB_OK;
     }
     return TB_NONE;

@@ -1,6 +1,9 @@
+#include <cmath>
+
 #include "base/logging.hpp"
 #include "base/misuse.hpp"
 #include "base/scoped.hpp"
+#include "entity/store/attachment.hpp"
 #include "server/server_impl.hpp"
 #include "server/tick/hit_policy.hpp"
 
@@ -12,6 +15,7 @@ namespace {
 constexpr Duration tuning_notice = 1s;
 /// Changes take effect on multiples of this, so that a slider being dragged leaves few tunings to keep.
 constexpr Duration tuning_spacing = 250ms;
+constexpr double slowest_time_scale = 0.05;
 
 SessionParameters parameters_of(const ServerConfig& config) {
   return {config.max_clients, TickRate{config.tick_rate},
@@ -99,7 +103,7 @@ GameCallback Server::next_callback() { return impl_->loop.next_callback(*this); 
 
 std::span<const Datagram> Server::drain() { return impl_->sessions.send_queue().drain(); }
 
-Time Server::next_tick_at() const { return impl_->sessions.time_of(tick() + 1); }
+Time Server::next_tick_at() const { return impl_->loop.next_work_at(); }
 
 Result<> Server::change_level(Bytes level) {
   Sessions& sessions = impl_->sessions;
@@ -177,6 +181,23 @@ Tick Server::retune(TypeKey key, const void* tuning) {
 
 const void* Server::tuning(TypeKey key) const { return impl_->tunings.at(tick(), key); }
 
+void Server::set_paused(bool paused) {
+  impl_->is_paused = paused;
+  impl_->sessions.change_time_scale(paused ? 0 : impl_->time_scale_per_mille);
+}
+
+Result<> Server::set_time_scale(double scale) {
+  if (!(scale >= slowest_time_scale && scale <= 1)) return fail("the time scale must be from 0.05 to 1");
+  impl_->time_scale_per_mille = static_cast<int>(std::lround(scale * GameClock::full_speed));
+  set_paused(impl_->is_paused);
+  return {};
+}
+
+double Server::time_scale() const { return impl_->sessions.clock().scale_at(uptime()); }
+Duration Server::uptime() const { return impl_->sessions.uptime(); }
+
+void Server::hold_seat(ClientId client, Duration grace) { impl_->sessions.hold_seat(client, grace); }
+
 void Server::set_team(ClientId client, Team team) { impl_->sessions.set_team(client, team); }
 
 void Server::attach(ReplayObserver& observer) {
@@ -184,13 +205,15 @@ void Server::attach(ReplayObserver& observer) {
   observer.begin(impl_->registry, impl_->slots, impl_->params);
   observer.on_level(tick(), impl_->sessions.level().bytes);
   for (const Tunings::Entry& tuning : impl_->tunings.entries()) observer.on_tuning(tuning);
+  observer.on_time_scale(tick(), impl_->loop.per_mille());
+  observer.on_sleepers({}, impl_->world.sleeping().records());
   impl_->sessions.list_clients(observer);
 }
 
 bool Server::is_sent(EntityId id, ClientId client) const {
   const Player* player = impl_->sessions.roster().find_player(client);
-  if (player == nullptr || !impl_->entities.is_live(id)) return false;
-  return owner(id) == client || impl_->replication.was_selected(slot_of(id), player->replication.relevancy);
+  if (player == nullptr || !impl_->world.has(id)) return false;
+  return owner(id) == client || impl_->replication.is_sent(slot_of(id), player->replication);
 }
 
 HitRuling Server::rule_on(const HitClaim& claim, const HitPolicy& policy, const Collision& world) {
@@ -228,23 +251,42 @@ std::vector<FieldCost> Server::field_costs() const { return impl_->replication.f
 
 EntityId Server::spawn(TypeKey key, const void* state, ClientId owner) {
   if (owner && impl_->sessions.roster().find_player(owner) == nullptr) return {};
-  return impl_->simulation.spawn(key, owner, state);
+  return impl_->world.spawn(key, owner, state, tick());
 }
 
-void Server::despawn(EntityId id) { impl_->simulation.despawn(id); }
+void Server::despawn(EntityId id) { impl_->world.despawn(id, tick()); }
 
-EntityId Server::respawn(EntityId id) { return impl_->entities.renew(id); }
+EntityId Server::respawn(EntityId id) { return impl_->world.respawn(id, tick()); }
 
-void* Server::find(TypeKey key, EntityId id) { return impl_->entities.find(key, id); }
+void* Server::find(TypeKey key, EntityId id) { return impl_->world.find(key, id); }
 
-RawRows<EntityId> Server::all(TypeKey key) { return impl_->entities.all(key); }
+RawRows<EntityId> Server::all(TypeKey key) { return impl_->world.all(key); }
 
 RawRows<EntityId> Server::owned_by(TypeKey key, ClientId client) {
   if (client && client.seat >= impl_->params.max_clients) return {};
-  return impl_->entities.owned_by(client, key);
+  return impl_->world.owned_by(key, client);
 }
 
-ClientId Server::owner(EntityId id) const { return impl_->entities.owner(id); }
+ClientId Server::owner(EntityId id) const { return impl_->world.entities().owner(id); }
+
+EntityId Server::nth(TypeKey key, std::size_t number) const {
+  const Slot slot = impl_->world.entities().nth_slot(key, number);
+  return slot < impl_->slots.count() ? impl_->world.entities().id(slot) : EntityId{};
+}
+
+bool Server::transfer(EntityId id, ClientId to) {
+  return (!to || impl_->sessions.roster().find_player(to) != nullptr) &&
+         impl_->world.transfer(id, to, tick());
+}
+
+Transform Server::locate(EntityId id) const {
+  return impl_->world.has(id) ? world_transform(impl_->world.entities(), slot_of(id)) : Transform{};
+}
+
+bool Server::sleep(EntityId id) { return impl_->world.sleep(id); }
+bool Server::is_asleep(EntityId id) const {
+  return impl_->world.has(id) && impl_->world.sleeping().is_asleep(slot_of(id));
+}
 
 RawRows<Event> Server::events(TypeKey key) const { return impl_->simulation.events().rows(key); }
 

@@ -14,7 +14,7 @@ class Server::Impl {
         params(parameters),
         registry(std::move(types)),
         slots(std::move(all_slots)),
-        sessions({config, params, registry, entities, tunings, observers, stats}, now) {}
+        sessions({config, params, registry, world, tunings, observers, stats}, now) {}
 
   /// The result lasts until the next message is packed or read.
   [[nodiscard]] Item pack_message(TypeKey key, const void* message) {
@@ -30,19 +30,22 @@ class Server::Impl {
   Slots slots;
   ServerStats stats;  ///< Its command counts cover only the clients that have left.
 
-  Entities entities{slots};
-  History snapshots{params.history_ticks(), slots.snapshot_size(), registry.memory};
+  History snapshots{params.history_ticks(), SlotRemap::first_size, registry.memory};
   Tunings tunings{registry};
+  ServerWorld world{slots, tunings, params};
   ItemCodec effect_codec{registry.effects, registry.memory};
   ClampedValues clamped_values{config.hooks};
   ReplayObservers observers{registry.memory};
 
-  Simulation simulation{registry, entities, snapshots, tunings, params, observers, clamped_values};
+  Simulation simulation{registry, slots, world, snapshots, tunings, params, observers, clamped_values};
   Sessions sessions;
-  ReplicationWriter replication{{game, config, params, registry, entities, snapshots, simulation.ticks(),
-                                 simulation.event_queue(), sessions.teams(), observers,
-                                 sessions.send_queue()}};
-  TickLoop loop{{config, params, sessions, simulation, replication, stats}};
+  ReplicationWriter replication{{game, config, params, registry, world.entities(), snapshots,
+                                 simulation.ticks(), world.sleeping().records(), simulation.event_queue(),
+                                 sessions.teams(), observers, sessions.send_queue()}};
+  TickLoop loop{{config, params, sessions, simulation, replication, observers, stats}};
+
+  bool is_paused = false;
+  int time_scale_per_mille = GameClock::full_speed;  ///< While it is not paused.
 
   // These catch calls that the game must not make from a hook.
   bool is_updating = false;

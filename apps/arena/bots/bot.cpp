@@ -37,7 +37,11 @@ std::int8_t stick(float share) { return static_cast<std::int8_t>(share * Input::
 }  // namespace
 
 Bot::Bot(LevelCache& levels, Config config, tb::Random random)
-    : arena_(levels), favourite_(config.weapon), weapon_(config.weapon), random_(random) {
+    : arena_(levels),
+      sprays_(config.sprays),
+      favourite_(config.weapon),
+      weapon_(config.weapon),
+      random_(random) {
   if (config.shots) shot_logger_.emplace(std::move(config.shots));
   input_.weapon = weapon_;
   input_.use = true;
@@ -83,7 +87,7 @@ void Bot::after_frame(tb::Client& client, tb::Time now) {
   input_.side = stick(tb::dot(steering.direction, tb::right(camera)));
   input_.jump = steering.jump || (hopping_ && has_target && me->body.on_ground);
   // A shot goes where the last frame looked, so the crosshair must be on the target already.
-  pull_trigger(*me, std::exchange(was_on_target_, has_target) && has_target);
+  pull_trigger(*me, (std::exchange(was_on_target_, has_target) && has_target) || sprays_);
 
   if (input_.fire) fired_until_ = tb::Tick{INT64_MAX};
   if (!input_.fire) fired_until_ = std::min(fired_until_, client.tick() + 1);

@@ -17,6 +17,7 @@ class Bot final : public tb::Pilot {
   struct Config {
     Weapon weapon = Weapon::machinegun;
     ShotSink shots = {};  ///< Takes the client's side of each shot.
+    bool sprays = false;  ///< Fires whether or not it has a target, for trials that need many shots.
   };
 
   /// `levels` must outlive it, and load them with navigation.
@@ -45,6 +46,7 @@ class Bot final : public tb::Pilot {
   void pull_trigger(const Player& me, bool wanted);
 
   Arena arena_;
+  bool sprays_;
   Weapon favourite_;
   Weapon weapon_;  ///< Another, while that has no ammunition.
   tb::Random random_;

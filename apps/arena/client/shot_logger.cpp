@@ -12,7 +12,7 @@ void ShotLogger::capture(const tb::Client& client, const Level& level) {
   frame.eye = eye_of(*me);
   frame.velocity = me->body.velocity;
   frame.camera = camera_of(*me, client.look<Input>().aim);
-  frame.world = world_in(view, level);
+  frame.world = copy_world_in(view, level, frame.mover_runs);
   frame.hitboxes = view.hitboxes();
   describe_frame(view, frame.record);
   frame.numbers.clear();

@@ -27,6 +27,7 @@ class ShotLogger {
     tb::Moment time;
     tb::Vec3 eye, velocity;
     tb::Angles camera;
+    std::vector<tb::MoverRun> mover_runs;
     std::optional<tb::MovingWorld> world;
     tb::Hitboxes hitboxes;
     tb::ShotRecord record;

@@ -139,6 +139,15 @@ tb::Result<PreparedLevel> prepare_text(const Rules& rules, std::string text, con
   });
 }
 
+template <class Source>
+tb::MovingWorld world_of(Source& source, const Player* viewer, tb::Moment time, const Level& level) {
+  if (level.rules.mode == Mode::practice)
+    return {level.moving, {}, tb::MoverMode::cycling, source.rate(), time};
+  if (viewer != nullptr && viewer->recorded_movers != tb::MoverState{})
+    return {level.moving, viewer->recorded_movers, tb::MoverMode::triggered, source.rate(), time};
+  return tb::moving_world(level.moving, source);
+}
+
 }  // namespace
 
 tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view name) {
@@ -155,8 +164,25 @@ bool Level::is_from(const MapFile& other) const {
 }
 
 tb::MovingWorld world_in(const tb::View& view, const Level& level) {
-  const auto* viewer = view.self<Player>();
-  return level.at(viewer != nullptr ? viewer->movers : tb::MoverState{}, view.rate(), view.own_time());
+  return world_of(view, view.self<Player>(), view.own_time(), level);
+}
+
+tb::MovingWorld world_in(tb::Step& step, const Level& level) {
+  return world_of(step, step.self<Player>(), tb::Moment::at(step.tick()), level);
+}
+
+tb::MovingWorld world_in(tb::Server& server, const Level& level) {
+  return world_of(server, nullptr, tb::Moment::at(server.tick()), level);
+}
+
+tb::MovingWorld copy_world_in(const tb::View& view, const Level& level, std::vector<tb::MoverRun>& runs) {
+  if (level.rules.mode == Mode::practice) return world_in(view, level);
+  runs.resize(level.moving.run_count());
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const auto* mover = view.find<tb::SharedMover>(view.nth<tb::SharedMover>(i));
+    runs[i] = mover != nullptr ? mover->run : tb::MoverRun{};
+  }
+  return {level.moving, {[&runs](std::size_t i) { return &runs[i]; }}, view.rate(), view.own_time()};
 }
 
 tb::Result<std::vector<std::uint8_t>> pack_level(Rules rules, std::string_view map_text,

@@ -8,6 +8,7 @@
 #include <tickback/occluders.hpp>
 #include <tickback/quake.hpp>
 #include <tickback/settings.hpp>
+#include <tickback/shared_movers.hpp>
 #include <tickback/view.hpp>
 #include <tickback/wad.hpp>
 
@@ -87,11 +88,6 @@ struct Level {
   MapFile file;        ///< Where it came from. Of one that was unpacked, only the name is known.
   std::string source;  ///< The map's text, or a WAD of one level.
 
-  /// The world of a player who knows `movers`. In `Mode::practice`, doors and lifts go by the clock.
-  [[nodiscard]] tb::MovingWorld at(const tb::MoverState& movers, tb::TickRate rate, tb::Moment time) const {
-    return {moving, movers, rules.mode == Mode::practice ? tb::MoverMode::cycling : tb::MoverMode::triggered,
-            rate, time};
-  }
   [[nodiscard]] bool is_from(const MapFile& other) const;
   /// Ammunition is endless in `Mode::practice`, and on a map that has none to pick up.
   [[nodiscard]] bool limits_ammunition() const {
@@ -100,8 +96,14 @@ struct Level {
   [[nodiscard]] bool is_below(tb::Vec3 point) const { return point.z < map.world.bounds().min.z - 512; }
 };
 
-/// The world as a view shows it: doors and lifts are where the viewer's own prediction has them.
+/// The world as a view, a step or the server has it, which it lasts as long as. In `Mode::practice`, doors
+/// and lifts go by the clock.
 [[nodiscard]] tb::MovingWorld world_in(const tb::View& view, const Level& level);
+[[nodiscard]] tb::MovingWorld world_in(tb::Step& step, const Level& level);
+[[nodiscard]] tb::MovingWorld world_in(tb::Server& server, const Level& level);
+/// The world of a view, which goes on to last as long as `runs`.
+[[nodiscard]] tb::MovingWorld copy_world_in(const tb::View& view, const Level& level,
+                                            std::vector<tb::MoverRun>& runs);
 
 /// A level and its blob, from one parse of the map. The parts of the map that could not be loaded are in
 /// `level->map.warnings`.

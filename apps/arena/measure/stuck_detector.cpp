@@ -26,7 +26,7 @@ void StuckDetector::check(tb::Server& server, const Level& level) {
     if (!server.owner(id) || player.side == Side::spectator) continue;
     Record& record = records_.try_emplace(id, Record{.teleports = player.teleports}).first->second;
     const tb::Vec3 origin = player.body.origin;
-    const tb::MovingWorld world = level.at(player.movers, server.rate(), tb::Moment::at(server.tick()));
+    const tb::MovingWorld world = world_in(server, level);
     const bool fits =
         player.ride.mover != 0 ||
         tb::quake::fits(origin, {box_of(player).min + slack, box_of(player).max - slack}, world);

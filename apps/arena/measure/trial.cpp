@@ -1,6 +1,7 @@
 #include "arena/measure/trial.hpp"
 
 #include <deque>
+#include <set>
 
 #include "arena/bots/bot.hpp"
 
@@ -11,6 +12,19 @@ using namespace std::chrono_literals;
 
 /// Time for the slowest bolt to land.
 constexpr tb::Duration drain_timeout = 5s;
+
+/// By seat and tick.
+using DeadTriggers = std::set<std::pair<std::uint32_t, tb::Tick>>;
+
+std::uint64_t count_cancelled_while_alive(const tb::ShotJudge& judge, const DeadTriggers& dead_triggers) {
+  const auto was_dead = [&](const tb::ShotRecord& record) {
+    return record.side == tb::ShotRecord::Side::client &&
+           dead_triggers.contains(
+               {record.player, tb::Tick{static_cast<std::int64_t>(record.shot / max_pellets)}});
+  };
+  return judge.totals().cancelled -
+         static_cast<std::uint64_t>(std::ranges::count_if(judge.unpaired(), was_dead));
+}
 
 struct Meters {
   RemoteErrorMeter remote_error;
@@ -49,7 +63,13 @@ tb::Result<TrialResults> run_trial(Trial trial) {
   };
   LevelCache levels(LevelCache::Navigation::with);
   if (trial.prepared) levels.keep({trial.level, trial.prepared});
-  Arena arena(levels, {trial.seed, trial.targets ? &*trial.targets : nullptr, sink});
+  DeadTriggers dead_triggers;
+  Arena arena(levels, {.seed = trial.seed,
+                       .targets = trial.targets ? &*trial.targets : nullptr,
+                       .shots = sink,
+                       .dead_trigger = [&](tb::ClientId client, tb::Tick tick) {
+                         dead_triggers.emplace(client.seat, tick);
+                       }});
   Arena twin(levels);
   tb::StepCheck check(arena, twin);
   tb::Game& game = trial.check_steps ? static_cast<tb::Game&>(check) : arena;
@@ -65,7 +85,8 @@ tb::Result<TrialResults> run_trial(Trial trial) {
 
   tb::Random seeds(trial.seed, UINT64_MAX);
   for (const Trial::BotConfig& bot_config : trial.bot_configs) {
-    bots.emplace_back(Bot(levels, {bot_config.weapon, sink}, tb::Random(seeds.next())), *lab, arena, meters);
+    bots.emplace_back(Bot(levels, {bot_config.weapon, sink, bot_config.sprays}, tb::Random(seeds.next())),
+                      *lab, arena, meters);
     if (const tb::Result<std::size_t> added =
             lab->add(bots.back(), bot_config.seat,
                      {.name = bot_name(bots.size() - 1), .dead_reckon = bot_config.dead_reckon});
@@ -93,7 +114,8 @@ tb::Result<TrialResults> run_trial(Trial trial) {
                       stuck_detector.counts(),
                       arena.rules().cull_hidden ? std::optional(meters.sight.counts()) : std::nullopt,
                       arena.stop_recording(),
-                      trial.check_steps ? std::optional(check.findings()) : std::nullopt};
+                      trial.check_steps ? std::optional(check.findings()) : std::nullopt,
+                      count_cancelled_while_alive(judge, dead_triggers)};
 }
 
 }  // namespace arena

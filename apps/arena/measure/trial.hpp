@@ -18,6 +18,7 @@ struct Trial {
     tb::Seat seat;
     Weapon weapon = Weapon::machinegun;
     bool dead_reckon = false;
+    bool sprays = false;  ///< See `Bot::Config`.
   };
 
   std::vector<std::uint8_t> level;
@@ -44,6 +45,8 @@ struct TrialResults {
   std::optional<SightCounts> sight;  ///< With `cull_hidden`.
   tb::Result<> recording = {};
   std::optional<tb::StepFindings> steps = std::nullopt;  ///< With `check_steps`.
+  /// Of `shots.cancelled`, those whose shooter was not already dead.
+  std::uint64_t cancelled_while_alive = 0;
 };
 
 /// The weapon of a bot that was given none: each that hits at once, in turn.

@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 
 constexpr tb::Duration turn_interval = 250ms;
 constexpr tb::Duration ping_interval = 2s;
+constexpr std::size_t most_departed = 4096;
 constexpr std::size_t scoreboard_backlog = 4096, longest_backlog = 8192;
 /// A turn sends about this many bytes at most. The other two are rounded up.
 constexpr int bytes_a_turn = 3072, bytes_a_profile = 48, bytes_a_score = 12;
@@ -35,10 +36,19 @@ void Roster::enter(const tb::Server& server, tb::ClientId client) {
   row.standing.client = client;
   row.standing.name = tb::PlayerName(name.empty() ? "Player " + std::to_string(client.seat + 1) : name);
   row.profile = row.score = ++revision_;
+  const auto earlier =
+      std::ranges::find(departed_, server.info(client).key, &std::pair<tb::PublicKey, Standing>::first);
+  if (earlier == departed_.end()) return;
+  score(client, earlier->second.frags, earlier->second.deaths);
+  departed_.erase(earlier);
 }
 
-void Roster::remove(tb::ClientId client) {
-  if (find(client) == nullptr) return;
+void Roster::remove(const tb::Server& server, tb::ClientId client) {
+  const Standing* standing = find(client);
+  if (standing == nullptr) return;
+  if (standing->frags != 0 || standing->deaths != 0)
+    departed_.emplace_back(server.info(client).key, *standing);
+  if (departed_.size() > most_departed) departed_.pop_front();
   rows_[client.seat] = {};
   rows_[client.seat].profile = ++revision_;
 }
@@ -56,6 +66,7 @@ void Roster::score(tb::ClientId client, int frags, int deaths) {
 }
 
 void Roster::clear_scores() {
+  departed_.clear();
   for (const Row& row : rows_) {
     if (row.standing.client) score(row.standing.client, -row.standing.frags, -row.standing.deaths);
   }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <tickback/game.hpp>
+#include <tickback/keys.hpp>
 #include <tickback/recorder.hpp>
 
 #include "arena/shared/messages.hpp"
@@ -11,9 +13,9 @@ namespace arena {
 /// that client takes it.
 class Roster {
  public:
-  /// Gives a newcomer a row, named as the client asked.
+  /// Gives a newcomer a row, named as the client asked. One who left during this match has its score back.
   void enter(const tb::Server& server, tb::ClientId client);
-  void remove(tb::ClientId client);
+  void remove(const tb::Server& server, tb::ClientId client);
   void set_side(tb::ClientId client, Side side);
   void score(tb::ClientId client, int frags, int deaths);
   void clear_scores();
@@ -49,7 +51,8 @@ class Roster {
   void update_ping(const tb::Server& server, Row& row, tb::Duration round_trip);
   void send_rows(tb::Server& server, tb::ClientId client, Reader& reader);
 
-  std::vector<Row> rows_;  ///< By seat.
+  std::vector<Row> rows_;                                    ///< By seat.
+  std::deque<std::pair<tb::PublicKey, Standing>> departed_;  ///< Oldest first.
   MatchState match_;
   Revision revision_ = 1, match_revision_ = 1;
 };

@@ -45,7 +45,8 @@ void grab_items(tb::Step& step, Player& me, const ItemSites& sites) {
                                            : step.tick().number % step.rate().ticks_in(Supply::beat) == 0;
     const int amount = room > 0 && is_due ? std::min(room, on_offer(step, number, site)) : 0;
     if (amount == 0) continue;
-    me.carried(supply.resource) += amount;
+    // Health and armour come with the server's ruling, since only it may change them.
+    if (is_ammunition(supply.resource)) me.carried(supply.resource) += amount;
     step.emit(Grab{number, amount, grab_sound(supply)});
     if (!supply.is_pickup()) continue;
     if (me.grabbed.size() == Player::max_grabbed) me.grabbed.erase(0);
@@ -73,11 +74,12 @@ void ItemManager::resolve_grabs(tb::Server& server, const ItemSites& sites, tb::
   for (auto claim = claims_.begin(), others = claim; claim != claims_.end(); ++claim) {
     while (others != claims_.end() && others->grab.site == claim->grab.site) ++others;
     const Supply& supply = sites.all()[claim->grab.site].supply;
-    const int granted = serve(server, *claim, static_cast<int>(others - claim) - 1, supply);
     Player& player = *server.owned_by<Player>(claim->client).first();
-    player.carried(supply.resource) -= claim->grab.amount - granted;
-    // Lava may have had the health since, and nobody dies of losing a race.
-    player.health = std::max(player.health, player.alive ? 1 : 0);
+    const int predicted = is_ammunition(supply.resource) ? claim->grab.amount : 0;
+    claim->grab.amount = std::min(claim->grab.amount, player.room_for(supply.resource) + predicted);
+    const int granted =
+        claim->grab.amount > 0 ? serve(server, *claim, static_cast<int>(others - claim) - 1, supply) : 0;
+    player.carried(supply.resource) += granted - predicted;
     server.emit(Gain{supply.resource, granted, {}}, claim->client);
   }
 }

@@ -1,5 +1,7 @@
 #include "arena/shared/shot_records.hpp"
 
+#include <tickback/shared_movers.hpp>
+
 namespace arena {
 
 std::uint32_t number_of(tb::EntityId id, const tb::View& view) {
@@ -12,12 +14,14 @@ void describe_frame(const tb::View& view, tb::ShotRecord& record) {
   record.context = 0;
   record.targets.clear();
   for (const auto [id, player] : view.all<Player>()) {
-    if (view.owner(id) == view.viewer()) {
-      for (const std::uint32_t word : player.movers.words)
-        record.context = record.context * 0x100000001B3 + word;
-    } else if (player.alive) {
+    if (player.alive && view.owner(id) != view.viewer())
       record.targets.push_back({number_of(id, view), player.body.origin});
-    }
+  }
+  for (const auto [id, mover] : view.all<tb::SharedMover>()) {
+    const auto [since, progress, has_started, is_returning] = mover.run;
+    for (const std::int64_t number :
+         {since.number, std::int64_t{progress}, std::int64_t{has_started}, std::int64_t{is_returning}})
+      record.context = record.context * 0x100000001B3 + static_cast<std::uint64_t>(number);
   }
 }
 

@@ -23,19 +23,21 @@ void Player::describe(tb::Schema& s) const {
   tb::describe_body(s, body, grids);
   tb::describe_internal_state(s, doom);
   tb::describe_internal_state(s, blitz, grids);
-  s.field("movers", movers.words, tb::Range{0, UINT32_MAX}).owner_only().shown_in_clips();
+  if (s.was_recorded("movers"))
+    s.field("movers", recorded_movers.words, tb::Range{0, UINT32_MAX}).owner_only();
   tb::describe_ride(s, ride, grids);
   s.field("aim", aim).others_see(tb::Angle{8}).lerp();
   s.field("turned", turned, tb::Angle{18}).owner_only().shown_in_clips().lerp();
   s.field("crouch", crouch, tb::Grid{1.F / 256, 32}).others_see(2.F).lerp();
   s.field("eye", eye, tb::Grid{1.F / 256, 128}).owner_only().shown_in_clips().lerp();
   s.field("teleports", teleports, tb::Range{0, 255}).marks_teleports();
-  s.field("alive", alive).set_by_server();
-  s.field("is_collapsing", is_collapsing).owner_only().set_by_server();
-  s.field("died_at", died_at).owner_only().set_by_server();
+  s.field("alive", alive);
+  s.field("is_collapsing", is_collapsing).owner_only();
+  s.field("died_at", died_at).owner_only();
   s.field("health", health, tb::Range{0, full_health}).team_only().set_by_server();
   s.field("side", side, Side::spectator);
   s.field("armour", armour, tb::Range{0, most_carried(Resource::armour)}).owner_only().set_by_server();
+  s.field("burns", burns, tb::Range{0, 255}).owner_only();
   s.field("ammunition", ammunition, tb::Range{-511, 511}).owner_only();
   s.field("grabbed", grabbed, item_numbers).owner_only();
   s.field("grabbed_at", grabbed_at).owner_only();

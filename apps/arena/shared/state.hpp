@@ -60,7 +60,7 @@ struct Player {
   tb::quake::Body body;
   tb::doom::Body doom;
   tb::blitz::Body blitz;
-  tb::MoverState movers;  ///< As far as this player knows.
+  tb::MoverState recorded_movers;  ///< Demos of format 1 keep the doors here. Otherwise it is all zero.
   tb::Ride ride;
 
   tb::Angles aim;
@@ -76,6 +76,8 @@ struct Player {
       Side::free;  ///< A spectator flies through everything, is never `alive`, and is not to be drawn.
   int health = full_health;  ///< Known to the player and its team.
   int armour = 0;
+  /// All the damage that the map has done to it. It wraps, and the server takes each rise from `health`.
+  std::uint8_t burns = 0;
   /// Below zero, it is owed: the player fired from a pickup that went to another.
   std::array<int, 4> ammunition{};
   tb::Array<ItemNumber, max_grabbed>
@@ -83,7 +85,8 @@ struct Player {
   tb::Tick grabbed_at;
   Weapon weapon = Weapon::machinegun;
   int cooldown = 0;  ///< Ticks until the next shot.
-  // These two are not described, so only the server has them.
+  // These are not described, so only the server has them.
+  std::uint8_t burns_taken = 0;
   bool death_announced = false;
   const tb::Spawn* next_spawn = nullptr;  ///< Points into the level, once chosen for a dead player.
 

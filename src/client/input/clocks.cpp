@@ -71,9 +71,11 @@ void SteeredDelay::steer(Duration target, Duration elapsed) {
   value_ += size > jump_from ? error : std::clamp(error, -shed, gain);
 }
 
-Clocks::Clocks(const SessionParameters& params, Time now, Tick snapshot, const LinkStats& link)
+Clocks::Clocks(const SessionParameters& params, const GameClock& game_clock, Time now, Tick snapshot,
+               const LinkStats& link)
     : params_(params),
-      zero_(now - params.rate.time_of(snapshot)),
+      game_clock_(game_clock),
+      zero_(now - time_of(snapshot).value_or(0s)),
       now_(now),
       lead_(guessed_lead(link)),
       view_delay_(params.snapshot_interval() + 2 * link.jitter + 10ms, false),
@@ -82,7 +84,9 @@ Clocks::Clocks(const SessionParameters& params, Time now, Tick snapshot, const L
 }
 
 void Clocks::on_snapshot(Time now, Tick tick) {
-  const Duration lateness = local(now) - params_.rate.time_of(tick);
+  const std::optional<Duration> ran_at = time_of(tick);
+  if (!ran_at) return;
+  const Duration lateness = local(now) - *ran_at;
   lateness_.add(now, lateness);
   mean_lateness_ += (lateness - mean_lateness_) / 16;
 }
@@ -132,8 +136,15 @@ void Clocks::advance(Time now, const LinkStats& link, Duration allowance, Durati
   view_delay_.cap(longest_view_delay);
 }
 
+Moment Clocks::view_time() const {
+  // The wait for the next snapshot is in game time, so it grows at once when the game slows down.
+  const Duration interval = params_.snapshot_interval();
+  return params_.rate.moment_at(game_clock_.game_time(local(now_) - view_delay_.value() + interval) -
+                                interval);
+}
+
 Duration Clocks::age_of(Tick tick, const LinkStats& link) const {
-  return local(now_) - params_.rate.time_of(tick) - mean_lateness_ + link.round_trip / 2;
+  return local(now_) - time_of(tick).value_or(local(now_)) - mean_lateness_ + link.round_trip / 2;
 }
 
 Duration Clocks::command_delay(const LinkStats& link) const {

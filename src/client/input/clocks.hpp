@@ -3,6 +3,7 @@
 #include <array>
 #include <tickback/connection.hpp>
 
+#include "protocol/control/game_clock.hpp"
 #include "protocol/control/session_parameters.hpp"
 
 namespace tb {
@@ -48,8 +49,10 @@ class SteeredDelay {
 /// and the view runs behind it by just enough to have a snapshot on either side.
 class Clocks {
  public:
-  /// Starts the clocks from the first snapshot, whose tick is `snapshot`.
-  Clocks(const SessionParameters& params, Time now, Tick snapshot, const LinkStats& link);
+  /// Starts the clocks from the first snapshot, whose tick is `snapshot`. `game_clock` must reach that tick,
+  /// and outlive it.
+  Clocks(const SessionParameters& params, const GameClock& game_clock, Time now, Tick snapshot,
+         const LinkStats& link);
 
   void on_snapshot(Time now, Tick tick);
   /// Call it when a snapshot has deferred entities. For a second, the view allows for longer gaps in updates.
@@ -59,12 +62,11 @@ class Clocks {
   /// Call it once a frame. `allowance` is the greatest age of a view that the server accepts.
   void advance(Time now, const LinkStats& link, Duration allowance, Duration max_rewind);
 
-  [[nodiscard]] Moment command_time() const { return params_.rate.moment_at(local(now_) + lead()); }
-  [[nodiscard]] Moment view_time() const { return params_.rate.moment_at(local(now_) - view_delay_.value()); }
+  [[nodiscard]] Moment command_time() const { return moment_at(local(now_) + lead()); }
+  [[nodiscard]] Moment view_time() const;
   /// The server's present, if the path is as long each way.
-  [[nodiscard]] Moment present_time() const {
-    return params_.rate.moment_at(local(now_) + to_present_.value());
-  }
+  [[nodiscard]] Moment present_time() const { return moment_at(local(now_) + to_present_.value()); }
+  [[nodiscard]] double time_scale() const { return game_clock_.scale_at(local(now_) + lead()); }
   /// How far the command clock runs ahead of the local clock.
   [[nodiscard]] Duration lead() const { return lead_.value(); }
 
@@ -80,11 +82,19 @@ class Clocks {
  private:
   /// The local clock, set so that the first snapshot arrived at its own tick.
   [[nodiscard]] Duration local(Time time) const { return time - zero_; }
+  [[nodiscard]] Moment moment_at(Duration local_time) const {
+    return params_.rate.moment_at(game_clock_.game_time(local_time));
+  }
+  /// When a tick ran, in the server's real time. Nothing if the end of a pause before it is not known yet.
+  [[nodiscard]] std::optional<Duration> time_of(Tick tick) const {
+    return game_clock_.real_time(params_.rate.time_of(tick));
+  }
   /// How far the view should run behind the local clock to have a snapshot on either side.
   [[nodiscard]] Duration wanted_view_delay(const LinkStats& link) const;
   void steer_lead(const LinkStats& link, Duration elapsed);
 
   SessionParameters params_;
+  const GameClock& game_clock_;
   Time zero_, now_;
   Time defers_until_ = Time::min();
   RecentSamples lateness_;     ///< How late snapshots arrive, on the local clock.

@@ -23,6 +23,7 @@ const ViewStamp& ViewStamper::next(const Times& times, bool dead_reckons, Tick n
   stamp_.others = std::clamp(times.others, before.others, latest);
   stamp_.dead_reckons = dead_reckons && shows_present;
   stamp_.state_packet = state_packet;
+  stamp_.sleepers = log.sleepers_at(stamp_.others.tick());
   stamp_.ahead = 0;
   if (shows_present) {
     stamp_.ahead = std::clamp(times.present, std::max(before.present(), stamp_.others), latest).units -
@@ -41,6 +42,7 @@ const ViewStamp& ViewStamper::next(const Times& times, bool dead_reckons, Tick n
 
 ViewStamp ViewStamper::plain(Moment time, const SnapshotLog& log) {
   ViewStamp stamp{.others = time, .own = stamp_.own, .packets = {}};
+  stamp.sleepers = log.sleepers_at(time.tick());
   selection_.name_needed(log, time, log.newest(), stamp);
   return stamp;
 }

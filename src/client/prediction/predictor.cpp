@@ -18,6 +18,7 @@ Predictor::Predictor(const TypeRegistry& registry, Entities& entities, const Ses
       states_(window_ + params.predicted_history_ticks() + 2, entities.slots().predicted_size(),
               registry.memory),
       own_poses_(window_ + 2, entities.slots().predicted_size(), registry.memory),
+      server_fields_(window_ + 2, entities.slots().server_fields_size(), registry.memory),
       smoothing_(entities.slots(), params.rate.moment_at(smoothing).units),
       effects_(registry.effects, registry.memory),
       input_(registry.command().exact.size(), registry.memory),
@@ -27,7 +28,7 @@ Predictor::Predictor(const TypeRegistry& registry, Entities& entities, const Ses
 
 void Predictor::start(Tick tick, Codes state, std::int64_t effects_run) {
   effects_at_rollback_ = effects_run;
-  rolled_back_to_ = started_ = base_ = newest_ = running_ = tick;
+  released_until_ = rolled_back_to_ = started_ = base_ = newest_ = running_ = tick;
   states_.put(tick, state);
   entities_.blend_own(self_, state, {}, 0);
 }
@@ -42,6 +43,7 @@ void Predictor::reconcile(Tick command, Codes state, std::int64_t effects_run,
   // The server may have stepped neutral commands past the last that this client predicted.
   if (command > running_) return start(command, state, effects_run);
   base_ = command;
+  release_confirmed();
   if (same && effects_run == effects_after(command)) return;
 
   // Smoothing starts from the last command's frame, because that is the last frame that the server knows of.
@@ -73,23 +75,26 @@ StatePair Predictor::states_at(Moment time) const {
 }
 
 void Predictor::list_differences(Tick command, Codes actual, Vector<Correction>& corrections) {
-  bool has_news = false;
   const Slots& slots = entities_.slots();
   for (const Slots::OwnSlot& own : slots.own()) {
     const Codes ours = own.in(states_.find(command));
     const Codes theirs = own.in(actual);
     if (ours[0] != theirs[0]) continue;
     const Layout& layout = slots.layout_of(own);
-    for (const FieldLayout& field : layout.fields) {
+    EntityId id = entity_id(slots.slot_for(self_, own), generation_of(ours));
+    // The game's own fields come before those that make a proxy.
+    const FieldLayout* end = layout.fields.data() + layout.fields.size();
+    if (const Type& type = slots.types()[own.type]; type.has_proxies()) {
+      end = type.ownership_field(layout, "#entity");
+      id = {scalars_of(ours)[end->first]};
+      if (id.value != scalars_of(theirs)[end->first]) continue;
+    }
+    for (const FieldLayout& field : std::span(layout.fields.data(), end)) {
       if (!field.differs(scalars_of(ours), scalars_of(theirs))) continue;
-      has_news = has_news || field.is_set_by_server;
-      if (field.is_set_by_server) continue;
-      corrections.push_back({command, entity_id(slots.slot_for(self_, own), generation_of(ours)), field.name,
-                             layout.format(field, scalars_of(ours)),
+      corrections.push_back({command, id, field.name, layout.format(field, scalars_of(ours)),
                              layout.format(field, scalars_of(theirs))});
     }
   }
-  if (has_news) ++server_updates_;
 }
 
 std::int64_t Predictor::make_commands(Tick tick, InputLatch& input, Duration lead,
@@ -108,9 +113,35 @@ std::int64_t Predictor::make_commands(Tick tick, InputLatch& input, Duration lea
     if (tampering.stamp) tampering.stamp(newest_, input.has_trigger_down(input_), stamp);
     commands_.put(newest_, input_, stamp);
     pose_at(stamp.own, own_poses_.claim(newest_));
+    keep_server_fields(stamp.state_packet);
     origins_[commands_.index(newest_)] = {aim.frame, lead};
   }
   return newest_ - before;
+}
+
+void Predictor::keep_server_fields(PacketId state_packet) {
+  const SnapshotPacket* packet = reader_.packets().find(state_packet);
+  const Codes fields = packet != nullptr ? reader_.server_fields(packet->tick) : Codes{};
+  if (fields.empty()) return;
+  // A change of life alone is no news.
+  const Codes before = server_fields_.find(newest_ - 1);
+  if (!before.empty() &&
+      std::ranges::any_of(entities_.slots().with_server_fields(), [&](const Slots::OwnSlot& own) {
+        const std::size_t size = 1 + entities_.slots().layout_of(own).server_scalars.size();
+        const std::size_t at = own.server_fields_offset;
+        return before[at] == fields[at] &&
+               !std::ranges::equal(before.subspan(at, size), fields.subspan(at, size));
+      })) {
+    ++server_updates_;
+  }
+  server_fields_.put(newest_, fields);
+}
+
+void Predictor::release_confirmed() {
+  for (; released_until_ < base_ - 1; ++released_until_) {
+    own_poses_.release(released_until_);
+    states_.release(released_until_ - params_.predicted_history_ticks());
+  }
 }
 
 const Predictor::Origin* Predictor::origin(Tick command) const {
@@ -119,6 +150,7 @@ const Predictor::Origin* Predictor::origin(Tick command) const {
 
 void Predictor::finish_step() {
   if (!std::exchange(is_running_, false)) return;
+  end_step(commands_.stamp(running_).others, server_fields_.find(running_));
   entities_.quantize_own(self_, state_);
   states_.put(running_, state_);
 }

@@ -41,6 +41,8 @@ class Predictor final : Stepper {
   [[nodiscard]] bool is_full() const { return newest_ >= base_ + window_; }
   /// Writes the own pose to draw at `time`.
   void pose_at(Moment time, std::span<Code> pose) { smoothing_.pose(states_at(time), pose); }
+  /// Writes a predicted state as an own pose, with no smoothing.
+  void pose_of(Codes state, std::span<Code> pose) { smoothing_.blend({{}, state, {}}, pose); }
   /// The next command to be made runs every effect that has been added.
   [[nodiscard]] EffectLog& effects() { return effects_; }
   void add_counts_to(ClientStats& stats) const;
@@ -55,6 +57,8 @@ class Predictor final : Stepper {
   /// Stores the outcome of the step that is running, if one is. After a step has thrown, one is in the next
   /// frame.
   void finish_step();
+  void keep_server_fields(PacketId state_packet);
+  void release_confirmed();
   void list_differences(Tick command, Codes actual, Vector<Correction>& corrections);
 
   void pose_view(Frame frame, Interpolator& interpolator) override;
@@ -73,6 +77,8 @@ class Predictor final : Stepper {
   History states_;  ///< The predicted state after each recent command.
   /// The own pose that each command was aimed in. A replay sees it again, as the server's step does.
   History own_poses_;
+  History server_fields_;  ///< Those that each command's frame knew.
+  Tick released_until_;    ///< The commands before it are confirmed, and their states and poses are freed.
   ErrorSmoothing smoothing_;
   EffectLog effects_;
   std::int64_t effects_at_rollback_ = 0;  ///< How many the state that was last rolled back to includes.

@@ -1,22 +1,37 @@
 #include "client/replication/replication_reader.hpp"
 
+#include "entity/store/server_fields.hpp"
 #include "protocol/snapshot/entity_list.hpp"
 #include "sim/view/broad_phase.hpp"
 
 namespace tb {
+namespace {
+
+/// How much later than the newest a packet may arrive, and still find the oldest baseline that the server may
+/// use.
+constexpr Duration longest_reordering = 250ms;
+
+}  // namespace
 
 ReplicationReader::ReplicationReader(Slots& slots, const SessionParameters& params, ReceivedModels& models)
     : slots_(slots),
+      params_(params),
+      schedule_(params),
       models_(models),
-      remap_(slots, params),
-      snapshots_(params.history_ticks(), slots.snapshot_size(), slots.memory()),
+      remap_(slots, params, params.snapshot_rate),
+      snapshots_(params.history_ticks(), SlotRemap::first_size, slots.memory()),
       coarse_positions_(slots, params.history_ticks()),
       own_(params.history_ticks(), slots.predicted_size(), slots.memory()),
+      server_fields_(params.history_ticks(), slots.server_fields_size(), slots.memory()),
+      sleepers_(slots),
+      sleeper_coder_(slots),
       packets_(slots.count(), params.history_ticks(), slots.memory()),
       entries_(slots.memory()),
-      snapshot_state_(slots.snapshot_size(), slots.memory()),
-      predicted_state_(slots.predicted_size(), slots.memory()) {
-  entries_.reserve(slots.count());
+      snapshot_state_(SlotRemap::first_size, slots.memory()),
+      predicted_state_(slots.predicted_size(), slots.memory()),
+      decoded_server_fields_(slots.server_fields_size(), slots.memory()) {
+  entries_.reserve(slots.usual_count());
+  packets_.show_with(sleepers_);
 }
 
 ReceiveResult ReplicationReader::decode(PacketId id, Tick near, std::int64_t messages_delivered,
@@ -27,19 +42,22 @@ ReceiveResult ReplicationReader::decode(PacketId id, Tick near, std::int64_t mes
       header.list_baseline != 0 ? packets_.find(id - header.list_baseline) : nullptr;
   const auto failure = [&] { return in.failed() ? ReceiveResult::malformed : ReceiveResult::stale; };
   if (model == nullptr || (header.list_baseline != 0 && reference == nullptr) ||
-      !snapshots_.can_hold(header.tick))
+      !snapshots_.can_hold(header.tick) || is_released(header.tick))
     return failure();
 
   const RecordReader reader{slots_, models_.coders(), *model};
   if (header.has_command_ack) {
     ack_ = CommandAck::read(header.tick, messages_delivered, in);
     if (!reader.read_predicted_state(header, own_, predicted_state_, in)) return failure();
+    read_server_fields(slots_, predicted_state_, decoded_server_fields_, in);
   }
   packet_ = {.id = id, .tick = header.tick, .has_command_ack = header.has_command_ack};
   packet_.cover(read_entity_list(slots_, reference != nullptr ? packets_.entries(*reference) : Entries{},
                                  entries_, in));
   remap_.assign(entries_);
-  if (in.failed() || !reader.read(header, snapshots_, entries_, snapshot_state_.all(), in)) return failure();
+  snapshots_.widen(slots_.snapshot_size());
+  snapshot_state_.resize(std::max(snapshot_state_.size(), slots_.snapshot_size()));
+  if (in.failed() || !reader.read(header, snapshots_, entries_, snapshot_state_, in)) return failure();
   return in.finished() ? ReceiveResult::taken : ReceiveResult::malformed;
 }
 
@@ -47,13 +65,46 @@ const SnapshotPacket& ReplicationReader::commit() {
   const std::span<Code> state = snapshots_.claim(packet_.tick);
   for (const Entry entry : entries_) {
     if (!entry.is_deferred())
-      copy_all(slots_.record_in(snapshot_state_.all(), entry.slot()),
+      copy_all(slots_.record_in(Codes(snapshot_state_), entry.slot()),
                slots_.record_in(state, entry.slot()).begin());
   }
-  coarse_positions_.add(packet_.tick, snapshot_state_.all(), entries_);
-  if (packet_.has_command_ack) own_.put(packet_.tick, predicted_state_);
-  remap_.count(packet_);
+  coarse_positions_.add(packet_.tick, snapshot_state_, entries_);
+  if (packet_.has_command_ack) {
+    own_.put(packet_.tick, predicted_state_);
+    server_fields_.put(packet_.tick, decoded_server_fields_);
+  }
+  if (packet_.first == 0) remap_.count_snapshot();
   return packets_.add(packet_, entries_);
+}
+
+bool ReplicationReader::receive_sleepers(Tick tick, BitReader& in) {
+  sleepers_.begin_version(sleepers_.newest() + 1, tick);
+  return sleeper_coder_.read(in, sleepers_);
+}
+
+void ReplicationReader::release_before(Tick oldest_shown, Tick newest) {
+  sleepers_.forget_before(oldest_shown - params_.ticks_in(Sleepers::usual_memory));
+  const Tick oldest_held = newest - params_.history_ticks();
+  for (released_until_ = std::max(released_until_, oldest_held); released_until_ < oldest_shown;
+       ++released_until_) {
+    if (!schedule_.role_of(released_until_).is_any()) release(released_until_);
+  }
+  const Tick oldest_needed =
+      std::min(oldest_shown,
+               newest - params_.ticks_in(oldest_baseline + longest_reordering) - schedule_.longest_gap());
+  for (Tick& tick = baselines_released_until_ = std::max(baselines_released_until_, oldest_held);
+       tick < oldest_needed; ++tick)
+    release(tick);
+}
+
+void ReplicationReader::release(Tick tick) {
+  snapshots_.release(tick);
+  coarse_positions_.release(tick);
+  own_.release(tick);
+}
+
+bool ReplicationReader::is_released(Tick tick) const {
+  return tick < baselines_released_until_ || (tick < released_until_ && !schedule_.role_of(tick).is_any());
 }
 
 }  // namespace tb

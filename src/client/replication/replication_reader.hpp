@@ -1,11 +1,13 @@
 #pragma once
 
 #include "client/replication/received_models.hpp"
-#include "client/replication/slot_remap.hpp"
 #include "net/channel/send_queue.hpp"
 #include "protocol/command/view_stamp.hpp"
 #include "protocol/snapshot/entity_deltas.hpp"
+#include "protocol/snapshot/slot_remap.hpp"
 
+#include "protocol/snapshot/baseline_schedule.hpp"
+#include "protocol/snapshot/sleeper_changes.hpp"
 #include "sim/view/coarse_positions.hpp"
 
 namespace tb {
@@ -22,6 +24,13 @@ class ReplicationReader {
   [[nodiscard]] ReceiveResult decode(PacketId id, Tick near, std::int64_t messages_delivered, BitReader& in);
   /// Keeps the packet that was last decoded.
   const SnapshotPacket& commit();
+  /// Takes the changes of a `sleepers` message, which views show from `tick` on. Returns false if it is
+  /// malformed.
+  [[nodiscard]] bool receive_sleepers(Tick tick, BitReader& in);
+  /// Frees what only views from before `oldest_shown` could need. Baselines stay while the server may use
+  /// them.
+  void release_before(Tick oldest_shown, Tick newest);
+
   /// The command ack of the packet that was last decoded. It is valid only if that packet had one.
   [[nodiscard]] const CommandAck& decoded_ack() const { return ack_; }
 
@@ -29,21 +38,30 @@ class ReplicationReader {
   [[nodiscard]] const CoarsePositions& coarse_positions() const { return coarse_positions_; }
   [[nodiscard]] const SnapshotLog& packets() const { return packets_; }
   [[nodiscard]] Codes predicted_state(Tick tick) const { return own_.find(tick); }
+  [[nodiscard]] Codes server_fields(Tick tick) const { return server_fields_.find(tick); }
 
  private:
+  void release(Tick tick);
+  [[nodiscard]] bool is_released(Tick tick) const;
+
   Slots& slots_;
+  SessionParameters params_;
+  BaselineSchedule schedule_;
   ReceivedModels& models_;
   SlotRemap remap_;
   History snapshots_;
   CoarsePositions coarse_positions_;
-  History own_;
+  History own_, server_fields_;
+  Sleepers sleepers_;
+  SleeperChangeCoder sleeper_coder_;
+  /// Ticks before the first are released unless they are baselines, and those before the second in any case.
+  Tick released_until_, baselines_released_until_;
   SnapshotLog packets_;
 
   SnapshotPacket packet_;
   CommandAck ack_;
   Vector<Entry> entries_;
-  Zeroed<Code> snapshot_state_;
-  Vector<Code> predicted_state_;
+  Vector<Code> snapshot_state_, predicted_state_, decoded_server_fields_;
 };
 
 }  // namespace tb

@@ -163,13 +163,19 @@ std::uint64_t Client::frame_of(Tick command) const {
 
 Moment Client::server_time() const { return impl_->world_ ? impl_->world_->server_time() : Moment{}; }
 
+double Client::time_scale() const { return impl_->world_ ? impl_->world_->time_scale() : 1; }
+
 std::optional<Duration> Client::update_age(EntityId id) const {
   return impl_->interpolator().entities().is_live(id) ? impl_->world_->update_age(slot_of(id)) : std::nullopt;
 }
 
-std::span<const EntityId> Client::spawned() const { return impl_->spawned_; }
+std::span<const EntityId> Client::spawned() const {
+  return impl_->spawn_lists_ ? impl_->spawn_lists_->spawned() : std::span<const EntityId>{};
+}
 
-std::span<const EntityId> Client::despawned() const { return impl_->despawned_; }
+std::span<const EntityId> Client::despawned() const {
+  return impl_->spawn_lists_ ? impl_->spawn_lists_->despawned() : std::span<const EntityId>{};
+}
 
 std::span<const Correction> Client::corrections() const { return impl_->corrections_; }
 

@@ -3,6 +3,7 @@
 #include "base/logging.hpp"
 #include "client/session/client_world.hpp"
 #include "client/session/level_loader.hpp"
+#include "client/session/spawn_lists.hpp"
 #include "net/channel/client_handshake.hpp"
 #include "net/channel/path_check.hpp"
 #include "sim/step/callback_loop.hpp"
@@ -29,6 +30,7 @@ class Client::Impl final : MessageSink {
   [[nodiscard]] ReceiveResult receive_probe(Bytes datagram);
   void on_message(Bytes message) override;
   [[nodiscard]] bool take_message(BitReader& in);
+  [[nodiscard]] bool take_message_for_level(MessageKind kind, BitReader& in);
   [[nodiscard]] bool take_welcome(BitReader& in);
   [[nodiscard]] bool take_policy(BitReader& in);
 
@@ -41,7 +43,6 @@ class Client::Impl final : MessageSink {
   void finish_loading(const Result<>& loaded);
   void drop_world();
   void build_view();
-  void list_spawns();
   void send_packets();
   void send_status();
   /// Pass `tell_server` when the server does not know yet.
@@ -64,6 +65,7 @@ class Client::Impl final : MessageSink {
   Logon logon_;
   Policy policy_;
   Tunings tunings_;
+  GameClock game_clock_{registry_.memory};
   Switches switches_;
   Time echoed_at_ = Time::min();
   /// The status that was last sent to the server, and when.
@@ -85,8 +87,7 @@ class Client::Impl final : MessageSink {
   ItemCodec message_codec_;
   Lists<ClientId> messages_, arriving_messages_;
   int arriving_count_ = 0;
-  Vector<EntityId> shown_{registry_.memory}, shown_before_{registry_.memory}, spawned_{registry_.memory},
-      despawned_{registry_.memory};  ///< All four are sorted by slot.
+  std::optional<SpawnLists> spawn_lists_;
   Vector<Correction> corrections_{registry_.memory};
   ClientStats earlier_levels_;
 

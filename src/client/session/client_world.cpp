@@ -1,14 +1,22 @@
 #include "client/session/client_world.hpp"
 
 namespace tb {
+namespace {
+
+/// Snapshots are kept for this long before the oldest that a view names, for packets that arrive out of
+/// order.
+constexpr Duration spare_snapshots = 50ms;
+
+}  // namespace
 
 ClientWorld::ClientWorld(const Context& context, Slots& slots, const Welcome& welcome,
-                         const LevelOffer& level, Time now)
+                         const LevelOffer& level, Time offered_at, Time now)
     : context_(context),
       params_(welcome.params),
       self_(welcome.client),
       epoch_(level.epoch),
       reader_(slots, params_, context.models),
+      fragments_(slots.memory()),
       stepped_(slots),
       predictor_(context.registry, stepped_, params_, self_, reader_, context.tunings, context.switches,
                  context.events, context.config.fade),
@@ -18,16 +26,32 @@ ClientWorld::ClientWorld(const Context& context, Slots& slots, const Welcome& we
       interpolator_(slots, reader_.snapshots(), params_.rate),
       stamper_(slots, reader_.snapshots(), params_.rate),
       newest_tick_(level.tick),
-      newest_tick_at_(now) {
+      newest_tick_at_(offered_at) {
   context.events.begin_level(self_, params_.rate);
 }
 
 Tick ClientWorld::rough_tick(Time now) const {
-  return newest_tick_ + params_.ticks_in(now - newest_tick_at_);
+  const Duration elapsed = now - newest_tick_at_;
+  const std::optional<Duration> ran_at = context_.game_clock.real_time(params_.rate.time_of(newest_tick_));
+  if (!ran_at) return newest_tick_ + params_.ticks_in(elapsed);
+  return {params_.ticks_in(context_.game_clock.game_time(*ran_at + elapsed))};
 }
 
-ReceiveResult ClientWorld::decode(Time now, Sequence packet, BitReader& in) {
-  return reader_.decode(packet, rough_tick(now), context_.connection.receiver().delivered(), in);
+ReceiveResult ClientWorld::receive_snapshot(Time now, PacketId packet, BitReader& in) {
+  const ReceiveResult result =
+      reader_.decode(packet, rough_tick(now), context_.connection.receiver().delivered(), in);
+  if (result == ReceiveResult::taken) commit(now);
+  return result;
+}
+
+ReceiveResult ClientWorld::receive_fragment(Time now, Sequence sequence, BitReader& in) {
+  const std::optional<Fragment> fragment = Fragment::read(in);
+  if (!fragment) return ReceiveResult::malformed;
+  if (!fragments_.add(sequence, *fragment)) return ReceiveResult::stale;
+  if (!fragments_.is_complete()) return ReceiveResult::taken;
+  BitReader whole(fragments_.packet());
+  static_cast<void>(PayloadHeader::read(whole));
+  return receive_snapshot(now, fragments_.id(), whole);
 }
 
 void ClientWorld::commit(Time now) {
@@ -63,6 +87,13 @@ bool ClientWorld::receive_effect(Time now, BitReader& in) {
   return true;
 }
 
+bool ClientWorld::receive_sleepers(Time now, BitReader& in) {
+  const Tick near = rough_tick(now);
+  // A tick far ahead would keep every later version in memory.
+  return reader_.receive_sleepers(
+      {std::min(in.read_near(near.number, tick_bits), near.number + params_.rate.hz)}, in);
+}
+
 void ClientWorld::advance_clocks(Time now) {
   if (!clocks_) begin(now, ack_tick_);
   clocks_->advance(now, context_.connection.stats(), ack_.allowance, context_.policy.max_rewind);
@@ -91,6 +122,20 @@ void ClientWorld::reconcile(Vector<Correction>& corrections) {
 void ClientWorld::build_view(std::uint64_t frame) {
   draw(frame);
   settle_events();
+  release_old_snapshots();
+}
+
+void ClientWorld::release_old_snapshots() {
+  const CommandLog& commands = predictor_.commands();
+  if (!commands.has(predictor_.base())) return;
+  Tick oldest = ack_tick_;
+  for (const ViewStamp* stamp : {&commands.stamp(predictor_.base()), &stamper_.last()}) {
+    oldest = std::min(oldest, stamp->others.tick());
+    stamp->for_each_packet([&](PacketId id) {
+      if (const SnapshotPacket* packet = reader_.packets().find(id)) oldest = std::min(oldest, packet->tick);
+    });
+  }
+  reader_.release_before(oldest - params_.ticks_in(spare_snapshots), newest_tick_);
 }
 
 void ClientWorld::send_commands(Time now) {
@@ -101,7 +146,7 @@ void ClientWorld::send_commands(Time now) {
 }
 
 void ClientWorld::begin(Time now, Tick tick) {
-  clocks_.emplace(params_, now, tick, context_.connection.stats());
+  clocks_.emplace(params_, context_.game_clock, now, tick, context_.connection.stats());
   predictor_.start(clocks_->command_time().tick(), reader_.predicted_state(tick), ack_.effects_run);
   state_packet_ = ack_packet_;
   ack_is_new_ = false;
@@ -117,11 +162,13 @@ void ClientWorld::draw(std::uint64_t frame) {
       stamper_.next({clocks_->view_time(), clocks_->present_time(), own}, context_.switches.dead_reckon,
                     predictor_.newest(), state_packet_, reader_.packets());
   interpolator_.pose(reader_.packets(), stamp);
-  predictor_.pose_at(stamp.own, own_pose_);
+  if (context_.switches.predict) {
+    predictor_.pose_at(stamp.own, own_pose_);
+  } else {
+    predictor_.pose_of(reader_.predicted_state(ack_tick_), own_pose_);
+  }
   interpolator_.pose_own(self_, own_pose_, stamp.own);
   interpolator_.finish();
-  if (!context_.switches.predict)
-    interpolator_.entities().blend_own(self_, reader_.predicted_state(ack_tick_), {}, 0);
   context_.input.frame_drawn(stamp, frame);
 }
 
@@ -148,22 +195,13 @@ void ClientWorld::settle_events() {
   watermark_.reset();
 }
 
-void ClientWorld::list_shown(Vector<EntityId>& ids) const {
-  const Entities& entities = interpolator_.entities();
-  for (const Slot slot : interpolator_.others()) ids.push_back(entities.id(slot));
-  for (const Slots::OwnSlot& own : entities.slots().own()) {
-    const EntityId id = entities.id(entities.slots().slot_for(self_, own));
-    if (id) ids.insert(std::ranges::lower_bound(ids, slot_of(id), {}, slot_of), id);
-  }
-}
-
 std::uint64_t ClientWorld::frame_of(Tick command) const {
   const Predictor::Origin* origin = predictor_.origin(command);
   return origin != nullptr ? origin->frame : 0;
 }
 
 std::optional<Duration> ClientWorld::update_age(Slot slot) const {
-  const bool own = interpolator_.entities().slots().owner_of(slot) == self_;
+  const bool own = interpolator_.entities().owner_of(slot) == self_;
   const SnapshotPacket* packet = reader_.packets().find_newest([&](const SnapshotPacket& one) {
     const Entry* entry = find_entry(reader_.packets().entries(one), slot);
     return own ? one.has_command_ack : entry != nullptr && !entry->is_deferred();

@@ -4,6 +4,7 @@
 #include "client/input/command_sender.hpp"
 #include "client/input/view_stamper.hpp"
 #include "client/prediction/predictor.hpp"
+#include "protocol/snapshot/fragments.hpp"
 
 namespace tb {
 
@@ -16,6 +17,7 @@ class ClientWorld {
     const ClientConfig& config;
     const Policy& policy;
     const Tunings& tunings;
+    const GameClock& game_clock;
     const Switches& switches;
     ReceivedModels& models;
     InputLatch& input;
@@ -26,16 +28,20 @@ class ClientWorld {
   };
 
   ClientWorld(const Context& context, Slots& slots, const Welcome& welcome, const LevelOffer& level,
-              Time now);
+              Time offered_at, Time now);
 
-  /// Receiving takes two steps, so that a bad snapshot changes nothing.
-  [[nodiscard]] ReceiveResult decode(Time now, Sequence packet, BitReader& in);
-  void commit(Time now);
-  /// Takes the rest of an `effect` message. Returns false if it is malformed.
+  /// These take the rest of a payload. A bad snapshot changes nothing.
+  [[nodiscard]] ReceiveResult receive_snapshot(Time now, PacketId packet, BitReader& in);
+  [[nodiscard]] ReceiveResult receive_fragment(Time now, Sequence sequence, BitReader& in);
+  /// These take the rest of a message, and return false if it is malformed.
   [[nodiscard]] bool receive_effect(Time now, BitReader& in);
+  [[nodiscard]] bool receive_sleepers(Time now, BitReader& in);
 
   /// Whether a snapshot with the client's own state has arrived. Until then there is nothing to predict from.
-  [[nodiscard]] bool has_snapshot() const { return ack_tick_.number >= 0; }
+  [[nodiscard]] bool has_snapshot() const {
+    return has_begun() ||
+           (ack_tick_.number >= 0 && context_.game_clock.real_time(params_.rate.time_of(ack_tick_)));
+  }
 
   // Once `has_snapshot` is true, each frame calls this and the next five functions, in order.
 
@@ -57,14 +63,13 @@ class ClientWorld {
   [[nodiscard]] bool is_overtaken() const { return ack_.last_run > predictor_.newest(); }
   [[nodiscard]] Epoch epoch() const { return epoch_; }
   [[nodiscard]] Interpolator& interpolator() { return interpolator_; }
-  /// Adds the entities of the current view to `ids`, in the order of their slots.
-  void list_shown(Vector<EntityId>& ids) const;
   [[nodiscard]] View received_view();
   [[nodiscard]] View predicted_view();
   [[nodiscard]] std::uint64_t corrections() const { return corrections_; }
   [[nodiscard]] Tick newest_command() const { return predictor_.newest(); }
   [[nodiscard]] std::uint64_t frame_of(Tick command) const;
   [[nodiscard]] Moment server_time() const { return clocks_ ? clocks_->present_time() : Moment{}; }
+  [[nodiscard]] double time_scale() const { return clocks_ ? clocks_->time_scale() : 1; }
   /// An estimate of the server's tick, close enough to restore the high bits of a tick from the wire.
   [[nodiscard]] Tick rough_tick(Time now) const;
   [[nodiscard]] std::optional<Duration> update_age(Slot slot) const;
@@ -78,7 +83,10 @@ class ClientWorld {
     Tick command;
   };
 
+  void commit(Time now);
   void begin(Time now, Tick tick);
+  /// Frees the snapshots that neither a frame nor a replay can draw from any more.
+  void release_old_snapshots();
   void draw(std::uint64_t frame);
   /// Delivers the events that are due, and cancels predicted events that can no longer be confirmed.
   void settle_events();
@@ -89,6 +97,7 @@ class ClientWorld {
   ClientId self_;
   Epoch epoch_;
   ReplicationReader reader_;
+  FragmentAssembler fragments_;
   Entities stepped_;
   Predictor predictor_;
   ItemCodec effect_codec_;

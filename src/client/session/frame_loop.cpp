@@ -56,6 +56,7 @@ void Client::Impl::begin_frame() {
   ++frame_;
   events_.begin_frame();
   corrections_.clear();
+  if (spawn_lists_) spawn_lists_->begin_frame();
   std::swap(messages_, arriving_messages_);
   arriving_messages_.clear();
   arriving_count_ = 0;
@@ -84,10 +85,10 @@ std::optional<Bytes> Client::Impl::downloaded_level() {
 
 void Client::Impl::finish_loading(const Result<>& loaded) {
   if (!loaded) return disconnect({Disconnect::Reason::bad_level, loaded.error().message}, true);
-  const ClientWorld::Context context{registry_, config_, policy_,      tunings_,    switches_, *models_,
-                                     input_,    events_, *connection_, send_queue_, tampering_};
+  const ClientWorld::Context context{registry_, config_, policy_, tunings_,     game_clock_, switches_,
+                                     *models_,  input_,  events_, *connection_, send_queue_, tampering_};
   world_ = make_owned<ClientWorld>(registry_.memory, context, *slots_, *welcome_,
-                                   loader_.finish(now_, welcome_->params.rate, *connection_), now_);
+                                   loader_.finish(*connection_), loader_.offered_at(), now_);
 }
 
 void Client::Impl::drop_world() {
@@ -95,12 +96,14 @@ void Client::Impl::drop_world() {
   if (!world_) return;
   world_->add_counts_to(earlier_levels_);
   world_.reset();
+  spawn_lists_->despawn_all();
   events_.end_level();
 }
 
 void Client::Impl::build_view() {
   if (world_ && world_->has_begun()) {
     world_->build_view(frame_);
+    spawn_lists_->compare_with(world_->interpolator());
     if (state_ == State::loading) {
       state_ = State::playing;
       log(config_.hooks, LogLevel::info, "playing as client ", welcome_->client.seat);
@@ -108,19 +111,6 @@ void Client::Impl::build_view() {
   } else {
     input_.frame_drawn({}, frame_);
   }
-  list_spawns();
-}
-
-void Client::Impl::list_spawns() {
-  spawned_.clear();
-  despawned_.clear();
-  std::swap(shown_, shown_before_);
-  shown_.clear();
-  if (world_) world_->list_shown(shown_);
-  if (shown_ == shown_before_) return;
-  const auto by_slot = [](EntityId id) { return std::pair(slot_of(id), id); };
-  std::ranges::set_difference(shown_, shown_before_, std::back_inserter(spawned_), {}, by_slot, by_slot);
-  std::ranges::set_difference(shown_before_, shown_, std::back_inserter(despawned_), {}, by_slot, by_slot);
 }
 
 void Client::Impl::send_packets() {

@@ -42,10 +42,9 @@ Result<Bytes> LevelLoader::level() {
   return Bytes(bytes_);
 }
 
-LevelOffer LevelLoader::finish(Time now, TickRate rate, Connection& connection) {
-  LevelOffer offer = *std::exchange(offer_, std::nullopt);
+LevelOffer LevelLoader::finish(Connection& connection) {
+  const LevelOffer offer = *std::exchange(offer_, std::nullopt);
   tell(MessageKind::level_ready, offer.epoch, connection);
-  offer.tick = offer.tick + rate.ticks_in(now - offered_at_);
   return offer;
 }
 

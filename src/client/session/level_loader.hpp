@@ -22,8 +22,9 @@ class LevelLoader {
   [[nodiscard]] bool fetch(Connection& connection);
   /// Returns the level's bytes, or fails if they do not match the offered hash.
   [[nodiscard]] Result<Bytes> level();
-  /// Tells the server that the game has loaded the level. Returns the offer, with its tick updated.
-  [[nodiscard]] LevelOffer finish(Time now, TickRate rate, Connection& connection);
+  /// Tells the server that the game has loaded the level. Returns the offer.
+  [[nodiscard]] LevelOffer finish(Connection& connection);
+  [[nodiscard]] Time offered_at() const { return offered_at_; }
 
   [[nodiscard]] float progress() const {
     return download_ ? download_->progress() : loaded_ && !offer_ ? 1 : 0;

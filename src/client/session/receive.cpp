@@ -51,11 +51,11 @@ ReceiveResult Client::Impl::receive_packet(Bytes datagram) {
     const PayloadHeader header = PayloadHeader::read(in);
     if (header.kind == PayloadKind::level_block) {
       result = loader_.on_block(header.epoch, in);
-    } else if (header.kind != PayloadKind::snapshot) {
+    } else if (header.kind == PayloadKind::commands) {
       result = ReceiveResult::malformed;
     } else if (world_ && !world_is_stale_ && header.epoch == world_->epoch()) {
-      result = world_->decode(now_, packet.sequence, in);
-      if (result == ReceiveResult::taken) world_->commit(now_);
+      result = header.kind == PayloadKind::snapshot ? world_->receive_snapshot(now_, packet.sequence, in)
+                                                    : world_->receive_fragment(now_, packet.sequence, in);
     }
     if (result != ReceiveResult::taken) return result;
   }
@@ -86,16 +86,24 @@ bool Client::Impl::take_message(BitReader& in) {
     if (state_ == State::playing) state_ = State::loading;
     return true;
   }
-  if (kind == MessageKind::events || kind == MessageKind::effect) {
-    const auto epoch = in.read_enum<Epoch>();
-    if (!world_ || world_is_stale_ || epoch != world_->epoch()) return true;
-    return kind == MessageKind::effect ? world_->receive_effect(now_, in)
-                                       : events_.receive(world_->rough_tick(now_), in);
+  if (kind == MessageKind::time_scale) {
+    const std::optional<GameClock::Change> change = GameClock::Change::read(in);
+    if (change) game_clock_.add(*change);
+    return change.has_value();
   }
+  if (kind == MessageKind::events || kind == MessageKind::effect || kind == MessageKind::sleepers)
+    return take_message_for_level(kind, in);
   const std::optional<Item> message = kind == MessageKind::game ? message_codec_.read(in) : std::nullopt;
   if (!message || !in.finished()) return false;
   arriving_messages_.add(message->type, {}, message->codes);
   return true;
+}
+
+bool Client::Impl::take_message_for_level(MessageKind kind, BitReader& in) {
+  const auto epoch = in.read_enum<Epoch>();
+  if (!world_ || world_is_stale_ || epoch != world_->epoch()) return true;
+  if (kind == MessageKind::events) return events_.receive(world_->rough_tick(now_), in);
+  return kind == MessageKind::effect ? world_->receive_effect(now_, in) : world_->receive_sleepers(now_, in);
 }
 
 bool Client::Impl::take_welcome(BitReader& in) {
@@ -108,8 +116,7 @@ bool Client::Impl::take_welcome(BitReader& in) {
   logon_ = welcome->logon;
   slots_ = std::move(*slots);
   models_.emplace(registry_.entities, welcome->params.rate, registry_.memory);
-  for (Vector<EntityId>* list : {&shown_, &shown_before_, &spawned_, &despawned_})
-    list->reserve(slots_->count());
+  spawn_lists_.emplace(*slots_);
   corrections_.reserve(slots_->predicted_size());
   if (state_ == State::connecting) state_ = State::loading;
   return true;

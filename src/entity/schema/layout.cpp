@@ -19,6 +19,7 @@ Quat decode_rotation(std::span<const QuantizedScalar> scalars, Codes codes) {
 void index_scalar(Layout& layout, const FieldLayout& field, std::size_t i) {
   if (field.lerp) layout.lerp_scalars.push_back(i);
   if (field.marks_teleports) layout.teleport_scalars.push_back(i);
+  if (field.is_set_by_server) layout.server_scalars.push_back(i);
   if (field.displaces) layout.displacing_scalars.push_back(i);
   for (std::size_t word = layout.scalars[i].offset / 8;
        word * 8 < layout.scalars[i].offset + layout.scalars[i].size(); ++word) {
@@ -46,6 +47,8 @@ void Layout::index(std::size_t struct_size) {
       locating = Unpacker::float_for(scalars[field.first], field.first);
       if (scalars[field.first].kind == QuantizedScalar::Kind::raw) locating.step = 0;
     }
+    if (field.orients) orienter = number;
+    if (field.attaches) parent = number;
     if (field.lerp && !blends_by_scalar) blended_fields.push_back(number);
     for (std::size_t i = field.first; i < field.first + field.count; ++i) {
       unpacker.add(scalars[i], i);
@@ -89,6 +92,12 @@ const FieldLayout* Layout::round_changes(std::span<std::byte> object, std::byte*
   }
   copy_all(object, rounded);
   return out_of_range;
+}
+
+void Layout::round(void* object) const {
+  auto* bytes = static_cast<std::byte*>(object);
+  bool clamped = false;
+  for (const QuantizedScalar& scalar : scalars) scalar.store(scalar.load(bytes, clamped), bytes);
 }
 
 std::uint32_t Layout::teleports_in(Codes codes) const {

@@ -25,6 +25,7 @@ struct FieldLayout {
   bool marks_teleports = false;
   bool locates = false;
   float reach = 0;  ///< If the field locates the entity: how far its hitboxes reach.
+  bool orients = false, attaches = false;
   bool displaces = false;
   bool is_verbatim = false;                  ///< Its codes equal its bytes, so packing can copy them.
   std::optional<std::uint32_t> rate_offset;  ///< The offset in the struct of its `moves_at` rate.
@@ -55,10 +56,12 @@ struct Layout {
   // `index` derives the members below from the fields and scalars, for speed.
   std::optional<std::size_t> locator;  ///< The index of the field that has `locates`.
   Unpacker::Float locating{};          ///< The locator's first scalar, with a step of 0 if it is raw.
+  std::optional<std::size_t> orienter,
+      parent;  ///< The indices of the fields that have `orients` and `attaches`.
   Unpacker unpacker;
   std::vector<Unpacker::Float> blended;     ///< The grid and angle scalars that have `lerp`.
   std::vector<std::size_t> blended_fields;  ///< The rotation and raw fields that have `lerp`.
-  std::vector<std::size_t> lerp_scalars, teleport_scalars, displacing_scalars;
+  std::vector<std::size_t> lerp_scalars, teleport_scalars, displacing_scalars, server_scalars;
   std::vector<std::vector<std::uint16_t>> scalars_by_word;  ///< The scalars in each 8 bytes of the struct.
 
   void index(std::size_t struct_size);
@@ -71,6 +74,8 @@ struct Layout {
   /// `codes` must hold the last result, and are updated. Returns a field that was clamped, or null.
   const FieldLayout* round_changes(std::span<std::byte> object, std::byte* rounded,
                                    std::span<Code> codes) const;
+  /// Rounds each described member of `object` to what its field can hold.
+  void round(void* object) const;
   /// Decodes `codes` into `object`. Members that are not described are left as they are.
   void unpack(Codes codes, void* object) const {
     unpacker.unpack(codes.data(), static_cast<std::byte*>(object));

@@ -47,7 +47,7 @@ struct QuantizedScalar {
   template <class T>
   [[nodiscard]] T get(const std::byte* object) const {
     T value;
-    std::memcpy(&value, object + offset, sizeof value);
+    std::memcpy(static_cast<void*>(&value), object + offset, sizeof value);
     return value;
   }
 

@@ -100,10 +100,11 @@ Field add_words(Description& description, std::string_view name, const void* mem
   return Field(description);
 }
 
-/// Returns the last field, for an option to be set on it. Records a mistake unless the type is an entity.
-Description::Entry& entity_field(Description& description) {
+/// Returns the fields from `first` on, for an option to be set on them. Records a mistake unless the type is
+/// an entity.
+std::span<Description::Entry> entity_fields(Description& description, std::size_t first) {
   description.expect(description.is_entity, "only an entity's field can have this option");
-  return description.entries.back();
+  return std::span(description.entries).subspan(first);
 }
 
 bool is_run_of_words(std::span<const QuantizedScalar> scalars) {
@@ -117,14 +118,15 @@ bool is_vector(const Description::Entry& entry) {
   return entry.exact.size() == 3 && std::ranges::all_of(entry.exact, &QuantizedScalar::is_float);
 }
 
-void set_latch(Description& description, Latch latch) {
-  Description::Entry& entry = description.entries.back();
+void set_latch(Description& description, std::size_t first, Latch latch) {
   description.expect(description.is_command, "look, button, trigger and impulse are for commands");
-  if (latch == Latch::button || latch == Latch::trigger) {
-    description.expect(entry.exact.size() == 1 && entry.exact[0].largest == 1,
-                       "a button or trigger must be a bool");
+  for (Description::Entry& entry : std::span(description.entries).subspan(first)) {
+    if (latch == Latch::button || latch == Latch::trigger) {
+      description.expect(entry.exact.size() == 1 && entry.exact[0].largest == 1,
+                         "a button or trigger must be a bool");
+    }
+    entry.field.latch = latch;
   }
-  entry.field.latch = latch;
 }
 
 void replace_keeping_offset(QuantizedScalar& scalar, QuantizedScalar with) {
@@ -135,7 +137,9 @@ void replace_keeping_offset(QuantizedScalar& scalar, QuantizedScalar with) {
 }  // namespace
 
 bool Description::expect(bool fine, std::string_view otherwise) {
-  if (!fine && !error) error = Error{"field " + entries.back().field.name + ": " + std::string(otherwise)};
+  if (fine || error) return fine;
+  error = Error{(entries.empty() ? "type " + type_name : "field " + entries.back().field.name) + ": " +
+                std::string(otherwise)};
   return fine;
 }
 
@@ -244,95 +248,139 @@ void Schema::join_last_two() {
   joined.for_others = joined.exact;
 }
 
+std::size_t Schema::field_count() const { return description_.entries.size(); }
+
+Field Schema::group(std::string_view name, std::size_t first) {
+  for (Description::Entry& entry : std::span(description_.entries).subspan(first))
+    entry.field.name.insert(description_.type_name.size() + 1, std::string(name) + ".");
+  return {description_, first};
+}
+
+bool Schema::was_recorded(std::string_view name) const {
+  const std::string full_name = description_.type_name + "." + std::string(name);
+  return description_.recorded != nullptr &&
+         std::ranges::count(description_.recorded->fields, full_name, &FieldLayout::name) > 0;
+}
+
+Field::Field(Description& description) : Field(description, description.entries.size() - 1) {}
+
 Field& Field::lerp() {
-  Description::Entry& entry = entity_field(description_);
-  entry.field.lerp = description_.expect(std::ranges::all_of(entry.exact, &QuantizedScalar::is_float),
-                                         "only floats, vectors, angles and quaternions can be blended");
+  for (Description::Entry& entry : entity_fields(description_, first_)) {
+    entry.field.lerp = description_.expect(std::ranges::all_of(entry.exact, &QuantizedScalar::is_float),
+                                           "only floats, vectors, angles and quaternions can be blended");
+  }
   return *this;
 }
 
 Field& Field::owner_only() {
-  entity_field(description_).for_others.clear();
+  for (Description::Entry& entry : entity_fields(description_, first_)) entry.for_others.clear();
   return *this;
 }
 
 Field& Field::shown_in_clips() {
-  entity_field(description_).field.is_shown_in_clips = true;
+  for (Description::Entry& entry : entity_fields(description_, first_)) entry.field.is_shown_in_clips = true;
   return *this;
 }
 
 Field& Field::set_by_server() {
-  entity_field(description_).field.is_set_by_server = true;
+  for (Description::Entry& entry : entity_fields(description_, first_)) entry.field.is_set_by_server = true;
   return *this;
 }
 
 Field& Field::team_only() {
-  entity_field(description_).team_only = true;
+  for (Description::Entry& entry : entity_fields(description_, first_)) entry.team_only = true;
   return *this;
 }
 
 Field& Field::others_see(float step) {
-  for (QuantizedScalar& scalar : entity_field(description_).for_others) {
-    const bool coarser = scalar.kind == Kind::raw || (scalar.kind == Kind::grid && step >= scalar.step);
-    description_.expect(coarser,
-                        "others_see(step) takes a raw field, or a grid that is no coarser than step");
-    replace_keeping_offset(scalar, scalar_for(description_, Grid{step, scalar.limit}));
+  for (Description::Entry& entry : entity_fields(description_, first_)) {
+    for (QuantizedScalar& scalar : entry.for_others) {
+      const bool coarser = scalar.kind == Kind::raw || (scalar.kind == Kind::grid && step >= scalar.step);
+      description_.expect(coarser,
+                          "others_see(step) takes a raw field, or a grid that is no coarser than step");
+      replace_keeping_offset(scalar, scalar_for(description_, Grid{step, scalar.limit}));
+    }
   }
   return *this;
 }
 
 Field& Field::others_see(Angle angle) {
-  for (QuantizedScalar& scalar : entity_field(description_).for_others) {
-    description_.expect(scalar.kind == Kind::angle && angle.bits <= scalar.bits,
-                        "others_see(Angle) takes an angle field of at least as many bits");
-    replace_keeping_offset(scalar, scalar_for(description_, angle));
+  for (Description::Entry& entry : entity_fields(description_, first_)) {
+    for (QuantizedScalar& scalar : entry.for_others) {
+      description_.expect(scalar.kind == Kind::angle && angle.bits <= scalar.bits,
+                          "others_see(Angle) takes an angle field of at least as many bits");
+      replace_keeping_offset(scalar, scalar_for(description_, angle));
+    }
   }
   return *this;
 }
 
 Field& Field::marks_teleports() {
-  entity_field(description_).field.marks_teleports = true;
+  for (Description::Entry& entry : entity_fields(description_, first_)) entry.field.marks_teleports = true;
   return *this;
 }
 
 Field& Field::locates(float reach) {
-  Description::Entry& entry = entity_field(description_);
-  entry.field.locates = description_.expect(is_vector(entry), "only a vector can locate an entity");
-  description_.expect(reach >= 0, "the reach must not be negative");
-  entry.field.reach = reach;
+  for (Description::Entry& entry : entity_fields(description_, first_)) {
+    entry.field.locates = description_.expect(is_vector(entry), "only a vector can locate an entity");
+    description_.expect(reach >= 0, "the reach must not be negative");
+    entry.field.reach = reach;
+  }
+  return *this;
+}
+
+Field& Field::orients() {
+  for (Description::Entry& entry : entity_fields(description_, first_)) {
+    const bool is_angles =
+        !entry.exact.empty() && entry.exact.size() <= 2 && entry.exact[0].kind == Kind::angle;
+    const bool is_quaternion = entry.field.shape == Shape::rotation && entry.exact.size() == 4;
+    entry.field.orients = description_.expect(
+        is_angles || is_quaternion, "only a quaternion, a pair of angles or a yaw can orient an entity");
+  }
+  return *this;
+}
+
+Field& Field::attaches() {
+  for (Description::Entry& entry : entity_fields(description_, first_)) {
+    entry.field.attaches = description_.expect(entry.exact.size() == 1 && is_run_of_words(entry.exact),
+                                               "only an EntityId can attach an entity");
+    // Coordinates mean something else under another parent, so nothing is blended across a change of parent.
+    entry.field.marks_teleports = entry.field.displaces = true;
+  }
   return *this;
 }
 
 Field& Field::displaces() {
-  entity_field(description_).field.displaces = true;
+  for (Description::Entry& entry : entity_fields(description_, first_)) entry.field.displaces = true;
   return *this;
 }
 
 Field& Field::moves_at(const Vec3& rate) {
-  Description::Entry& entry = entity_field(description_);
-  description_.expect(is_vector(entry) || entry.field.shape == Shape::rotation,
-                      "only a vector or a quaternion can move at a rate");
-  entry.field.rate_offset = offset_of(description_, &rate, sizeof rate);
+  for (Description::Entry& entry : entity_fields(description_, first_)) {
+    description_.expect(is_vector(entry) || entry.field.shape == Shape::rotation,
+                        "only a vector or a quaternion can move at a rate");
+    entry.field.rate_offset = offset_of(description_, &rate, sizeof rate);
+  }
   return *this;
 }
 
 Field& Field::look() {
-  set_latch(description_, Latch::look);
+  set_latch(description_, first_, Latch::look);
   return *this;
 }
 
 Field& Field::button() {
-  set_latch(description_, Latch::button);
+  set_latch(description_, first_, Latch::button);
   return *this;
 }
 
 Field& Field::trigger() {
-  set_latch(description_, Latch::trigger);
+  set_latch(description_, first_, Latch::trigger);
   return *this;
 }
 
 Field& Field::impulse() {
-  set_latch(description_, Latch::impulse);
+  set_latch(description_, first_, Latch::impulse);
   return *this;
 }
 

@@ -19,13 +19,43 @@ Result<> check_list(const std::vector<Type>& types, std::size_t max_bytes) {
   for (const Type& type : types) {
     if (std::ranges::count(types, type.key, &Type::key) > 1)
       return fail("type " + type.name + " is named twice");
+    if (type.exact.size() > TypeRegistry::max_scalars)
+      return fail("type " + type.name + " has over " + std::to_string(TypeRegistry::max_scalars) +
+                  " numbers");
+    // What only an entity's owner is sent counts towards another limit.
+    const Layout& sent = type.for_team;
     if (Result<> fits =
-            check_size("type " + type.name, std::max(max_delta_bits(type.exact), max_record_bits(type.exact)),
-                       max_bytes);
+            check_size("type " + type.name, std::max(max_delta_bits(sent), max_record_bits(sent)), max_bytes);
         !fits)
       return fits;
   }
   return {};
+}
+
+/// Null if the entity type's options go together.
+const char* mistake_in(const Type& type) {
+  const Layout& seen = type.for_others;
+  if (type.exact.parent && !(seen.parent && seen.locator))
+    return "to be attached it needs an `attaches` and a `locates` field that everyone is sent";
+  if (type.exact.orienter && !seen.orienter) return "everyone must be sent its `orients` field";
+  if (type.has_proxies() && type.capacity.per_client == 0)
+    return "a transferable or shared type needs a per_client capacity";
+  if (!type.is_shared()) return nullptr;
+  if (type.capacity.unowned == 0) return "a shared type needs an unowned capacity";
+  const auto own_fields =
+      std::span(type.exact.scalars).first(type.ownership_field(type.exact, "#entity")->first);
+  const auto is_as_exact = [](const QuantizedScalar& one, const QuantizedScalar& other) {
+    return one.kind == other.kind && one.step == other.step;
+  };
+  return std::ranges::equal(own_fields, seen.scalars, is_as_exact)
+             ? nullptr
+             : "any client may predict a shared type, so no field can be owner_only, team_only or others_see";
+}
+
+void lay_out(Type& type, const Description& description) {
+  type.exact = description.lay_out(Reader::owner);
+  type.for_others = description.lay_out(Reader::other);
+  type.for_team = description.lay_out(Reader::teammate);
 }
 
 Result<> check_capacities(const std::vector<Type>& entities) {
@@ -35,7 +65,11 @@ Result<> check_capacities(const std::vector<Type>& entities) {
     if (per_client < 0 || unowned < 0 || (per_client == 0 && unowned == 0)) {
       return fail("entity " + type.name + ": give it a positive capacity, per_client or unowned");
     }
-    owned_bits += static_cast<std::size_t>(per_client) * max_record_bits(type.exact);
+    if (const char* mistake = mistake_in(type)) return fail("entity " + type.name + ": " + mistake);
+    std::size_t bits = max_record_bits(type.exact);
+    for (const std::size_t i : type.exact.server_scalars)
+      bits += 1 + static_cast<std::size_t>(type.exact.scalars[i].bits);
+    owned_bits += type.slots_per_client() * bits;
   }
   return check_size("the entities that one client owns", owned_bits, TypeRegistry::max_owned_size);
 }
@@ -65,7 +99,7 @@ std::uint64_t fold_layout(std::uint64_t hash, const Layout& layout) {
     hash = fold(hash, std::as_bytes(std::span(field.name)));
     hash = fold_numbers(hash, field.count, field.shape, field.lerp, field.marks_teleports, field.locates,
                         field.displaces, std::bit_cast<Code>(field.reach), field.rate_offset.has_value(),
-                        field.latch);
+                        field.latch, field.orients, field.attaches, field.is_set_by_server);
   }
   for (const QuantizedScalar& scalar : layout.scalars) {
     hash = fold_numbers(hash, scalar.is_float() ? scalar.kind : QuantizedScalar::Kind::i64, scalar.largest,
@@ -104,6 +138,8 @@ void Types::add(Role role, std::string_view name, TypeKey key, const void* proto
   description.prototype = {static_cast<const std::byte*>(prototype), size};
   description.is_entity = role == Role::entity;
   description.is_command = role == Role::command;
+  const auto recorded = std::ranges::find(registry_.recorded, name, &Type::name);
+  if (description.is_entity && recorded != registry_.recorded.end()) description.recorded = &recorded->exact;
   Schema schema(description);
   describe(key, prototype, schema);
 
@@ -112,14 +148,58 @@ void Types::add(Role role, std::string_view name, TypeKey key, const void* proto
   Type& type = lists.at(static_cast<std::size_t>(role))->emplace_back();
   type.name = name;
   type.key = key;
+  type.size = size;
   type.prototype.assign(description.prototype.begin(), description.prototype.end());
+  if (description.is_entity) registry_.entity_descriptions.push_back(description);
   if (description.error) {
     if (!registry_.error) registry_.error = description.error;
     return;
   }
-  type.exact = description.lay_out(Reader::owner);
-  type.for_others = description.lay_out(Reader::other);
-  type.for_team = description.lay_out(Reader::teammate);
+  lay_out(type, description);
+  registry_.has_attachments = registry_.has_attachments || type.exact.parent;
+}
+
+void Types::add_ownership(TypeKey key, bool is_shared) {
+  const std::size_t index = index_of(registry_.entities, key);
+  Type& type = registry_.entities[index];
+  if (type.has_proxies() && !registry_.error)
+    registry_.error = Error{"entity " + type.name + " is made transferable or shared twice"};
+  if (registry_.error) return;
+  type.predictors = is_shared ? Predictors::nearby_clients : Predictors::current_owner;
+  type.has_proxy_slots = registry_.has_proxies = true;
+
+  constexpr std::size_t alignment = alignof(std::max_align_t);
+  type.prototype.resize((type.ownership_offset() + sizeof(Ownership) + alignment - 1) / alignment *
+                        alignment);
+  const Ownership& ownership = *new (&type.prototype[type.ownership_offset()]) Ownership;
+  Description& description = registry_.entity_descriptions[index];
+  description.prototype = type.prototype;
+  Schema s(description);
+  const std::size_t first = description.entries.size();
+  s.field("#entity", ownership.entity);
+  s.field("#role", ownership.role, Ownership::Role::gone);
+  s.field("#change", ownership.change, Ownership::Change::despawned);
+  s.field("#since", ownership.since);
+  s.field("#weight", ownership.weight, Grid{1.F / 4096, 1}).lerp();
+  Field(description, first).owner_only().shown_in_clips();
+  if (!is_shared) s.field("#owner", ownership.owner);
+  lay_out(type, description);
+}
+
+void Types::set_transferable(TypeKey key) { add_ownership(key, false); }
+
+void Types::set_shared(TypeKey key, float radius, std::function<void(void*, const SharedStep&)> move) {
+  add_ownership(key, true);
+  Type& type = registry_.entities[index_of(registry_.entities, key)];
+  type.sharing_radius = radius;
+  type.move_shared = std::move(move);
+}
+
+const FieldLayout* Type::ownership_field(const Layout& layout, std::string_view field) const {
+  const auto found = std::find_if(layout.fields.rbegin(), layout.fields.rend(), [&](const FieldLayout& one) {
+    return one.name.size() == name.size() + 1 + field.size() && one.name.ends_with(field);
+  });
+  return found != layout.fields.rend() ? &*found : nullptr;
 }
 
 void Types::equip(Capacity capacity, std::function<void(const void*, Hitboxes&)> hitboxes) {
@@ -144,11 +224,14 @@ void Types::set_placing(TypeKey key, std::function<void(void*, const View&)> adj
   registry_.entities[index_of(registry_.entities, key)].place = std::move(adjust);
 }
 
-Result<TypeRegistry> TypeRegistry::build(const std::function<void(Types&)>& describe, Memory memory) {
+Result<TypeRegistry> TypeRegistry::build(const std::function<void(Types&)>& describe, Memory memory,
+                                         std::span<const Type> recorded) {
   TypeRegistry registry;
   registry.memory = memory;
+  registry.recorded = recorded;
   Types types(registry);
   describe(types);
+  registry.entity_descriptions.clear();
   return check(registry).map([&] { return std::move(registry); });
 }
 

@@ -6,42 +6,65 @@
 
 namespace tb {
 
-Entities::Entities(const Slots& slots)
-    : slots_(&slots),
-      ids_(slots.count(), slots.memory()),
-      generations_(slots.count(), slots.memory()),
-      lives_as_quantized_(slots.count(), slots.memory()),
-      objects_(slots.objects_size(), slots.memory()),
-      as_quantized_(slots.objects_size(), slots.memory()) {}
+Entities::Entities(const Slots& slots, Use use)
+    : slots_(&slots), use_(use), pages_(slots.page_count(), slots.memory()), live_(slots) {}
+
+Entities::Page& Entities::page_of(Slot slot) {
+  auto& page = pages_[slot / Slots::page_size];
+  if (page == nullptr) {
+    // The structs are left as they are, so that no memory is touched for a slot that stays vacant.
+    const std::size_t object_bytes = slots_->page_bytes(slot / Slots::page_size);
+    const std::size_t bytes = sizeof(Page) + object_bytes * (use_ == Use::stepped ? 2 : 1);
+    page.reset(new (slots_->memory()->allocate(bytes))
+                   Page{{}, {}, {}, slots_->memory(), bytes, object_bytes});
+  }
+  return *page;
+}
+
+EntityId Entities::occupy(Slot slot, EntityId id) {
+  live_.insert(slot);
+  return page_of(slot).ids[slot % Slots::page_size] = id;
+}
+
+void Entities::vacate(Slot slot) {
+  live_.erase(slot);
+  if (Page* page = find_page(slot)) page->ids[slot % Slots::page_size] = {};
+}
 
 void* Entities::find(TypeKey key, EntityId id) const {
-  return is_live(id) && slots_->type_of(slot_of(id)).key == key ? object(slot_of(id)) : nullptr;
+  return is_live(id) && slots_->type_of(slot_of(id)).key == key && !slots_->is_proxy(slot_of(id))
+             ? object(slot_of(id))
+             : nullptr;
 }
 
-RawRows<EntityId> Entities::rows(SlotRange range) const {
-  if (range.size() == 0) return {};
-  return {&ids_[range.first], object(range.first), range.size()};
+Slot Entities::nth_slot(TypeKey key, std::size_t number) const {
+  const SlotRange range = slots_->owned_by({}, index_of(slots_->types(), key));
+  return number < range.size() ? range.first + number : slots_->count();
 }
 
-RawRows<EntityId> Entities::all(TypeKey key) const {
-  return rows(slots_->all_of(index_of(slots_->types(), key)));
-}
-
-RawRows<EntityId> Entities::owned_by(ClientId client, TypeKey key) const {
-  return rows(slots_->owned_by(client, index_of(slots_->types(), key)));
+ClientId Entities::owner_of(Slot slot) const {
+  if (!slots_->type_of(slot).is_transferable()) return slots_->owner_of(slot);
+  // On a client the owner comes from the wire, and games index tables by its seat.
+  const ClientId owner = ownership(slot).owner;
+  return owner.seat < slots_->max_clients() ? owner : ClientId{};
 }
 
 EntityId Entities::spawn(TypeKey key, ClientId owner, const void* value) {
   const SlotRange range = slots_->owned_by(owner, index_of(slots_->types(), key));
   for (Slot slot = range.first; slot < range.end; ++slot) {
-    if (!ids_[slot]) return spawn_in(slot, value);
+    if (!id(slot)) return spawn_in(slot, value);
   }
   return {};
 }
 
-EntityId Entities::spawn_in(Slot slot, const void* value) {
-  std::memmove(object(slot), value, slots_->type_of(slot).prototype.size());
-  return ids_[slot] = entity_id(slot, generations_[slot]);
+EntityId Entities::spawn_in(Slot slot, const void* value, std::optional<Generation> generation) {
+  const Type& type = slots_->type_of(slot);
+  Generation& current = page_of(slot).generations[slot % Slots::page_size];
+  current = generation.value_or(current);
+  auto* bytes = static_cast<std::byte*>(object(slot));
+  std::memmove(bytes, value, type.size);
+  copy_all(std::span(type.prototype).subspan(type.size), bytes + type.size);
+  return occupy(slot, entity_id(slot, current));
 }
 
 void Entities::despawn(EntityId id) {
@@ -51,24 +74,24 @@ void Entities::despawn(EntityId id) {
 EntityId Entities::renew(EntityId id) {
   if (!is_live(id)) return {};
   const Slot slot = slot_of(id);
-  return ids_[slot] = entity_id(slot, ++generations_[slot]);
+  return occupy(slot, entity_id(slot, ++page_of(slot).generations[slot % Slots::page_size]));
 }
 
 void Entities::despawn_all_of(ClientId client) {
-  for (const Slots::OwnSlot& own : slots_->own()) despawn(ids_[slots_->slot_for(client, own)]);
+  for (const Slots::OwnSlot& own : slots_->own()) despawn(id(slots_->slot_for(client, own)));
 }
 
 const FieldLayout* Entities::quantize(Slot slot, std::span<Code> record) {
-  const Layout& layout = slots_->type_of(slot).exact;
-  record[0] = lives_as_quantized_[slot] = life_code(generations_[slot], static_cast<bool>(ids_[slot]));
-  if (!ids_[slot]) {
-    copy_all(layout.defaults, scalars_of(record).begin());
+  const Type& type = slots_->type_of(slot);
+  record[0] = life(slot);
+  if (Page* page = find_page(slot)) page->lives_as_quantized[slot % Slots::page_size] = record[0];
+  if (!id(slot)) {
+    copy_all(type.exact.defaults, scalars_of(record).begin());
     return nullptr;
   }
-  const FieldLayout* clamped = layout.pack(object(slot), scalars_of(record));
-  layout.unpack(scalars_of(record), object(slot));
-  std::memcpy(&as_quantized_[slots_->object_offset(slot)], object(slot),
-              slots_->type_of(slot).prototype.size());
+  const FieldLayout* clamped = type.exact.pack(object(slot), scalars_of(record));
+  type.exact.unpack(scalars_of(record), object(slot));
+  std::memcpy(as_quantized(slot), object(slot), type.prototype.size());
   return clamped;
 }
 
@@ -77,69 +100,68 @@ const FieldLayout* Entities::quantize_own(ClientId client, std::span<Code> state
   const bool is_known = !state.empty() && state[0] != unknown_life;
   for (const Slots::OwnSlot& own : slots_->own()) {
     const Slot slot = slots_->slot_for(client, own);
-    const bool same_life =
-        is_known && lives_as_quantized_[slot] == life_code(generations_[slot], static_cast<bool>(ids_[slot]));
-    if (same_life && !ids_[slot]) continue;
+    const bool same_life = is_known && has_quantized_life(slot);
+    if (same_life && (!id(slot) || is_as_quantized(slot))) continue;
     const Type& type = slots_->type_of(slot);
-    const std::span now(static_cast<std::byte*>(object(slot)), type.prototype.size());
-    std::byte* before = &as_quantized_[slots_->object_offset(slot)];
-    if (same_life && is_as_quantized(slot)) continue;
-    const FieldLayout* field = same_life ? type.exact.round_changes(now, before, scalars_of(own.in(state)))
-                                         : quantize(slot, own.in(state));
-
+    const FieldLayout* field =
+        same_life ? type.exact.round_changes({static_cast<std::byte*>(object(slot)), type.prototype.size()},
+                                             as_quantized(slot), scalars_of(own.in(state)))
+                  : quantize(slot, own.in(state));
     if (field != nullptr) clamped = field;
   }
   return clamped;
 }
 
 bool Entities::is_as_quantized(Slot slot) const {
-  return std::memcmp(&as_quantized_[slots_->object_offset(slot)], object(slot),
-                     slots_->type_of(slot).prototype.size()) == 0;
+  return std::memcmp(as_quantized(slot), object(slot), slots_->type_of(slot).prototype.size()) == 0;
 }
 
 bool Entities::are_own_as_quantized(ClientId client) const {
   return std::ranges::all_of(slots_->own(), [&](const Slots::OwnSlot& own) {
     const Slot slot = slots_->slot_for(client, own);
-    return lives_as_quantized_[slot] == life_code(generations_[slot], static_cast<bool>(ids_[slot])) &&
-           (!ids_[slot] || is_as_quantized(slot));
+    return has_quantized_life(slot) && (!id(slot) || is_as_quantized(slot));
   });
 }
 
 void Entities::prefetch_own(ClientId client) const {
   for (const Slots::OwnSlot& own : slots_->own()) {
     const Slot slot = slots_->slot_for(client, own);
-    if (!ids_[slot]) continue;
-    for (const Zeroed<std::byte>* objects : {&objects_, &as_quantized_}) {
-      prefetch_all(
-          objects->all().subspan(slots_->object_offset(slot), slots_->type_of(slot).prototype.size()));
-    }
+    if (!live_.contains(slot)) continue;
+    for (const std::byte* bytes : {static_cast<std::byte*>(object(slot)), as_quantized(slot)})
+      prefetch_all(std::span(bytes, slots_->type_of(slot).prototype.size()));
   }
 }
 
 void Entities::pack_for_snapshot(Slot slot, std::span<Code> state) const {
   const std::span<Code> record = slots_->record_in(state, slot);
-  record[0] = life_code(generations_[slot], true);
+  record[0] = life(slot);
   slots_->type_of(slot).for_team.pack(object(slot), scalars_of(record));
 }
 
 void Entities::blend(Slot slot, const Layout& layout, Codes from, Codes to, float fraction) {
-  generations_[slot] = generation_of(from);
-  if (!tb::is_live(from)) return vacate(slot);
-  ids_[slot] = entity_id(slot, generations_[slot]);
-  copy_all(slots_->type_of(slot).prototype, static_cast<std::byte*>(object(slot)));
+  if (!tb::is_live(from)) {
+    if (generation(slot) != generation_of(from))
+      page_of(slot).generations[slot % Slots::page_size] = generation_of(from);
+    return vacate(slot);
+  }
+  spawn_in(slot, slots_->type_of(slot).prototype.data(), generation_of(from));
   if (to.empty() || to[0] != from[0]) return layout.unpack(scalars_of(from), object(slot));
   layout.blend(scalars_of(from), scalars_of(to), fraction, object(slot));
 }
 
-void Entities::fade_to(Slot slot, Entities& newer, float fraction) {
-  const bool same_life = std::exchange(ids_[slot], newer.ids_[slot]) == newer.ids_[slot];
-  if (!ids_[slot]) return;
+void Entities::copy(EntityId id, const Entities& from, Slot from_slot) {
+  occupy(slot_of(id), id);
+  std::memcpy(object(slot_of(id)), from.object(from_slot), slots_->type_of(from_slot).prototype.size());
+}
+
+void Entities::fade_to(Slot slot, const Entities& newer, float fraction) {
+  if (!newer.id(slot)) return vacate(slot);
   const Type& type = slots_->type_of(slot);
-  if (same_life && fraction < 1 &&
+  if (id(slot) == newer.id(slot) && fraction < 1 &&
       type.for_others.teleports_of(object(slot)) == type.for_others.teleports_of(newer.object(slot))) {
     type.for_team.mix_from(object(slot), fraction, newer.object(slot));
   }
-  std::memcpy(object(slot), newer.object(slot), type.prototype.size());
+  copy(newer.id(slot), newer, slot);
 }
 
 void Entities::blend_own(ClientId client, Codes from, Codes to, float fraction) {
@@ -162,8 +184,7 @@ void Entities::show_own(ClientId client, Codes pose) {
     const Codes record = own.in(pose);
     vacate(slot);
     if (!tb::is_live(record)) continue;
-    generations_[slot] = generation_of(record);
-    spawn_in(slot, slots_->type_of(slot).prototype.data());
+    spawn_in(slot, slots_->type_of(slot).prototype.data(), generation_of(record));
     slots_->layout_of(own).unpack_pose(scalars_of(record), object(slot));
   }
 }
@@ -171,7 +192,7 @@ void Entities::show_own(ClientId client, Codes pose) {
 std::size_t Entities::predicted_size_in_use(ClientId client) const {
   std::size_t size = 0;
   for (const Slots::OwnSlot& own : slots_->own())
-    size = ids_[slots_->slot_for(client, own)] ? own.offset + own.size : size;
+    size = live_.contains(slots_->slot_for(client, own)) ? own.offset + own.size : size;
   return size;
 }
 

@@ -1,59 +1,93 @@
 #pragma once
 
+#include <algorithm>
 #include <tickback/time.hpp>
 
-#include "base/prefetch.hpp"
-#include "base/zeroed.hpp"
-#include "entity/schema/quantized_scalar.hpp"
-
 #include "base/memory.hpp"
+#include "base/prefetch.hpp"
+#include "entity/schema/quantized_scalar.hpp"
 
 namespace tb {
 
-/// A ring buffer of states, each a fixed number of codes, for the most recent ticks. Ticks may be missing.
+/// A ring buffer of states, each the same number of codes, for the most recent ticks. Ticks may be missing. A
+/// state is allocated when it is first claimed, so a ring whose old ticks are released stays small.
 class History {
  public:
   History(std::int64_t ticks, std::size_t state_size, Memory memory = default_memory())
       : ticks_(static_cast<std::size_t>(ticks), never, memory),
-        codes_(ticks_.size() * state_size, memory),
+        states_(ticks_.size(), memory),
+        spare_(memory),
         state_size_(state_size) {}
 
   [[nodiscard]] Memory memory() const { return ticks_.get_allocator().resource(); }
   [[nodiscard]] bool has(Tick tick) const { return tick.number >= 0 && ticks_[index(tick)] == tick; }
   /// Returns false for a tick so old that a newer tick has taken its place in the ring.
   [[nodiscard]] bool can_hold(Tick tick) const { return tick.number >= 0 && ticks_[index(tick)] <= tick; }
+
   /// Returns the state at `tick`, or an empty span if it is not kept.
-  [[nodiscard]] Codes find(Tick tick) const {
-    return has(tick) ? codes_.all().subspan(index(tick) * state_size_, state_size_) : Codes{};
-  }
+  [[nodiscard]] Codes find(Tick tick) const { return has(tick) ? Codes(states_[index(tick)]) : Codes{}; }
 
   /// Returns the state for `tick`, to be written. If the tick is new, the state holds stale codes.
   [[nodiscard]] std::span<Code> claim(Tick tick) {
     ticks_[index(tick)] = tick;
-    return codes_.all().subspan(index(tick) * state_size_, state_size_);
+    Vector<Code>& state = states_[index(tick)];
+    if (state.capacity() == 0 && !spare_.empty()) {
+      state.swap(spare_.back());
+      spare_.pop_back();
+    }
+    fit(state);
+    return state;
   }
 
-  /// Resizes the ring to `ticks`. The states are kept but move, so spans into them become invalid.
+  void put(Tick tick, Codes state) { copy_all(state, claim(tick).begin()); }
+
+  /// Allocates every state now, without touching it. For a ring that is claimed in rare bursts.
+  void reserve() {
+    for (Vector<Code>& state : states_) state.reserve(state_size_);
+  }
+
+  /// Forgets a tick, and lets a later one use its memory.
+  void release(Tick tick) {
+    if (!has(tick)) return;
+    ticks_[index(tick)] = never;
+    spare_.reserve(states_.size());
+    spare_.emplace_back().swap(states_[index(tick)]);
+  }
+
+  /// Makes every state at least `size` codes long. If they grow, spans into them become invalid.
+  void widen(std::size_t size) {
+    if (size <= state_size_) return;
+    state_size_ = std::max(size, state_size_ + state_size_ / 4);
+    for (Vector<Code>& state : states_) {
+      if (!state.empty()) fit(state);
+    }
+  }
+
+  /// Resizes the ring to `ticks`, and keeps its states.
   void lengthen(std::int64_t ticks) {
     History longer(ticks, state_size_, memory());
     const Tick newest = std::ranges::max(ticks_);
     for (const Tick tick : ticks_) {
-      if (has(tick) && newest - tick < ticks) longer.put_sparse(tick, find(tick));
+      if (!has(tick) || newest - tick >= ticks) continue;
+      longer.ticks_[longer.index(tick)] = tick;
+      longer.states_[longer.index(tick)].swap(states_[index(tick)]);
     }
     *this = std::move(longer);
   }
 
-  void put(Tick tick, Codes state) { copy_all(state, claim(tick).begin()); }
   void prefetch_state(Tick tick, std::size_t codes) const {
+    const Codes state = states_[index(tick)];
     prefetch_line(&ticks_[index(tick)]);
-    prefetch_all(codes_.all().subspan(index(tick) * state_size_, std::min(codes, state_size_)));
+    prefetch_all(state.first(std::min(codes, state.size())));
   }
+
   void clear() { std::ranges::fill(ticks_, never); }
   /// Forgets the ticks from `first` up to, but not including, `end`.
   void erase(Tick first, Tick end) {
     std::ranges::replace_if(
         ticks_, [&](Tick tick) { return tick >= first && tick < end; }, never);
   }
+
   [[nodiscard]] std::size_t index(Tick tick) const {
     return static_cast<std::size_t>(tick.number) % ticks_.size();
   }
@@ -61,16 +95,14 @@ class History {
  private:
   static constexpr Tick never{-1};
 
-  /// Stores a state in a place that is all zeros. It skips zeros, so that untouched pages cost no memory.
-  void put_sparse(Tick tick, Codes state) {
-    const std::span<Code> to = claim(tick);
-    for (std::size_t i = 0; i < state.size(); ++i) {
-      if (state[i] != 0) to[i] = state[i];
-    }
+  void fit(Vector<Code>& state) const {
+    if (state.size() == state_size_) return;
+    state.reserve(state_size_);
+    state.resize(state_size_);
   }
 
   Vector<Tick> ticks_;
-  Zeroed<Code> codes_;
+  Vector<Vector<Code>> states_, spare_;
   std::size_t state_size_;
 };
 

@@ -4,7 +4,8 @@ namespace tb {
 namespace {
 
 std::size_t slots_for(const Type& type, std::size_t max_clients) {
-  return static_cast<std::size_t>(type.capacity.per_client) * max_clients +
+  // Each proxy may be keeping an unowned slot reserved.
+  return type.slots_per_client() * max_clients * (type.has_proxy_slots ? 2 : 1) +
          static_cast<std::size_t>(type.capacity.unowned);
 }
 
@@ -14,9 +15,11 @@ Result<Slots> Slots::create(const TypeRegistry& registry, int max_clients) {
   const auto clients = static_cast<std::size_t>(max_clients);
   std::size_t count = 0;
   std::size_t codes = 0;
+  std::uint64_t bytes = 0;
   for (const Type& type : registry.entities) {
     count += slots_for(type, clients);
     codes += slots_for(type, clients) * (1 + type.for_team.size());
+    bytes += std::uint64_t{slots_for(type, clients)} * type.prototype.size();
   }
   if (count > max_slots || codes > max_state_codes) {
     return fail("with " + std::to_string(clients) + " clients the capacities add up to " +
@@ -25,42 +28,42 @@ Result<Slots> Slots::create(const TypeRegistry& registry, int max_clients) {
                 std::to_string(max_state_codes));
   }
 
+  if (bytes > max_objects_size)
+    return fail("with " + std::to_string(clients) + " clients the entities' structs add up to over 1 GiB");
   Slots slots(registry);
+  slots.max_clients_ = clients;
   slots.places_.reserve(count);
   slots.extents_.reserve(count);
-  for (std::size_t type = 0; type < registry.entities.size(); ++type) slots.add_type(type, clients);
-  if (slots.objects_size_ > max_objects_size)
-    return fail("with " + std::to_string(clients) + " clients the entities' structs add up to over 1 GiB");
+  slots.page_bytes_.resize((count + page_size - 1) / page_size);
+  for (std::size_t type = 0; type < registry.entities.size(); ++type) slots.add_type(type);
   return slots;
 }
 
-void Slots::add_type(std::size_t index, std::size_t max_clients) {
+void Slots::add_type(std::size_t index) {
   const Type& type = types()[index];
-  const auto per_client = static_cast<std::size_t>(type.capacity.per_client);
-  constexpr std::size_t alignment = alignof(std::max_align_t);
-  objects_size_ = (objects_size_ + alignment - 1) / alignment * alignment;
-  ranges_.push_back({count(), count() + slots_for(type, max_clients)});
-
+  const std::size_t per_client = type.slots_per_client();
+  ranges_.push_back({count(), count() + slots_for(type, max_clients_)});
   for (std::size_t i = 0; i < ranges_.back().size(); ++i) {
-    const bool owned = i < per_client * max_clients;
+    constexpr std::size_t alignment = alignof(std::max_align_t);
+    std::size_t& bytes = page_bytes_[count() / page_size];
+    if (i == 0) bytes = (bytes + alignment - 1) / alignment * alignment;
+    const bool owned = i < per_client * max_clients_;
     places_.push_back({static_cast<std::uint16_t>(index),
                        owned ? ClientId{static_cast<std::uint16_t>(i / per_client)} : ClientId{},
-                       static_cast<std::uint32_t>(objects_size_)});
-    objects_size_ += type.prototype.size();
-    extents_.push_back({unplaced, static_cast<std::uint16_t>(1 + type.for_team.size()), 0});
-    snapshot_size_ += extents_.back().size;
+                       static_cast<std::uint32_t>(bytes)});
+    bytes += type.prototype.size();
+    extents_.push_back({unplaced, static_cast<std::uint32_t>(1 + type.for_team.size()) & 0x3FFF, 0});
+    place_in_snapshots(count() - 1);
   }
-  // Clients mostly use their first slots of a type, so place those together and leave the other pages
-  // untouched.
   for (std::size_t i = 0; i < per_client; ++i) {
-    for (std::size_t client = 0; client < max_clients; ++client)
-      place_in_snapshots(ranges_.back().first + client * per_client + i);
-  }
-  for (Slot slot = ranges_.back().first + per_client * max_clients; slot < count(); ++slot)
-    place_in_snapshots(slot);
-  for (std::size_t i = 0; i < per_client; ++i) {
-    own_.push_back({index, predicted_size_, 1 + type.exact.size(), ranges_.back().first + i, per_client});
-    predicted_size_ += own_.back().size;
+    const OwnSlot& own =
+        own_.emplace_back(OwnSlot{index, predicted_size_, 1 + type.exact.size(), ranges_.back().first + i,
+                                  per_client, server_fields_size_});
+    predicted_size_ += own.size;
+    if (type.has_proxies()) proxies_.push_back(own);
+    if (type.exact.server_scalars.empty()) continue;
+    with_server_fields_.push_back(own);
+    server_fields_size_ += 1 + type.exact.server_scalars.size();
   }
 }
 
@@ -72,9 +75,8 @@ void Slots::place_on_demand() {
 
 SlotRange Slots::owned_by(ClientId client, std::size_t type) const {
   const SlotRange all = ranges_[type];
-  const Capacity capacity = types()[type].capacity;
-  if (!client) return {all.end - static_cast<std::size_t>(capacity.unowned), all.end};
-  const auto per_client = static_cast<std::size_t>(capacity.per_client);
+  const std::size_t per_client = types()[type].slots_per_client();
+  if (!client) return {all.first + per_client * max_clients_, all.end};
   return {all.first + client.seat * per_client, all.first + (client.seat + std::size_t{1}) * per_client};
 }
 

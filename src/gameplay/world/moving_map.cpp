@@ -52,8 +52,8 @@ MovingMapData prepare(const Map& map) {
   };
   for (const Mover& mover : map.movers) {
     all.movers.push_back({mover.kind, Solids(mover.brushes, BoxIndex::Grid::without),
-                          Vec3{mover.pivot.x, mover.pivot.y, 0}, MoverSchedule(mover),
-                          latch_if(mover.stays)});
+                          Vec3{mover.pivot.x, mover.pivot.y, 0}, MoverSchedule(mover), latch_if(mover.stays),
+                          mover.kind == Mover::Kind::shuttle ? all.run_count++ : 0});
     all.ranges.push_back(range_of(mover, all.movers.back().shape.bounds()));
   }
   all.range_index = BoxIndex(all.ranges, BoxIndex::Grid::with);
@@ -65,6 +65,7 @@ MovingMapData prepare(const Map& map) {
     });
     all.trigger_ranges.push_back(range_of(trigger));
     all.trigger_latches.push_back(latch_if(needs_latch(trigger, map)));
+    all.trigger_runs.push_back(needs_latch(trigger, map) ? std::optional(all.run_count++) : std::nullopt);
   }
   all.trigger_index = Bvh(all.trigger_ranges);
   return all;
@@ -107,5 +108,7 @@ Trace PreparedMover::ray(const MoverPose& pose, Vec3 from, Vec3 to) const {
 
 MovingMap::MovingMap() : data_(std::make_shared<world::MovingMapData>()) {}
 MovingMap::MovingMap(const Map& map) : data_(std::make_shared<world::MovingMapData>(world::prepare(map))) {}
+
+std::size_t MovingMap::run_count() const { return data_->run_count; }
 
 }  // namespace tb

@@ -17,6 +17,7 @@ struct PreparedMover {
   Vec3 pivot;    ///< At height zero, so that turning leaves heights exact.
   MoverSchedule schedule;
   std::optional<std::size_t> latch;  ///< Set once a shuttle that stays has started.
+  std::size_t run = 0;               ///< A shuttle's number among the MoverRuns.
 
   [[nodiscard]] Vec3 to_rest(const MoverPose& pose, Vec3 point) const;
   [[nodiscard]] Vec3 from_rest(const MoverPose& pose, Vec3 point) const;
@@ -37,6 +38,9 @@ struct MovingMapData {
   std::vector<Bounds> trigger_ranges;  ///< A move that keeps out of one cannot set its trigger off.
   Bvh trigger_index{std::span<const Bounds>{}};
   std::vector<std::optional<std::size_t>> trigger_latches;
+  std::vector<std::optional<std::size_t>>
+      trigger_runs;  ///< Of those that fire once: the number among the MoverRuns.
+  std::size_t run_count = 0;
 };
 
 /// A box around every place where a mover can be. `rest` is the box around its brushes.

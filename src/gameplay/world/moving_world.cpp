@@ -27,16 +27,45 @@ bool record_run(MoverState& state, const Run& run, const world::MovingMapData& d
   return world::record(state, run, horizon);
 }
 
-std::int64_t triggered_progress(const PreparedMover& prepared, MoverId id, const ShuttleTimes& times,
-                                const MoverState& state, Moment now) {
-  if (const std::optional<Run> run = world::run_of(state, id)) return times.progress(*run, now);
-  const bool has_left = times.stays && (!prepared.latch || world::is_latched(state, *prepared.latch));
-  return has_left ? times.far_end() : 0;
+std::optional<Run> as_run(const MoverRun* run, MoverId mover) {
+  if (run == nullptr || !run->has_started) return std::nullopt;
+  // The clamp keeps sums of ticks from overflowing, whatever a server sends.
+  const Tick since{std::clamp<std::int64_t>(run->since.number, 0, std::int64_t{1} << 40)};
+  return Run{since, run->is_returning, run->progress, mover};
+}
+
+/// The run that a trigger starts, if it changes anything.
+std::optional<Run> started(const std::optional<Run>& run, const ShuttleTimes& times, Run next, bool holds) {
+  const Tick now = next.since;
+  if (!run) return next;
+  if (times.stays) return std::nullopt;
+  if (times.is_over(*run, now)) return next;
+  // One that turned back from a squeeze goes all the way home.
+  if (run->returning) return std::nullopt;
+  // Renewing a wait only when half is gone spares the other players an update at every tick.
+  if (times.departure(*run) - now > (holds ? times.wait / 2 : 0)) return std::nullopt;
+  next.progress = times.progress(*run, Moment::at(now)) / Moment::per_tick;
+  return !holds && next.progress == times.travel ? std::nullopt : std::optional(next);
 }
 
 }  // namespace
 
 std::size_t MovingWorld::mover_count() const { return data_->movers.size(); }
+
+std::optional<Run> MovingWorld::run_of(MoverId mover) const {
+  return runs_.read ? as_run(runs_.read(data_->movers[mover].run), mover) : world::run_of(state_, mover);
+}
+
+/// A MoverState forgets the run of a shuttle that stays, and keeps a latch in its place.
+bool MovingWorld::has_left_for_good(MoverId mover, const ShuttleTimes& times) const {
+  const std::optional<std::size_t>& latch = data_->movers[mover].latch;
+  return times.stays && !runs_.read && (!latch || world::is_latched(state_, *latch));
+}
+
+std::int64_t MovingWorld::triggered_progress(MoverId mover, const ShuttleTimes& times) const {
+  if (const std::optional<Run> run = run_of(mover)) return times.progress(*run, now_);
+  return has_left_for_good(mover, times) ? times.far_end() : 0;
+}
 
 MoverPose MovingWorld::pose(MoverId mover) const {
   assert(mover < data_->movers.size());
@@ -44,9 +73,8 @@ MoverPose MovingWorld::pose(MoverId mover) const {
   if (prepared.kind == Mover::Kind::train) return prepared.schedule.train_pose(rate_.time_of(now_));
   if (prepared.kind == Mover::Kind::turntable) return prepared.schedule.turntable_pose(rate_.time_of(now_));
   const ShuttleTimes times = prepared.schedule.shuttle_times(rate_);
-  const std::int64_t progress = mode_ == MoverMode::cycling
-                                    ? times.cycling_progress(now_, rate_)
-                                    : triggered_progress(prepared, mover, times, state_, now_);
+  const std::int64_t progress =
+      mode_ == MoverMode::cycling ? times.cycling_progress(now_, rate_) : triggered_progress(mover, times);
   if (progress == 0) return {};
   return prepared.schedule.shuttle_pose(static_cast<double>(progress) / static_cast<double>(times.far_end()));
 }
@@ -109,25 +137,28 @@ std::optional<MoverId> MovingWorld::mover_under(Vec3 origin, const Bounds& box) 
   return under;
 }
 
-/// Returns false if the state has no room for it.
+template <class Decide>
+bool MovingWorld::change_run(MoverId mover, Decide decide) {
+  std::optional<Run> next = decide(run_of(mover));
+  if (!next) return true;
+  if (!runs_.read) return record_run(state_, *next, *data_, rate_);
+  MoverRun* run = runs_.change ? runs_.change(data_->movers[mover].run) : nullptr;
+  if (run == nullptr) return false;
+  // On the server that run can be newer than the one that was read, if another player has just changed it.
+  next = decide(as_run(run, mover));
+  if (next) *run = {next->since, static_cast<std::int32_t>(next->progress), true, next->returning};
+  return true;
+}
+
+/// Returns false if the run could not be recorded.
 bool MovingWorld::start(MoverId mover, bool holds) {
   const PreparedMover& prepared = data_->movers[mover];
   const ShuttleTimes times = prepared.schedule.shuttle_times(rate_);
-  const Tick now = now_.tick();
-  if (times.stays && (!prepared.latch || world::is_latched(state_, *prepared.latch))) return true;
-
-  Run next{.since = now, .mover = mover};
-  if (const std::optional<Run> run = world::run_of(state_, mover); run && !times.is_over(*run, now)) {
-    // One that turned back from a squeeze goes all the way home.
-    if (run->returning) return true;
-    // Renewing a wait only when half is gone spares the other players a correction at every tick.
-    const std::int64_t wait_left = times.departure(*run) - now;
-    if (wait_left > (holds ? times.wait / 2 : 0)) return true;
-    next.progress = times.progress(*run, Moment::at(now)) / Moment::per_tick;
-    if (!holds && next.progress == times.travel) return true;
-  }
-  if (!record_run(state_, next, *data_, rate_)) return false;
-  if (prepared.latch) world::set_latch(state_, *prepared.latch);
+  if (has_left_for_good(mover, times)) return true;
+  const Run next{.since = now_.tick(), .mover = mover};
+  if (!change_run(mover, [&](const std::optional<Run>& run) { return started(run, times, next, holds); }))
+    return false;
+  if (prepared.latch && !runs_.read) world::set_latch(state_, *prepared.latch);
   return true;
 }
 
@@ -135,14 +166,15 @@ bool MovingWorld::start(MoverId mover, bool holds) {
 /// pauses.
 bool MovingWorld::turn_back(MoverId mover) {
   const PreparedMover& prepared = data_->movers[mover];
-  const std::optional<Run> run = world::run_of(state_, mover);
-  if (prepared.kind != Mover::Kind::shuttle || mode_ == MoverMode::cycling || !run) return false;
+  if (prepared.kind != Mover::Kind::shuttle || mode_ == MoverMode::cycling || !run_of(mover)) return false;
   const ShuttleTimes times = prepared.schedule.shuttle_times(rate_);
   const Tick now = now_.tick();
-  const std::int64_t before = times.progress(*run, Moment::at(now - 1));
-  const bool was_outward = times.progress(*run, Moment::at(now)) > before;
-  return record_run(state_, {now, was_outward && !times.stays, before / Moment::per_tick, mover}, *data_,
-                    rate_);
+  return change_run(mover, [&](const std::optional<Run>& run) -> std::optional<Run> {
+    if (!run) return std::nullopt;
+    const std::int64_t before = times.progress(*run, Moment::at(now - 1));
+    const bool was_outward = times.progress(*run, Moment::at(now)) > before;
+    return Run{now, was_outward && !times.stays, before / Moment::per_tick, mover};
+  });
 }
 
 }  // namespace tb

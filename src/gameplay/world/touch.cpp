@@ -61,6 +61,22 @@ bool MovingWorld::sets_off(const Trigger& trigger, const Passage& passage) const
   return under && std::count(trigger.movers.begin(), trigger.movers.end(), *under) > 0;
 }
 
+bool MovingWorld::has_fired(std::size_t trigger) const {
+  if (!runs_.read)
+    return data_->trigger_latches[trigger] && world::is_latched(state_, *data_->trigger_latches[trigger]);
+  const std::optional<std::size_t>& number = data_->trigger_runs[trigger];
+  const MoverRun* run = number ? runs_.read(*number) : nullptr;
+  return run != nullptr && run->has_started;
+}
+
+bool MovingWorld::mark_fired(std::size_t trigger) {
+  if (const std::optional<std::size_t>& latch = data_->trigger_latches[trigger]; latch && !runs_.read)
+    world::set_latch(state_, *latch);
+  const std::optional<std::size_t>& number = data_->trigger_runs[trigger];
+  MoverRun* run = number && runs_.change ? runs_.change(*number) : nullptr;
+  return run == nullptr || !std::exchange(run->has_started, true);
+}
+
 Touched MovingWorld::touch(const Passage& passage) {
   const Bounds path =
       world::merged(world::shifted(passage.box, passage.from), world::shifted(passage.box, passage.to));
@@ -75,16 +91,13 @@ Touched MovingWorld::touch(const Passage& passage) {
   for (std::size_t index = first; index < end; ++index) {
     if (!world::overlap(path, data_->trigger_ranges[index])) continue;
     const Trigger& trigger = data_->triggers[index];
-    const std::optional<std::size_t>& latch = data_->trigger_latches[index];
-    const bool latches = has_state && latch;
-    if ((latches && world::is_latched(state_, *latch)) || !sets_off(trigger, passage)) continue;
+    if ((has_state && has_fired(index)) || !sets_off(trigger, passage)) continue;
 
     bool is_spent = true;
     if (trigger.effect == Trigger::Effect::start && has_state) {
       for (const MoverId mover : trigger.movers) is_spent = start(mover, trigger.holds) && is_spent;
     }
-    add_effect(trigger, touched);
-    if (latches && is_spent) world::set_latch(state_, *latch);
+    if (!has_state || !is_spent || mark_fired(index)) add_effect(trigger, touched);
   }
   return touched;
 }

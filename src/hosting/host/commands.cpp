@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "hosting/host/build_time.hpp"
 #include "hosting/host/host_impl.hpp"
@@ -33,6 +34,22 @@ void Host::Impl::add_commands() {
                    return "kicked " + quote(describe(client).name);
                  });
                })});
+  console.add({"pause", "", "Stops game time", once_started([this](Arguments /*none*/) {
+                 match_->server.set_paused(true);
+                 return Output("pausing");
+               })});
+  console.add({"resume", "", "Lets game time go on", once_started([this](Arguments /*none*/) {
+                 match_->server.set_paused(false);
+                 return Output("resuming");
+               })});
+  console.add(
+      {"timescale", "SCALE", "Slows game time: from 0.05 to 1", once_started([this](Arguments arguments) {
+         double scale = 0;
+         const std::string_view text = arguments[0];
+         if (std::from_chars(text.begin(), text.end(), scale).ptr != text.end()) scale = 0;
+         return match_->server.set_time_scale(scale).map(
+             [&] { return fmt::format("game time runs at {}", scale); });
+       })});
   console.add({"drain", "", "Lets nobody else in, and stops when all have left",
                once_started([this](Arguments /*none*/) {
                  drain();
@@ -75,6 +92,8 @@ std::string Host::Impl::status() const {
       server.public_key().hex(), quote(summary.map), summary.game_type,
       clock_text(monotonic_now() - started_at_), server.rate().hz, summary.clients, summary.max_clients,
       drain_until_ ? ", draining" : "");
+  if (const double scale = server.time_scale(); scale != 1)
+    text += scale == 0 ? "time      paused\n" : fmt::format("time      slowed to {}\n", scale);
   if (summary.clients == 0) return text;
 
   constexpr std::string_view row = "{:>4} {:>5} {:>4} {:>4} {:>8}  {:<10} {:<21} {}\n";

@@ -6,6 +6,7 @@ namespace tb {
 namespace {
 
 constexpr int number_bits = 16;
+constexpr Duration urgent_patience = std::chrono::milliseconds(5);
 
 std::size_t window_index(MessageNumber number) {
   return static_cast<std::size_t>(number) % reliable_window_messages;
@@ -44,6 +45,8 @@ void ReliableSender::write(Time now, Duration patience, Sequence packet, BitWrit
       }
       // A message that was lost once is on a bad link, so its further copies come sooner.
       entry.due = now + (entry.carried == 0 ? patience : patience / 3);
+      if (entry.order == Order::urgent && entry.carried + 1U < entry.packets.size())
+        entry.due = now + urgent_patience;
       std::shift_right(entry.packets.begin(), entry.packets.end(), 1);
       entry.packets[0] = static_cast<std::uint16_t>(packet);
       if (entry.carried < entry.packets.size()) ++entry.carried;

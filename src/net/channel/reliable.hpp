@@ -14,6 +14,7 @@ using MessageNumber = std::int64_t;
 enum class Order : std::uint8_t {
   in_order,    ///< Delivered after every message that was sent before it.
   on_arrival,  ///< Delivered exactly once, without waiting for earlier messages.
+  urgent,      ///< Like `on_arrival`, and sent in four packets in a row in case some are lost.
 };
 
 inline constexpr std::size_t max_message_size = 1024;

@@ -82,9 +82,13 @@ void write_stamp(const ViewStamp& before, const ViewStamp& stamp, BitWriter& out
   out.write_flag(stamp.packets != before.packets);
   if (stamp.packets != before.packets) write_packets(stamp.packets, out);
   out.write_signed(stamp.ahead - before.ahead);
-  const bool blends_changed = stamp.blends != before.blends || stamp.dead_reckons != before.dead_reckons;
-  out.write_flag(blends_changed);
-  if (blends_changed) write_blends(before, stamp, out);
+  // The rest seldom changes, so it shares one flag.
+  const bool rest_changed = stamp.blends != before.blends || stamp.dead_reckons != before.dead_reckons ||
+                            stamp.sleepers != before.sleepers;
+  out.write_flag(rest_changed);
+  if (!rest_changed) return;
+  write_blends(before, stamp, out);
+  out.write_varying(stamp.sleepers - before.sleepers);
 }
 
 void read_stamp(ViewStamp& stamp, BitReader& in) {
@@ -97,7 +101,9 @@ void read_stamp(ViewStamp& stamp, BitReader& in) {
   stamp.effects_run += in.read_signed();
   if (in.read_flag()) stamp.packets = read_packets(in);
   stamp.ahead += in.read_signed();
-  if (in.read_flag()) read_blends(stamp, in);
+  if (!in.read_flag()) return;
+  read_blends(stamp, in);
+  stamp.sleepers += in.read_varying();
 }
 
 /// The view stamp that a run's first stamp is coded against. Most views blend two consecutive packets.

@@ -34,6 +34,7 @@ struct ViewStamp {
   PacketId state_packet = 0;
   /// In a command: how many effects the client has run in this level, including those that this command runs.
   std::int64_t effects_run = 0;
+  Sleepers::Version sleepers = 0;  ///< The version of the client's sleeping entities that the frame showed.
 
   [[nodiscard]] Moment present() const { return {others.units + ahead}; }
   /// Calls `visit(id)` for each packet that is named, newest first.

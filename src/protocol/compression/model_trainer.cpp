@@ -40,7 +40,7 @@ void fade(std::uint32_t& count) { count -= (count + 2) / 4; }
 ModelTrainer::ModelTrainer(Coders& coders, TickRate rate)
     : coders_(&coders), interval_(rate.ticks_in(500ms)), longest_interval_(rate.ticks_in(16s)) {
   for (const RecordShape& shape : coders.shapes())
-    tallies_.push_back({Zeroed<PerScalar>(shape.size(), shape.memory)});
+    tallies_.push_back({Vector<PerScalar>(shape.size(), shape.memory)});
 }
 
 void ModelTrainer::sample(Tally& tally, RecordCoder& coder, const RecordModel& record_model,

@@ -2,7 +2,7 @@
 
 #include <tickback/random.hpp>
 
-#include "base/zeroed.hpp"
+#include "base/memory.hpp"
 #include "protocol/compression/compression_model.hpp"
 
 namespace tb {
@@ -37,7 +37,7 @@ class ModelTrainer {
   };
 
   struct Tally {
-    Zeroed<PerScalar> scalars;
+    Vector<PerScalar> scalars;
     std::uint32_t changed_records = 0;
     std::int32_t offered = 0, stride = 1, until_sample = 0;
   };

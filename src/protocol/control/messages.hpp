@@ -29,10 +29,12 @@ enum class MessageKind : std::uint8_t {
   path_echo,    ///< To the server: the token of a probe.
   /// To the client: whether this page ends a version, the version's low bits, and the changes.
   compression_model,
-  effect,  ///< To the client: an epoch, the tick at which the effect was applied, and the effect.
+  effect,    ///< To the client: an epoch, the tick at which the effect was applied, and the effect.
+  sleepers,  ///< To the client: an epoch, a tick, and the changes that make the next version of its sleepers.
+  time_scale,  ///< To the client: a change in how fast game time passes.
 };
 
-enum class PayloadKind : std::uint8_t { commands, snapshot, level_block };
+enum class PayloadKind : std::uint8_t { commands, snapshot, level_block, snapshot_fragment };
 
 struct PayloadHeader {
   PayloadKind kind;

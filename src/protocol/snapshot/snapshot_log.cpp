@@ -21,7 +21,7 @@ const SnapshotPacket& SnapshotLog::add(SnapshotPacket packet, Entries entries) {
   const bool is_repeat = !entries.empty() && are_same(entries, last_entries());
   packet.is_shared = false;
   packet.arena = filling_;
-  packet.entries = static_cast<std::uint16_t>(entries.size());
+  packet.entries = static_cast<std::uint32_t>(entries.size());
   packet.offset = is_repeat ? last_added_.offset : static_cast<std::uint32_t>(arena.size());
   const bool defers_none = (is_repeat && last_added_.is_whole) ||
                            std::ranges::none_of(entries, [](Entry entry) { return entry.is_deferred(); });

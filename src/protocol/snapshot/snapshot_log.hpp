@@ -6,6 +6,7 @@
 #include "entity/store/slots.hpp"
 
 #include "base/memory.hpp"
+#include "entity/store/sleepers.hpp"
 
 namespace tb {
 
@@ -14,7 +15,7 @@ class Entry {
  public:
   constexpr Entry() = default;
   constexpr explicit Entry(Slot slot, bool for_team = false)
-      : bits_(static_cast<std::uint16_t>(slot << 2 | (for_team ? 2U : 0U))) {}
+      : bits_(static_cast<std::uint32_t>(slot << 2 | (for_team ? 2U : 0U))) {}
 
   [[nodiscard]] constexpr Slot slot() const { return bits_ >> 2; }
   /// Whether the entity's record includes its `team_only` fields.
@@ -23,7 +24,7 @@ class Entry {
   [[nodiscard]] constexpr bool is_deferred() const { return (bits_ & 1) != 0; }
   [[nodiscard]] constexpr Entry deferred(bool is) const {
     Entry entry = *this;
-    entry.bits_ = static_cast<std::uint16_t>((bits_ & ~1U) | (is ? 1U : 0U));
+    entry.bits_ = (bits_ & ~1U) | (is ? 1U : 0U);
     return entry;
   }
   [[nodiscard]] const Layout& layout(const Type& type) const {
@@ -33,8 +34,7 @@ class Entry {
   friend constexpr auto operator<=>(Entry, Entry) = default;
 
  private:
-  static_assert(Slots::max_slots <= 1 << 14);
-  std::uint16_t bits_ = 0;
+  std::uint32_t bits_ = 0;
 };
 
 using Entries = std::span<const Entry>;
@@ -69,26 +69,27 @@ using Entries = std::span<const Entry>;
 using PacketId = std::int64_t;
 
 /// One datagram of a snapshot. It lists the relevant entities in a range of slots at one tick. The other
-/// slots of that range are vacant, withheld or the client's own.
+/// slots of that range are vacant, asleep, withheld or the client's own.
 struct SnapshotPacket {
   PacketId id = -1;
   Tick tick;
-  std::uint16_t first = 0, end = 0;
+  std::uint32_t first = 0, end = 0;
   bool has_command_ack = false;  ///< If true, it also carries the client's predicted state.
   bool is_whole = false;         ///< It covers every slot and defers none, as most do.
+  bool is_fragmented = false;    ///< It took several datagrams, of which `id` is the first.
   /// On the server only: how many ticks before `tick` the command was due that left that predicted state.
   std::uint16_t commands_behind = 0;
 
   // SnapshotLog sets the next four, to say where the packet's entity list is stored.
   bool is_shared = false;
   std::uint8_t arena = 0;
-  std::uint16_t entries = 0;
+  std::uint32_t entries = 0;
   std::uint32_t offset = 0;
 
   [[nodiscard]] SlotRange slots() const { return {first, end}; }
   void cover(SlotRange range) {
-    first = static_cast<std::uint16_t>(range.first);
-    end = static_cast<std::uint16_t>(range.end);
+    first = static_cast<std::uint32_t>(range.first);
+    end = static_cast<std::uint32_t>(range.end);
   }
 };
 
@@ -107,6 +108,15 @@ class SnapshotLog {
   const SnapshotPacket& add_shared(SnapshotPacket packet, const SnapshotLog& ticks);
   void clear();
   void lengthen(std::int64_t ticks) { ticks_ = ticks; }
+  /// Sets the sleepers that views show beside these packets. They must outlive this log.
+  void show_with(const Sleepers& sleepers) { sleepers_ = &sleepers; }
+  /// Null if there are none.
+  [[nodiscard]] const Sleepers* sleepers() const {
+    return sleepers_ != nullptr && sleepers_->newest() != 0 ? sleepers_ : nullptr;
+  }
+  [[nodiscard]] Sleepers::Version sleepers_at(Tick tick) const {
+    return sleepers() != nullptr ? sleepers_->version_at(tick) : 0;
+  }
 
   [[nodiscard]] const SnapshotPacket* find(PacketId id) const {
     const SnapshotPacket* packet = find_own(id);
@@ -154,6 +164,7 @@ class SnapshotLog {
   Vector<SnapshotPacket> packets_;
   PacketId newest_ = -1;
   const SnapshotLog* shared_ = nullptr;
+  const Sleepers* sleepers_ = nullptr;
   /// Entity lists go into each arena in turn. Reusing an arena drops the packets that were stored in it.
   Vector<Vector<Entry>> arenas_;
   std::uint8_t filling_ = 0;

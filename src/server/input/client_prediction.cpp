@@ -25,6 +25,7 @@ ClientPrediction::ClientPrediction(const Slots& slots, const Layout& input, cons
       stamps_(slots.memory()),
       inputs_and_poses_(slots.memory()) {
   const auto ticks = static_cast<std::size_t>(params.ticks_in(usual_longest_delay));
+  replayed_.reserve();
   changes_.reserve(ticks);
   states_before_.reserve(ticks * state_size_);
   stamps_.reserve(ticks);

@@ -4,7 +4,7 @@ namespace tb {
 
 /// Every rule is applied, in this order, and the first that is broken names the violation. Each has a test of
 /// the same name in tests/server/input/limits_test.cpp. docs/guarantees.md says what a cheat can still gain.
-const std::array<LagCompensationLimits::Rule, 10> LagCompensationLimits::rules{{
+const std::array<LagCompensationLimits::Rule, 11> LagCompensationLimits::rules{{
     // A view is never older than the one before. This stops a cheat from backdating only its shots.
     {&LagCompensationLimits::time_order, Violation::backdated},
     // A view is no older than the round trip and the buffers explain. This stops a slow slide into the past.
@@ -22,6 +22,8 @@ const std::array<LagCompensationLimits::Rule, 10> LagCompensationLimits::rules{{
     // So is the state that it predicts from, which was sent and does not go back. This stops ignoring a
     // knock.
     {&LagCompensationLimits::predicted_state, Violation::frozen},
+    // Sleepers were sent, do not go back, and include those acknowledged. This stops ignoring new cover.
+    {&LagCompensationLimits::sleepers, Violation::backdated},
     // Held snapshots and late commands are rare. This stops living off the allowance for outages.
     {&LagCompensationLimits::staleness_budget, Violation::frozen},
     // The round trip is within `max_rewind`. This stops a cheat from buying age by delaying its acks.
@@ -50,7 +52,8 @@ LagCompensationLimits::LagCompensationLimits(const SessionParameters& params, co
     : params_(params),
       rewind_extra_(params.rewind_extra()),
       convergence_(slots.convergence()),
-      shows_present_{slots.shows_present(false), slots.shows_present(true)} {}
+      shows_present_{slots.shows_present(false), slots.shows_present(true)},
+      required_sleepers_(slots.memory()) {}
 
 void LagCompensationLimits::follow_link(const LinkStats& link, const Policy& policy) {
   may_switch_ = policy.allow_switches;
@@ -69,7 +72,8 @@ LagCompensationLimits::AllowedView LagCompensationLimits::check(const CommandQue
     // A neutral command has no stamp, and sees the last tick.
     if (usual_lag_) *usual_lag_ += lag_creep;
     const Moment latest = Moment::at(command.due - 1);
-    return {{.others = latest, .own = latest, .packets = {}}, true, latest};
+    raise_sleepers_to(command.due - params_.ticks_in(allowance_));
+    return {{.others = latest, .own = latest, .packets = {}, .sleepers = sleepers_}, true, latest};
   }
   if (++commands_ == 1) own_ = Moment::at(command.due - 1);
   if (may_switch_ && dead_reckons_ != command.stamp->dead_reckons) {
@@ -183,6 +187,20 @@ bool LagCompensationLimits::predicted_state(Claim& claim) {
   const Duration age = params_.rate.time_of(claim.stamp.others.tick()) - params_.rate.time_of(packet->tick);
   state_held_ = age - 2 * params_.snapshot_interval();
   return age <= longest_hold;
+}
+
+void LagCompensationLimits::raise_sleepers_to(Tick tick) {
+  for (; !required_sleepers_.empty() && required_sleepers_.front().first <= tick;
+       required_sleepers_.pop_front())
+    sleepers_ = std::max(sleepers_, required_sleepers_.front().second);
+}
+
+bool LagCompensationLimits::sleepers(Claim& claim) {
+  const Sleepers* sent = claim.sent.sleepers();
+  if (sent == nullptr) return std::exchange(claim.allowed.stamp.sleepers, 0) == 0;
+  raise_sleepers_to(claim.allowed.stamp.others.tick());
+  claim.allowed.stamp.sleepers = sleepers_ = std::clamp(claim.stamp.sleepers, sleepers_, sent->newest());
+  return sleepers_ == claim.stamp.sleepers;
 }
 
 bool LagCompensationLimits::staleness_budget(Claim& claim) {

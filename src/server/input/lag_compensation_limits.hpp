@@ -30,6 +30,13 @@ class LagCompensationLimits {
 
   /// Adjusts the limits to the client's measured round trip. Call it once a tick.
   void follow_link(const LinkStats& link, const Policy& policy);
+  /// Call it while game time speeds up, since views then honestly fall behind their commands.
+  void forget_pace() { usual_lag_.reset(); }
+  /// Views at `tick` or later must show this version of the client's sleepers, or a newer one.
+  void require_sleepers(Tick tick, Sleepers::Version version) {
+    required_sleepers_.push_back({tick, version});
+  }
+
   /// Call it for every command in order, whether or not its step uses the view.
   [[nodiscard]] AllowedView check(const CommandQueue::Command& command, const SnapshotLog& sent);
 
@@ -57,7 +64,7 @@ class LagCompensationLimits {
     bool (LagCompensationLimits::*holds)(Claim&);
     Violation violation;
   };
-  static const std::array<Rule, 10> rules;
+  static const std::array<Rule, 11> rules;
 
   bool time_order(Claim& claim);
   bool view_age(Claim& claim);
@@ -67,10 +74,12 @@ class LagCompensationLimits {
   bool packet_order(Claim& claim);
   bool longest_held(Claim& claim);
   bool predicted_state(Claim& claim);
+  bool sleepers(Claim& claim);
   bool staleness_budget(Claim& claim);
   bool round_trip(Claim& claim);
 
   [[nodiscard]] bool has_settled_in() const;
+  void raise_sleepers_to(Tick tick);
   [[nodiscard]] std::int64_t allowed_lag() const { return params_.rate.moment_at(allowance_).units; }
 
   // These are fixed for the level.
@@ -84,7 +93,10 @@ class LagCompensationLimits {
   Duration excess_round_trip_{};  ///< How far the round trip is over `max_rewind`.
   bool may_switch_ = false;
 
+  Deque<std::pair<Tick, Sleepers::Version>> required_sleepers_;  ///< Oldest first.
+
   // These follow the commands checked so far.
+  Sleepers::Version sleepers_ = 0;  ///< The oldest version that the next view may show.
   std::int64_t commands_ = 0;
   std::optional<bool> dead_reckons_;  ///< The first command's choice stands, unless switches are allowed.
   Duration longest_frame_{};          ///< The client's longest recent frame, going by its view stamps.

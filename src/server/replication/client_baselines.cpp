@@ -7,7 +7,8 @@ ClientBaselines::ClientBaselines(const Slots& slots, const SessionParameters& pa
       schedule_(params),
       oldest_baseline_ticks_(params.ticks_in(oldest_baseline)),
       sent_(slots.count(), params.history_ticks(), slots.memory()),
-      acked_(slots.count() + 2, oldest_baseline_ticks_, slots.memory()),
+      acked_(slots.usual_count() + 2, oldest_baseline_ticks_, slots.memory()),
+      fragmented_(slots.memory()),
       kept_ticks_(slots.memory()),
       kept_states_(slots.memory()) {
   kept_ticks_.reserve(schedule_.most_in_a_second());
@@ -15,7 +16,7 @@ ClientBaselines::ClientBaselines(const Slots& slots, const SessionParameters& pa
 }
 
 Baseline ClientBaselines::choose(Tick tick) {
-  acked_.advance(tick);
+  acked_.advance(tick, 2 + slots_->snapshot_ranks());
   return acked_.baseline(acked_.key(predicted_record, false), tick);
 }
 
@@ -56,12 +57,24 @@ std::span<Code> ClientBaselines::kept_state(Tick tick) {
   return std::span(kept_states_).subspan(static_cast<std::size_t>(kept - kept_ticks_.begin()) * size, size);
 }
 
+void ClientBaselines::expect_fragments(PacketId id, std::uint32_t count) {
+  fragmented_.push_back({id, low_mask(static_cast<int>(count))});
+}
+
 void ClientBaselines::acknowledge(const Acks& acks) {
+  std::erase_if(fragmented_, [&](Fragmented& one) {
+    for (int index = 0; one.missing >> index != 0; ++index)
+      one.missing &= ~(unsigned{acks.covers(one.id + index)} << index);
+    const SnapshotPacket* packet = sent_.find(one.id);
+    if (packet != nullptr && one.missing == 0) acknowledge(*packet);
+    return packet == nullptr || one.missing == 0;
+  });
   // Oldest first, so that a previous baseline is known before the baseline that it belongs to.
   for (std::uint32_t rest = acks.received; rest != 0;) {
     const int age = bits_for(rest) - 1;
     rest ^= 1U << age;
-    if (const SnapshotPacket* packet = sent_.find(acks.newest - age)) acknowledge(*packet);
+    const SnapshotPacket* packet = sent_.find(acks.newest - age);
+    if (packet != nullptr && !packet->is_fragmented) acknowledge(*packet);
   }
 }
 

@@ -42,6 +42,8 @@ class ClientBaselines {
   /// The packets that the client was sent lately. Lag compensation rebuilds the client's views from them.
   [[nodiscard]] SnapshotLog& sent() { return sent_; }
   [[nodiscard]] const SnapshotLog& sent() const { return sent_; }
+  /// Notes that the packet `id` is being sent as `count` fragments.
+  void expect_fragments(PacketId id, std::uint32_t count);
   void acknowledge(const Acks& acks);
 
   void prefetch_for_sending(Entries entries, bool sends_ack) const;
@@ -62,6 +64,11 @@ class ClientBaselines {
   std::int64_t oldest_baseline_ticks_;
   SnapshotLog sent_;
   AckedBaselines acked_;
+  struct Fragmented {
+    PacketId id;
+    std::uint32_t missing;  ///< One bit for each fragment that is not acknowledged yet.
+  };
+  Vector<Fragmented> fragmented_;
   /// The last few shared snapshots that were acknowledged and are not yet expanded, oldest first.
   std::array<PacketId, 4> shared_acks_{-1, -1, -1, -1};
   PacketId list_baseline_ = -1;  ///< The newest acknowledged packet that began a snapshot.

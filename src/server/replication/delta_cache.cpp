@@ -14,9 +14,9 @@ DeltaCache::DeltaCache(const Slots& slots, const History& snapshots, ModelVersio
       snapshots_(&snapshots),
       models_(&models),
       rows_(slots.memory()),
-      bytes_(slots.snapshot_size() * 8 + room_for_one, slots.memory()) {
+      bytes_(slots.usual_count() * 16 + room_for_one, slots.memory()) {
   while (rows_.size() < usual_rows) rows_.emplace_back(slots);
-  coded_.reserve(usual_rows * slots.count());
+  coded_.reserve(usual_rows * slots.usual_count());
 }
 
 void DeltaCache::begin(Tick tick) {
@@ -27,12 +27,13 @@ void DeltaCache::begin(Tick tick) {
   coded_.clear();
 }
 
-const DeltaCache::Row& DeltaCache::row(ModelVersion version, Baseline baseline) {
+DeltaCache::Row& DeltaCache::row(ModelVersion version, Baseline baseline) {
   for (Row& row : std::span(rows_).first(rows_used_)) {
     if (row.past.baseline == baseline && row.version == version) return row;
   }
   if (rows_used_ == rows_.size()) rows_.emplace_back(*slots_);
   Row& row = rows_[rows_used_++];
+  row.deltas.resize(2 * slots_->snapshot_ranks());
   row.version = version;
   row.past = BaselineStates(*snapshots_, tick_, baseline);
   assert(row.past.are_kept());

@@ -24,15 +24,15 @@ class DeltaCache {
  private:
   /// The deltas for one baseline and model version. Each is encoded when a client first needs it.
   struct Row {
-    explicit Row(const Slots& slots) : deltas(2 * slots.count(), slots.memory()) {}
+    explicit Row(const Slots& slots) : deltas(slots.memory()) { deltas.reserve(2 * slots.usual_count()); }
 
     ModelVersion version = 0;
     BaselineStates past{{}, {}, {}};
-    Zeroed<EncodedDelta> deltas;  ///< Indexed by snapshot rank. The second half is for teammates.
+    Vector<EncodedDelta> deltas;  ///< Indexed by snapshot rank. The second half is for teammates.
   };
 
   /// Finds or starts the row for a version and baseline. The reference lasts until the next call.
-  [[nodiscard]] const Row& row(ModelVersion version, Baseline baseline);
+  [[nodiscard]] Row& row(ModelVersion version, Baseline baseline);
   /// Encodes the first of `entries` into `delta`, and prefetches a later entry's baseline records.
   void encode(const Row& row, Entries entries, EncodedDelta& delta);
 
@@ -56,8 +56,8 @@ std::int64_t DeltaCache::gather(Entries entries, ModelVersion version, std::span
   std::int64_t bits = 0;
   for (std::size_t i = 0; i < entries.size();) {
     const auto key = key_of_entry(entries[i]);
-    const Row& of_key = row(version, baseline_of(key));
-    const auto delta_of = [&, coded = of_key.deltas.all()](Entry entry) -> EncodedDelta& {
+    Row& of_key = row(version, baseline_of(key));
+    const auto delta_of = [&, coded = std::span(of_key.deltas)](Entry entry) -> EncodedDelta& {
       return coded[slots.snapshot_rank(entry.slot()) + (entry.for_team() ? coded.size() / 2 : 0)];
     };
     do {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/snapshot/fragments.hpp"
 #include "server/replication/client_baselines.hpp"
 #include "server/replication/field_meter.hpp"
 
@@ -18,12 +19,14 @@ class OutgoingSnapshot {
     const ClientBaselines* baselines = nullptr;
     Baseline baseline;              ///< Entities with another baseline have to name it.
     std::optional<CommandAck> ack;  ///< If set, the first packet carries it and the predicted state.
-    Codes predicted_state;
+    Codes predicted_state, server_fields;
+    bool is_baseline = false;
   };
 
   struct Packet {
-    std::array<std::uint8_t, Connection::max_payload_size> payload;
+    std::array<std::uint8_t, Fragment::most * Fragment::full_size> payload;
     std::size_t size;
+    bool is_fragmented;
     SlotRange range;
     Entries entries;
   };
@@ -40,7 +43,7 @@ class OutgoingSnapshot {
 
   /// Discards the previous snapshot's packets, and returns the plan for the caller to fill in.
   [[nodiscard]] Plan& reset() {
-    count_ = 0;
+    count_ = datagrams_ = 0;
     return plan_;
   }
   /// Starts the next packet. A draft that is not passed to `add_packet` is dropped.
@@ -54,6 +57,7 @@ class OutgoingSnapshot {
   [[nodiscard]] std::span<const Packet> packets() const { return std::span(packets_).first(count_); }
 
  private:
+  [[nodiscard]] Draft write_header(std::size_t room);
   void write_predicted_state(BitWriter& out) const;
 
   const Slots* slots_;
@@ -61,7 +65,7 @@ class OutgoingSnapshot {
   FieldMeter* meter_;
   Plan plan_;
   Vector<Packet> packets_;
-  std::size_t count_ = 0;
+  std::size_t count_ = 0, datagrams_ = 0;
 };
 
 }  // namespace tb

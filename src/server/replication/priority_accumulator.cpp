@@ -11,9 +11,8 @@ constexpr int framing_bits = 14;
 void PriorityAccumulator::defer(std::span<Entry> entries, std::span<const EncodedDelta> deltas,
                                 std::span<const float> weights, bool is_baseline, std::int64_t bits) {
   queue_.clear();
-  if (!entries.empty()) waits_.resize(std::max(waits_.size(), entries.back().slot() + 1));
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    Wait& wait = waits_[entries[i].slot()];
+    Wait& wait = waits_.at(entries[i].slot());
     const float weight = weights.empty() ? 1 : weights[i];
     wait.weight += weight;
     if (is_baseline) wait.baselines += std::clamp(weight, 1.F, 4.F);
@@ -29,7 +28,7 @@ void PriorityAccumulator::defer(std::span<Entry> entries, std::span<const Encode
     const bool fits = bits > 0;
     bits -= deltas[i].bits() + framing_bits;
     entries[i] = entries[i].deferred(!fits);
-    Wait& wait = waits_[entries[i].slot()];
+    Wait& wait = waits_.at(entries[i].slot());
     if (fits) wait = {0, is_baseline ? 0 : wait.baselines};
   }
 }

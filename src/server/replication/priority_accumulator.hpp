@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/paged.hpp"
 #include "protocol/snapshot/entity_deltas.hpp"
 
 namespace tb {
@@ -10,10 +11,7 @@ namespace tb {
 class PriorityAccumulator {
  public:
   explicit PriorityAccumulator(std::size_t slots, Memory memory = default_memory())
-      : waits_(memory), queue_(memory) {
-    waits_.reserve(slots);
-    queue_.reserve(slots);
-  }
+      : waits_(slots, memory), queue_(memory) {}
 
   /// Marks as deferred the entries that do not fit in `bits`. The three spans are parallel. If `weights` is
   /// empty, every weight is 1.
@@ -26,8 +24,8 @@ class PriorityAccumulator {
     float baselines;
   };
 
-  Vector<Wait> waits_;  ///< Indexed by slot. It grows to the highest slot passed to `defer`.
-  Vector<std::pair<float, std::uint16_t>> queue_;
+  Paged<Wait> waits_;  ///< By slot.
+  Vector<std::pair<float, std::uint32_t>> queue_;
 };
 
 }  // namespace tb

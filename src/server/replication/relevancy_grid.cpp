@@ -1,4 +1,5 @@
 #include "server/replication/relevancy_grid.hpp"
+#include "entity/store/attachment.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -13,13 +14,15 @@ bool is_nearer(Vec3 a, Vec3 b, float radius) { return dot(a - b, a - b) <= radiu
 
 }  // namespace
 
-RelevancyGrid::RelevancyGrid(const Slots& slots)
-    : slots_(&slots),
-      slot_info_(slots.count(), slots.memory()),
-      cell_starts_(grid_side * grid_side + 2, slots.memory()) {
-  for (Vector<Entry>* list : {&live_before_, &changed_, &found_, &everywhere_}) list->reserve(slots.count());
-  unsorted_.reserve(slots.count());
-  located_.reserve(slots.count());
+RelevancyGrid::RelevancyGrid(const Entities& entities)
+    : entities_(&entities),
+      slots_(&entities.slots()),
+      slot_info_(slots_->count(), slots_->memory()),
+      cell_starts_(grid_side * grid_side + 2, slots_->memory()) {
+  for (Vector<Entry>* list : {&live_before_, &changed_, &found_, &everywhere_})
+    list->reserve(slots_->usual_count());
+  unsorted_.reserve(slots_->usual_count());
+  located_.reserve(slots_->usual_count());
 }
 
 void RelevancyGrid::update(Tick tick, Codes state, Entries live) {
@@ -30,8 +33,12 @@ void RelevancyGrid::update(Tick tick, Codes state, Entries live) {
   changed_.clear();
   for (const Entry entry : live) {
     const Codes record = slots_->record_in(state, entry.slot());
-    const std::uint32_t teleports = slots_->type_of(entry.slot()).for_others.teleports_in(scalars_of(record));
-    SlotInfo& info = slot_info_[entry.slot()];
+    const Type& type = slots_->type_of(entry.slot());
+    // A new owner may be on another team, so that counts as a jump too.
+    const std::uint32_t teleports =
+        type.for_others.teleports_in(scalars_of(record)) ^
+        (type.is_transferable() ? std::uint32_t{entities_->owner_of(entry.slot()).seat} << 16 : 0);
+    SlotInfo& info = slot_info_.at(entry.slot());
     const bool is_new =
         info.alive_in != update_number_ - 1 || info.life != record[0] || info.teleports != teleports;
     info = {update_number_, is_new ? update_number_ : 0, record[0], teleports,
@@ -40,7 +47,7 @@ void RelevancyGrid::update(Tick tick, Codes state, Entries live) {
   }
   for (const Entry entry : live_before_) {
     if (is_alive(entry.slot())) continue;
-    slot_info_[entry.slot()].changed_in = update_number_;
+    slot_info_.at(entry.slot()).changed_in = update_number_;
     changed_.push_back(entry);
   }
   std::ranges::sort(changed_);
@@ -48,9 +55,12 @@ void RelevancyGrid::update(Tick tick, Codes state, Entries live) {
 }
 
 bool RelevancyGrid::is_within(Slot slot, Vec3 centre, float radius) const {
-  const Layout& layout = slots_->type_of(slot).for_others;
-  return !layout.locator ||
-         is_nearer(layout.location(scalars_of(slots_->record_in(state_, slot))), centre, radius);
+  return !slots_->type_of(slot).for_others.locator || is_nearer(location_of(slot), centre, radius);
+}
+
+Vec3 RelevancyGrid::location_of(Slot slot) const {
+  if (parent_of(*entities_, slot)) return world_transform(*entities_, slot).position;
+  return slots_->type_of(slot).for_others.location(scalars_of(slots_->record_in(state_, slot)));
 }
 
 Entries RelevancyGrid::within(Vec3 centre, float radius) {
@@ -86,7 +96,7 @@ void RelevancyGrid::build_grid(float radius) {
       everywhere_.push_back(entry);
       continue;
     }
-    const Vec3 place = layout.location(scalars_of(slots_->record_in(state_, entry.slot())));
+    const Vec3 place = location_of(entry.slot());
     if (unsorted_.empty()) corner_ = far_corner = place;
     for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
       corner_.*axis = std::min(corner_.*axis, place.*axis);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/paged.hpp"
+#include "entity/store/entities.hpp"
 #include "entity/store/history.hpp"
 #include "protocol/snapshot/snapshot_log.hpp"
 
@@ -9,8 +11,8 @@ namespace tb {
 /// last snapshot.
 class RelevancyGrid {
  public:
-  /// `slots` must outlive it.
-  explicit RelevancyGrid(const Slots& slots);
+  /// `entities` must outlive it, and is asked only where attached entities are.
+  explicit RelevancyGrid(const Entities& entities);
 
   /// Call it once for each snapshot. `state` and `live` must last until the next call.
   void update(Tick tick, Codes state, Entries live);
@@ -18,10 +20,12 @@ class RelevancyGrid {
   [[nodiscard]] Entries live() const { return live_; }
   /// The slots whose entity has spawned, despawned, respawned or teleported since the last snapshot, sorted.
   [[nodiscard]] Entries changed() const { return changed_; }
-  [[nodiscard]] bool is_alive(Slot slot) const { return slot_info_[slot].alive_in == update_number_; }
+  [[nodiscard]] bool is_alive(Slot slot) const { return slot_info_.get(slot).alive_in == update_number_; }
   /// The tick from which this live slot has been occupied in every snapshot.
-  [[nodiscard]] Tick alive_since(Slot slot) const { return slot_info_[slot].since; }
-  [[nodiscard]] bool has_changed(Slot slot) const { return slot_info_[slot].changed_in == update_number_; }
+  [[nodiscard]] Tick alive_since(Slot slot) const { return slot_info_.get(slot).since; }
+  [[nodiscard]] bool has_changed(Slot slot) const {
+    return slot_info_.get(slot).changed_in == update_number_;
+  }
   /// Whether the slot's entity is within `radius` of `centre`. An entity with no location always is.
   [[nodiscard]] bool is_within(Slot slot, Vec3 centre, float radius) const;
   /// The live entities for which `is_within` is true, sorted by slot. The list lasts until the next call.
@@ -43,11 +47,14 @@ class RelevancyGrid {
   void build_grid(float radius);
   [[nodiscard]] std::size_t cell_along(std::size_t axis, Vec3 place) const;
 
+  [[nodiscard]] Vec3 location_of(Slot slot) const;
+
+  const Entities* entities_;
   const Slots* slots_;
   Codes state_;
   Entries live_;
   std::uint64_t update_number_ = 1;
-  Vector<SlotInfo> slot_info_;
+  Paged<SlotInfo> slot_info_;
   Vector<Entry> live_before_{slots_->memory()}, changed_{slots_->memory()}, found_{slots_->memory()};
 
   bool has_grid_ = false;
@@ -56,7 +63,7 @@ class RelevancyGrid {
   float cells_per_unit_ = 0;
   Vector<Located> unsorted_{slots_->memory()}, located_{slots_->memory()};  ///< `located_` is sorted by cell.
   Vector<Entry> everywhere_{slots_->memory()};
-  Vector<std::uint16_t> cell_starts_;
+  Vector<std::uint32_t> cell_starts_;
 };
 
 }  // namespace tb

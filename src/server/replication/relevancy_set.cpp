@@ -1,16 +1,19 @@
 #include "server/replication/relevancy_set.hpp"
+#include "entity/store/attachment.hpp"
 
 #include <utility>
 
 namespace tb {
 
 RelevancySet::Choice::Choice(const Slots& slots) : entries(slots.memory()), weights(slots.memory()) {
-  entries.reserve(slots.count());
-  weights.reserve(slots.count());
+  entries.reserve(slots.usual_count());
+  weights.reserve(slots.usual_count());
 }
 
-RelevancySet::RelevancySet(const Slots& slots, int max_clients)
-    : slots_(&slots), included_clients_(static_cast<std::size_t>(max_clients), false, slots.memory()) {}
+RelevancySet::RelevancySet(const Entities& entities, int max_clients)
+    : entities_(&entities),
+      slots_(&entities.slots()),
+      included_clients_(static_cast<std::size_t>(max_clients), false, slots_->memory()) {}
 
 bool RelevancySet::update(const World& world, const Viewer& viewer, bool review_is_due) {
   // Rebuild when an owned `per_client = 1` entity spawns, despawns or teleports. Projectiles do not count.
@@ -38,6 +41,7 @@ void RelevancySet::rebuild(const World& world, const Viewer& viewer) {
   for (const Entry entry : focus_ ? world.grid.within(focus_->centre, focus_->radius) : world.grid.live()) {
     consider(world, viewer, entry.slot());
   }
+  add_parents(world, viewer);
   adopt(world.draft);
 }
 
@@ -66,17 +70,54 @@ void RelevancySet::apply_changes(const World& world, const Viewer& viewer) {
       consider(world, viewer, slot);
   }
   keep_until(slots_->count());
+  add_parents(world, viewer);
   adopt(world.draft);
 }
 
-void RelevancySet::consider(const World& world, const Viewer& viewer, Slot slot) {
-  const ClientId owner = slots_->owner_of(slot);
-  if (owner == viewer.client) return;
-  const float weight = focus_ ? world.game.relevance(world.server, viewer, world.entities.id(slot)) : 1;
-  if (!(weight > 0)) return;
+float RelevancySet::weight_of(const World& world, const Viewer& viewer, Slot slot) const {
+  if (!focus_ || entities_->owner_of(slot) == viewer.client) return 1;
+  return world.game.relevance(world.server, viewer, entities_->id(slot));
+}
+
+Entry RelevancySet::entry_for(const World& world, const Viewer& viewer, Slot slot) const {
+  const ClientId owner = entities_->owner_of(slot);
   const bool is_teammate = viewer.team != Team::none && owner && world.teams[owner.seat] == viewer.team;
-  world.draft.entries.emplace_back(slot, is_teammate && slots_->type_of(slot).has_team_fields());
+  return Entry(slot, is_teammate && slots_->type_of(slot).has_team_fields());
+}
+
+void RelevancySet::consider(const World& world, const Viewer& viewer, Slot slot) {
+  // The viewer's transferable entities are sent too, since its view goes back to their snapshots when it
+  // gives them up.
+  if (slots_->owner_of(slot) == viewer.client) return;
+  float weight = weight_of(world, viewer, slot);
+  // A child cannot be drawn without its parents, so it is withheld with them.
+  for_each_parent(*entities_, slot, [&](Slot parent) {
+    if (weight > 0 && !(weight_of(world, viewer, parent) > 0)) weight = 0;
+  });
+  if (!(weight > 0)) return;
+  world.draft.entries.push_back(entry_for(world, viewer, slot));
   world.draft.weights.push_back(weight);
+}
+
+void RelevancySet::add_parents(const World& world, const Viewer& viewer) {
+  if (!focus_ || !world.has_attachments) return;
+  Choice& draft = world.draft;
+  const auto add = [&](Slot parent) {
+    if (!world.grid.is_alive(parent) || slots_->owner_of(parent) == viewer.client ||
+        find_entry(draft.entries, parent) != nullptr)
+      return;
+    const std::ptrdiff_t place = first_from(draft.entries, parent) - draft.entries.data();
+    draft.entries.insert(draft.entries.begin() + place, entry_for(world, viewer, parent));
+    draft.weights.insert(draft.weights.begin() + place, 1);
+  };
+  // An insertion shifts later entries up, so some are visited twice and none is missed.
+  for (std::size_t i = 0; i < draft.entries.size(); ++i)
+    for_each_parent(*entities_, draft.entries[i].slot(), add);
+  for (const Slots::OwnSlot& own : slots_->own()) {
+    const Slot slot = slots_->slot_for(viewer.client, own);
+    if (entities_->id(slot) && (!slots_->is_proxy(slot) || entities_->ownership(slot).is_owned()))
+      for_each_parent(*entities_, slot, add);
+  }
 }
 
 void RelevancySet::adopt(Choice& draft) {
@@ -98,7 +139,8 @@ void RelevancySet::forget_dropped_clients() {
 
 void RelevancySet::mark_included_clients() {
   for (const Entry entry : choice_.entries) {
-    if (const ClientId owner = slots_->owner_of(entry.slot())) included_clients_[owner.seat] = true;
+    if (const ClientId owner = entities_->owner(entities_->id(entry.slot())))
+      included_clients_[owner.seat] = true;
   }
 }
 

@@ -27,12 +27,13 @@ class RelevancySet {
     GameRelevancy& game;
     Server& server;
     RelevancyGrid& grid;
-    const Entities& entities;
+    bool has_attachments;
     std::span<const Team> teams;  ///< By seat.
     Choice& draft;                ///< Scratch space, which is empty between calls.
   };
 
-  RelevancySet(const Slots& slots, int max_clients);
+  /// `entities` must outlive it.
+  RelevancySet(const Entities& entities, int max_clients);
 
   /// Call it once for each snapshot. Returns true if the set was rebuilt because one of the viewer's own
   /// `per_client = 1` entities spawned, despawned or teleported.
@@ -43,6 +44,10 @@ class RelevancySet {
   /// True for a client with no focus and no team. It is sent every live entity, even its own, so that such
   /// clients can share one list.
   [[nodiscard]] bool takes_everything() const { return takes_everything_; }
+  /// Nothing if the client is sent everything.
+  [[nodiscard]] const std::optional<Focus>& focus() const { return focus_; }
+  /// The game's priority for an entity in focus. It is 0 or less if the entity is withheld.
+  [[nodiscard]] float weight_of(const World& world, const Viewer& viewer, Slot slot) const;
   /// The relevant entities, sorted by slot. The list is empty if `takes_everything` is true.
   [[nodiscard]] Entries entries() const { return choice_.entries; }
   /// The priority weight of each element of `entries`.
@@ -60,9 +65,13 @@ class RelevancySet {
   /// Whether any entity that has changed is in focus or in the set.
   [[nodiscard]] bool is_touched(const RelevancyGrid& grid) const;
   void consider(const World& world, const Viewer& viewer, Slot slot);
+  [[nodiscard]] Entry entry_for(const World& world, const Viewer& viewer, Slot slot) const;
+  /// Adds the parents of the viewer's entities and of those in the draft, wherever they are.
+  void add_parents(const World& world, const Viewer& viewer);
   void adopt(Choice& draft);
   void mark_included_clients();
 
+  const Entities* entities_;
   const Slots* slots_;
   bool is_valid_ = false, takes_everything_ = false;
   std::optional<Focus> focus_;

@@ -15,6 +15,10 @@ constexpr Duration acks_after_a_jump = 250ms;
 /// A view goes on drawing from a snapshot while this many after it are lost.
 constexpr int snapshots_outlasted = 3;
 constexpr Duration lead_margin = 20ms;
+/// A view must show the sleepers that its client had acknowledged this long before the view's time.
+constexpr Duration sleeper_grace = 250ms;
+/// A killcam clip can reach back 30 s.
+constexpr Duration sleeper_memory_for_clips = 35s;
 
 /// In bytes: what the channel adds to a payload, and roughly all of a snapshot that is not an entity's delta.
 constexpr std::size_t packet_overhead = 34;
@@ -32,16 +36,17 @@ ReplicationWriter::ReplicationWriter(const Context& context)
       slots_(context.entities.slots()),
       snapshot_interval_(context.params.snapshot_interval()),
       review_period_(std::max(1, context.params.snapshot_rate / RelevancySet::reviews_per_second)),
-      grid_(slots_),
+      grid_(context.entities),
       models_(context.registry.entities, context.params.rate, slots_.memory()),
       delta_cache_(slots_, context.snapshots, models_),
       shared_snapshots_(slots_, grid_, delta_cache_),
       meter_(meter_for(context)),
       draft_choice_(slots_),
       entries_(slots_.memory()),
-      deltas_(slots_.count(), slots_.memory()),
+      deltas_(slots_.memory()),
       outgoing_(slots_, context.params, models_, meter()) {
-  entries_.reserve(slots_.count());
+  entries_.reserve(slots_.usual_count());
+  deltas_.reserve(slots_.usual_count());
 }
 
 void ReplicationWriter::begin_snapshot(Time now, Tick tick, Epoch epoch, Entries live) {
@@ -53,6 +58,7 @@ void ReplicationWriter::begin_snapshot(Time now, Tick tick, Epoch epoch, Entries
   role_ = BaselineSchedule(params).role_of(tick);
   is_ack_due_ = role_.is_any() || snapshot_number_ % std::max(1, params.snapshot_rate / acks_per_second) == 0;
   grid_.update(tick, context_.snapshots.find(tick), live);
+  deltas_.resize(live.size());
   delta_cache_.begin(tick);
   shared_snapshots_.begin(tick);
 }
@@ -72,6 +78,7 @@ bool ReplicationWriter::replicate_to(Server& server, const Recipient& to) {
     encode(to, entries);
   }
   send(to);
+  send_sleepers(server, to);
   return true;
 }
 
@@ -80,13 +87,38 @@ void ReplicationWriter::end_snapshot() {
   models_.train(tick_);
 }
 
+RelevancySet::World ReplicationWriter::world_of(Server& server) {
+  return {context_.game, server, grid_, context_.registry.has_attachments, context_.teams, draft_choice_};
+}
+
 void ReplicationWriter::select(Server& server, const Recipient& to) {
-  const RelevancySet::World world{context_.game,     server,         grid_,
-                                  context_.entities, context_.teams, draft_choice_};
   // Clients take turns, so that every snapshot does an equal share of the reviews.
   const bool review_is_due = (snapshot_number_ + to.client.seat) % review_period_ == 0;
-  const bool has_jumped = to.replication.relevancy.update(world, viewer_for(to), review_is_due);
-  if (has_jumped) to.replication.acks_until = tick_ + context_.params.ticks_in(acks_after_a_jump);
+  const bool has_jumped = to.replication.relevancy.update(world_of(server), viewer_for(to), review_is_due);
+  if (!has_jumped) return;
+  to.replication.acks_until = tick_ + context_.params.ticks_in(acks_after_a_jump);
+  to.replication.sleepers.restart_review();
+}
+
+void ReplicationWriter::send_sleepers(Server& server, const Recipient& to) {
+  if (context_.sleepers.newest() == 0) return;
+  const SessionParameters& params = context_.params;
+  SleeperSender& sender = to.replication.sleepers;
+  if (const auto version = sender.begin_snapshot(tick_, to.connection.sender().acknowledged()))
+    to.limits.require_sleepers(tick_ + params.ticks_in(sleeper_grace), *version);
+  const RelevancySet::World world = world_of(server);
+  const Viewer viewer = viewer_for(to);
+  const SleeperSender::Context context{
+      context_.sleepers, world, to.replication.relevancy, viewer, to.connection, epoch_, tick_, params.rate};
+  // One message goes out even with no credit, so that crowded snapshots cannot hold sleepers up for ever.
+  for (bool is_due = role_.is_baseline; is_due || to.congestion.credit() > 0; is_due = false) {
+    const std::size_t bytes = sender.send_next(context);
+    if (bytes == 0) break;
+    to.congestion.spend(bytes + packet_overhead);
+    for (ReplayObserver* observer : context_.observers) observer->on_sleepers(to.client, sender.sent());
+  }
+  sender.sent().forget_before(tick_ - params.ticks_in(context_.observers.empty() ? Sleepers::usual_memory
+                                                                                 : sleeper_memory_for_clips));
 }
 
 Viewer ReplicationWriter::viewer_for(const Recipient& to) const {
@@ -129,6 +161,8 @@ bool ReplicationWriter::plan_snapshot(const Recipient& to) {
   plan.baselines = &baselines;
   plan.baseline = baselines.choose(tick_);
   plan.predicted_state = to.predicted_state;
+  plan.server_fields = to.server_fields;
+  plan.is_baseline = role_.is_baseline;
   if (plan.ack) baselines.keep_predicted_state(tick_, role_, to.predicted_state, to.predicted_size_in_use);
   return true;
 }
@@ -136,7 +170,7 @@ bool ReplicationWriter::plan_snapshot(const Recipient& to) {
 CommandAck ReplicationWriter::command_ack_for(const Recipient& to) {
   CommandAck ack;
   to.commands.fill_in(ack);
-  ack.allowance = to.allowance;
+  ack.allowance = to.limits.allowance();
   ack.messages_sent = to.connection.sender().pushed();
   ack.effects_run = static_cast<std::uint32_t>(to.effects_run);
   ack.starved = static_cast<std::uint32_t>(to.counts.starved);
@@ -192,10 +226,10 @@ void ReplicationWriter::send(const Recipient& to) {
   SnapshotLog& sent = to.replication.baselines.sent();
   bool has_ack = outgoing_.plan().ack.has_value();
   for (const OutgoingSnapshot::Packet& encoded : outgoing_.packets()) {
-    SnapshotPacket packet{
-        .id = to.connection.send(now_, Bytes(encoded.payload).first(encoded.size), context_.send_queue),
-        .tick = tick_,
-        .has_command_ack = std::exchange(has_ack, false)};
+    SnapshotPacket packet{.id = send_packet(to, encoded),
+                          .tick = tick_,
+                          .has_command_ack = std::exchange(has_ack, false),
+                          .is_fragmented = encoded.is_fragmented};
     packet.cover(encoded.range);
     if (packet.has_command_ack) {
       const std::int64_t behind = tick_ - outgoing_.plan().ack->last_run.value_or(Tick{});
@@ -212,14 +246,32 @@ void ReplicationWriter::send(const Recipient& to) {
   }
 }
 
+PacketId ReplicationWriter::send_packet(const Recipient& to, const OutgoingSnapshot::Packet& encoded) {
+  const Bytes bytes = Bytes(encoded.payload).first(encoded.size);
+  if (!encoded.is_fragmented) return to.connection.send(now_, bytes, context_.send_queue);
+  const PacketId id = to.connection.sent().next();
+  const std::uint32_t count = Fragment::count_for(bytes.size());
+  to.replication.baselines.expect_fragments(id, count);
+  for (std::uint32_t index = 0; index < count; ++index) {
+    std::array<std::uint8_t, Connection::max_payload_size> payload;
+    BitWriter out(payload);
+    PayloadHeader{PayloadKind::snapshot_fragment, epoch_}.write(out);
+    Fragment::of(bytes, index).write(out);
+    to.connection.send(now_, out.bytes(), context_.send_queue);
+  }
+  return id;
+}
+
 void ReplicationWriter::prefetch(const ClientReplication& replication) const {
   replication.baselines.prefetch_for_sending(replication.relevancy.entries(), is_ack_due_);
   context_.send_queue.prefetch_room();
 }
 
-bool ReplicationWriter::was_selected(Slot slot, const RelevancySet& relevancy) const {
-  return relevancy.takes_everything() ? grid_.is_alive(slot)
-                                      : find_entry(relevancy.entries(), slot) != nullptr;
+bool ReplicationWriter::is_sent(Slot slot, const ClientReplication& replication) const {
+  const RelevancySet& relevancy = replication.relevancy;
+  if (relevancy.takes_everything() ? grid_.is_alive(slot) : find_entry(relevancy.entries(), slot) != nullptr)
+    return true;
+  return !context_.sleepers.find(slot).empty() && !replication.sleepers.sent().find(slot).empty();
 }
 
 std::vector<FieldCost> ReplicationWriter::field_costs() const {

@@ -1,25 +1,33 @@
 #pragma once
 
 #include "server/input/command_queue.hpp"
+#include "server/input/lag_compensation_limits.hpp"
 #include "server/replication/congestion_controller.hpp"
 #include "server/replication/encoders.hpp"
 #include "server/replication/event_queue.hpp"
 #include "server/replication/priority_accumulator.hpp"
 #include "server/replication/relevancy_set.hpp"
+#include "server/replication/sleeper_sender.hpp"
 #include "sim/step/replay_observer.hpp"
 
 namespace tb {
 
 /// What replication remembers about one client, for the length of one level.
 struct ClientReplication {
-  ClientReplication(const Slots& slots, const SessionParameters& params)
-      : relevancy(slots, params.max_clients),
-        baselines(slots, params),
-        priorities(slots.count(), slots.memory()) {}
+  ClientReplication(const Entities& entities, const SessionParameters& params)
+      : relevancy(entities, params.max_clients),
+        baselines(entities.slots(), params),
+        priorities(entities.slots().count(), entities.slots().memory()),
+        sleepers(entities.slots()) {
+    baselines.sent().show_with(sleepers.sent());
+  }
+  ClientReplication(const ClientReplication&) = delete;
+  ClientReplication& operator=(const ClientReplication&) = delete;
 
   RelevancySet relevancy;
   ClientBaselines baselines;
   PriorityAccumulator priorities;
+  SleeperSender sleepers;
   /// The share of a snapshot's packets that deltas may count on. It falls whenever they prove not to fit.
   double usable_share = 0.9;
   Tick acks_until;  ///< Up to this tick, every snapshot carries a command ack.
@@ -38,6 +46,7 @@ class ReplicationWriter {
     const Entities& entities;
     const History& snapshots;
     const SnapshotLog& ticks;  ///< Lists the live entities of each recent tick.
+    const Sleepers& sleepers;
     EventQueue& events;
     std::span<const Team> teams;  ///< By seat.
     const ReplayObservers& observers;
@@ -53,15 +62,15 @@ class ReplicationWriter {
     ModelVersion model_version;
     bool is_disconnecting;  ///< If true, the client gets its last events and no snapshot.
 
-    Codes predicted_state;
+    Codes predicted_state, server_fields;
     std::size_t predicted_size_in_use;
     Duration view_age;    ///< How old its last view was when the command ran.
     Duration view_ahead;  ///< How much later than the rest that view showed dead-reckoned entities.
 
-    // The command ack is made from these three.
+    // The command ack is made from these.
     CommandQueue& commands;
     const CommandCounts& counts;
-    Duration allowance;
+    LagCompensationLimits& limits;
     std::int64_t effects_run;
   };
 
@@ -82,12 +91,14 @@ class ReplicationWriter {
   void prefetch(const ClientReplication& replication) const;
 
   [[nodiscard]] ModelVersions& models() { return models_; }
-  /// Whether the newest snapshot for this relevancy set had the slot's entity.
-  [[nodiscard]] bool was_selected(Slot slot, const RelevancySet& relevancy) const;
+  /// Whether the client's newest snapshot had the slot's entity, or the client has been sent it as a sleeper.
+  [[nodiscard]] bool is_sent(Slot slot, const ClientReplication& replication) const;
   [[nodiscard]] std::vector<FieldCost> field_costs() const;
 
  private:
   void select(Server& server, const Recipient& to);
+  void send_sleepers(Server& server, const Recipient& to);
+  [[nodiscard]] RelevancySet::World world_of(Server& server);
   [[nodiscard]] Viewer viewer_for(const Recipient& to) const;
   /// Fills in the plan of `outgoing_`. Returns false if the client's bandwidth allows no snapshot now.
   [[nodiscard]] bool plan_snapshot(const Recipient& to);
@@ -98,6 +109,8 @@ class ReplicationWriter {
   [[nodiscard]] Entries prioritise(const Recipient& to);
   void encode(const Recipient& to, Entries entries);
   void send(const Recipient& to);
+  /// Returns the id of the packet.
+  [[nodiscard]] PacketId send_packet(const Recipient& to, const OutgoingSnapshot::Packet& encoded);
 
   [[nodiscard]] FieldMeter* meter() { return meter_ ? &*meter_ : nullptr; }
 

@@ -15,14 +15,14 @@ Baseline reaching_back(std::int64_t ticks, Baseline baseline) {
 }  // namespace
 
 SharedSnapshotCache::SharedSnapshotCache(const Slots& slots, const RelevancyGrid& grid, DeltaCache& cache)
-    : grid_(&grid),
-      cache_(&cache),
-      snapshots_(usual_snapshots, slots.memory()),
-      deltas_(slots.count(), slots.memory()) {}
+    : grid_(&grid), cache_(&cache), snapshots_(usual_snapshots, slots.memory()), deltas_(slots.memory()) {
+  deltas_.reserve(slots.usual_count());
+}
 
 void SharedSnapshotCache::begin(Tick tick) {
   tick_ = tick;
   used_ = 0;
+  deltas_.resize(grid_->live().size());
 }
 
 const SharedSnapshotCache::SharedSnapshot& SharedSnapshotCache::find_or_encode(ModelVersion version,

@@ -22,6 +22,7 @@ void Sessions::admit_arrivals() {
 
 void Sessions::seat_pending(Tick tick) {
   roster_.free_expired_seats(now_);
+  held_seats_.drop_expired(now_);
 
   std::size_t seats_coming = roster_.zombies().size();
   std::erase_if(pending_, [&](const PendingConnection& pending) {
@@ -81,6 +82,15 @@ void Sessions::refuse(const PendingConnection& pending, const Disconnect& why) {
 }
 
 ClientId Sessions::seat_for(const PendingConnection& pending) const {
+  if (const ClientId held = held_seats_.seat_of(pending.info.key)) {
+    Peer* holder = roster_.holder_of(held);
+    if (holder == nullptr || (holder->state() == Peer::State::zombie && is_same_player(*holder, pending)))
+      return held;
+  }
+  // A seat that is held for another player is given away only when no other is left.
+  for (ClientId seat{0}; seat.seat < context_.params.max_clients; ++seat.seat) {
+    if (roster_.holder_of(seat) == nullptr && !held_seats_.is_held(seat)) return seat;
+  }
   if (const ClientId vacant = roster_.vacant_seat()) return vacant;
   // A player who has reconnected no longer needs the goodbye that its zombie is sending.
   for (Peer* zombie : roster_.zombies()) {
@@ -108,6 +118,9 @@ void Sessions::welcome(ClientId seat, const PendingConnection& pending, Tick tic
   peer.send_message(Welcome{seat, context_.params, context_.config.logon});
   peer.send_message(policy());
   for (const Tunings::Entry& tuning : context_.tunings.entries()) send_tuning(tuning, peer);
+  for (const GameClock::Change& change : clock_.changes()) {
+    if (change.real > 0s || change.per_mille != GameClock::full_speed) peer.send_message(change);
+  }
   level_.offer.tick = tick;
   peer.offer(now_, level_);
 }
@@ -121,11 +134,19 @@ bool Sessions::join_if_ready(Peer& peer, Tick tick) {
   peer.end_if_overdue(now_);
   if (!peer.is_ready_to_play()) return false;
   if (!peer.has_joined()) ++context_.stats.clients_joined;
-  peer.play(now_, make_owned<Player>(memory_, context_.registry, context_.entities.slots(), context_.params,
+  if (const std::optional<Team> team = held_seats_.restore(peer.key(), peer.id())) {
+    peer.mark_rejoined();
+    set_team(peer.id(), *team);
+  }
+  peer.play(now_, make_owned<Player>(memory_, context_.registry, context_.world.entities(), context_.params,
                                      peer.id(), peer.smoothing(), tick));
   notify_observers(peer);
   log(context_.config.hooks, LogLevel::info, "client ", peer.id().seat, " plays");
   return true;
+}
+
+void Sessions::check_timeouts() {
+  for (Peer* peer : roster_.peers()) peer->end_if_overdue(now_);
 }
 
 const Peer* Sessions::next_leaver() {
@@ -152,7 +173,7 @@ const Peer* Sessions::next_leaver() {
 }
 
 void Sessions::remove(Peer& peer) {
-  context_.entities.despawn_all_of(peer.id());
+  context_.world.remove_client(peer.id());
   context_.stats.commands += peer.counts();
   roster_.make_zombie(now_, peer);
   teams_[peer.id().seat] = Team::none;

@@ -74,6 +74,7 @@ void Peer::offer(Time now, const Level& level) {
   // hold its seat for ever.
   if (load_ == Load::done) offered_at_ = now;
   load_ = Load::offered;
+  info_->has_rejoined = false;
   if (state() == State::playing) enter(now, State::loading);
   send_message(level.offer);
 }
@@ -173,8 +174,8 @@ void Peer::send_level_blocks(Time now, const Level& level, SendQueue& send_queue
   }
 }
 
-void Peer::queue(Bytes message) {
-  if (!connection_.queue(message)) end({Disconnect::Reason::overflow, {}});
+void Peer::queue(Bytes message, Order order) {
+  if (!connection_.queue(message, order)) end({Disconnect::Reason::overflow, {}});
 }
 
 CommandCounts Peer::counts() const {

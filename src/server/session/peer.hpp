@@ -50,13 +50,13 @@ class Peer {
   /// Sends what no snapshot has carried: the level, messages, or a zombie's goodbye.
   void flush(Time now, const Level& level, SendQueue& send_queue);
   /// Queues a reliable message. It ends the connection if there is no room.
-  void queue(Bytes message);
+  void queue(Bytes message, Order order = Order::in_order);
   template <class Message>
-  void send_message(const Message& message) {
+  void send_message(const Message& message, Order order = Order::in_order) {
     std::array<std::uint8_t, max_message_size> bytes;
     BitWriter out(bytes);
     message.write(out);
-    queue(out.bytes());
+    queue(out.bytes(), order);
   }
 
   [[nodiscard]] ClientId id() const { return id_; }
@@ -83,6 +83,7 @@ class Peer {
   [[nodiscard]] CommandCounts counts() const;
   [[nodiscard]] ClientInfo info(Time now) const;
   [[nodiscard]] const PlayerName& name() const { return info_->name; }
+  void mark_rejoined() { info_->has_rejoined = true; }
   void set_team(Team team) { info_->team = team; }
 
   ModelVersions::Subscription model_subscription;

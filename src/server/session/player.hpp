@@ -4,26 +4,36 @@
 
 #include "server/input/client_prediction.hpp"
 #include "server/input/effect_queue.hpp"
+#include "server/input/server_field_log.hpp"
 #include "server/replication/replication_writer.hpp"
 
 namespace tb {
 
 /// What the server keeps about a client that is playing. It lasts for one level.
 struct Player {
-  Player(const TypeRegistry& registry, const Slots& slots, const SessionParameters& params, ClientId client,
-         Duration smoothing, Tick joined)
+  Player(const TypeRegistry& registry, const Entities& entities, const SessionParameters& params,
+         ClientId client, Duration smoothing, Tick joined)
       : id(client),
-        commands(registry.command().exact, params, joined, slots.memory()),
-        effects(registry.effects, slots.memory()),
-        limits(params, slots),
-        replication(slots, params),
-        after_command(params.predicted_history_ticks() + 2, slots.predicted_size(), slots.memory()),
-        predicted_state(slots.predicted_size(), unknown_life, slots.memory()),
-        prediction(slots, registry.command().exact, params, after_command, smoothing),
-        replayed_state(slots.predicted_size(), unknown_life, slots.memory()) {}
+        commands(registry.command().exact, params, joined, registry.memory),
+        effects(registry.effects, registry.memory),
+        limits(params, entities.slots()),
+        replication(entities, params),
+        after_command(params.predicted_history_ticks() + 2, entities.slots().predicted_size(),
+                      registry.memory),
+        predicted_state(entities.slots().predicted_size(), unknown_life, registry.memory),
+        server_fields(entities.slots(), params.ticks_in(longest_rewind) + params.history_ticks()),
+        prediction(entities.slots(), registry.command().exact, params, after_command, smoothing),
+        replayed_state(entities.slots().predicted_size(), unknown_life, registry.memory) {}
 
   /// The snapshot packets that the client was sent lately.
   [[nodiscard]] const SnapshotLog& sent() const { return replication.baselines.sent(); }
+
+  /// The server fields that a frame knew of. If its view stamp names no packet that is kept, they are the
+  /// newest.
+  [[nodiscard]] Codes server_fields_in(const ViewStamp& stamp) const {
+    const SnapshotPacket* packet = sent().find(stamp.state_packet);
+    return packet != nullptr ? server_fields.at(packet->tick) : server_fields.newest();
+  }
 
   ClientId id;
   CommandQueue commands;
@@ -36,9 +46,12 @@ struct Player {
   Vector<Code> predicted_state;  ///< Its own entities, as they were last quantized.
   std::size_t predicted_size_in_use =
       0;  ///< How many codes of `predicted_state` reach to its last live entity's end.
+  ServerFieldLog server_fields;
   ClientPrediction prediction;
   Vector<Code>
       replayed_state;  ///< The copies of its entities that replays run on, as they were last quantized.
+  Tick last_command;
+  bool is_in_command = false;  ///< If so, its entities have the server fields that the client knows.
   CommandCounts counts;
   std::int64_t waited_ticks = 0;  ///< How long its last command waited between arriving and running.
   Duration view_age{};            ///< How old that command's view was when it ran.

@@ -22,6 +22,7 @@ void Sessions::offer_level(Tick tick, Bytes level) {
   const auto epoch = static_cast<Epoch>(static_cast<std::uint8_t>(level_.offer.epoch) + 1);
   level_ = {{epoch, tick, level.size(), sha256(level)}, {level.begin(), level.end(), memory_}};
   for (ReplayObserver* observer : context_.observers) observer->on_level(tick, level_.bytes);
+  held_seats_.clear();
   for (Peer* peer : roster_.peers()) peer->offer(now_, level_);
 }
 
@@ -48,8 +49,32 @@ void Sessions::set_team(ClientId client, Team team) {
   }
 }
 
+void Sessions::hold_seat(ClientId client, Duration grace) {
+  const Peer* peer = roster_.find(client);
+  if (peer != nullptr && peer->player() != nullptr)
+    held_seats_.hold(client, peer->key(), team_of(client), now_ + std::min<Duration>(grace, 24h));
+}
+
+void Sessions::change_time_scale(int per_mille) {
+  if (clock_.changes().back().per_mille == per_mille) return;
+  Duration notice{};
+  for (Peer* peer : roster_.peers()) {
+    if (peer->player() != nullptr) notice = std::max(notice, peer->connection().sent().round_trip());
+  }
+  const Duration real =
+      std::max(uptime() + std::min(notice, context_.config.max_rewind), clock_.changes().back().real + 1ns);
+  const GameClock::Change change{real, clock_.game_time(real), per_mille};
+  clock_.add(change);
+  // A client that hears of it late must jump to the right time.
+  for (Peer* peer : roster_.peers()) peer->send_message(change, Order::urgent);
+}
+
 void Sessions::list_clients(ReplayObserver& observer) const {
-  for (const Peer* peer : roster_.peers()) notify(observer, *peer);
+  for (const Peer* peer : roster_.peers()) {
+    notify(observer, *peer);
+    if (peer->player() != nullptr)
+      observer.on_sleepers(peer->id(), peer->player()->replication.sleepers.sent());
+  }
 }
 
 void Sessions::notify_observers(const Peer& peer) const {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "protocol/control/game_clock.hpp"
+#include "server/session/held_seats.hpp"
 #include "server/session/roster.hpp"
+#include "server/world/server_world.hpp"
 #include "sim/step/item_lists.hpp"
 
 namespace tb {
@@ -14,7 +17,7 @@ class Sessions final : MessageSink {
     const ServerConfig& config;
     const SessionParameters& params;
     const TypeRegistry& registry;
-    Entities& entities;
+    ServerWorld& world;
     const Tunings& tunings;
     const ReplayObservers& observers;
     ServerStats& stats;
@@ -50,15 +53,29 @@ class Sessions final : MessageSink {
   void offer_level(Tick tick, Bytes level);
   void send_tuning(const Tunings::Entry& tuning);
   void set_team(ClientId client, Team team);
+  void hold_seat(ClientId client, Duration grace);
+  /// Makes game time pass at another speed, once the slowest player can have heard of it.
+  void change_time_scale(int per_mille);
   /// Passes every client to a new observer's `on_client`.
   void list_clients(ReplayObserver& observer) const;
+  /// Ends the connections that have timed out.
+  void check_timeouts();
+
   /// Sends a peer whatever no snapshot has carried.
   void flush(Peer& peer) { peer.flush(now_, level_, send_queue_); }
 
   [[nodiscard]] Time now() const { return now_; }
   /// The tick that the clock has reached, whether or not it has run.
-  [[nodiscard]] Tick due_tick() const { return context_.params.rate.moment_at(now_ - started_).tick(); }
-  [[nodiscard]] Time time_of(Tick tick) const { return started_ + context_.params.rate.time_of(tick); }
+  [[nodiscard]] Tick due_tick() const {
+    return context_.params.rate.moment_at(clock_.game_time(uptime())).tick();
+  }
+  /// When a tick is due. Nothing if the game is paused before then.
+  [[nodiscard]] std::optional<Time> time_of(Tick tick) const {
+    const std::optional<Duration> real = clock_.real_time(context_.params.rate.time_of(tick));
+    return real ? std::optional(started_ + *real) : std::nullopt;
+  }
+  [[nodiscard]] Duration uptime() const { return now_ - started_; }
+  [[nodiscard]] const GameClock& clock() const { return clock_; }
   [[nodiscard]] Policy policy() const { return {context_.config.max_rewind, context_.config.allow_switches}; }
   [[nodiscard]] const Roster& roster() const { return roster_; }
   [[nodiscard]] const Level& level() const { return level_; }
@@ -97,6 +114,8 @@ class Sessions final : MessageSink {
   Memory memory_;
   std::uint64_t fingerprint_;
   Time started_, now_;
+  GameClock clock_{memory_};
+  HeldSeats held_seats_{context_.world.entities()};
   Level level_{{}, Buffer(memory_)};
 
   SendQueue send_queue_;

@@ -17,6 +17,8 @@ GameCallback PredictionReplayer::begin_replay(Player& player) {
 }
 
 void PredictionReplayer::end_replay() {
+  const ViewStamp& stamp = *player_->prediction.find(due_)->stamp;
+  end_step(stamp.others, player_->server_fields_in(stamp));
   entities_.quantize_own(player_->id, player_->replayed_state);
   ++player_->counts.replayed;
   player_->prediction.add_replayed(player_->replayed_state);

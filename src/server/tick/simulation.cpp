@@ -1,42 +1,54 @@
 #include "server/tick/simulation.hpp"
 
 #include "entity/schema/hash.hpp"
+#include "entity/store/server_fields.hpp"
 
 namespace tb {
 namespace {
 
 constexpr Duration suspiciously_early = 500ms;
+/// In ticks: how often each player is given the shared entities that have come near.
+constexpr int sharing_period = 4;
 
 }  // namespace
 
-Simulation::Simulation(const TypeRegistry& registry, Entities& entities, History& snapshots,
+Simulation::Simulation(const TypeRegistry& registry, Slots& slots, ServerWorld& world, History& snapshots,
                        const Tunings& tunings, const SessionParameters& params,
                        const ReplayObservers& observers, ClampedValues& clamped_values)
-    : Stepper(registry, entities, snapshots, tunings, params.rate),
-      entities_(entities),
-      free_slots_(entities.slots()),
+    : Stepper(registry, world.entities(), snapshots, tunings, params.rate),
+      registry_(registry),
+      world_(world),
+      entities_(world.entities()),
+      remap_(slots, params, params.rate.hz),
       params_(params),
       observers_(observers),
       clamped_values_(clamped_values),
       snapshots_(snapshots),
-      coarse_positions_(entities.slots(), params.history_ticks()),
-      ticks_(entities.slots().count(), params.history_ticks(), registry.memory),
+      coarse_positions_(slots, params.history_ticks()),
+      ticks_(slots.count(), params.history_ticks(), registry.memory),
       live_(registry.memory),
-      recorded_ids_(entities.slots().count(), registry.memory),
-      past_(entities.slots(), snapshots, params.rate),
+      live_before_(registry.memory),
+      past_(slots, snapshots, params.rate),
       rewinder_(snapshots, ticks_, params),
-      replayed_entities_(entities.slots()),
+      replayed_entities_(slots),
       replayer_(registry, replayed_entities_, snapshots, coarse_positions_, tunings, rewinder_, params.rate),
       events_(registry.events, 16 + 4 * static_cast<std::size_t>(params.max_clients), registry.memory),
       event_queue_(registry.events, params.max_clients, registry.memory),
       scratch_(registry.memory),
-      state_before_(entities.slots().predicted_size(), registry.memory) {
+      server_fields_(slots.server_fields_size(), registry.memory),
+      state_before_(slots.predicted_size(), registry.memory) {
   make_authoritative();
   use_coarse_positions(coarse_positions_);
-  live_.reserve(entities.slots().count());
-
+  ticks_.show_with(world.sleeping().records());
+  live_.reserve(slots.usual_count());
+  live_before_.reserve(slots.usual_count());
   for (const Type& type : registry.entities)
     scratch_.resize(std::max(scratch_.size(), 1 + type.exact.size()));
+}
+
+void Simulation::begin_tick(Tick tick) {
+  tick_ = tick;
+  world_.shared().begin_tick(tick);
 }
 
 void Simulation::prefetch_for_step(const Player& player) const {
@@ -55,6 +67,7 @@ bool Simulation::take_command(Player& player, Rewind rewind, bool first_of_tick)
   player_ = &player;
   rewind_ = rewind;
   command_ = *command;
+  player.last_command = command_.due;
   player.previous_view = player.view;
   player.view = player.limits.check(command_, player.sent());
   if (player.view->clamped) rewinder_.name_packets_sent(player.sent(), player.view->stamp);
@@ -63,6 +76,7 @@ bool Simulation::take_command(Player& player, Rewind rewind, bool first_of_tick)
   // Whatever the server did to the player since the command before counts as part of that command's outcome,
   // because that is how the client will learn of it.
   record(player);
+  player.is_in_command = true;
   player.predicted_size_in_use = entities_.predicted_size_in_use(player.id);
   const std::span<Code> kept = player.after_command.claim(command_.due - 1);
   std::copy_n(player.predicted_state.begin(), player.predicted_size_in_use, kept.begin());
@@ -93,8 +107,17 @@ GameCallback Simulation::begin_command() {
 }
 
 void Simulation::end_command() {
+  const Codes actual_fields = player_->server_fields.newest();
+  if (registry_.has_proxies) {
+    store_server_fields(entities_, player_->id, actual_fields);
+    world_.transferable().apply_step(player_->id);
+    world_.shared().apply_step(player_->id, command_.due);
+  }
+  const LagCompensationLimits::AllowedView& view = *player_->view;
+  end_step(view.stamp.others, view.clamped ? actual_fields : player_->server_fields_in(view.stamp));
+
   player_->prediction.note_stepped();
-  if (is_reproduced_ && (used_history() || effects_.forced > 0))
+  if (is_reproduced_ && (used_history() || used_actual_entity() || effects_.forced > 0))
     player_->prediction.note_unpredictable_step(tick_, player_->predicted_state, effects_.range.first,
                                                 command_.input);
   clamped_values_.note(entities_.quantize_own(player_->id, player_->predicted_state));
@@ -102,7 +125,18 @@ void Simulation::end_command() {
     if (entities_.id(entities_.slots().slot_for(player_->id, own)))
       state_hash_ = fold_codes(state_hash_, own.in(Codes(player_->predicted_state)));
   }
+  store_server_fields(entities_, player_->id, actual_fields);
+  player_->is_in_command = false;
   if (command_.stamp != nullptr) count_command();
+}
+
+const void* Simulation::actual_state(EntityId id, const void* /*seen*/) {
+  const ClientId owner = entities_.owner(id);
+  return entities_.is_live(id) && (!owner || owner == player_->id) ? entities_.object(slot_of(id)) : nullptr;
+}
+
+void* Simulation::touch_without_proxy(EntityId id) {
+  return is_authoritative() ? world_.find(entities_.slots().type_of(slot_of(id)).key, id) : nullptr;
 }
 
 RewindBasis Simulation::basis() const {
@@ -185,17 +219,6 @@ void Simulation::on_event(const Item& event) {
   add_event({player_->id, tick_, command_.due}, player_->id, event);
 }
 
-EntityId Simulation::spawn(TypeKey key, ClientId owner, const void* state) {
-  if (owner) return entities_.spawn(key, owner, state);
-  const std::optional<Slot> slot = free_slots_.take(index_of(entities_.slots().types(), key));
-  return slot ? entities_.spawn_in(*slot, state) : EntityId{};
-}
-
-void Simulation::despawn(EntityId id) {
-  if (entities_.is_live(id) && !entities_.owner(id)) free_slots_.give_back(slot_of(id));
-  entities_.despawn(id);
-}
-
 void Simulation::emit(TypeKey key, const void* event, ClientId about) {
   add_event({ClientId{}, tick_, tick_}, about, event_queue_.codec().pack(key, event));
 }
@@ -207,6 +230,18 @@ void Simulation::add_event(const EventHeader& header, ClientId about, const Item
 }
 
 void Simulation::record(Player& player) {
+  // A command is left unfinished if its step throws an exception.
+  if (std::exchange(player.is_in_command, false))
+    store_server_fields(entities_, player.id, player.server_fields.newest());
+  if (registry_.has_proxies) {
+    world_.transferable().update_proxies(player.id, tick_);
+    world_.shared().update_proxies(player.id, sent_to(player));
+  }
+  load_server_fields(entities_, player.id, server_fields_);
+  player.server_fields.add(tick_, server_fields_);
+  extract_server_fields(entities_.slots(), player.predicted_state, server_fields_);
+  store_server_fields(entities_, player.id, server_fields_);
+
   const bool is_first = player.predicted_state.empty() || player.predicted_state[0] == unknown_life;
   if (!is_first && entities_.are_own_as_quantized(player.id)) return;
   copy_all(player.predicted_state, state_before_.begin());
@@ -215,18 +250,52 @@ void Simulation::record(Player& player) {
     player.prediction.note_change(tick_, state_before_, player.effects.run());
 }
 
-void Simulation::end_tick() {
+void Simulation::end_tick(std::span<Player* const> players) {
+  if (registry_.has_attachments) world_.check_parents();
+  update_sleepers(players);
+  std::swap(live_, live_before_);
+  world_.list_awake(live_);
+  for (Player* player : players) {
+    // A player whose commands are late would get the entity as it is some ticks too early.
+    if (registry_.has_proxies && (tick_.number + player->id.seat) % sharing_period == 0 &&
+        player->last_command == tick_)
+      world_.shared().choose_nearby(player->id, live_, sent_to(*player));
+    record(*player);
+    store_server_fields(entities_, player->id, player->server_fields.newest());
+  }
+  record_snapshot_state();
+  events_.clear();
+}
+
+void Simulation::update_sleepers(std::span<Player* const> players) {
+  SleepingEntities& sleeping = world_.sleeping();
+  const Sleepers::Version before = sleeping.records().newest();
+  Tick acknowledged = tick_;
+  for (const Player* player : players)
+    acknowledged = std::min(acknowledged, player->replication.sleepers.up_to_date_at());
+  sleeping.end_tick(tick_, live_, acknowledged);
+  if (!sleeping.changes().empty()) {
+    for (Player* player : players) player->replication.sleepers.note_changes(sleeping.changes());
+  }
+  if (sleeping.records().newest() == before) return;
+  for (ReplayObserver* observer : observers_) observer->on_sleepers({}, sleeping.records());
+}
+
+void Simulation::record_snapshot_state() {
   const Slots& slots = entities_.slots();
+  remap_.assign(live_);
+  remap_.count_snapshot();
+  snapshots_.widen(slots.snapshot_size());
   const std::span<Code> state = snapshots_.claim(tick_);
   const Codes last_state = recorded_ < tick_ ? snapshots_.find(recorded_) : Codes{};
-  live_.clear();
-  for (Slot slot = 0; slot < slots.count(); ++slot) {
-    const EntityId id = entities_.id(slot);
-    if (!id) continue;
-    live_.emplace_back(slot);
+  auto before = live_before_.begin();
+  for (const Entry entry : live_) {
+    const Slot slot = entry.slot();
     if (!slots.owner_of(slot)) {
-      if (std::exchange(recorded_ids_[slot], id) == id && !last_state.empty() &&
-          entities_.is_as_quantized(slot)) {
+      before = std::find_if(before, live_before_.end(), [&](Entry earlier) { return earlier >= entry; });
+      const bool was_recorded = !last_state.empty() && before != live_before_.end() && *before == entry &&
+                                slots.record_in(last_state, slot)[0] == entities_.life(slot);
+      if (was_recorded && entities_.is_as_quantized(slot)) {
         copy_all(slots.record_in(last_state, slot), slots.record_in(state, slot).begin());
         continue;
       }
@@ -242,12 +311,11 @@ void Simulation::end_tick() {
   ticks_.add(everything, live_);
   for (ReplayObserver* observer : observers_) observer->on_tick(tick_, state, live_);
   recorded_ = tick_;
-  events_.clear();
 }
 
 void Simulation::clear() {
-  for (Slot slot = 0; slot < entities_.slots().count(); ++slot) entities_.despawn(entities_.id(slot));
-  free_slots_.reset();
+  world_.clear();
+  live_.clear();
   snapshots_.clear();
   ticks_.clear();
   event_queue_.clear();

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "protocol/snapshot/slot_remap.hpp"
 #include "server/replication/event_queue.hpp"
 #include "server/session/player.hpp"
-#include "server/tick/free_slots.hpp"
 #include "server/tick/prediction_replayer.hpp"
+#include "server/world/server_world.hpp"
 #include "sim/step/clamped_values.hpp"
 #include "sim/step/item_lists.hpp"
 #include "sim/step/replay_observer.hpp"
@@ -15,11 +16,14 @@ namespace tb {
 class Simulation final : Stepper {
  public:
   /// The references must outlive it.
-  Simulation(const TypeRegistry& registry, Entities& entities, History& snapshots, const Tunings& tunings,
-             const SessionParameters& params, const ReplayObservers& observers,
+  Simulation(const TypeRegistry& registry, Slots& slots, ServerWorld& world, History& snapshots,
+             const Tunings& tunings, const SessionParameters& params, const ReplayObservers& observers,
              ClampedValues& clamped_values);
 
-  void begin_tick(Tick tick) { tick_ = tick; }
+  /// Sets what says whether a player is being sent a slot's entity.
+  void use_relevancy(std::function<bool(Slot, const Player&)> is_sent) { is_sent_ = std::move(is_sent); }
+
+  void begin_tick(Tick tick);
   void prefetch_for_step(const Player& player) const;
   /// Takes the player's next command, and checks its view stamp. Returns false if no command is due.
   [[nodiscard]] bool take_command(Player& player, Rewind rewind, bool first_of_tick);
@@ -31,21 +35,22 @@ class Simulation final : Stepper {
   [[nodiscard]] GameCallback begin_command();
   /// Call it once the game has run that step.
   void end_command();
-  EntityId spawn(TypeKey key, ClientId owner, const void* state);
-  void despawn(EntityId id);
+  /// Call it after the tick's steps.
+  void move_shared_entities() { world_.shared().move_all(); }
+  /// Whether the order of the players' steps can decide who gets to an entity first.
+  [[nodiscard]] bool has_contested_entities() const { return registry_.has_proxies; }
+
   /// Sends an event that no step emitted.
   void emit(TypeKey key, const void* event, ClientId about);
-  /// Quantizes a player's entities, as `resolve` left them, into its predicted state.
-  void record(Player& player);
-  /// Quantizes the unowned entities, and adds the tick to the history. Record every player first.
-  void end_tick();
+  /// Quantizes the entities as `resolve` left them, and adds the tick to the history.
+  void end_tick(std::span<Player* const> players);
   /// Despawns everything and forgets the past.
   void clear();
   /// Makes the history as long as the session parameters now ask, and keeps what it holds.
   void lengthen_history();
 
   [[nodiscard]] Tick tick() const { return tick_; }
-  /// The entities that were alive at the last tick recorded.
+  /// The entities that were awake at the last tick recorded.
   [[nodiscard]] Entries live() const { return live_; }
   /// The live entities of each recent tick, each list stored as a packet whose id is the tick.
   [[nodiscard]] const SnapshotLog& ticks() const { return ticks_; }
@@ -56,7 +61,17 @@ class Simulation final : Stepper {
   [[nodiscard]] std::uint64_t state_hash() const { return state_hash_; }
 
  private:
+  /// Quantizes a player's entities into its predicted state, and notes what the server has changed. That
+  /// leaves their `set_by_server` fields as the client knows them.
+  void record(Player& player);
+  void update_sleepers(std::span<Player* const> players);
+  void record_snapshot_state();
+  [[nodiscard]] SharedEntities::IsSent sent_to(const Player& player) const {
+    return [this, &player](Slot slot) { return is_sent_(slot, player); };
+  }
   void count_command() const;
+  [[nodiscard]] const void* actual_state(EntityId id, const void* seen) override;
+  [[nodiscard]] void* touch_without_proxy(EntityId id) override;
   void pose_view(Frame frame, Interpolator& interpolator) override;
   void pose_history(Tick tick, Interpolator& interpolator) override;
   void on_event(const Item& event) override;
@@ -66,8 +81,11 @@ class Simulation final : Stepper {
   [[nodiscard]] Rewinder::Shooter shooter(Tick own_pose_of) const;
   [[nodiscard]] bool shows_as_clamped(const LagCompensationLimits::AllowedView& view) const;
 
+  const TypeRegistry& registry_;
+  ServerWorld& world_;
   Entities& entities_;
-  FreeSlots free_slots_;
+  SlotRemap remap_;
+  std::function<bool(Slot, const Player&)> is_sent_;
   const SessionParameters& params_;
   const ReplayObservers& observers_;
   ClampedValues& clamped_values_;
@@ -77,8 +95,7 @@ class Simulation final : Stepper {
   CoarsePositions coarse_positions_;
   SnapshotLog ticks_;
   Vector<Entry> live_;
-  /// Each unowned slot's id at `recorded_`, so an unchanged record can be copied.
-  Vector<EntityId> recorded_ids_;
+  Vector<Entry> live_before_;
   Interpolator past_;
   Rewinder rewinder_;
   Entities replayed_entities_;
@@ -86,7 +103,8 @@ class Simulation final : Stepper {
   Lists<Event> events_;
   EventQueue event_queue_;
   Vector<Code> scratch_;
-  Vector<Code> state_before_;  ///< Scratch space for one predicted state.
+  Vector<Code> server_fields_;  ///< Scratch space.
+  Vector<Code> state_before_;   ///< Scratch space for one predicted state.
 
   // The step that is running.
   Player* player_ = nullptr;

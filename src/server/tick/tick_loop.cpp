@@ -1,5 +1,7 @@
 #include "server/tick/tick_loop.hpp"
 
+#include <tickback/random.hpp>
+
 #include "base/logging.hpp"
 #include "base/scoped.hpp"
 
@@ -11,6 +13,9 @@ namespace {
 constexpr Duration longest_catch_up = 250ms;
 /// A player runs one command in each tick, or two while it catches up.
 constexpr int most_commands_per_tick = 2;
+/// After a change in the speed of game time, views are back at a steady distance behind their commands by
+/// then.
+constexpr Duration pace_settles_in = 2s;
 
 }  // namespace
 
@@ -18,29 +23,38 @@ constexpr int most_commands_per_tick = 2;
 CallbackLoop<TickLoop> TickLoop::run() {
   while (true) {
     const Tick due = sessions_.due_tick();
-    for (Tick tick = first_tick_up_to(due); tick <= due; ++tick) {
-      begin_tick(tick);
+    const Tick first = first_tick_up_to(due);
+    // While the game is paused, phases 4 and 5 still run once in each tick of real time.
+    const bool is_idle = first > due && is_idle_work_due();
+    const bool is_paused = is_idle && begin_idle_work();
+    for (Tick tick = is_paused ? due : first; tick <= due; ++tick) {
+      if (!is_paused) {
+        begin_tick(tick);
 
-      // 1. Clients that have loaded the level join the game.
-      for (Peer* peer : sessions_.peers_to_check(tick)) {
-        if (sessions_.join_if_ready(*peer, tick)) co_yield GameCallback{GameCallback::Kind::join, peer->id()};
-      }
-
-      // 2. The game moves whatever no client owns.
-      co_yield GameCallback{GameCallback::Kind::tick_world};
-
-      // 3. Each player's commands are validated and stepped. Shots are rewound here.
-      for (std::size_t i = 0; i < roster_.peers().size(); ++i) {
-        Peer& peer = prepare_commands(i);
-        for (int count = 0; take_command(peer, count); ++count) {
-          // If the client's prediction was wrong, it is reproduced first, to find where its screen had it.
-          while (const GameCallback replay = simulation_.begin_replay()) {
-            co_yield replay;
-            simulation_.end_replay();
-          }
-          co_yield simulation_.begin_command();
-          simulation_.end_command();
+        // 1. Clients that have loaded the level join the game.
+        for (Peer* peer : sessions_.peers_to_check(tick)) {
+          if (sessions_.join_if_ready(*peer, tick))
+            co_yield GameCallback{GameCallback::Kind::join, peer->id()};
         }
+
+        // 2. The game moves whatever no client owns.
+        co_yield GameCallback{GameCallback::Kind::tick_world};
+
+        // 3. Each player's commands are validated and stepped. Shots are rewound here. Then shared entities
+        // move.
+        for (std::size_t i = 0; i < roster_.peers().size(); ++i) {
+          Peer& peer = prepare_commands(i);
+          for (int count = 0; take_command(peer, count); ++count) {
+            // If the client's prediction was wrong, it is reproduced first, to find where its screen had it.
+            while (const GameCallback replay = simulation_.begin_replay()) {
+              co_yield replay;
+              simulation_.end_replay();
+            }
+            co_yield simulation_.begin_command();
+            simulation_.end_command();
+          }
+        }
+        simulation_.move_shared_entities();
       }
 
       // 4. The game acts on the steps' events and the clients' messages.
@@ -53,12 +67,13 @@ CallbackLoop<TickLoop> TickLoop::run() {
         co_yield GameCallback{
             .kind = GameCallback::Kind::leave, .client = leaver->id(), .why = leaver->ending()};
       sessions_.seat_pending(tick);
+      if (is_paused) break;
 
       // 6. The tick goes into the history, and out to the clients.
       record_history();
       if (params_.has_snapshot(tick)) send_snapshots();
-      if (tick == due) flush_connections(tick);
     }
+    if (first <= due || is_idle) flush_connections(first <= due && params_.has_snapshot(due));
     co_yield GameCallback{};
   }
 }
@@ -70,8 +85,15 @@ TickLoop::TickLoop(const Context& context)
       roster_(context.sessions.roster()),
       simulation_(context.simulation),
       replication_(context.replication),
+      observers_(context.observers),
       stats_(context.stats),
-      loop_(run()) {}
+      players_(memory()),
+      worked_at_(context.sessions.now()),
+      loop_(run()) {
+  players_.reserve(static_cast<std::size_t>(params_.max_clients));
+  simulation_.use_relevancy(
+      [this](Slot slot, const Player& player) { return replication_.is_sent(slot, player.replication); });
+}
 
 void TickLoop::begin_update(Time now) {
   sessions_.set_time(now);
@@ -82,6 +104,21 @@ void TickLoop::begin_update(Time now) {
 GameCallback TickLoop::next_callback(Server& server) {
   server_ = &server;
   return loop_.next();
+}
+
+Time TickLoop::next_work_at() const {
+  const Duration tick = params_.rate.time_of(Tick{1});
+  const std::optional<Time> next_tick = sessions_.time_of(simulation_.tick() + 1);
+  return next_tick && *next_tick < worked_at_ + tick * 3 / 2 ? *next_tick : worked_at_ + tick;
+}
+
+bool TickLoop::is_idle_work_due() const { return sessions_.now() >= next_work_at(); }
+
+bool TickLoop::begin_idle_work() {
+  if (sessions_.clock().scale_at(sessions_.uptime()) != 0) return false;
+  sessions_.check_timeouts();
+  for (Peer* peer : roster_.peers()) peer->messages_this_tick = 0;
+  return true;
 }
 
 Tick TickLoop::first_tick_up_to(Tick due) {
@@ -97,6 +134,11 @@ void TickLoop::begin_tick(Tick tick) {
   // The history may only move between ticks, since a view that a hook holds points into it.
   if (config_.max_rewind > params_.rewind_kept) lengthen_history();
   simulation_.begin_tick(tick);
+  if (const int per_mille = sessions_.clock().at(sessions_.uptime()).per_mille;
+      per_mille != 0 && per_mille != per_mille_) {
+    per_mille_ = per_mille;
+    for (ReplayObserver* observer : observers_) observer->on_time_scale(tick, per_mille);
+  }
   ++stats_.ticks;
   stats_.client_time +=
       std::ssize(roster_.peers()) * (params_.rate.time_of(tick) - params_.rate.time_of(tick - 1));
@@ -112,11 +154,18 @@ void TickLoop::lengthen_history() {
 }
 
 Peer& TickLoop::prepare_commands(std::size_t peer_index) {
-  Peer& peer = roster_.peer_at(
-      peer_index, [&](const Peer& /*next*/, const Player& player) { simulation_.prefetch_for_step(player); });
+  // Of two players who reach for one entity in a tick, each is first half of the time.
+  const bool is_reversed = simulation_.has_contested_entities() &&
+                           (Random(static_cast<std::uint64_t>(simulation_.tick().number)).next() & 1) != 0;
+  Peer& peer = roster_.peer_at(peer_index, is_reversed, [&](const Peer& /*next*/, const Player& player) {
+    simulation_.prefetch_for_step(player);
+  });
   peer.messages_this_tick = 0;
-  if (Player* player = peer.player())
+  if (Player* player = peer.player()) {
     player->limits.follow_link(peer.connection().stats(), sessions_.policy());
+    const Duration changed_at = sessions_.clock().at(sessions_.uptime()).real;
+    if (changed_at > 0s && sessions_.uptime() - changed_at < pace_settles_in) player->limits.forget_pace();
+  }
   return peer;
 }
 
@@ -127,10 +176,11 @@ bool TickLoop::take_command(Peer& peer, int already_run) {
 
 void TickLoop::record_history() {
   const Zone zone(config_.hooks, "tickback history");
+  players_.clear();
   for (Peer* peer : roster_.peers()) {
-    if (Player* player = peer->player()) simulation_.record(*player);
+    if (Player* player = peer->player()) players_.push_back(player);
   }
-  simulation_.end_tick();
+  simulation_.end_tick(players_);
 }
 
 void TickLoop::send_snapshots() {
@@ -139,7 +189,7 @@ void TickLoop::send_snapshots() {
   replication_.begin_snapshot(sessions_.now(), simulation_.tick(), sessions_.level().offer.epoch,
                               simulation_.live());
   for (std::size_t i = 0; i < roster_.peers().size(); ++i) {
-    Peer& peer = roster_.peer_at(i, [&](Peer& next, const Player& player) {
+    Peer& peer = roster_.peer_at(i, false, [&](Peer& next, const Player& player) {
       next.connection().prefetch_queues();
       replication_.prefetch(player.replication);
     });
@@ -162,18 +212,20 @@ void TickLoop::replicate_to(Peer& peer) {
       .model_version = version,
       .is_disconnecting = peer.ending() != nullptr,
       .predicted_state = player->predicted_state,
+      .server_fields = player->server_fields.newest(),
       .predicted_size_in_use = player->predicted_size_in_use,
       .view_age = player->view_age,
       .view_ahead = params_.rate.time_of(Moment{player->view ? player->view->stamp.ahead : 0}),
       .commands = player->commands,
       .counts = player->counts,
-      .allowance = player->limits.allowance(),
+      .limits = player->limits,
       .effects_run = player->effects.run()};
   if (!replication_.replicate_to(*server_, recipient)) peer.end({Disconnect::Reason::overflow, {}});
 }
 
-void TickLoop::flush_connections(Tick last_tick) {
-  if (!params_.has_snapshot(last_tick)) {
+void TickLoop::flush_connections(bool has_sent_snapshots) {
+  worked_at_ = sessions_.now();
+  if (!has_sent_snapshots) {
     for (Peer* peer : roster_.peers()) sessions_.flush(*peer);
   }
   for (Peer* zombie : roster_.zombies()) sessions_.flush(*zombie);

@@ -16,6 +16,7 @@ class TickLoop {
     Sessions& sessions;
     Simulation& simulation;
     ReplicationWriter& replication;
+    const ReplayObservers& observers;
     ServerStats& stats;
   };
 
@@ -27,8 +28,12 @@ class TickLoop {
   /// Runs up to the next point where the game has something to do. Call it until the result is empty.
   [[nodiscard]] GameCallback next_callback(Server& server);
 
+  /// When `begin_update` next has work.
+  [[nodiscard]] Time next_work_at() const;
+
   /// True while snapshots are being sent, which is when the game's `focus` and `relevance` run.
   [[nodiscard]] bool is_replicating() const { return is_replicating_; }
+  [[nodiscard]] int per_mille() const { return per_mille_; }
   [[nodiscard]] Memory memory() const { return config_.hooks.memory; }
 
  private:
@@ -38,13 +43,17 @@ class TickLoop {
   [[nodiscard]] Tick first_tick_up_to(Tick due);
   void begin_tick(Tick tick);
   void lengthen_history();
+  /// Whether the game is slowed or paused, and the connections have had no attention for a tick of real time.
+  [[nodiscard]] bool is_idle_work_due() const;
+  /// Returns true if the game is paused, and so its hooks must be called without a tick.
+  [[nodiscard]] bool begin_idle_work();
   [[nodiscard]] Peer& prepare_commands(std::size_t peer_index);
   /// Returns false if the peer has no command to run. `already_run` counts its commands in this tick.
   [[nodiscard]] bool take_command(Peer& peer, int already_run);
   void record_history();
   void send_snapshots();
   void replicate_to(Peer& peer);
-  void flush_connections(Tick last_tick);
+  void flush_connections(bool has_sent_snapshots);
 
   const ServerConfig& config_;
   SessionParameters& params_;
@@ -52,7 +61,11 @@ class TickLoop {
   const Roster& roster_;
   Simulation& simulation_;
   ReplicationWriter& replication_;
+  const ReplayObservers& observers_;
   ServerStats& stats_;
+  Vector<Player*> players_;  ///< Scratch space.
+  Time worked_at_;           ///< When the loop last ran a tick, or did what it does between ticks.
+  int per_mille_ = GameClock::full_speed;  ///< How fast game time was passing at the last tick.
 
   Server* server_ = nullptr;  ///< A Server can be moved between updates, so each call sets this again.
   bool is_replicating_ = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/zeroed.hpp"
+#include "base/memory.hpp"
 #include "protocol/control/items.hpp"
 
 namespace tb {
@@ -26,7 +26,7 @@ class EffectLog {
   void add(Tick applied_at, const Item& effect) {
     const std::size_t index = index_of_effect(count_++);
     entries_[index] = {applied_at, effect.type};
-    copy_all(effect.codes, codes_.all().subspan(index * widest_).begin());
+    copy_all(effect.codes, std::span(codes_).subspan(index * widest_).begin());
   }
 
   [[nodiscard]] std::int64_t count() const { return count_; }
@@ -40,7 +40,7 @@ class EffectLog {
   [[nodiscard]] Item effect(std::int64_t number) const {
     const std::size_t index = index_of_effect(number);
     const std::size_t type = entries_[index].type;
-    return {type, codes_.all().subspan(index * widest_, (*types_)[type].exact.size())};
+    return {type, Codes(codes_).subspan(index * widest_, (*types_)[type].exact.size())};
   }
 
  private:
@@ -55,8 +55,8 @@ class EffectLog {
 
   const std::vector<Type>* types_;
   std::size_t widest_;
-  Zeroed<Entry> entries_;
-  Zeroed<Code> codes_;
+  Vector<Entry> entries_;
+  Vector<Code> codes_;
   std::int64_t count_ = 0;
 };
 

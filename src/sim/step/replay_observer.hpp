@@ -53,6 +53,11 @@ class ReplayObserver {
   virtual void on_message(const Item& message) = 0;
   /// Called at the end of each tick. `state` is the snapshot state; only its `live` records are valid.
   virtual void on_tick(Tick tick, Codes state, Entries live) = 0;
+  /// Called when a set of sleepers has a new version, and for each set after `begin`. With no client, it is
+  /// the server's own. The set lasts until that client stops playing, the level changes or the observer ends.
+  virtual void on_sleepers(ClientId client, const Sleepers& sleepers) = 0;
+  /// Called before the first tick that runs at another speed, in thousandths of real time.
+  virtual void on_time_scale(Tick tick, int per_mille) = 0;
   /// Called for each snapshot packet that is sent, after `on_tick` for its tick.
   virtual void on_packet(ClientId client, const SnapshotPacket& packet, Entries entries) = 0;
   /// Called last, when the observer is detached or its server is being destroyed.

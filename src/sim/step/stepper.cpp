@@ -1,4 +1,6 @@
 #include "sim/step/stepper.hpp"
+#include "entity/store/entity_rows.hpp"
+#include "entity/store/server_fields.hpp"
 
 namespace tb {
 
@@ -12,16 +14,21 @@ Stepper::Stepper(const TypeRegistry& registry, Entities& entities, const History
       events_(registry.events, registry.memory),
       input_(command_.prototype.begin(), command_.prototype.end(), registry.memory),
       effects_(registry.effects, 16, registry.memory),
+      unpredicted_(registry.memory),
       current_{{entities.slots(), snapshots, rate}},
       previous_{{entities.slots(), snapshots, rate}},
       near_{{entities.slots(), snapshots, rate}},
-      history_{{{{entities.slots(), snapshots, rate}}, {{entities.slots(), snapshots, rate}}}} {}
+      snapshots_{{entities.slots(), snapshots, rate}},
+      history_{{{{entities.slots(), snapshots, rate}}, {{entities.slots(), snapshots, rate}}}} {
+  snapshots_.interpolator.keep_relative_coordinates();
+}
 
 GameCallback Stepper::begin_step(ClientId client, Tick tick, Codes input, const EffectLog& effects,
                                  EffectRange to_run) {
   client_ = client;
   tick_ = tick;
-  for (Posed* posed : {&current_, &previous_, &history_[0], &history_[1]}) posed->tick.reset();
+  used_actual_entity_ = false;
+  for (Posed* posed : {&current_, &previous_, &snapshots_, &history_[0], &history_[1]}) posed->tick.reset();
   command_.exact.unpack(input, input_.data());
   effects_.clear();
   for (auto [number, end] = effects.kept(to_run); number < end; ++number) {
@@ -30,6 +37,14 @@ GameCallback Stepper::begin_step(ClientId client, Tick tick, Codes input, const 
   }
   return {.kind = GameCallback::Kind::step, .client = client, .step = &step_};
 }
+
+void Stepper::end_step(Moment view_time, Codes server_fields) {
+  for_each_proxy(entities_, client_,
+                 [&](Slot slot, Ownership& ownership) { advance_proxy(slot, ownership, view_time); });
+  store_server_fields(entities_, client_, server_fields);
+}
+
+const void* SharedStep::tuning(TypeKey key) const { return tunings_->at(tick_, key); }
 
 const void* Step::input(TypeKey key) const {
   expect_type({&stepper_.command_, 1}, key);
@@ -40,14 +55,24 @@ const void* Step::tuning(TypeKey key) const { return stepper_.tunings_.at(steppe
 
 RawRows<Tick> Step::effects(TypeKey key) const { return stepper_.effects_.rows(key); }
 
-RawRows<EntityId> Step::own(TypeKey key) const { return stepper_.entities_.owned_by(stepper_.client_, key); }
+RawRows<EntityId> Step::own(TypeKey key) const {
+  const RawRows<EntityId> rows = EntityRows::predicted_by(stepper_.entities_, stepper_.client_, key);
+  return stepper_.entities_.slots().types()[rows.type].is_shared() ? RawRows<EntityId>{} : rows;
+}
 
 EntityId Step::spawn(TypeKey key, const void* state) {
+  const std::span<const Type> types = stepper_.entities_.slots().types();
+  if (types[index_of(types, key)].has_proxies()) return stepper_.spawn_in_proxy(key, state);
   return stepper_.entities_.spawn(key, stepper_.client_, state);
 }
 
 void Step::despawn(EntityId id) {
-  if (stepper_.entities_.owner(id) == stepper_.client_) stepper_.entities_.despawn(id);
+  if (Ownership* ownership = stepper_.find_owned_proxy(id)) {
+    ownership->change = Ownership::Change::despawned;
+  } else if (stepper_.entities_.is_live(id) &&
+             stepper_.entities_.slots().owner_of(slot_of(id)) == stepper_.client_) {
+    stepper_.entities_.despawn(id);
+  }
 }
 
 void Step::emit(TypeKey key, const void* event) {

@@ -2,6 +2,7 @@
 
 #include <tickback/game.hpp>
 
+#include "entity/store/proxies.hpp"
 #include "sim/step/effect_log.hpp"
 #include "sim/step/item_lists.hpp"
 #include "sim/step/tunings.hpp"
@@ -10,7 +11,7 @@
 namespace tb {
 
 /// Implements the `Step` that the game is given. The server and the client each derive from it, to say how a
-/// view is built and where events go.
+/// view is built and where events go. stepper_proxies.cpp has the calls for transferable and shared entities.
 class Stepper {
  public:
   /// The references must outlive it.
@@ -19,11 +20,14 @@ class Stepper {
   virtual ~Stepper() = default;
 
  protected:
-  /// Prepares a step, and returns the callback that runs it. The caller must quantize the client's entities
-  /// afterwards, since the game leaves them unrounded.
+  /// Prepares a step, and returns the callback that runs it. Once the game has run it, the caller must call
+  /// `end_step`, and then quantize the client's entities.
   [[nodiscard]] GameCallback begin_step(ClientId client, Tick tick, Codes input, const EffectLog& effects,
                                         EffectRange to_run);
 
+  /// Moves the client's proxies on by a tick, and sets its `set_by_server` fields to those that the command's
+  /// frame knew. `view_time` is when that frame showed others.
+  void end_step(Moment view_time, Codes server_fields);
   [[nodiscard]] const Step& step() const { return step_; }
   void use_coarse_positions(const CoarsePositions& places) {
     near_.interpolator.use_coarse_positions(places);
@@ -32,6 +36,9 @@ class Stepper {
   [[nodiscard]] bool used_view() const { return current_.tick.has_value(); }
 
   [[nodiscard]] bool used_history() const { return history_[0].tick || history_[1].tick; }
+  /// Whether it claimed or touched an entity that it had no proxy of, and so saw the server's own state of
+  /// it.
+  [[nodiscard]] bool used_actual_entity() const { return used_actual_entity_; }
   void make_authoritative() { is_authoritative_ = true; }
 
   enum class Frame : std::uint8_t { current, previous };
@@ -39,6 +46,13 @@ class Stepper {
   virtual void pose_view(Frame frame, Interpolator& interpolator) = 0;
   virtual void pose_history(Tick tick, Interpolator& interpolator) = 0;
   virtual void on_event(const Item& event) = 0;
+  /// What a step gets when it claims or touches an entity that its view has as `seen`, or null if it may not
+  /// have it. Only the server knows better than the view.
+  [[nodiscard]] virtual const void* actual_state(EntityId /*id*/, const void* seen) { return seen; }
+  /// What a step changes when it touches an entity and has no room for a proxy. Null if the change goes
+  /// nowhere.
+  [[nodiscard]] virtual void* touch_without_proxy(EntityId /*id*/) { return nullptr; }
+  [[nodiscard]] bool is_authoritative() const { return is_authoritative_; }
 
  private:
   friend Step;
@@ -60,6 +74,8 @@ class Stepper {
   ClientId client_;
   Tick tick_;
   bool is_authoritative_ = false;
+  bool used_actual_entity_ = false;
+  Vector<std::byte> unpredicted_;  ///< A copy of a shared entity that was touched with no room for a proxy.
 
   /// An interpolator, and the tick that it has been posed for in this step, if any.
   struct Posed {
@@ -69,7 +85,15 @@ class Stepper {
 
   [[nodiscard]] View frame(Frame frame, Posed& posed);
 
-  Posed current_, previous_, near_;
+  /// The current frame's snapshots, for looking up single entities.
+  [[nodiscard]] View snapshots();
+  [[nodiscard]] Proxies proxies_of(TypeKey key, Predictors predictors) const;
+  /// The proxy of an entity that the client owns.
+  [[nodiscard]] Ownership* find_owned_proxy(EntityId id) const;
+  [[nodiscard]] EntityId spawn_in_proxy(TypeKey key, const void* state);
+  void advance_proxy(Slot slot, Ownership& ownership, Moment view_time);
+
+  Posed current_, previous_, near_, snapshots_;
   std::array<Posed, 2> history_;
 };
 

@@ -12,9 +12,10 @@ class CoarsePositions {
  public:
   /// `slots` must outlive it.
   CoarsePositions(const Slots& slots, std::int64_t ticks)
-      : slots_(&slots), places_(ticks, slots.count(), slots.memory()) {}
+      : slots_(&slots), places_(ticks, first_size, slots.memory()) {}
 
   void add(Tick tick, Codes state, Entries entries) {
+    places_.widen(slots_->snapshot_ranks());
     const std::span<Code> places = places_.claim(tick);
     for (const Entry entry : entries) {
       if (entry.is_deferred()) continue;
@@ -24,12 +25,15 @@ class CoarsePositions {
     }
   }
 
+  void release(Tick tick) { places_.release(tick); }
   void lengthen(std::int64_t ticks) { places_.lengthen(ticks); }
 
   /// The coarse positions at `tick`, indexed by `Slots::snapshot_rank`. Empty if the tick is not kept.
   [[nodiscard]] Codes at(Tick tick) const { return places_.find(tick); }
 
  private:
+  static constexpr std::size_t first_size = 64;
+
   const Slots* slots_;
   History places_;
 };

@@ -1,4 +1,5 @@
 #include "sim/view/error_smoothing.hpp"
+#include "sim/view/packet_selection.hpp"
 
 namespace tb {
 namespace {
@@ -104,8 +105,7 @@ bool ErrorSmoothing::after_rollback(const StatePair& states) {
 }
 
 void ErrorSmoothing::blend(const StatePair& states, std::span<Code> out) {
-  const float fraction = static_cast<float>(states.time.units - Moment::at(states.time.tick()).units) /
-                         static_cast<float>(Moment::per_tick);
+  const float fraction = fraction_between(states.time.tick(), states.time.tick() + 1, states.time);
   Codes from = states.from;
   Codes to = states.to;
   for (const Slots::OwnSlot& own : slots_->own()) {

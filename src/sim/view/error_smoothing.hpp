@@ -24,6 +24,8 @@ class ErrorSmoothing {
   ErrorSmoothing(const Slots& slots, std::int64_t length);
 
   void pose(const StatePair& states, std::span<Code> out);
+  /// The same without smoothing.
+  void blend(const StatePair& states, std::span<Code> out);
 
   /// Call these for one time, with the states as they were before a rollback and as they are after its
   /// replay. If that has moved anything, smoothing starts again from the old pose, and the second returns
@@ -39,7 +41,6 @@ class ErrorSmoothing {
   [[nodiscard]] std::int64_t length() const { return length_; }
 
  private:
-  void blend(const StatePair& states, std::span<Code> out);
   void add_offsets(Moment time, std::span<Code> pose) const;
 
   const Slots* slots_;

@@ -1,4 +1,6 @@
 #include "sim/view/interpolator.hpp"
+#include "base/scoped.hpp"
+#include "entity/store/attachment.hpp"
 
 #include <cmath>
 
@@ -7,11 +9,6 @@ namespace {
 
 constexpr std::size_t usual_neighbours = 64;
 
-float fraction_between(Tick from, Tick to, Moment time) {
-  return static_cast<float>(time.units - Moment::at(from).units) /
-         static_cast<float>((to - from) * Moment::per_tick);
-}
-
 Moment nearest_kept(const History& own, Moment time, Tick newest) {
   while (!own.has(time.tick()) && time.tick() < newest) time = Moment::at(time.tick() + 1);
   return time;
@@ -19,13 +16,7 @@ Moment nearest_kept(const History& own, Moment time, Tick newest) {
 
 void extrapolate(const Type& type, Duration age, void* object) {
   const auto seconds = static_cast<float>(to_seconds(std::min(age, type.reckoning->limit)));
-  if (seconds <= 0) return;
-  if (type.extrapolate) return type.extrapolate(object, seconds);
-  type.for_others.advance(object, seconds);
-}
-
-Codes record_of(const Slots& slots, const PacketEntry& pick) {
-  return pick.source != nullptr ? slots.record_in(pick.source->state, pick.entry.slot()) : Codes{};
+  if (seconds > 0) type.advance(object, seconds);
 }
 
 }  // namespace
@@ -34,10 +25,14 @@ Interpolator::Interpolator(const Slots& slots, const History& snapshots, TickRat
     : rate_(rate),
       selection_(snapshots),
 
-      entities_(slots),
-      staged_(slots),
+      entities_(slots, Entities::Use::shown),
+      staged_(slots, Entities::Use::shown),
       posed_(slots.memory()),
+      posed_in_(slots.count(), slots.memory()),
       types_posed_(slots.types().size(), slots.memory()),
+      reconsidered_(slots.memory()),
+      found_(slots.memory()),
+      ridden_(slots.memory()),
       candidates_(slots.memory()),
       near_ids_(slots.memory()),
       near_objects_(slots.memory()),
@@ -45,32 +40,36 @@ Interpolator::Interpolator(const Slots& slots, const History& snapshots, TickRat
       hitboxes_along_(slots.memory()) {
   std::size_t largest = 0;
   for (const Type& type : slots.types()) largest = std::max(largest, type.prototype.size());
-  posed_.reserve(slots.count());
+  for (Vector<Slot>* list : {&posed_, &reconsidered_, &found_}) list->reserve(slots.usual_count());
   candidates_.reserve(usual_neighbours);
   near_ids_.reserve(usual_neighbours);
   near_objects_.reserve(usual_neighbours * largest);
-  hitboxes_.shapes_.reserve(slots.count() * 2);
-  hitboxes_along_.shapes_.reserve(slots.count() * 2);
+  hitboxes_.shapes_.reserve(slots.usual_count() * 2);
+  hitboxes_along_.shapes_.reserve(slots.usual_count() * 2);
 }
 
-void Interpolator::reset(const ViewStamp& stamp) {
+void Interpolator::reset(const ViewStamp& stamp, const Sleepers* sleepers, Sleepers::Version version) {
   for (const Slot slot : posed_) entities_.vacate(slot);
   if (viewer_ && own_ == nullptr && own_pose_.empty()) {
     for (const Slots::OwnSlot& own : entities_.slots().own())
       entities_.vacate(entities_.slots().slot_for(viewer_, own));
   }
+  std::swap(reconsidered_, posed_);
   posed_.clear();
+  if (++view_number_ == 0) {
+    posed_in_.for_each([](std::uint32_t& number) { number = 0; });
+    view_number_ = 1;
+  }
+  sleepers_ = {sleepers, sleepers != nullptr ? sleepers->times_cleared() : 0, version};
   std::fill(types_posed_.begin(), types_posed_.end(), 0);
   stamp_ = stamp;
   has_present_ = stamp.ahead != 0;
-  viewer_ = {};
-  own_ = nullptr;
-  own_pose_ = {};
+  drop_viewer();
   clamped_ = is_finished_ = hitboxes_posed_ = false;
 }
 
 bool Interpolator::pose(const SnapshotLog& log, const ViewStamp& stamp) {
-  reset(stamp);
+  reset(stamp, log.sleepers(), stamp.sleepers);
   const bool whole = selection_.take_named(log, stamp);
   for (std::size_t stage = 0; stage <= stamp.blends.size(); ++stage) {
     brackets_[2 * stage] = selection_.choose(stamp.others, stamp.last_of_stage(stage));
@@ -81,7 +80,7 @@ bool Interpolator::pose(const SnapshotLog& log, const ViewStamp& stamp) {
 }
 
 void Interpolator::pose_from_history(const SnapshotLog& recorded, const ViewStamp& stamp) {
-  reset(stamp);
+  reset(stamp, recorded.sleepers(), recorded.sleepers_at(stamp.others.tick()));
   stamp_.blends.clear();
   selection_.clear();
   brackets_[0] = selection_.take_history(recorded, stamp.others);
@@ -106,52 +105,168 @@ void Interpolator::pose_viewer_alone(const SnapshotLog& log, Tick tick, ClientId
   pose_own(viewer, own, Moment::at(last_run), last_run);
 }
 
+void Interpolator::copy_entities(const Interpolator& other, const ViewStamp& times) {
+  reset(times, other.sleepers_.set, other.sleepers_.version);
+  viewer_ = other.viewer_;
+  own_time_ = times.own;
+  clamped_ = other.clamped_;
+  for (const Slot slot : other.posed_) {
+    posed_in_.at(slot) = view_number_;
+    posed_.push_back(slot);
+    entities_.fade_to(slot, other.entities_, 1);
+  }
+  update_kept_sleepers();
+  std::ranges::fill(types_posed_, 1);
+  is_finished_ = true;
+}
+
+void Interpolator::finish() {
+  if (is_finished_) return;
+  ensure_own_posed();
+  for (std::size_t type = 0; type < types_posed_.size(); ++type) {
+    if (std::exchange(types_posed_[type], 1) == 0) pose_awake(type);
+  }
+  update_kept_sleepers();
+  is_finished_ = true;
+}
+
+void Interpolator::update_kept_sleepers() {
+  const SleeperVersion before = std::exchange(kept_sleepers_, sleepers_);
+  const Sleepers* set = sleepers_.set;
+  if (set == nullptr && before.set == nullptr) return;
+  const auto [from, to] = std::minmax(before.version, sleepers_.version);
+  if (set == before.set && sleepers_.times_cleared == before.times_cleared && from >= set->oldest()) {
+    set->for_each_change(from, to,
+                         [&](Sleepers::Version, Tick, Slot slot) { reconsidered_.push_back(slot); });
+  } else {
+    entities_.live().for_each([&](Slot slot) { reconsidered_.push_back(slot); });
+    if (set != nullptr) set->list_all(sleepers_.version, reconsidered_);
+  }
+  for (const Slot slot : reconsidered_) {
+    if (!is_posed(slot)) pose_sleeper(slot);
+  }
+}
+
+// NOLINTBEGIN(misc-no-recursion): an entity's parent is posed first, and `attachment_depth_` limits the
+// chain.
+
 void Interpolator::ensure_own_posed() {
-  if (!own_pose_.empty()) entities_.show_own(viewer_, std::exchange(own_pose_, {}));
-  if (const History* own = std::exchange(own_, nullptr)) {
+  if (!own_pose_.empty()) {
+    entities_.show_own(viewer_, std::exchange(own_pose_, {}));
+  } else if (const History* own = std::exchange(own_, nullptr)) {
     const Tick tick = own_time_.tick();
     entities_.blend_own(viewer_, own->find(tick), own->find(tick + 1),
                         fraction_between(tick, tick + 1, own_time_));
   }
 }
 
-void Interpolator::ensure_type_posed(std::size_t type) {
-  if (std::exchange(types_posed_[type], 1) != 0) return;
+void Interpolator::pose_awake(std::size_t type) {
   const Slots& slots = entities_.slots();
-  last_bracket(slots.types()[type]).before.for_each(slots.all_of(type), [&](const PacketEntry& pick) {
-    ensure_posed(pick);
+  pose_viewers(type);
+  last_bracket(slots.types()[type]).before.for_each(slots.entities_of(type), [&](const PacketEntry& pick) {
+    ensure_posed(pick.entry.slot(), pick);
   });
 }
 
-void Interpolator::finish() {
+void Interpolator::pose_viewers(std::size_t type) {
+  if (!viewer_) return;
   ensure_own_posed();
-  for (std::size_t type = 0; type < types_posed_.size(); ++type) ensure_type_posed(type);
-  if (!std::exchange(is_finished_, true)) std::ranges::sort(posed_);
+  for_each_proxy_of(type, [&](Slot /*proxy*/, Slot slot) { ensure_posed(slot); });
+  const SlotRange own = entities_.slots().owned_by(viewer_, type);
+  for (Slot slot = own.first; slot < own.end; ++slot) {
+    if (entities_.id(slot)) ensure_posed(slot, {});
+  }
 }
 
-/// Poses one entity. Each stage of the extrapolation blends poses it from the packets known at that stage,
-/// and fades in over the stage before.
-void Interpolator::ensure_posed(const PacketEntry& pick) {
-  const Slot slot = pick.entry.slot();
-  if (entities_.id(slot) || is_own(slot)) return;
-  const Type& type = entities_.slots().type_of(slot);
-  if (!type.reckoning || stamp_.blends.size() == 0) {
-    pose_stage(last_bracket(type), pick, entities_);
-  } else {
-    for (std::size_t stage = 0; stage <= stamp_.blends.size(); ++stage) {
-      const PacketEntry from = bracket(type, stage).before.find(slot);
-      staged_.vacate(slot);
-      if (from.source != nullptr) pose_stage(bracket(type, stage), from, staged_);
-      const Duration elapsed =
-          stage == 0 ? type.reckoning->convergence
-                     : rate_.time_of(stamp_.others) - rate_.time_of(stamp_.blends[stage - 1].began);
-      const auto fraction = static_cast<float>(to_seconds(elapsed) / to_seconds(type.reckoning->convergence));
-      entities_.fade_to(slot, staged_, std::max(0.F, fraction));
-    }
-  }
-  if (!entities_.id(slot)) return;
+void Interpolator::ensure_type_posed(std::size_t type) {
+  if (std::exchange(types_posed_[type], 1) != 0) return;
+  pose_awake(type);
+  if (sleepers_.set == nullptr) return;
+  found_.clear();
+  sleepers_.set->of_type(type).list_all(sleepers_.version, found_);
+  for (const Slot slot : found_) ensure_posed(slot, {});
+}
+
+void Interpolator::ensure_posed(Slot slot) {
+  if (is_finished_ || is_posed(slot)) return;
+  ensure_posed(slot, last_bracket(entities_.slots().type_of(slot)).before.find(slot));
+}
+
+/// Poses one entity: from the snapshots, then from the viewer's proxy of it, and then onto its parent.
+void Interpolator::ensure_posed(Slot slot, const PacketEntry& pick) {
+  if (std::exchange(posed_in_.at(slot), view_number_) == view_number_) return;
   posed_.push_back(slot);
-  if (type.place && viewer_) type.place(entities_.object(slot), View(*this));
+  const Type& type = entities_.slots().type_of(slot);
+  if (is_own(slot)) {
+    ensure_own_posed();
+    if (!type.has_proxies()) resolve_parent(slot);
+    return;
+  }
+  pick.source != nullptr ? pose_from_packets(pick) : pose_sleeper(slot);
+  if (type.has_proxies()) apply_proxy(slot);
+  resolve_parent(slot);
+  if (type.place && viewer_ && pick.source != nullptr && entities_.id(slot) &&
+      entities_.owner_of(slot) != viewer_)
+    type.place(entities_.object(slot), View(*this));
+}
+
+void Interpolator::apply_proxy(Slot slot) {
+  for_each_proxy_of(entities_.slots().type_index(slot), [&](Slot proxy, Slot of) {
+    if (of != slot) return;
+    const Ownership& ownership = entities_.ownership(proxy);
+    // Until its weight starts to fall, a proxy that is leaving may be ahead of the entity's first snapshot.
+    const bool has_ended =
+        ownership.role == Ownership::Role::leaving && ownership.weight < 1 && !entities_.id(slot);
+    if (!ownership.is_visible() || has_ended) return entities_.vacate(slot);
+    staged_.copy(ownership.entity, entities_, proxy);
+    entities_.fade_to(slot, staged_, std::clamp(ownership.weight, 0.F, 1.F));
+  });
+}
+
+/// An entity whose parent the view lacks has no place in the world, so it is not shown.
+void Interpolator::resolve_parent(Slot slot) {
+  if (!resolves_parents_ || !entities_.slots().type_of(slot).exact.parent || !entities_.id(slot)) return;
+  const EntityId parent = parent_of(entities_, slot);
+  if (!parent) return;
+  const Scoped deeper(attachment_depth_, attachment_depth_ + 1);
+  if (attachment_depth_ > deepest_attachment || !shows(parent)) return entities_.vacate(slot);
+  const Slots& slots = entities_.slots();
+  apply_parent(slots.type_of(slot), entities_.object(slot),
+               transform_of(slots.type_of(slot_of(parent)), entities_.object(slot_of(parent))));
+}
+
+EntityId Interpolator::id_in(Slot slot) {
+  if (slot >= entities_.slots().count() || entities_.slots().is_proxy(slot)) return {};
+  ensure_posed(slot);
+  return entities_.id(slot);
+}
+
+bool Interpolator::shows(EntityId id) { return id && id_in(slot_of(id)) == id; }
+
+// NOLINTEND(misc-no-recursion)
+
+void Interpolator::pose_sleeper(Slot slot) {
+  const Codes record = sleepers_.set != nullptr ? sleepers_.set->find(slot, sleepers_.version) : Codes{};
+  if (record.empty()) return entities_.vacate(slot);
+  entities_.blend(slot, entities_.slots().type_of(slot).for_others, record, {}, 0);
+}
+
+/// Each stage of the extrapolation blends poses the entity from the packets known at that stage, and fades in
+/// over the stage before.
+void Interpolator::pose_from_packets(const PacketEntry& pick) {
+  const Slot slot = pick.entry.slot();
+  const Type& type = entities_.slots().type_of(slot);
+  if (!type.reckoning || stamp_.blends.size() == 0) return pose_stage(last_bracket(type), pick, entities_);
+  for (std::size_t stage = 0; stage <= stamp_.blends.size(); ++stage) {
+    const PacketEntry from = bracket(type, stage).before.find(slot);
+    staged_.vacate(slot);
+    if (from.source != nullptr) pose_stage(bracket(type, stage), from, staged_);
+    const Duration elapsed =
+        stage == 0 ? type.reckoning->convergence
+                   : rate_.time_of(stamp_.others) - rate_.time_of(stamp_.blends[stage - 1].began);
+    const auto fraction = static_cast<float>(to_seconds(elapsed) / to_seconds(type.reckoning->convergence));
+    entities_.fade_to(slot, staged_, std::max(0.F, fraction));
+  }
 }
 
 void Interpolator::pose_stage(const Bracket& bracket, const PacketEntry& from, Entities& into) const {
@@ -160,138 +275,12 @@ void Interpolator::pose_stage(const Bracket& bracket, const PacketEntry& from, E
   const Type& type = slots.type_of(slot);
   const Tick tick = from.source->packet->tick;
   if (const PacketEntry to = bracket.after.find(from); to.source != nullptr) {
-    return into.blend(slot, std::min(from.entry, to.entry).layout(type), record_of(slots, from),
-                      record_of(slots, to), fraction_between(tick, to.source->packet->tick, bracket.time));
+    return into.blend(slot, std::min(from.entry, to.entry).layout(type), record_of(from), record_of(to),
+                      fraction_between(tick, to.source->packet->tick, bracket.time));
   }
-  into.blend(slot, from.entry.layout(type), record_of(slots, from), {}, 0);
+  into.blend(slot, from.entry.layout(type), record_of(from), {}, 0);
   if (type.reckoning && into.id(slot))
     extrapolate(type, rate_.time_of(bracket.time) - rate_.time_of(tick), into.object(slot));
-}
-
-RawRows<EntityId> Interpolator::all(TypeKey key) {
-  const std::size_t type = index_of(entities_.slots().types(), key);
-  if (vicinity_) return vicinity_->type == key ? list_near(type) : RawRows<EntityId>{};
-  ensure_own_posed();
-  ensure_type_posed(type);
-  return entities_.all(key);
-}
-
-RawRows<EntityId> Interpolator::list_near(std::size_t type) {
-  if (std::exchange(types_posed_[type], 1) != 0)
-    return {near_ids_.data(), near_objects_.data(), near_ids_.size()};
-  const Slots& slots = entities_.slots();
-  const Type& described = slots.types()[type];
-  near_ids_.clear();
-  near_objects_.clear();
-  const BroadPhase broad_phase(described.for_others, *vicinity_);
-  const auto consider = [&](const PacketEntry& pick) {
-    if (broad_phase.passes(scalars_of(record_of(slots, pick)))) add_near(pick);
-  };
-  const NearestPackets& before = last_bracket(described).before;
-  const SourcePacket* only = coarse_positions_ != nullptr ? before.only() : nullptr;
-  if (const Codes places = only != nullptr ? coarse_positions_->at(only->packet->tick) : Codes{};
-      !places.empty()) {
-    candidates_.clear();
-    for (const Entry& entry : within(only->entries, slots.all_of(type))) {
-      if (!broad_phase.may_pass(places[slots.snapshot_rank(entry.slot())])) [[likely]]
-        continue;
-      prefetch_all(record_of(slots, candidates_.emplace_back(only->pick(entry))));
-      if (const SourcePacket* next = last_bracket(described).after.only())
-        prefetch_all(slots.record_in(next->state, entry.slot()));
-    }
-    std::ranges::for_each(candidates_, consider);
-  } else {
-    before.for_each(slots.all_of(type), consider);
-  }
-  return {near_ids_.data(), near_objects_.data(), near_ids_.size()};
-}
-
-void Interpolator::add_near(const PacketEntry& pick) {
-  const Slot slot = pick.entry.slot();
-  ensure_posed(pick);
-  if (!entities_.id(slot) || is_own(slot)) return;
-  const auto* object = static_cast<const std::byte*>(entities_.object(slot));
-  near_ids_.push_back(entities_.id(slot));
-  append(near_objects_, {object, entities_.slots().type_of(slot).prototype.size()});
-}
-
-RawRows<EntityId> Interpolator::own(TypeKey key) {
-  ensure_own_posed();
-  return viewer_ ? entities_.owned_by(viewer_, key) : RawRows<EntityId>{};
-}
-
-bool Interpolator::shows(EntityId id) {
-  const Slot slot = slot_of(id);
-  if (slot >= entities_.slots().count()) return false;
-  if (is_own(slot)) {
-    ensure_own_posed();
-  } else if (!is_finished_ && !entities_.id(slot)) {
-    const PacketEntry pick = last_bracket(entities_.slots().type_of(slot)).before.find(slot);
-    if (pick.source != nullptr) ensure_posed(pick);
-  }
-  return entities_.is_live(id);
-}
-
-void Interpolator::add_hitboxes(Slot slot, Hitboxes& out) const {
-  const Type& type = entities_.slots().type_of(slot);
-  if (!type.hitboxes || !entities_.id(slot) || is_own(slot)) return;
-  out.entity_ = entities_.id(slot);
-  out.teleports_ = type.for_others.teleports_of(entities_.object(slot));
-  type.hitboxes(entities_.object(slot), out);
-}
-
-const Hitboxes& Interpolator::hitboxes() {
-  if (std::exchange(hitboxes_posed_, true)) return hitboxes_;
-  hitboxes_.shapes_.clear();
-  const std::span<const Type> types = entities_.slots().types();
-  for (std::size_t type = 0; type < types.size(); ++type) {
-    if (!types[type].hitboxes) continue;
-    if (vicinity_) {
-      for (const auto [id, object] : Rows<EntityId, std::byte>(all(types[type].key)))
-        add_hitboxes(slot_of(id), hitboxes_);
-      continue;
-    }
-    ensure_type_posed(type);
-    const SlotRange range = entities_.slots().all_of(type);
-    for (Slot slot = range.first; slot < range.end; ++slot) {
-      if (entities_.id(slot)) add_hitboxes(slot, hitboxes_);
-    }
-  }
-  return hitboxes_;
-}
-
-const Hitboxes& Interpolator::hitboxes_along(const Ray& ray) {
-  if (hitboxes_posed_ || is_finished_ || vicinity_) return hitboxes();
-  hitboxes_along_.shapes_.clear();
-  const Slots& slots = entities_.slots();
-  for (std::size_t type = 0; type < slots.types().size(); ++type) {
-    const Type& described = slots.types()[type];
-    if (!described.hitboxes) continue;
-    last_bracket(described).before.for_each(slots.all_of(type), [&](const PacketEntry& pick) {
-      if (!may_touch(ray, described, pick)) return;
-      ensure_posed(pick);
-      add_hitboxes(pick.entry.slot(), hitboxes_along_);
-    });
-  }
-  return hitboxes_along_;
-}
-
-/// Returns false only if the ray must miss the entity. An interpolated entity lies between its two records,
-/// but an extrapolated or displaced entity could be anywhere.
-bool Interpolator::may_touch(const Ray& ray, const Type& type, const PacketEntry& from) const {
-  const Layout& layout = type.for_others;
-  if (!layout.locator || (type.reckoning && stamp_.blends.size() > 0)) return true;
-  const PacketEntry to = last_bracket(type).after.find(from);
-  if (to.source == nullptr && type.reckoning) return true;
-  const Codes first = scalars_of(record_of(entities_.slots(), from));
-  const Codes second = to.source != nullptr ? scalars_of(record_of(entities_.slots(), to)) : first;
-  if (from.entry.layout(type).is_displaced(first) || to.entry.layout(type).is_displaced(second)) return true;
-
-  const Vec3 place = layout.location(first);
-  const Vec3 offset = place - ray.origin;
-  const Vec3 aside = offset - ray.direction * std::max(0.F, std::min(dot(offset, ray.direction), ray.range));
-  const float reach = layout.fields[*layout.locator].reach + distance(place, layout.location(second));
-  return !(dot(aside, aside) > reach * reach);
 }
 
 }  // namespace tb

@@ -5,12 +5,18 @@
 
 namespace tb {
 
+/// How far `time` is on the way from one tick to another.
+[[nodiscard]] inline float fraction_between(Tick from, Tick to, Moment time) {
+  return static_cast<float>(time.units - Moment::at(from).units) /
+         static_cast<float>((to - from) * Moment::per_tick);
+}
+
 struct SourcePacket;
 
 /// One entity's entry in a packet, together with that packet.
 struct PacketEntry {
   Entry entry;
-  std::uint16_t place = 0;  ///< The entry's index in the packet's list.
+  std::uint32_t place = 0;  ///< The entry's index in the packet's list.
   const SourcePacket* source = nullptr;
 };
 
@@ -23,7 +29,7 @@ struct SourcePacket {
 
   /// `entry` is one of `entries`.
   [[nodiscard]] PacketEntry pick(const Entry& entry) const {
-    return {entry, static_cast<std::uint16_t>(&entry - entries.data()), this};
+    return {entry, static_cast<std::uint32_t>(&entry - entries.data()), this};
   }
 };
 

@@ -12,6 +12,10 @@ const void* View::find(TypeKey key, EntityId id) const {
   return interpolator_->shows(id) ? interpolator_->entities_.find(key, id) : nullptr;
 }
 
+EntityId View::nth(TypeKey key, std::size_t number) const {
+  return interpolator_->id_in(interpolator_->entities_.nth_slot(key, number));
+}
+
 ClientId View::owner(EntityId id) const {
   return interpolator_->shows(id) ? interpolator_->entities_.owner(id) : ClientId{};
 }

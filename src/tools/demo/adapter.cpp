@@ -52,13 +52,15 @@ std::vector<Type> arrange(const std::vector<Type>& recorded, std::vector<Type> o
     if (match == own.end()) {
       tell(old, " is gone");
       type.name = old.name;
-      type.prototype.resize(1);
+      type.prototype.resize(type.size = 1);
     } else {
       if (!are_alike(old, *match)) tell(old, " has changed");
       type = std::move(*match);
       own.erase(match);
     }
     type.capacity = old.capacity;
+    type.has_proxy_slots = old.has_proxy_slots;
+    if (type.predictors != old.predictors) type.predictors = Predictors::first_owner;
   }
   for (Type& type : own) {
     if (role != "effect") tell(type, " is new");  // A new effect never runs in a demo.
@@ -125,7 +127,8 @@ void Conversion::apply_to_pose(Codes from, std::span<Code> to) const {
 }
 
 Result<std::unique_ptr<Adapter>> Adapter::create(const Schemas& schemas, const Game& game) {
-  Result<TypeRegistry> own = TypeRegistry::build([&](Types& types) { game.describe(types); });
+  Result<TypeRegistry> own = TypeRegistry::build([&](Types& types) { game.describe(types); },
+                                                 default_memory(), schemas.registry.entities);
   if (!own) return fail(own.error());
   const TypeRegistry& recorded = schemas.registry;
   auto adapter = std::make_unique<Adapter>();
@@ -160,12 +163,21 @@ Result<std::unique_ptr<Adapter>> Adapter::create(const Schemas& schemas, const G
 }
 
 void Adapter::convert_snapshot(const SnapshotStateRecord& record, std::span<Code> state) const {
-  for (const Entry entry : record.live) {
-    const Codes from = schemas_->slots.record_in(record.codes, entry.slot());
-    const std::span<Code> to = slots_.record_in(state, entry.slot());
-    to[0] = from[0];
-    snapshots_[slots_.type_index(entry.slot())].apply(scalars_of(from), scalars_of(to));
-  }
+  for (const Entry entry : record.live)
+    convert_record(record.codes, entry.slot(), slots_.record_in(state, entry.slot()));
+}
+
+void Adapter::convert_record(Codes recorded_state, Slot slot, std::span<Code> record) const {
+  const Codes from = schemas_->slots.record_in(recorded_state, slot);
+  record[0] = from[0];
+  snapshots_[slots_.type_index(slot)].apply(scalars_of(from), scalars_of(record));
+}
+
+Codes Adapter::sleeper(const SleepersRecord& record, Slot slot) {
+  const Type& type = slots_.type_of(slot);
+  item_.resize(1 + type.for_team.size());
+  convert_record(record.codes, slot, item_);
+  return Codes(item_).first(1 + type.for_others.size());
 }
 
 void Adapter::convert_predicted(Codes recorded, std::span<Code> state) const {

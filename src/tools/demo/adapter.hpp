@@ -30,6 +30,7 @@ class Adapter {
 
   [[nodiscard]] const TypeRegistry& registry() const { return registry_; }
   [[nodiscard]] const Slots& slots() const { return slots_; }
+  [[nodiscard]] Slots& slots() { return slots_; }
   [[nodiscard]] const SessionParameters& params() const { return schemas_->params; }
   [[nodiscard]] std::size_t recorded_slots() const { return schemas_->slots.count(); }
   /// Those that can alter a step's outcome.
@@ -47,6 +48,7 @@ class Adapter {
   [[nodiscard]] Codes tuning(Codes recorded) {
     return convert(tunings_, registry_.tunings, {0, recorded}).codes;
   }
+  [[nodiscard]] Codes sleeper(const SleepersRecord& record, Slot slot);
   [[nodiscard]] Item event(const Item& recorded) { return convert(events_, registry_.events, recorded); }
   [[nodiscard]] Item effect(const Item& recorded) { return convert(effects_, registry_.effects, recorded); }
   [[nodiscard]] Item message(const Item& recorded) {
@@ -54,6 +56,7 @@ class Adapter {
   }
 
  private:
+  void convert_record(Codes recorded_state, Slot slot, std::span<Code> record) const;
   void convert_own(Codes recorded, std::span<Code> converted,
                    void (Conversion::*apply)(Codes, std::span<Code>) const) const;
   [[nodiscard]] Item convert(const std::vector<Conversion>& conversions, const std::vector<Type>& types,

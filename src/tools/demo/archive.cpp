@@ -117,7 +117,10 @@ Result<Buffer> Archive::load(const Part& part) const {
 }
 
 void Cursor::go_to(std::size_t part) {
-  next_part_ = part;
+  const std::optional<std::size_t> level =
+      part < archive_.parts().size() ? archive_.parts()[part].level : std::nullopt;
+  first_played_ = part;
+  next_part_ = level ? std::min(part, *level + 1) : part;
   record_.reset();
   last_state_tick_.reset();
   decoder_.begin({});
@@ -129,7 +132,7 @@ void Cursor::load_next() {
   decoder_.begin({});
   status_ = archive_.load(part).map([&](Buffer bytes) {
     chunk_ = std::move(bytes);
-    if (part.header.kind == ChunkKind::play) return decoder_.begin(chunk_);
+    if (part.header.kind != ChunkKind::level) return decoder_.begin(chunk_);
     record_ = LevelRecord{part.header.first, chunk_};
   });
 }
@@ -142,6 +145,8 @@ const Record* Cursor::peek(Tick until) {
         (state != nullptr && std::exchange(last_state_tick_, state->tick) >= state->tick)) {
       status_ = archive_.failure("malformed chunk" + at_byte(archive_.parts()[part()].offset));
     } else if (!record_) {
+      while (next_part_ < first_played_ && archive_.parts()[next_part_].header.kind != ChunkKind::sleepers)
+        ++next_part_;
       if (next_part_ == archive_.parts().size()) return nullptr;
       const ChunkHeader& next = archive_.parts()[next_part_].header;
       if (next.kind == ChunkKind::level && next.first > until) return nullptr;

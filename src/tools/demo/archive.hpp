@@ -8,7 +8,7 @@ namespace tb::demo {
 /// A demo's bytes, and where its whole chunks lie in them. Any thread may read it.
 class Archive {
  public:
-  /// A chunk of play, or a level.
+  /// A level, or a chunk of play or of sleepers.
   struct Part {
     ChunkHeader header;
     std::uint64_t offset = 0;
@@ -62,6 +62,7 @@ class Cursor {
   /// `archive` must outlive it.
   explicit Cursor(const Archive& archive) : archive_(archive), decoder_(archive.schemas()) {}
 
+  /// Reading goes on at `part`, after all the sleepers that its level has had until then.
   void go_to(std::size_t part);
   /// The next record, which lasts until a `peek` after `pop`. Null at the end, after a failure, and before
   /// a level that begins after `until`.
@@ -86,6 +87,7 @@ class Cursor {
   Decoder decoder_;
   Buffer chunk_;
   std::size_t next_part_ = 0;
+  std::size_t first_played_ = 0;  ///< Of the parts before it, only sleepers are read.
   std::optional<Record> record_;
   std::optional<Tick> last_state_tick_;
   Result<> status_;

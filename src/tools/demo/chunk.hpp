@@ -9,7 +9,7 @@
 
 namespace tb::demo {
 
-/// Format 1 lacks own poses and effects, and is otherwise the same.
+/// Format 1 lacks own poses, effects, sleepers and time scales, and is otherwise the same.
 inline constexpr std::uint8_t format_version = 2;
 /// A file begins with this, and its version in one byte.
 constexpr std::string_view magic = "TBDEMO\n";
@@ -17,7 +17,9 @@ inline constexpr std::size_t preamble_size = magic.size() + 1;
 /// Four years at the highest rate. No sum of a few such times overflows.
 inline constexpr std::int64_t last_tick = std::int64_t{1} << 35;
 
-enum class ChunkKind : std::uint8_t { schemas = 1, level, play, end };
+/// A chunk of play can be read without those before it, except for the sleepers. Their changes are in chunks
+/// of their own, each just before the play that it belongs to, so that a seek need read only those.
+enum class ChunkKind : std::uint8_t { schemas = 1, level, play, end, sleepers };
 
 struct Chunk {
   static constexpr std::size_t max_size = std::size_t{64} << 20;

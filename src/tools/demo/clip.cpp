@@ -173,6 +173,8 @@ class ClipWriter {
   void operator()(const MessageRecord& /*message*/) {}
   void operator()(const EffectRecord& /*effect*/) {}
   void operator()(const TuningRecord& tuning) { encoder_.add(tuning); }
+  void operator()(const TimeScaleRecord& scale) { encoder_.add(scale); }
+  void operator()(const SleepersRecord& sleepers) { encoder_.add(sleepers); }
 
   void operator()(const SeatRecord& seat) {
     if (roster_.apply(seat) && seat.player.client == viewer_) encoder_.add(seat);
@@ -237,7 +239,7 @@ class ClipWriter {
     std::vector<Code> state = schemas_.empty_predicted;
     for (const Slots::OwnSlot& own : schemas_.slots.own()) {
       const Codes record = own.in(whole);
-      const EntityId id = entity_id(schemas_.slots.slot_for(viewer_, own), generation_of(record));
+      const EntityId id = entity_in(schemas_.slots, schemas_.slots.slot_for(viewer_, own), record);
       const std::optional<Reader> reader = disclosure_.reader_of(id, running_);
       if (!reader || !is_live(record)) continue;
       copy_all(record, &state[own.offset]);
@@ -262,7 +264,8 @@ class ClipWriter {
 
 }  // namespace
 
-Buffer cut_clip(const Schemas& schemas, const Privacy& privacy, Chunks chunks, const ClipRequest& request) {
+Buffer cut_clip(const Schemas& schemas, const Privacy& privacy, Chunks chunks, const Buffer& sleepers,
+                const ClipRequest& request) {
   Disclosure disclosure(schemas, request.viewer, request.recipient);
   visit_records(schemas, chunks, disclosure);
   disclosure.finish();
@@ -270,6 +273,9 @@ Buffer cut_clip(const Schemas& schemas, const Privacy& privacy, Chunks chunks, c
   if (chosen.commands.empty()) return {};
   withhold(schemas, chunks, request, chosen);
   ClipWriter writer(schemas, privacy, disclosure, request, chosen);
+  Decoder decoder(schemas);
+  decoder.begin(sleepers);
+  while (const std::optional<Record> record = decoder.next()) std::visit(writer, *record);
   visit_records(schemas, chunks, writer);
 
   Buffer clip;

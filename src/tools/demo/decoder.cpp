@@ -39,7 +39,7 @@ void Decoder::begin(Bytes chunk) {
 
 std::optional<Record> Decoder::next() {
   if (in_.at_end()) return std::nullopt;
-  Record record = read(in_.up_to(Tag::effect));
+  Record record = read(in_.up_to(Tag::time_scale));
   if (in_.failed()) return std::nullopt;
   return record;
 }
@@ -55,6 +55,9 @@ Record Decoder::read(Tag tag) {
     case Tag::snapshot_state: return read_snapshot_state();
     case Tag::effect:
       return EffectRecord{read_client(), read_tick(context_.tick), read_item(schemas_.registry.effects)};
+    case Tag::sleepers: return read_sleepers();
+    case Tag::time_scale:
+      return TimeScaleRecord{read_tick({}), std::max(1, in_.up_to(GameClock::full_speed))};
     case Tag::packet: break;
   }
   return read_packet();
@@ -145,7 +148,9 @@ CommandRecord Decoder::read_command() {
   Context::Client& state = context_.of(record.client);
   record.due = state.due = read_tick(state.due);
   record.basis = in_.up_to(RewindBasis::present);
-  const std::uint64_t marks = in_.number(clamped_mark | neutral_mark | dead_reckons_mark | own_pose_mark);
+  const std::uint64_t marks =
+      in_.number(clamped_mark | neutral_mark | dead_reckons_mark | own_pose_mark | sleepers_mark);
+  if ((marks & sleepers_mark) != 0) state.stamp.sleepers = in_.up_to(UINT32_MAX);
   record.clamped = (marks & clamped_mark) != 0;
   record.is_neutral = (marks & neutral_mark) != 0;
   state.stamp.dead_reckons = (marks & dead_reckons_mark) != 0;
@@ -190,9 +195,24 @@ EventRecord Decoder::read_event() {
 }
 
 SnapshotStateRecord Decoder::read_snapshot_state() {
-  const Slots& slots = schemas_.slots;
   context_.tick = read_tick(context_.tick);
   update(context_.live);
+  read_records();
+  return {context_.tick, context_.snapshots, context_.live};
+}
+
+SleepersRecord Decoder::read_sleepers() {
+  SleepersRecord record{read_client_or_nobody(), in_.up_to(UINT32_MAX - 1), read_tick({}), {}, {}};
+  update(context_.changed_sleepers);
+  read_records();
+  record.codes = context_.snapshots;
+  record.changed = context_.changed_sleepers;
+  for (const Entry entry : record.changed) in_.expect(!schemas_.slots.owner_of(entry.slot()));
+  return record;
+}
+
+void Decoder::read_records() {
+  const Slots& slots = schemas_.slots;
   Slot next = 0;
   while (const std::size_t step = in_.up_to(slots.count() - next)) {
     next += step;
@@ -200,7 +220,6 @@ SnapshotStateRecord Decoder::read_snapshot_state() {
     update(slots.record_in(std::span(context_.snapshots), next - 1),
            [&](std::size_t i, Code code) { return sanitize_in_record(layout, i, code); });
   }
-  return {context_.tick, context_.snapshots, context_.live};
 }
 
 PacketRecord Decoder::read_packet() {

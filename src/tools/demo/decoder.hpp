@@ -24,6 +24,9 @@ class Decoder {
   CommandRecord read_command();
   EventRecord read_event();
   SnapshotStateRecord read_snapshot_state();
+  SleepersRecord read_sleepers();
+  /// Reads the records that have changed into the context's snapshot state.
+  void read_records();
   PacketRecord read_packet();
 
   ClientId read_client_or_nobody();

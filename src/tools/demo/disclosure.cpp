@@ -28,7 +28,10 @@ void Disclosure::operator()(const SnapshotStateRecord& state) {
   tick_ = state.tick;
   viewers_entities_.clear();
   for (const Entry entry : state.live) {
-    if (schemas_.slots.owner_of(entry.slot()) != viewer_) continue;
+    // The viewer may have a proxy of any transferable or shared entity.
+    if (schemas_.slots.owner_of(entry.slot()) != viewer_ &&
+        !schemas_.slots.type_of(entry.slot()).has_proxies())
+      continue;
     const Codes record = schemas_.slots.record_in(state.codes, entry.slot());
     viewers_entities_.push_back(entity_id(entry.slot(), generation_of(record)));
   }
@@ -62,8 +65,9 @@ void Disclosure::end_tick() {
 /// A player is the entity that it has just one of, as opposed to its projectiles. In a game with no such
 /// type, any entity counts.
 bool Disclosure::stands_for_player(const Type& type) const {
-  const auto is_single = [](const Type& one) { return one.capacity.per_client == 1; };
-  return is_single(type) || std::ranges::none_of(schemas_.registry.entities, is_single);
+  const auto is_single = [](const Type& one) { return one.capacity.per_client == 1 && !one.has_proxies(); };
+  return is_single(type) ||
+         (!type.has_proxies() && std::ranges::none_of(schemas_.registry.entities, is_single));
 }
 
 Disclosure::Span Disclosure::viewer_span() const {

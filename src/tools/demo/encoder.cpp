@@ -98,7 +98,9 @@ void Encoder::add(const CommandRecord& record) {
   out_.number(static_cast<std::uint64_t>(record.basis));
   out_.number(static_cast<std::uint64_t>(
       (record.clamped ? clamped_mark : 0) | (record.is_neutral ? neutral_mark : 0) |
-      (record.stamp.dead_reckons ? dead_reckons_mark : 0) | (record.own_pose.empty() ? 0 : own_pose_mark)));
+      (record.stamp.dead_reckons ? dead_reckons_mark : 0) | (record.own_pose.empty() ? 0 : own_pose_mark) |
+      (record.stamp.sleepers != before.stamp.sleepers ? sleepers_mark : 0)));
+  if (record.stamp.sleepers != before.stamp.sleepers) out_.number(record.stamp.sleepers);
   out_.difference(0, record.forfeited_ticks);
   write(std::exchange(before.stamp, record.stamp), record.stamp);
   update(before.input, record.input);
@@ -126,19 +128,83 @@ void Encoder::add(const MessageRecord& record) {
   write(schemas_.registry.messages, record.message);
 }
 
-void Encoder::add(const SnapshotStateRecord& record) {
-  write(Tag::snapshot_state);
-  out_.difference(std::exchange(context_.tick, record.tick).number, record.tick.number);
-  update(context_.live, record.live);
+template <class RecordOf>
+void Encoder::write_records(Entries entries, RecordOf record_of) {
   Slot next = 0;
-  for (const Entry entry : record.live) {
-    const std::span<Code> before = schemas_.slots.record_in(std::span(context_.snapshots), entry.slot());
-    const Codes codes = schemas_.slots.record_in(record.codes, entry.slot());
+  for (const Entry entry : entries) {
+    const Codes codes = record_of(entry.slot());
+    const std::span<Code> before =
+        schemas_.slots.record_in(std::span(context_.snapshots), entry.slot()).first(codes.size());
     if (same_bytes<Code>(before, codes)) continue;
     out_.number(entry.slot() - std::exchange(next, entry.slot() + 1) + 1);
     update(before, codes);
   }
   out_.number(0);
+}
+
+void Encoder::add(const SnapshotStateRecord& record, const Slots* slots) {
+  write(Tag::snapshot_state);
+  out_.difference(std::exchange(context_.tick, record.tick).number, record.tick.number);
+  update(context_.live, record.live);
+  write_records(record.live, [&](Slot slot) {
+    return (slots != nullptr ? *slots : schemas_.slots).record_in(record.codes, slot);
+  });
+}
+
+void Encoder::add(const TimeScaleRecord& record) {
+  write(Tag::time_scale);
+  out_.difference(0, record.from.number);
+  out_.number(static_cast<std::uint64_t>(record.per_mille));
+}
+
+template <class RecordOf>
+void Encoder::write_sleepers(const SleepersRecord& record, RecordOf record_of) {
+  write(Tag::sleepers);
+  write(record.client);
+  out_.number(record.version);
+  out_.difference(0, record.tick.number);
+  update(context_.changed_sleepers, record.changed);
+  write_records(record.changed, record_of);
+}
+
+void Encoder::add(const SleepersRecord& record) {
+  write_sleepers(record, [&](Slot slot) { return schemas_.slots.record_in(record.codes, slot); });
+}
+
+void Encoder::add_sleepers(ClientId client, const Sleepers& sleepers, std::optional<Sleepers::Version> since,
+                           const std::function<bool(Slot, Codes)>& is_allowed) {
+  Vector<Slot> slots;
+  Sleepers::Version version = sleepers.oldest();
+  Tick tick;
+  const auto write_version = [&] {
+    const auto record_of = [&](Slot slot) {
+      const Codes record = sleepers.find(slot, version);
+      return record.empty() || !is_allowed || is_allowed(slot, record) ? record : Codes{};
+    };
+    std::ranges::sort(slots);
+    slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+    std::vector<Entry> changed;
+    for (const Slot slot : slots) {
+      // A clip must not even say which slots it withholds.
+      const Codes before = version > 0 ? sleepers.find(slot, version - 1) : Codes{};
+      if (!record_of(slot).empty() || !is_allowed || (!before.empty() && is_allowed(slot, before)))
+        changed.push_back(Entry(slot).deferred(record_of(slot).empty()));
+    }
+    slots.clear();
+    write_sleepers({client, version, tick, {}, changed}, record_of);
+  };
+  if (!since) {
+    sleepers.list_all(version, slots);
+    write_version();
+  }
+  sleepers.for_each_change(since.value_or(version), sleepers.newest(),
+                           [&](Sleepers::Version of, Tick at, Slot slot) {
+                             if (of != version && !slots.empty()) write_version();
+                             version = of;
+                             tick = at;
+                             slots.push_back(slot);
+                           });
+  if (!slots.empty()) write_version();
 }
 
 void Encoder::add(const PacketRecord& record) {

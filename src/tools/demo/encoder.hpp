@@ -17,7 +17,14 @@ class Encoder {
   void add(const EventRecord& record);
   void add(const EffectRecord& record);
   void add(const MessageRecord& record);
-  void add(const SnapshotStateRecord& record);
+  /// `slots` says where the records lie in its codes, if not as in the schemas.
+  void add(const SnapshotStateRecord& record, const Slots* slots = nullptr);
+  void add(const TimeScaleRecord& record);
+  void add(const SleepersRecord& record);
+  /// Adds a SleepersRecord for each version after `since`. With none, it starts from the oldest version kept,
+  /// whole. Records that `is_allowed` refuses are left out.
+  void add_sleepers(ClientId client, const Sleepers& sleepers, std::optional<Sleepers::Version> since,
+                    const std::function<bool(Slot, Codes)>& is_allowed = {});
   void add(const PacketRecord& record);
 
   [[nodiscard]] std::size_t size() { return out_.bytes().size(); }
@@ -29,6 +36,10 @@ class Encoder {
   void write(ClientId client) { out_.number(client ? client.seat + 1U : 0); }
   void write(const ViewStamp& before, const ViewStamp& stamp);
   void write(const std::vector<Type>& types, const Item& item);
+  template <class RecordOf>
+  void write_records(Entries entries, RecordOf record_of);
+  template <class RecordOf>
+  void write_sleepers(const SleepersRecord& record, RecordOf record_of);
   void write_changes(Codes before, Codes codes);
   /// These two bring `before` up to date.
   void update(std::span<Code> before, Codes codes);

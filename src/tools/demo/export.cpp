@@ -1,4 +1,6 @@
+#include <deque>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "tools/demo/archive.hpp"
 #include "tools/demo/roster.hpp"
@@ -65,6 +67,8 @@ class Exporter {
     roster_.clear();
     snapshots_ = schemas_.empty_snapshot;
     live_.clear();
+    asleep_.clear();
+    sleeper_changes_.clear();
     put({{"kind", "level"}, {"tick", tick_.number}, {"bytes", record.level.size()}});
   }
   void operator()(const demo::SeatRecord& record) {
@@ -112,21 +116,43 @@ class Exporter {
   void operator()(const demo::MessageRecord& record) {
     put_item({{"kind", "message"}, {"tick", tick_.number}}, schemas_.registry.messages, record.message);
   }
+  void operator()(const demo::SleepersRecord& record) {
+    for (const Entry entry : record.client ? Entries{} : record.changed) {
+      const Codes codes =
+          entry.is_deferred() ? Codes{} : schemas_.slots.record_in(record.codes, entry.slot());
+      sleeper_changes_.emplace_back(record.tick, entry.slot(), std::vector(codes.begin(), codes.end()));
+    }
+  }
+
+  void operator()(const demo::TimeScaleRecord& record) {
+    if (std::exchange(per_mille_, record.per_mille) != record.per_mille)
+      put({{"kind", "time_scale"},
+           {"tick", record.from.number},
+           {"scale", record.per_mille / double{GameClock::full_speed}}});
+  }
+
   void operator()(const demo::SnapshotStateRecord& record) {
     tick_ = record.tick;
+    for (; !sleeper_changes_.empty() && std::get<Tick>(sleeper_changes_.front()) <= tick_;
+         sleeper_changes_.pop_front()) {
+      const auto& [tick, slot, codes] = sleeper_changes_.front();
+      if (codes.empty()) {
+        asleep_.erase(slot);
+        live_.emplace_back(slot);
+      } else {
+        asleep_.insert(slot);
+        if (find_entry(record.live, slot) == nullptr) put_entity(slot, codes);
+      }
+    }
     for (const Entry entry : live_) {
-      const std::span<Code> before = schemas_.slots.record_in(std::span(snapshots_), entry.slot());
-      const bool is_listed = find_entry(record.live, entry.slot()) != nullptr;
-      if (is_listed && schemas_.slots.record_in(record.codes, entry.slot())[0] == before[0]) continue;
-      put({{"kind", "despawn"},
-           {"tick", tick_.number},
-           {"id", entity_id(entry.slot(), generation_of(before)).value}});
-      before[0] = life_code(0, false);
+      if (find_entry(record.live, entry.slot()) == nullptr && !asleep_.contains(entry.slot()))
+        put_despawn(entry.slot());
     }
     for (const Entry entry : record.live)
       put_entity(entry.slot(), schemas_.slots.record_in(record.codes, entry.slot()));
     live_.assign(record.live.begin(), record.live.end());
   }
+
   template <class Other>
   void operator()(const Other& /*record*/) {}
 
@@ -139,16 +165,24 @@ class Exporter {
     put(line);
   }
 
+  void put_despawn(Slot slot) {
+    const std::span<Code> before = schemas_.slots.record_in(std::span(snapshots_), slot);
+    if (!is_live(before)) return;
+    put({{"kind", "despawn"}, {"tick", tick_.number}, {"id", entity_id(slot, generation_of(before)).value}});
+    before[0] = life_code(0, false);
+  }
+
   void put_entity(Slot slot, Codes record) {
     const std::span<Code> before = schemas_.slots.record_in(std::span(snapshots_), slot);
     if (std::ranges::equal(before, record)) return;
     const Type& type = schemas_.slots.type_of(slot);
     const bool is_new = before[0] != record[0];
+    if (is_new) put_despawn(slot);
     put({{"kind", is_new ? "spawn" : "change"},
          {"tick", tick_.number},
          {"id", entity_id(slot, generation_of(record)).value},
          {"type", type.name},
-         {"owner", json_of(schemas_.slots.owner_of(slot))},
+         {"owner", json_of(demo::owner_in(schemas_.slots, slot, record))},
          {"fields",
           fields_of(type, type.for_team, scalars_of(record), is_new ? Codes{} : scalars_of(before))}});
     copy_all(record, before.begin());
@@ -158,10 +192,14 @@ class Exporter {
   const std::function<bool(std::string_view)>& write_;
   bool goes_on_ = true;
   Tick tick_;
+  int per_mille_ = GameClock::full_speed;
   demo::Roster roster_;
   std::map<Tick, std::vector<Code>> tunings_;
   std::vector<Code> snapshots_;
   std::vector<Entry> live_;
+  std::set<Slot> asleep_;
+  /// Sleepers are read ahead of their ticks. A change with no record takes the slot out of them.
+  std::deque<std::tuple<Tick, Slot, std::vector<Code>>> sleeper_changes_;
 };
 
 }  // namespace

@@ -7,7 +7,6 @@ Follower::Follower(Adapter& adapter, const ReplayHistory& history)
       history_(history),
       blended_(adapter.slots(), history.snapshots(), adapter.params().rate),
       truth_(adapter.slots(), history.snapshots(), adapter.params().rate),
-      vacant_(1, adapter.slots().predicted_size()),
       look_(adapter.registry().command().prototype) {
   for (std::unique_ptr<Frame>* frame : {&earlier_, &later_})
     *frame =
@@ -60,17 +59,11 @@ void Follower::blend(Moment now, float fraction) {
                   .packets = {}};
   times.ahead = between(earlier_->stamp.ahead, later_->stamp.ahead);
   times.dead_reckons = earlier_->stamp.dead_reckons;
-  // It names no packet, so this sets the times and the viewer, and poses nothing.
-  blended_.pose(history_.ticks(), times);
-  static_cast<void>(vacant_.claim(now.tick()));
-  blended_.pose_own(View(earlier_->interpolator).viewer(), vacant_, now, now.tick());
-  blended_.finish();
-  if (View(earlier_->interpolator).clamped()) blended_.mark_clamped();
+  blended_.copy_entities(earlier_->interpolator, times);
 
   Entities& entities = blended_.entities();
   const Entities& later = later_->interpolator.entities();
-  for (Slot slot = 0; slot < entities.slots().count(); ++slot) {
-    entities.fade_to(slot, earlier_->interpolator.entities(), 1);
+  for (const Slot slot : blended_.posed()) {
     if (!entities.id(slot) || entities.id(slot) != later.id(slot)) continue;
     const Layout& layout = entities.slots().type_of(slot).exact;
     if (layout.teleports_of(entities.object(slot)) == layout.teleports_of(later.object(slot)))

@@ -37,7 +37,6 @@ class Follower {
   const ReplayHistory& history_;
   std::unique_ptr<Frame> earlier_, later_;
   Interpolator blended_, truth_;
-  History vacant_;  ///< For the blend's own entities, which it takes from the frames instead.
   Interpolator* shown_ = &truth_;
   std::vector<std::byte> look_;
 };

@@ -23,7 +23,7 @@ class Playback::Impl {
         game_(game),
         params_(adapter_->params()),
         cursor_(*archive_),
-        history_(*adapter_),
+        history_(*adapter_, archive_->is_clip()),
         follower_(*adapter_, history_),
         events_(adapter_->registry().events, 0),
         inbox_(*adapter_) {}
@@ -32,7 +32,8 @@ class Playback::Impl {
     events_.clear();
     inbox_.clear();
     if (!must_seek_ && !is_paused_ && elapsed > 0s) {
-      const Duration stride = from_seconds(std::min(to_seconds(elapsed) * speed_, to_seconds(length())));
+      const Duration stride =
+          from_seconds(std::min(to_seconds(elapsed) * speed_ * recorded_speed(), to_seconds(length())));
       position_ = std::min(position_ + stride, length());
       must_seek_ = stride > longest_stride;
     }
@@ -78,6 +79,12 @@ class Playback::Impl {
     std::vector<Code> codes;
   };
 
+  /// The match's own slow motion.
+  [[nodiscard]] double recorded_speed() const {
+    return (now_.tick() >= time_scale_.from ? time_scale_ : earlier_time_scale_).per_mille /
+           double{GameClock::full_speed};
+  }
+
   /// The last that begins by then.
   [[nodiscard]] std::size_t part_at(Tick tick) const {
     const auto parts = archive_->parts();
@@ -102,6 +109,7 @@ class Playback::Impl {
     follower_.clear();
     event_relevancy_.emplace(archive_->schemas(), followed_);
     withheld_.emplace(archive_->schemas(), followed_);
+    time_scale_ = earlier_time_scale_ = {};
     waiting_.clear();
     waiting_bytes_ = 0;
     return {};
@@ -144,6 +152,11 @@ class Playback::Impl {
   void take(const demo::SnapshotStateRecord& state, Moment /*now*/) {
     if (withheld_) withheld_->note(state);
   }
+  void take(const demo::TimeScaleRecord& scale, Moment /*now*/) {
+    if (scale.from != time_scale_.from) earlier_time_scale_ = time_scale_;
+    time_scale_ = scale;
+  }
+
   void take(const demo::MessageRecord& message, Moment /*now*/) { inbox_.add(message); }
   void take(const demo::EventRecord& record, Moment /*now*/) {
     const bool has_viewer = history_.roster().find(followed_) != nullptr;
@@ -198,6 +211,7 @@ class Playback::Impl {
   Moment now_;
   ClientId followed_;
   double speed_ = 1;
+  demo::TimeScaleRecord time_scale_, earlier_time_scale_;  ///< Records are read a little ahead of the frame.
   bool is_paused_ = false, must_seek_ = true, jumped_ = false;
 
   std::vector<Waiting> waiting_;

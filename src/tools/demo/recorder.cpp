@@ -1,4 +1,5 @@
 #include <deque>
+#include <map>
 #include <tickback/recorder.hpp>
 
 #include "tools/demo/clip.hpp"
@@ -18,7 +19,7 @@ constexpr std::size_t tunings_repeated = 16;
 
 class Recorder::Impl final : public ReplayObserver {
  public:
-  void begin(const TypeRegistry& registry, const Slots& /*slots*/, const SessionParameters& params) override {
+  void begin(const TypeRegistry& registry, const Slots& slots, const SessionParameters& params) override {
     if (is_file_begun_) {
       static_cast<void>(stop_file());
       error_ = Error{"the recording has stopped: its recorder was given to another server"};
@@ -27,7 +28,9 @@ class Recorder::Impl final : public ReplayObserver {
         demo::Schemas::read(demo::write_schemas(registry, params));
     if (!schemas) return abandon({"this game cannot be recorded: " + schemas.error().message});
     schemas_ = std::move(*schemas);
+    slots_ = &slots;
     encoder_.emplace(*schemas_);
+    sleeper_encoder_.emplace(*schemas_);
     messages_.emplace(registry.messages);
     privacy_ = std::make_shared<const demo::Privacy>(registry);
   }
@@ -35,6 +38,8 @@ class Recorder::Impl final : public ReplayObserver {
   void end() override {
     close_chunk();
     encoder_.reset();
+    sleeper_encoder_.reset();
+    sleepers_.clear();
     messages_.reset();
     level_.reset();
     tunings_.clear();
@@ -49,6 +54,8 @@ class Recorder::Impl final : public ReplayObserver {
     first_ = last_ = tick;
     kept_.clear();
     roster_.clear();
+    std::erase_if(sleepers_, [](const auto& one) { return static_cast<bool>(one.first); });
+    for (auto& [client, set] : sleepers_) set.written.reset();
     static_cast<void>(encoder_->take());
     repeat_standing_state();
     if (is_file_begun_) write(level_);
@@ -63,6 +70,12 @@ class Recorder::Impl final : public ReplayObserver {
 
   void on_client(ClientId client, bool plays, const PlayerName& name, Team team) override {
     if (const demo::SeatRecord seat{{client, name, team}, plays}; roster_.apply(seat)) add(seat);
+    const auto set = sleepers_.find(client);
+    if (plays || set == sleepers_.end()) return;
+    // Sleepers are read ahead of their chunk's play, so those of the seat's next player must be in a later
+    // chunk.
+    if (set->second.written) close_chunk();
+    sleepers_.erase(set);
   }
 
   void on_effect(ClientId client, Tick applied_at, const Item& effect) override {
@@ -84,11 +97,22 @@ class Recorder::Impl final : public ReplayObserver {
 
   void on_tick(Tick tick, Codes state, Entries live) override {
     if (!encoder_) return;
-    add(demo::SnapshotStateRecord{tick, state, live});
+    encoder_->add(demo::SnapshotStateRecord{tick, state, live}, slots_);
     if (file_ != nullptr && !is_file_begun_) begin_file();
     last_ = tick;
     if (last_ - first_ >= schemas_->params.ticks_in(chunk_length) || encoder_->size() > usual_largest_chunk)
       close_chunk();
+  }
+
+  void on_sleepers(ClientId client, const Sleepers& sleepers) override {
+    if (!encoder_) return;
+    SleeperSet& set = sleepers_[client];
+    set.sleepers = &sleepers;
+    write_sleepers(client, set);
+  }
+
+  void on_time_scale(Tick tick, int per_mille) override {
+    if (per_mille != time_scale_.per_mille) add(time_scale_ = {tick, per_mille});
   }
 
   void on_packet(ClientId client, const SnapshotPacket& packet, Entries entries) override {
@@ -104,6 +128,7 @@ class Recorder::Impl final : public ReplayObserver {
     close_chunk();
     file_ = std::move(*file);
     path_ = path;
+    for (auto& [client, set] : sleepers_) set.written.reset();
     error_.reset();
     return {};
   }
@@ -130,12 +155,40 @@ class Recorder::Impl final : public ReplayObserver {
     const Tick from = last_ - schemas_->params.ticks_in(std::clamp(length, Duration{}, longest_kept));
     return std::async(std::launch::async, [schemas = schemas_, privacy = privacy_,
                                            chunks = std::vector(kept_.begin(), kept_.end()),
+                                           sleepers = sleepers_for_clip(viewer, recipient),
                                            request = demo::ClipRequest{viewer, recipient, from}] {
-      return demo::cut_clip(*schemas, *privacy, chunks, request);
+      return demo::cut_clip(*schemas, *privacy, chunks, sleepers, request);
     });
   }
 
  private:
+  struct SleeperSet {
+    const Sleepers* sleepers = nullptr;
+    std::optional<Sleepers::Version> written;  ///< The last version that is in the file.
+  };
+
+  void write_sleepers(ClientId client, SleeperSet& set) {
+    if (!is_file_begun_ || set.sleepers->newest() == 0) return;
+    sleeper_encoder_->add_sleepers(client, *set.sleepers, std::exchange(set.written, set.sleepers->newest()));
+  }
+
+  /// The records of the viewer's sleepers, as far as every recipient has been sent the same.
+  [[nodiscard]] demo::Buffer sleepers_for_clip(ClientId viewer, ClientId recipient) const {
+    const auto viewers = sleepers_.find(viewer);
+    if (viewers == sleepers_.end() || viewers->second.sleepers->newest() == 0) return {};
+    const auto was_sent_to = [&](ClientId client, Slot slot, Codes record) {
+      const auto set = sleepers_.find(client);
+      return set != sleepers_.end() && set->second.sleepers->has_had(slot, record);
+    };
+    demo::Encoder encoder(*schemas_);
+    encoder.add_sleepers(viewer, *viewers->second.sleepers, std::nullopt, [&](Slot slot, Codes record) {
+      if (recipient) return was_sent_to(recipient, slot, record);
+      return std::ranges::all_of(
+          roster_.players(), [&](const DemoPlayer& one) { return was_sent_to(one.client, slot, record); });
+    });
+    return encoder.take();
+  }
+
   template <class Record>
   void add(const Record& record) {
     if (encoder_) encoder_->add(record);
@@ -144,6 +197,7 @@ class Recorder::Impl final : public ReplayObserver {
   /// Each chunk repeats the current tunings and players, so that it can be read without those before it.
   void repeat_standing_state() {
     for (const Tunings::Entry& tuning : tunings_) add(demo::TuningRecord{tuning.from, tuning.codes});
+    if (time_scale_.per_mille != GameClock::full_speed) add(time_scale_);
     for (const DemoPlayer& player : roster_.players()) add(demo::SeatRecord{player, true});
   }
 
@@ -152,6 +206,9 @@ class Recorder::Impl final : public ReplayObserver {
     auto chunk = std::make_shared<const demo::Chunk>(
         demo::Chunk{demo::ChunkKind::play, std::exchange(first_, last_), last_, encoder_->take()});
     repeat_standing_state();
+    if (sleeper_encoder_->size() > 0)
+      write(std::make_shared<demo::Chunk>(
+          demo::Chunk{demo::ChunkKind::sleepers, chunk->first, chunk->first, sleeper_encoder_->take()}));
     write(chunk);
     kept_.push_back(std::move(chunk));
     // A view draws from further back than it is itself.
@@ -167,6 +224,7 @@ class Recorder::Impl final : public ReplayObserver {
       level_ =
           std::make_shared<demo::Chunk>(demo::Chunk{demo::ChunkKind::level, first_, first_, level_->bytes});
     write(level_);
+    for (auto& [client, set] : sleepers_) write_sleepers(client, set);
   }
 
   Result<> stop_file() {
@@ -192,6 +250,10 @@ class Recorder::Impl final : public ReplayObserver {
   std::shared_ptr<const demo::Schemas> schemas_;
   std::shared_ptr<const demo::Privacy> privacy_;
   std::optional<demo::Encoder> encoder_;  ///< While attached.
+  std::optional<demo::Encoder> sleeper_encoder_;
+  const Slots* slots_ = nullptr;             ///< The server's, while attached.
+  std::map<ClientId, SleeperSet> sleepers_;  ///< The empty id has the server's own.
+  demo::TimeScaleRecord time_scale_;
   std::optional<ItemCodec> messages_;
   std::shared_ptr<const demo::Chunk> level_;
   std::vector<Tunings::Entry> tunings_;

@@ -3,6 +3,7 @@
 #include <tickback/demo.hpp>
 #include <variant>
 
+#include "protocol/control/game_clock.hpp"
 #include "sim/step/replay_observer.hpp"
 #include "tools/demo/schemas.hpp"
 
@@ -59,6 +60,21 @@ struct SnapshotStateRecord {
   Entries live;
 };
 
+/// One version of a client's sleepers or, with no client, of the server's. A version that is not above the
+/// last starts the set afresh.
+struct SleepersRecord {
+  ClientId client;
+  Sleepers::Version version = 0;
+  Tick tick;
+  Codes codes;      ///< A snapshot state with the new records.
+  Entries changed;  ///< One that is marked as deferred is removed.
+};
+
+struct TimeScaleRecord {
+  Tick from;
+  int per_mille = GameClock::full_speed;
+};
+
 /// What one datagram told a client of the last snapshot state.
 struct PacketRecord {
   ClientId client;
@@ -67,7 +83,8 @@ struct PacketRecord {
 };
 
 using Record = std::variant<LevelRecord, SeatRecord, TuningRecord, PredictedStateRecord, CommandRecord,
-                            EventRecord, MessageRecord, SnapshotStateRecord, PacketRecord, EffectRecord>;
+                            EventRecord, MessageRecord, SnapshotStateRecord, PacketRecord, EffectRecord,
+                            SleepersRecord, TimeScaleRecord>;
 
 /// For std::visit.
 template <class... Cases>
@@ -87,14 +104,17 @@ enum class Tag : std::uint8_t {
   message,
   snapshot_state,
   packet,
-  effect
+  effect,
+  sleepers,
+  time_scale
 };
 
 enum CommandMark : std::uint8_t {
   clamped_mark = 1,
   neutral_mark = 2,
   dead_reckons_mark = 4,
-  own_pose_mark = 8
+  own_pose_mark = 8,
+  sleepers_mark = 16
 };
 
 // The format stores these as they are.
@@ -122,6 +142,7 @@ struct Context {
     tick = {};
     snapshots = schemas->empty_snapshot;
     live.clear();
+    changed_sleepers.clear();
     for (Client& client : clients) client.is_fresh = false;
   }
 
@@ -142,7 +163,7 @@ struct Context {
   std::vector<Client> clients;
   Tick tick;
   std::vector<Code> snapshots;
-  std::vector<Entry> live;
+  std::vector<Entry> live, changed_sleepers;
 };
 
 }  // namespace tb::demo

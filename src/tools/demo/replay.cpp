@@ -8,7 +8,10 @@ namespace demo {
 /// What the stepper refers to, and so must be made first.
 struct ReplayState {
   ReplayState(std::shared_ptr<const demo::Archive> from, std::unique_ptr<demo::Adapter> with)
-      : archive(std::move(from)), adapter(std::move(with)), history(*adapter), entities(adapter->slots()) {}
+      : archive(std::move(from)),
+        adapter(std::move(with)),
+        history(*adapter, archive->is_clip()),
+        entities(adapter->slots()) {}
 
   std::shared_ptr<const demo::Archive> archive;
   std::unique_ptr<demo::Adapter> adapter;

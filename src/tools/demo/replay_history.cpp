@@ -9,13 +9,21 @@ constexpr std::size_t most_message_bytes = std::size_t{16} << 20;
 
 }  // namespace
 
-ReplayHistory::ReplayHistory(Adapter& adapter)
+ReplayHistory::ReplayHistory(Adapter& adapter, bool is_clip)
     : adapter_(adapter),
-      snapshots_(adapter.params().history_ticks(), adapter.slots().snapshot_size()),
+      is_clip_(is_clip),
+      remap_(adapter.slots(), adapter.params(), adapter.params().rate.hz),
+      snapshots_(adapter.params().history_ticks(), SlotRemap::first_size),
       ticks_(adapter.slots().count(), adapter.params().history_ticks()),
       rewinder_(snapshots_, ticks_, adapter.params()),
       tunings_(adapter.registry()),
-      clients_(static_cast<std::size_t>(adapter.params().max_clients)) {}
+      clients_(static_cast<std::size_t>(adapter.params().max_clients)) {
+  ticks_.show_with(sleepers_of({}));
+}
+
+Sleepers& ReplayHistory::sleepers_of(ClientId client) {
+  return sleepers_.try_emplace(client, adapter_.slots()).first->second;
+}
 
 void ReplayHistory::restart(std::optional<ClientId> only) {
   only_ = only;
@@ -25,12 +33,16 @@ void ReplayHistory::restart(std::optional<ClientId> only) {
   roster_.clear();
   for (std::unique_ptr<ClientHistory>& history : clients_) history.reset();
   entries_held_ = 0;
+  for (auto& [client, sleepers] : sleepers_) sleepers.clear();
 }
 
 ClientHistory* ReplayHistory::history_of(ClientId client) {
   if (only_.value_or(client) != client || roster_.find(client) == nullptr) return nullptr;
   std::unique_ptr<ClientHistory>& history = clients_[client.seat];
-  if (history == nullptr) history = std::make_unique<ClientHistory>(adapter_.slots(), adapter_.params());
+  if (history == nullptr) {
+    history = std::make_unique<ClientHistory>(adapter_.slots(), adapter_.params());
+    history->sent.show_with(sleepers_of(client));
+  }
   return history.get();
 }
 
@@ -55,7 +67,8 @@ void ReplayHistory::apply(const Record& record) {
                  },
                  [&](const TuningRecord& tuning) { add(tuning); },
                  [&](const SnapshotStateRecord& frame) { add(frame); },
-                 [&](const PacketRecord& packet) { add(packet); }, [](const auto&) {}},
+                 [&](const PacketRecord& packet) { add(packet); },
+                 [&](const SleepersRecord& sleepers) { add(sleepers); }, [](const auto&) {}},
       record);
 }
 
@@ -64,12 +77,27 @@ void ReplayHistory::add(const TuningRecord& record) {
 }
 
 void ReplayHistory::add(const SnapshotStateRecord& record) {
+  remap_.assign(record.live);
+  remap_.count_snapshot();
+  snapshots_.widen(adapter_.slots().snapshot_size());
   adapter_.convert_snapshot(record, snapshots_.claim(record.tick));
   SnapshotPacket everything{.id = record.tick.number, .tick = record.tick};
   everything.cover({0, adapter_.slots().count()});
   ticks_.add(everything, record.live);
   recorded_ = record.tick;
   if (!first_recorded_) first_recorded_ = record.tick;
+}
+
+void ReplayHistory::add(const SleepersRecord& record) {
+  if (record.client && only_.value_or(record.client) != record.client) return;
+  Sleepers& sleepers = sleepers_of(record.client);
+  if (record.version <= sleepers.newest()) sleepers.clear();
+  if (record.version == 0) return;
+  // A clip's versions all come before its play, and so must all be kept.
+  if (!is_clip_) sleepers.forget_before(record.tick - adapter_.params().ticks_in(2 * Sleepers::usual_memory));
+  sleepers.begin_version(record.version, record.tick);
+  for (const Entry entry : record.changed)
+    sleepers.put(entry.slot(), entry.is_deferred() ? Codes{} : adapter_.sleeper(record, entry.slot()));
 }
 
 void ReplayHistory::add(const PacketRecord& record) {

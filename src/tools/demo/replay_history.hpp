@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+
+#include "protocol/snapshot/slot_remap.hpp"
 #include "sim/step/item_lists.hpp"
 #include "sim/view/rewinder.hpp"
 #include "tools/demo/adapter.hpp"
@@ -28,14 +31,13 @@ struct ClientHistory {
 class ReplayHistory {
  public:
   /// `adapter` must outlive it.
-  explicit ReplayHistory(Adapter& adapter);
+  ReplayHistory(Adapter& adapter, bool is_clip);
 
   /// Forgets all but the tunings, and from now on keeps the history of one client, or else of all.
   void restart(std::optional<ClientId> only);
   void apply(const Record& record);
 
   [[nodiscard]] const History& snapshots() const { return snapshots_; }
-  [[nodiscard]] const SnapshotLog& ticks() const { return ticks_; }
   [[nodiscard]] const Tunings& tunings() const { return tunings_; }
   [[nodiscard]] const Roster& roster() const { return roster_; }
   /// The tick of the last snapshot state.
@@ -65,9 +67,15 @@ class ReplayHistory {
   void add(const TuningRecord& record);
   void add(const SnapshotStateRecord& record);
   void add(const PacketRecord& record);
+  void add(const SleepersRecord& record);
+  /// With no client, the server's own.
+  [[nodiscard]] Sleepers& sleepers_of(ClientId client);
 
   Adapter& adapter_;
+  bool is_clip_;
   std::optional<ClientId> only_;
+  SlotRemap remap_;
+  std::map<ClientId, Sleepers> sleepers_;
   History snapshots_;
   SnapshotLog ticks_;
   Rewinder rewinder_;

@@ -112,6 +112,11 @@ Type read_type(NumberReader& in, std::size_t& scalars_left) {
   type.exact = read_layout(in, scalars_left);
   if (!is_entity(type)) return type;
   type.for_team = read_layout(in, scalars_left);
+  type.has_proxy_slots = type.ownership_field(type.exact, "#entity") != nullptr;
+  if (type.has_proxy_slots) {
+    type.predictors = type.ownership_field(type.exact, "#owner") != nullptr ? Predictors::current_owner
+                                                                            : Predictors::nearby_clients;
+  }
   // Of this layout only the size is ever asked for.
   type.for_others.scalars.resize(in.up_to(type.for_team.size()));
   if (const std::uint64_t mode = in.number(3); mode != 0) {
@@ -127,6 +132,19 @@ void append_vacant(const Layout& layout, std::vector<Code>& state) {
 }
 
 }  // namespace
+
+EntityId entity_in(const Slots& slots, Slot slot, Codes record) {
+  const Type& type = slots.type_of(slot);
+  if (!slots.is_proxy(slot)) return entity_id(slot, generation_of(record));
+  return {scalars_of(record)[type.ownership_field(type.exact, "#entity")->first]};
+}
+
+ClientId owner_in(const Slots& slots, Slot slot, Codes record) {
+  const Type& type = slots.type_of(slot);
+  const FieldLayout* owner = type.is_transferable() ? type.ownership_field(type.for_team, "#owner") : nullptr;
+  return owner != nullptr ? ClientId{static_cast<std::uint16_t>(scalars_of(record)[owner->first])}
+                          : slots.owner_of(slot);
+}
 
 bool is_list(const Layout& layout, const FieldLayout& field) {
   // An Array keeps its count after its items, and describes it first.

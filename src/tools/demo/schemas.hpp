@@ -27,6 +27,11 @@ struct Schemas {
 /// Whether a demo would describe the two alike, audiences aside.
 [[nodiscard]] bool are_alike(const Type& one, const Type& other);
 
+/// The id of the entity that a record of a predicted state holds, or is a proxy of.
+[[nodiscard]] EntityId entity_in(const Slots& slots, Slot slot, Codes record);
+/// The owner of the entity that a record of a snapshot state holds.
+[[nodiscard]] ClientId owner_in(const Slots& slots, Slot slot, Codes record);
+
 /// Whether the field is an `Array`, whose first scalar counts the items that follow.
 [[nodiscard]] bool is_list(const Layout& layout, const FieldLayout& field);
 /// A text field's bytes, up to the first zero.

@@ -127,7 +127,7 @@ class CodecRun {
 }  // namespace
 
 Result<CodecCost> measure_codec(const Trajectories& trajectories, Duration baseline_age) {
-  if (trajectories.times.empty() || trajectories.entities == 0 || trajectories.entities > Slots::max_slots) {
+  if (trajectories.times.empty() || trajectories.entities == 0 || trajectories.entities > 16'384) {
     return fail("measuring the codec takes a snapshot, and from 1 to 16,384 entities");
   }
   const Result<TypeRegistry> registry = TypeRegistry::build([&](Types& types) {

@@ -19,6 +19,7 @@ std::vector<Gap> gaps_in(const Type& type) {
     return offset < owners.size() ? std::string_view(owners[offset]->name).substr(type.name.size() + 1) : "";
   };
 
+  owners.resize(type.size);
   std::vector<Gap> gaps;
   for (std::size_t first = 0; first < owners.size();) {
     std::size_t end = first;
@@ -32,8 +33,8 @@ std::vector<Gap> gaps_in(const Type& type) {
 // Padding runs from a misaligned offset to the next aligned one, with no field in between. The struct's own
 // alignment is the largest in it, and divides its size.
 bool may_be_padding(const Type& type, const Gap& gap, std::size_t offset) {
-  if (type.prototype.size() == 1) return true;  // An empty struct is a byte of it.
-  const std::size_t alignment = std::min(lowest_bit(type.prototype.size()), alignof(std::max_align_t));
+  if (type.size == 1) return true;  // An empty struct is a byte of it.
+  const std::size_t alignment = std::min(lowest_bit(type.size), alignof(std::max_align_t));
   return offset % alignment != 0 && offset + lowest_bit(offset) <= gap.end;
 }
 

@@ -77,6 +77,12 @@ void ShotJudge::plot(const ShotRecord& screen, const ShotRecord& server) {
   if (agreed) ++agreed_points_;
 }
 
+std::vector<ShotRecord> ShotJudge::unpaired() const {
+  std::vector<ShotRecord> records;
+  for (const auto& [key, record] : unpaired_) records.push_back(record);
+  return records;
+}
+
 ShotTotals ShotJudge::totals() const {
   ShotTotals totals = totals_;
   for (const auto& [key, record] : unpaired_) {

@@ -13,6 +13,7 @@ std::string_view complaint_of(StepFault::Kind kind) {
   switch (kind) {
     case StepFault::Kind::changes_undescribed: return "is changed but not described";
     case StepFault::Kind::reads_undescribed: return "is read but not described";
+    case StepFault::Kind::changes_server_field: return "is changed by a step but set_by_server";
     default: return "is not deterministic";
   }
 }

@@ -70,12 +70,29 @@ void add_undescribed_changes(std::span<const std::byte> before, const Specimen& 
   }
 }
 
+void add_server_field_changes(const Specimen& before, const Specimen& after, StepFaults& faults) {
+  const Layout& layout = before.type->exact;
+  const Codes first = scalars_of(Codes(before.record));
+  const Codes second = scalars_of(Codes(after.record));
+  for (const FieldLayout& field : layout.fields) {
+    if (!field.is_set_by_server || !field.differs(first, second)) continue;
+    faults.push_back({StepFault::Kind::changes_server_field, field.name,
+                      fmt::format("it went from {} to {}", layout.format(field, first).view(),
+                                  layout.format(field, second).view())});
+  }
+}
+
 /// What the step made anew is held against the type's defaults.
 StepFaults undescribed_changes(const OwnState& before, const StepOutcome& after) {
   StepFaults faults;
   for (std::size_t i = 0; i < before.size(); ++i) {
     const bool is_new = before[i].record[0] != after.entities[i].record[0];
+    // A new proxy is a copy of the server's entity, undescribed members and all.
+    if (is_new && before[i].type->has_proxies()) continue;
     add_undescribed_changes(is_new ? before[i].type->prototype : before[i].bytes, after.entities[i], faults);
+    // A claim takes a proxy over with the fields as the server has them.
+    if (!is_new && !before[i].type->has_proxies())
+      add_server_field_changes(before[i], after.entities[i], faults);
   }
   for (const Specimen& event : after.events) add_undescribed_changes(event.type->prototype, event, faults);
   return faults;

@@ -37,7 +37,7 @@ void StepRunner::restore(const OwnState& state) {
   for (std::size_t i = 0; i < state.size(); ++i) {
     const Slot slot = entities.slots().slot_for(step_.client(), entities.slots().own()[i]);
     entities.blend(slot, state[i].type->exact, state[i].record, {}, 0);
-    std::ranges::copy(state[i].bytes, static_cast<std::byte*>(entities.object(slot)));
+    if (entities.id(slot)) std::ranges::copy(state[i].bytes, static_cast<std::byte*>(entities.object(slot)));
   }
 }
 

@@ -81,38 +81,68 @@ TEST_P(Exactness, SoItIsWhenDeadReckoningOrFiringLasers) {
   }
 }
 
+/// One deathmatch. The variant picks the movement model, the snapshot rate, the links and who does what.
+Trial fight_in(const std::string& place, std::size_t variant, std::size_t bots) {
+  constexpr std::array movements{Movement::quake, Movement::doom, Movement::blitz};
+  Trial trial =
+      trial_on(place.empty() ? std::string(builtin_map()) : tb::test::read_file(tb::test::data_path(place)),
+               {.movement = movements.at(variant % 3)});
+  trial.server.snapshot_rate = variant % 2 == 0 ? 128 : 32;
+  trial.seed = variant;
+  add_range_of_bots(trial, bots);
+  for (std::size_t bot = 0; bot < bots; ++bot) {
+    trial.bot_configs[bot].dead_reckon = (bot + variant) % 3 == 0;
+    if ((bot + variant) % 5 == 0) trial.bot_configs[bot].weapon = Weapon::laser;
+  }
+  return trial;
+}
+
+void expect_exact_fight(const TrialResults& results) {
+  const tb::ShotTotals& shots = results.shots;
+  EXPECT_EQ(shots.disagreements, 0U);
+  EXPECT_EQ(shots.corrected, 0U);
+  EXPECT_EQ(shots.max_view_error, 0);
+  EXPECT_EQ(shots.targets_mismatched + shots.clamped, 0U);
+  EXPECT_EQ(results.cancelled_while_alive, 0U);
+  EXPECT_GT(shots.screen_hits, 20U);
+}
+
 TEST_P(Exactness, SoItIsInAFightWhereEveryHitIsAKnock) {
   const std::string& place = places.at(GetParam());
   if (!place.empty() && !place.ends_with(".map")) GTEST_SKIP() << "recorded people do not fight back";
   if (!place.empty()) REQUIRE_DATA();
-  constexpr std::array movements{Movement::quake, Movement::doom, Movement::blitz};
-  tb::ShotTotals all;
-  for (std::size_t i = 0; i < (is_long_run() ? 6 : 1); ++i) {
-    const std::size_t variant = GetParam() + i;
-    Trial trial =
-        trial_on(place.empty() ? std::string(builtin_map()) : tb::test::read_file(tb::test::data_path(place)),
-                 {.movement = movements.at(variant % 3)});
-    trial.server.snapshot_rate = variant % 2 == 0 ? 128 : 32;
-    trial.seed = variant;
-    trial.duration = is_long_run() ? 100s : 12s;
-    add_range_of_bots(trial, is_long_run() ? 16 : 10);
-    for (std::size_t bot = 0; bot < trial.bot_configs.size(); ++bot) {
-      trial.bot_configs[bot].dead_reckon = (bot + variant) % 3 == 0;
-      if ((bot + variant) % 5 == 0) trial.bot_configs[bot].weapon = Weapon::laser;
+  Trial trial = fight_in(place, GetParam(), 10);
+  trial.duration = 12s;
+  expect_exact_fight(run_trial(trial).value());
+}
+
+/// TICKBACK_FIGHT_SHOTS says how many shots to play, and TICKBACK_FIGHT_SEED which fight to start from.
+TEST(Marathon, EveryShotOfFightAfterFightIsExact) {
+  const char* wanted = std::getenv("TICKBACK_FIGHT_SHOTS");
+  if (wanted == nullptr && !is_long_run()) return;
+  REQUIRE_DATA();
+  const char* seed = std::getenv("TICKBACK_FIGHT_SEED");
+  std::uint64_t shots = 0;
+  std::uint64_t cancelled = 0;
+  for (std::size_t variant = seed != nullptr ? std::stoul(seed) : 0;
+       shots < (wanted != nullptr ? std::stoul(wanted) : 200'000); ++variant) {
+    SCOPED_TRACE(testing::Message() << "fight " << variant);
+    // One fight in seven is a full mix of weapons. The rest are small and never stop firing, which gives
+    // several times the shots for the same work.
+    const bool is_mixed = variant % 7 == 0;
+    Trial trial = fight_in(places.at(3 + variant / 6 % 5), variant, is_mixed ? 16 : 8);
+    for (Trial::BotConfig& bot : std::span(trial.bot_configs).first(is_mixed ? 0 : 8)) {
+      if (bot.weapon != Weapon::laser) bot.weapon = Weapon::lightning;
+      bot.sprays = true;
     }
-    const tb::ShotTotals shots = run_trial(trial).value().shots;
-    SCOPED_TRACE(testing::Message() << "variant " << variant);
-    EXPECT_EQ(shots.disagreements, 0U);
-    EXPECT_EQ(shots.corrected, 0U);
-    EXPECT_EQ(shots.max_view_error, 0);
-    EXPECT_EQ(shots.targets_mismatched + shots.clamped, 0U);
-    all.shots += shots.shots;
-    all.screen_hits += shots.screen_hits;
-    all.cancelled += shots.cancelled;
+    trial.duration = 120s;
+    const TrialResults results = run_trial(trial).value();
+    expect_exact_fight(results);
+    shots += results.shots.shots;
+    cancelled += results.shots.cancelled;
+    std::cout << "fight " << variant << ": " << shots << " shots so far, and " << cancelled << " cancelled"
+              << std::endl;
   }
-  std::cout << place << ": " << all.shots << " shots in deathmatch, " << all.screen_hits
-            << " hits on screen, " << all.cancelled << " cancelled\n";
-  EXPECT_GT(all.screen_hits, 20U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Places, Exactness, testing::Range<std::size_t>(0, places.size()));

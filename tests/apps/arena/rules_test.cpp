@@ -176,7 +176,7 @@ TEST(Rules, ARiderIsOnTheLiftInItsOwnViewAndInAnothers) {
   EXPECT_GT(highest, 200);
 }
 
-TEST(Rules, ADoorOpensForItsPlayerAtOnceAndForOthersAsACorrection) {
+TEST(Rules, ADoorOpensForItsPlayerAtOnceAndCorrectsNobody) {
   FaceOff duel(Rules{}, box_entity(R"("classname" "func_door" "angle" "-1" "speed" "400")", {-210, -200, -25},
                                    {-200, 200, 100}));
   const auto corrections = [&](std::size_t client) { return duel.lab.client(client).stats().corrections; };
@@ -185,7 +185,7 @@ TEST(Rules, ADoorOpensForItsPlayerAtOnceAndForOthersAsACorrection) {
   duel.lab.run(2s);
   EXPECT_LT(duel.truth(0).body.origin.x, -300);
   EXPECT_EQ(corrections(0), before[0]);
-  EXPECT_GT(corrections(1), before[1]);
+  EXPECT_EQ(corrections(1), before[1]);
 }
 
 TEST(Rules, ARocketJumpIsPredicted) {

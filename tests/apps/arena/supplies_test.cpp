@@ -43,7 +43,7 @@ TEST(Supplies, APickupIsPredictedOnceAndRenews) {
   duel.holders[0].input.forward = -8;
   while (duel.holders[0].grabs == 0 && duel.lab.now() < tb::Time{20s}) duel.lab.run(10ms);
   duel.lab.run(20ms);
-  EXPECT_EQ(duel.seen(0).armour, 50);
+  EXPECT_EQ(duel.seen(0).armour, 0) << "only the server writes it";
   EXPECT_EQ(duel.truth(0).armour, 0);
   EXPECT_EQ(shown(0), 0);
   EXPECT_EQ(shown(1), 50);
@@ -52,6 +52,7 @@ TEST(Supplies, APickupIsPredictedOnceAndRenews) {
   duel.holders[0].input = {};
   duel.lab.run(19s);
   EXPECT_EQ(duel.truth(0).armour, 50);
+  EXPECT_EQ(duel.seen(0).armour, 50);
   EXPECT_EQ(shown(1), 0);
   duel.lab.run(2s);
   EXPECT_EQ(duel.truth(0).armour, 100);
@@ -82,6 +83,23 @@ TEST(Supplies, OfTwoRacersExactlyOneGetsThePickup) {
     duel.lab.run(10s);
   }
   EXPECT_GT(std::min(dead_heats_won[0], dead_heats_won[1]), 0) << "the seat decides";
+}
+
+TEST(Supplies, ShotsFiredBeforeAmmunitionWasKnownToBeGoneCountAndAreOwed) {
+  FaceOff duel(Rules{}, entity("item_shells", far_spot));
+  int started = 0;
+  int confirmed = 0;
+  duel.holders[0].each_frame = [&](tb::Client& client) {
+    for (const auto [event, shot] : client.events<Shot>()) {
+      started += event.started() ? 1 : 0;
+      confirmed += event.confirmed() ? 1 : 0;
+    }
+  };
+  duel.truth(0).carried(Resource::cells) = 0;
+  duel.fire(Weapon::lightning, -45, 1s);
+  EXPECT_GT(started, 0);
+  EXPECT_EQ(confirmed, started);
+  EXPECT_EQ(duel.truth(0).carried(Resource::cells), -started);
 }
 
 TEST(Supplies, ACacheRunsOutForGood) {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client/replication/slot_remap.hpp"
+#include "protocol/snapshot/slot_remap.hpp"
 #include "support/crowd.hpp"
 
 namespace tb::test {
@@ -178,11 +178,11 @@ TEST(SlotRemap, APlaceIsUsedAgainOnlyOnceNoKeptFrameHasItsTenant) {
   const CrowdRules rules;
   const TypeRegistry registry = TypeRegistry::build([&](Types& types) { rules.describe(types); }).value();
   Slots slots = Slots::create(registry, 4).value();
-  SlotRemap lodgings(slots, {.rate = {64}, .snapshot_rate = 64});
+  SlotRemap lodgings(slots, {.rate = {64}, .snapshot_rate = 64}, 64);
   const auto list_for = [&](int snapshots, std::vector<Entry> entries) {
     for (int i = 0; i < snapshots; ++i) {
       lodgings.assign(entries);
-      lodgings.count({});
+      lodgings.count_snapshot();
     }
   };
   list_for(1, {Entry(0)});

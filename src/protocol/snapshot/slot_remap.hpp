@@ -5,18 +5,22 @@
 
 namespace tb {
 
-/// Assigns each slot that a client is sent a place in its snapshot states. A client sees few of a large
-/// game's entities at once, so a new slot reuses the place of a slot that no kept snapshot has, and states
-/// stay small.
+/// Assigns each slot that is listed a place in snapshot states. Few of a large game's slots are awake and
+/// relevant at once, so a new slot reuses the place of a slot that no kept snapshot has, and states stay
+/// small.
 class SlotRemap {
  public:
-  /// `slots` must outlive it. The places that `slots` had assigned are discarded.
-  SlotRemap(Slots& slots, const SessionParameters& params);
+  /// How many codes of a snapshot state are allocated before any slot has a place.
+  static constexpr std::size_t first_size = 256;
+
+  /// `slots` must outlive it. The places that `slots` had assigned are discarded. `snapshot_rate` is how
+  /// often `count_snapshot` is called.
+  SlotRemap(Slots& slots, const SessionParameters& params, int snapshot_rate);
 
   /// Gives every entry's slot a place. Call it before a packet's records are read.
   void assign(Entries entries);
-  /// Call it for each packet that is kept. Absence is counted in snapshots, so an outage frees no place.
-  void count(const SnapshotPacket& packet) { snapshots_ += packet.first == 0 ? 1 : 0; }
+  /// Absence is counted in snapshots, so an outage frees no place.
+  void count_snapshot() { ++snapshots_; }
 
  private:
   struct Occupant {

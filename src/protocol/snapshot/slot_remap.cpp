@@ -1,15 +1,23 @@
-#include "client/replication/slot_remap.hpp"
+#include "protocol/snapshot/slot_remap.hpp"
 
 namespace tb {
 
-SlotRemap::SlotRemap(Slots& slots, const SessionParameters& params)
+namespace {
+
+/// A packet may come as late as the longest history is long, and its baseline is older still.
+std::int64_t ticks_to_keep_a_place(SessionParameters params) {
+  params.rewind_kept = longest_rewind;
+  return params.history_ticks() + params.ticks_in(oldest_baseline);
+}
+
+}  // namespace
+
+SlotRemap::SlotRemap(Slots& slots, const SessionParameters& params, int snapshot_rate)
     : slots_(slots),
-      // A packet may come as late as the history is long, and its baseline is older still.
-      longest_absence_(
-          params.snapshots_until(Tick{params.history_ticks() + params.ticks_in(oldest_baseline)})),
+      longest_absence_(ticks_to_keep_a_place(params) * snapshot_rate / params.rate.hz),
       occupants_(slots.memory()) {
   slots.place_on_demand();
-  occupants_.reserve(slots.count());
+  occupants_.reserve(slots.usual_count());
 }
 
 void SlotRemap::assign(Entries entries) {

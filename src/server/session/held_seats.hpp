@@ -1,0 +1,44 @@
+#pragma once
+
+#include <tickback/keys.hpp>
+#include <tickback/time.hpp>
+
+#include "entity/store/entities.hpp"
+
+namespace tb {
+
+/// What `Server::hold_seat` keeps for players who may come back. There is room for as many as there are
+/// seats.
+class HeldSeats {
+ public:
+  /// `entities` must outlive it.
+  explicit HeldSeats(Entities& entities) : entities_(entities), held_(entities.slots().memory()) {}
+
+  /// Copies the client's entities.
+  void hold(ClientId client, const PublicKey& key, Team team, Time until);
+  void drop_expired(Time now);
+  void clear() { held_.clear(); }
+
+  /// The empty id if none is held for that key.
+  [[nodiscard]] ClientId seat_of(const PublicKey& key) const;
+  [[nodiscard]] bool is_held(ClientId seat) const { return std::ranges::count(held_, seat, &Held::seat) > 0; }
+
+  /// Spawns the entities that are held for `key` as those of `client`, and returns their team. Nothing if
+  /// none is held.
+  std::optional<Team> restore(const PublicKey& key, ClientId client);
+
+ private:
+  struct Held {
+    PublicKey key;
+    ClientId seat;
+    Team team;
+    Time until;
+    Vector<Code> lives;         ///< One for each of a client's slots.
+    Vector<std::byte> objects;  ///< The structs of those that were live, end to end.
+  };
+
+  Entities& entities_;
+  Vector<Held> held_;  ///< Oldest first.
+};
+
+}  // namespace tb
