@@ -51,7 +51,7 @@ struct Soldier {
   void describe(tb::Schema& s) const {
     s.field("position", position, position_grid).lerp().locates(32);
     s.field("car", car).attaches();
-    s.field("is_gunner", is_gunner);
+    s.field("is_gunner", is_gunner).marks_teleports();  // A change of seat is not smoothed.
     s.field("health", health, tb::Range{0, 100}).team_only().set_by_server();
     s.field("score", score, tb::Range{0, 1'000'000}).set_by_server();
     s.field("cooldown", cooldown, tb::Range{0, 255}).owner_only();

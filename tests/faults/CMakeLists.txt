@@ -1,4 +1,4 @@
-add_library(medley STATIC ${PROJECT_SOURCE_DIR}/tests/support/medley.cpp)
+add_library(medley STATIC ${PROJECT_SOURCE_DIR}/tests/support/medley.cpp ${PROJECT_SOURCE_DIR}/tests/support/yard.cpp)
 tickback_strict(medley)
 target_include_directories(medley PUBLIC ..)
 target_link_libraries(medley PUBLIC tickback::lab)

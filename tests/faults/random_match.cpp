@@ -78,6 +78,7 @@ Medley::Shape shape_of(Dice& dice) {
   Medley::Shape shape{.drones = dice.chance(0.01) ? 80 : 2,
                       .convergence = dice.pick<Duration>({1ms, 50ms, 50ms, 250ms})};
   if (dice.chance(0.3)) shape.focus_radius = dice.between(200, 900);
+  shape.has_yard = dice.chance(0.5);
   return shape;
 }
 
@@ -101,9 +102,15 @@ class RandomMatch {
       lab_.run(dice_.span(0ms, 500ms));
       tend_players();
       disturb();
+      if (judge_.shape.has_yard) disturb_yard();
     }
     settle();
-    circumstances_.findings->played += lab_.now().time_since_epoch();
+    Findings& findings = *circumstances_.findings;
+    findings.played += lab_.now().time_since_epoch();
+    findings.yard_writes += judge_.yard.counts.writes;
+    findings.transfers += judge_.yard.counts.transfers;
+    findings.attachments += judge_.yard.counts.attachments;
+    findings.sleeps += judge_.yard.counts.sleeps;
   }
 
  private:
@@ -176,6 +183,7 @@ class RandomMatch {
     if (dice_.chance(0.008)) change_level();
     if (dice_.chance(0.03)) server().retune(Tuning{static_cast<int>(1 + dice_.below(40))});
     if (dice_.chance(0.01)) reconfigure();
+    if (dice_.chance(is_slowed_ ? 0.2 : 0.005)) change_time_scale();
     if (dice_.chance(0.005) && lab_.now() > stalled_until_ + 8s) stall();
     if (limited_until_ < lab_.now() && server().config().max_rewind < 500ms) set_rewind_limit(500ms);
     if (present.empty()) return;
@@ -189,6 +197,22 @@ class RandomMatch {
                                    Text<120>(std::string(dice_.below(120), 'x'))});
       if (dice_.chance(0.03)) knock(client);
     }
+  }
+
+  void disturb_yard() {
+    std::vector<EntityId> parents{EntityId{}};
+    for (const auto [id, runner] : server().all<Runner>()) parents.push_back(id);
+    for (const auto [id, drone] : server().all<Drone>()) parents.push_back(id);
+    while (dice_.chance(0.6)) judge_.yard.disturb(server(), parents, dice_);
+  }
+
+  void change_time_scale() {
+    is_slowed_ = !is_slowed_;
+    const double scale = is_slowed_ ? dice_.pick({0.0, 0.0, 0.1, 0.5}) : 1;
+    if (scale > 0) must(server().set_time_scale(scale));
+    server().set_paused(scale == 0);
+    ++circumstances_.findings->time_scales;
+    tell("the time scale is " + std::to_string(scale));
   }
 
   void trouble(Player& player) {
@@ -290,11 +314,15 @@ class RandomMatch {
           runner.steps > server.tick() - runner.joined_at + server.rate().hz)
         circumstances_.breach("commands run once, in order, and never early");
     }
+    // Looking at every entity would hide a write that the server fails to notice by itself.
+    if (judge_.shape.has_yard && server.tick().number % 256 == 0 && !judge_.yard.has_every_write(server))
+      circumstances_.breach("no write is lost or made twice");
   }
 
   void settle() {
     circumstances_.is_over = true;
     judge_.drones_fly = false;
+    if (is_slowed_) change_time_scale();
     set_rewind_limit(500ms);
     std::size_t seated = server().clients().size();
     for (Time end = lab_.now() + stillness; lab_.now() < end;) {
@@ -321,6 +349,7 @@ class RandomMatch {
   Lab lab_;
   Circumstances circumstances_;
   Time stalled_until_, limited_until_;
+  bool is_slowed_ = false;
 };
 
 }  // namespace

@@ -63,7 +63,8 @@ void Witness::remember_frame(const Client& client) {
     if (frame != frames_.rend()) aimed_in_[command] = frame->sight;
   }
   newest_command_ = client.tick();
-  frames_.push_back({client.frame(), Sight::of(client.view(), client.look<Input>().aim)});
+  frames_.push_back(
+      {client.frame(), Sight::of(client.view(), client.look<Input>().aim, game_.shape.has_yard)});
   if (frames_.size() > frames_kept) frames_.pop_front();
   while (aimed_in_.size() > commands_kept) aimed_in_.erase(aimed_in_.begin());
 }
@@ -96,7 +97,11 @@ void Witness::check_corrections(std::span<const Correction> corrections) {
   // A new life's fields are not listed, but what its knock did to a ball is.
   const bool was_knocked = names("runner.knocks") || (!corrections.front().field.starts_with("runner") &&
                                                       match_.lab->now() < knocked_at + 10s);
-  if (!was_knocked && !missed_something && is_honest_) {
+  // Anyone may change what is in the yard.
+  const bool is_of_yard = std::ranges::none_of(corrections, [](const Correction& one) {
+    return one.field.starts_with("runner") || one.field.starts_with("ball");
+  });
+  if (!was_knocked && !missed_something && !is_of_yard && is_honest_) {
     const Correction& first = corrections.front();
     check(false, "no correction is without a cause, but " + std::string(first.field) + " went from " +
                      std::string(first.predicted.view()) + " to " + std::string(first.actual.view()));
@@ -163,6 +168,24 @@ void Witness::check_agreement(Server& server, const Medley& judge) {
           "the server's own entities are shown as it has them");
   }
   check(view.all<Ball>().empty(), "what has gone is not shown");
+  if (judge.shape.has_yard) check_yard(server, view, judge.shape.focus_radius);
+}
+
+void Witness::check_yard(Server& server, const View& view, float focus_radius) const {
+  std::map<EntityId, Counted> drawn;
+  for_each_in_yard(view, [&](EntityId id, const Counted& body) { drawn.emplace(id, body); });
+  for_each_in_yard(server, [&](EntityId id, const Counted& body) {
+    const Vec3 position = server.locate(id).position;
+    const auto shown = drawn.extract(id);
+    if (!shown) {
+      return check(distance(position, view.self<Runner>()->position) > focus_radius - 1,
+                   "all of the yard that is in focus is shown");
+    }
+    check(shown.mapped().writes == body.writes, "every write reaches every client");
+    check(distance(shown.mapped().position, position) < 1, "the yard rests where the server has it");
+    check(view.owner(id) == server.owner(id), "everyone knows who owns what");
+  });
+  check(drawn.empty(), "nothing is left over in the yard");
 }
 
 }  // namespace tb::medley

@@ -14,6 +14,7 @@ struct Findings {
   Duration played{};
   std::uint64_t joins = 0, levels = 0, faults = 0, frames = 0, notes = 0;
   std::uint64_t shots_compared = 0, hits = 0, shots_clamped = 0, corrections = 0;
+  std::uint64_t yard_writes = 0, transfers = 0, attachments = 0, sleeps = 0, time_scales = 0;
   std::vector<std::string> breaches;
 };
 
@@ -58,6 +59,7 @@ class Witness final : public Pilot {
   void check_corrections(std::span<const Correction> corrections);
   void check_order(const Event& event);
   void check_shot(const Event& event, const Shot& shot);
+  void check_yard(Server& server, const View& view, float focus_radius) const;
   void remember_frame(const Client& client);
 
   const Circumstances& match_;

@@ -42,7 +42,7 @@ void run(Runner& me, const Input& input, int thrust, float dt) {
 
 }  // namespace
 
-Sight Sight::of(const View& view, Angles aim) {
+Sight Sight::of(const View& view, Angles aim, bool has_yard) {
   Digest digest;
   for (const auto [id, runner] : view.all<Runner>()) {
     if (view.owner(id) == view.viewer()) continue;
@@ -54,6 +54,11 @@ Sight Sight::of(const View& view, Angles aim) {
   }
   for (const auto [id, drone] : view.all<Drone>())
     digest.add(id, drone.position, drone.turn.z, drone.turn.w, drone.follows);
+  if (has_yard) {
+    for_each_in_yard(view, [&](EntityId id, const Counted& body) {
+      digest.add(id, body.position, static_cast<std::uint32_t>(body.writes));
+    });
+  }
 
   const auto* me = view.self<Runner>();
   const Vec3 eye = me != nullptr ? me->position : Vec3{};
@@ -72,6 +77,7 @@ void Medley::describe(Types& types) const {
     out.box(drone.position, {24, 8, 8}, Part::body, drone.turn);
   });
   types.reckon<Drone>({.mode = Reckoning::Mode::interpolate, .convergence = shape.convergence});
+  if (shape.has_yard) Yard::describe(types);
   types.event<Shot>("shot");
   types.event<Flash>("flash", Audience::interested);
   types.message<Note>("note");
@@ -102,6 +108,8 @@ void Medley::step(Step& step) const {
     if (step.tick() >= ball.until) step.despawn(id);
   }
   if (input.toss) step.spawn(Ball{me->position, step.tick() + step.rate().hz / 2});
+  if (shape.has_yard)
+    yard.step(step, step.own<Runner>().first_key(), {input.crouch, input.toss, input.blink});
   if (input.blink) step.emit(Flash{Part::head});
 
   if (!input.fire || step.tick() - step.rate().ticks_in(100ms) < me->fired_at) return;
@@ -111,10 +119,11 @@ void Medley::step(Step& step) const {
   for (const View& other :
        {step.previous_view(), step.history(step.tick() - 2), step.view_near<Runner>(me->position, 200)})
     static_cast<void>(other.all<Runner>());
-  step.emit(Shot{Sight::of(step.view(), input.aim), step.view().clamped()});
+  step.emit(Shot{Sight::of(step.view(), input.aim, shape.has_yard), step.view().clamped()});
 }
 
 void Medley::begin(Server& server) {
+  if (shape.has_yard) yard.begin(server);
   for (int number = 0; number < shape.drones; ++number) {
     Drone drone;
     drone.spin = {0, 0, 90};

@@ -5,6 +5,8 @@
 #include <tickback/random.hpp>
 #include <tickback/server.hpp>
 
+#include "support/yard.hpp"
+
 // A small game that uses every kind of field and every part of the core, for random matches and for fuzzing.
 // Its state records each outside cause, so that a correction names its own.
 
@@ -105,7 +107,7 @@ struct Sight {
   Vec3 eye;
   EntityId victim;
 
-  [[nodiscard]] static Sight of(const View& view, Angles aim);
+  [[nodiscard]] static Sight of(const View& view, Angles aim, bool has_yard);
 };
 
 struct Shot {
@@ -148,6 +150,7 @@ struct Medley : Game {
     int drones = 2;
     Duration convergence = 50ms;
     float focus_radius = std::numeric_limits<float>::infinity();
+    bool has_yard = false;
   };
 
   explicit Medley(const Shape& its_shape) : shape(its_shape) {}
@@ -163,6 +166,7 @@ struct Medley : Game {
 
   Shape shape;
   std::vector<std::uint8_t> level;
+  Yard yard;
   bool drones_fly = true;
   std::function<void(Server&)> after_steps;
 };

@@ -25,8 +25,7 @@ float useful_range(const WeaponSpec& spec) {
 }
 
 Weapon loaded_weapon(const Player& me, Weapon favourite) {
-  for (const Weapon weapon :
-       {favourite, Weapon::machinegun, Weapon::lightning, Weapon::shotgun, Weapon::rocket}) {
+  for (const Weapon weapon : {favourite, Weapon::machinegun, Weapon::lightning, Weapon::shotgun}) {
     if (can_fire(me, weapon)) return weapon;
   }
   return favourite;
