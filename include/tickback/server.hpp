@@ -40,8 +40,8 @@ struct CommandCounts {
   std::uint64_t early = 0;  ///< It came over half a second before its tick, as from a clock that runs fast.
 
   std::uint64_t hits_refused = 0;  ///< Hits that `Server::rule_on` refused.
-  std::uint64_t effects_forced =
-      0;  ///< Effects that ran at their deadline, because the client had not run them.
+  /// Effects that ran at their deadline, because the client had not run them.
+  std::uint64_t effects_forced = 0;
 };
 
 struct ClientInfo {

@@ -78,8 +78,8 @@ struct Level {
   std::string name;  ///< Such as "foundry" or "MAP01".
   Rules rules;
   tb::Map map;
-  bool has_usable_spawn =
-      true;  ///< No server starts a level without one, but an old demo may hold such a level.
+  /// No server starts a level without one, but an old demo may hold such a level.
+  bool has_usable_spawn = true;
   ItemSites items;
   std::shared_ptr<const tb::Sectors> sectors;  ///< Of a WAD.
   tb::MovingMap moving;

@@ -84,8 +84,8 @@ class NavGraph {
   void find_zones();
 
   std::vector<Node> nodes_;
-  std::unordered_map<std::uint64_t, std::vector<NodeId>>
-      squares_;  ///< Each grid square's nodes, one for each floor.
+  /// Each grid square's nodes, one for each floor.
+  std::unordered_map<std::uint64_t, std::vector<NodeId>> squares_;
   std::vector<std::vector<NodeId>> zones_;
   std::vector<Link> teleports_;
   std::uint32_t main_zone_ = 0;

@@ -72,16 +72,16 @@ struct Player {
   /// It has been killed, but moves on until its client has run the `Collapse`, so that it is not pulled back.
   bool is_collapsing = false;
   tb::Tick died_at;
-  Side side =
-      Side::free;  ///< A spectator flies through everything, is never `alive`, and is not to be drawn.
+  /// A spectator flies through everything, is never `alive`, and is not to be drawn.
+  Side side = Side::free;
   int health = full_health;  ///< Known to the player and its team.
   int armour = 0;
   /// All the damage that the map has done to it. It wraps, and the server takes each rise from `health`.
   std::uint8_t burns = 0;
   /// Below zero, it is owed: the player fired from a pickup that went to another.
   std::array<int, 4> ammunition{};
-  tb::Array<ItemNumber, max_grabbed>
-      grabbed;  ///< Pickups just taken, which the player's view may still show.
+  /// Pickups just taken, which the player's view may still show.
+  tb::Array<ItemNumber, max_grabbed> grabbed;
   tb::Tick grabbed_at;
   Weapon weapon = Weapon::machinegun;
   int cooldown = 0;  ///< Ticks until the next shot.

@@ -18,8 +18,8 @@ struct Description {
 
   std::string type_name;
   std::span<const std::byte> prototype;  ///< The object whose members the fields name.
-  const Layout* recorded =
-      nullptr;  ///< While a demo is being opened: its layout of this type, if it has one.
+  /// While a demo is being opened: its layout of this type, if it has one.
+  const Layout* recorded = nullptr;
   bool is_entity = false, is_command = false;
   std::vector<Entry> entries;
   std::optional<Error> error;  ///< The first mistake found in the description.

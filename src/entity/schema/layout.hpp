@@ -56,8 +56,8 @@ struct Layout {
   // `index` derives the members below from the fields and scalars, for speed.
   std::optional<std::size_t> locator;  ///< The index of the field that has `locates`.
   Unpacker::Float locating{};          ///< The locator's first scalar, with a step of 0 if it is raw.
-  std::optional<std::size_t> orienter,
-      parent;  ///< The indices of the fields that have `orients` and `attaches`.
+  /// The indices of the fields that have `orients` and `attaches`.
+  std::optional<std::size_t> orienter, parent;
   Unpacker unpacker;
   std::vector<Unpacker::Float> blended;     ///< The grid and angle scalars that have `lerp`.
   std::vector<std::size_t> blended_fields;  ///< The rotation and raw fields that have `lerp`.

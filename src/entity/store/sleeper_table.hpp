@@ -15,10 +15,10 @@ class SleeperTable {
 
   struct Row {
     std::uint32_t slot = 0;
-    Version added = 0,
-            removed = 0;  ///< It is in the versions from the first up to, but not including, the second.
-    Index older = 0;      ///< The same slot's row before this one.
-    Index next = 0;       ///< In its cell of the grid, or among the free rows.
+    /// It is in the versions from the first up to, but not including, the second.
+    Version added = 0, removed = 0;
+    Index older = 0;  ///< The same slot's row before this one.
+    Index next = 0;   ///< In its cell of the grid, or among the free rows.
 
     [[nodiscard]] bool is_in(Version version) const { return added <= version && version < removed; }
   };

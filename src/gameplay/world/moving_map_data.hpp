@@ -38,8 +38,8 @@ struct MovingMapData {
   std::vector<Bounds> trigger_ranges;  ///< A move that keeps out of one cannot set its trigger off.
   Bvh trigger_index{std::span<const Bounds>{}};
   std::vector<std::optional<std::size_t>> trigger_latches;
-  std::vector<std::optional<std::size_t>>
-      trigger_runs;  ///< Of those that fire once: the number among the MoverRuns.
+  /// Of those that fire once: the number among the MoverRuns.
+  std::vector<std::optional<std::size_t>> trigger_runs;
   std::size_t run_count = 0;
 };
 

@@ -14,8 +14,8 @@ struct Histogram {
   static constexpr std::size_t most_bounds = 12;
 
   std::span<const double> bounds;  ///< Rising.
-  std::array<std::uint64_t, most_bounds + 1>
-      counts{};  ///< Of each bucket alone. The one after the bounds has no top.
+  /// Of each bucket alone. The one after the bounds has no top.
+  std::array<std::uint64_t, most_bounds + 1> counts{};
   double sum = 0;
 
   void add(double value) {

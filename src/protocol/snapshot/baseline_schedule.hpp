@@ -38,8 +38,8 @@ class BaselineSchedule {
 
  private:
   SessionParameters params_;
-  int period_,
-      gap_snapshots_;  ///< In snapshots: between baselines, and from a previous baseline to its baseline.
+  /// In snapshots: between baselines, and from a previous baseline to its baseline.
+  int period_, gap_snapshots_;
 };
 
 }  // namespace tb

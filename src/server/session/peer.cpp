@@ -40,6 +40,7 @@ CommandCounts& operator+=(CommandCounts& total, const CommandCounts& more) {
 
 Peer::Peer(Time now, ClientId id, const PendingConnection& pending, const ServerConfig& config)
     : model_subscription(config.hooks.memory),
+      tuning_delivery(config.hooks.memory),
       config_(config),
       id_(id),
       info_(make_owned<ClientInfo>(config.hooks.memory, pending.info)),

@@ -3,6 +3,7 @@
 #include "net/channel/path_check.hpp"
 #include "net/channel/server_handshake.hpp"
 #include "net/channel/transfer.hpp"
+#include "server/input/tuning_delivery.hpp"
 #include "server/session/player.hpp"
 
 namespace tb {
@@ -87,6 +88,7 @@ class Peer {
   void set_team(Team team) { info_->team = team; }
 
   ModelVersions::Subscription model_subscription;
+  TuningDelivery tuning_delivery;
   CongestionController congestion;
   int messages_this_tick = 0;
 

@@ -44,12 +44,12 @@ struct Player {
   ClientReplication replication;
   History after_command;         ///< Its predicted state after each recent command.
   Vector<Code> predicted_state;  ///< Its own entities, as they were last quantized.
-  std::size_t predicted_size_in_use =
-      0;  ///< How many codes of `predicted_state` reach to its last live entity's end.
+  /// How many codes of `predicted_state` reach to its last live entity's end.
+  std::size_t predicted_size_in_use = 0;
   ServerFieldLog server_fields;
   ClientPrediction prediction;
-  Vector<Code>
-      replayed_state;  ///< The copies of its entities that replays run on, as they were last quantized.
+  /// The copies of its entities that replays run on, as they were last quantized.
+  Vector<Code> replayed_state;
   Tick last_command;
   bool is_in_command = false;  ///< If so, its entities have the server fields that the client knows.
   CommandCounts counts;

@@ -28,7 +28,10 @@ void Sessions::offer_level(Tick tick, Bytes level) {
 
 void Sessions::send_tuning(const Tunings::Entry& tuning) {
   for (ReplayObserver* observer : context_.observers) observer->on_tuning(tuning);
-  for (Peer* peer : roster_.peers()) send_tuning(tuning, *peer);
+  for (Peer* peer : roster_.peers()) {
+    peer->tuning_delivery.note_sent(peer->connection().sender().pushed(), tuning.from);
+    send_tuning(tuning, *peer);
+  }
 }
 
 void Sessions::send_tuning(const Tunings::Entry& tuning, Peer& peer) const {

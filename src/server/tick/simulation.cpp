@@ -61,7 +61,8 @@ void Simulation::prefetch_for_step(const Player& player) const {
   player.sent().prefetch_packets(player.view->stamp.newest - 1, 4);
 }
 
-bool Simulation::take_command(Player& player, Rewind rewind, bool first_of_tick) {
+bool Simulation::take_command(Player& player, Rewind rewind, const TuningDelivery& tunings,
+                              bool first_of_tick) {
   const std::optional<CommandQueue::Command> command = player.commands.pop(tick_, first_of_tick);
   if (!command) return false;
   player_ = &player;
@@ -87,8 +88,8 @@ bool Simulation::take_command(Player& player, Rewind rewind, bool first_of_tick)
   player.view->stamp.effects_run = effects_.claimed;
   player.counts.effects_forced += static_cast<std::uint64_t>(effects_.forced);
 
-  is_reproduced_ =
-      rewind == Rewind::exact && !player.view->clamped && player.prediction.is_next(command_.due);
+  is_reproduced_ = rewind == Rewind::exact && !player.view->clamped &&
+                   player.prediction.is_next(command_.due) && !tunings.may_have_missed(command_.due);
   if (is_reproduced_) {
     player.prediction.begin_command(command_.due, *player.view);
   } else {

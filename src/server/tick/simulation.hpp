@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/snapshot/slot_remap.hpp"
+#include "server/input/tuning_delivery.hpp"
 #include "server/replication/event_queue.hpp"
 #include "server/session/player.hpp"
 #include "server/tick/prediction_replayer.hpp"
@@ -26,7 +27,8 @@ class Simulation final : Stepper {
   void begin_tick(Tick tick);
   void prefetch_for_step(const Player& player) const;
   /// Takes the player's next command, and checks its view stamp. Returns false if no command is due.
-  [[nodiscard]] bool take_command(Player& player, Rewind rewind, bool first_of_tick);
+  [[nodiscard]] bool take_command(Player& player, Rewind rewind, const TuningDelivery& tunings,
+                                  bool first_of_tick);
   /// Returns the next step that is needed to reproduce the player's own pose in that view, or an empty
   /// callback. Call `end_replay` once the game has run it.
   [[nodiscard]] GameCallback begin_replay() { return replayer_.begin_replay(*player_); }

@@ -16,6 +16,8 @@ constexpr int most_commands_per_tick = 2;
 /// After a change in the speed of game time, views are back at a steady distance behind their commands by
 /// then.
 constexpr Duration pace_settles_in = 2s;
+/// An honest client's commands arrive at most this long before they are due.
+constexpr Duration longest_command_wait = 150ms;
 
 }  // namespace
 
@@ -161,6 +163,8 @@ Peer& TickLoop::prepare_commands(std::size_t peer_index) {
     simulation_.prefetch_for_step(player);
   });
   peer.messages_this_tick = 0;
+  peer.tuning_delivery.update(peer.connection().sender(),
+                              simulation_.tick() + params_.ticks_in(longest_command_wait));
   if (Player* player = peer.player()) {
     player->limits.follow_link(peer.connection().stats(), sessions_.policy());
     const Duration changed_at = sessions_.clock().at(sessions_.uptime()).real;
@@ -171,7 +175,7 @@ Peer& TickLoop::prepare_commands(std::size_t peer_index) {
 
 bool TickLoop::take_command(Peer& peer, int already_run) {
   if (peer.player() == nullptr || already_run == most_commands_per_tick) return false;
-  return simulation_.take_command(*peer.player(), peer.rewind(), already_run == 0);
+  return simulation_.take_command(*peer.player(), peer.rewind(), peer.tuning_delivery, already_run == 0);
 }
 
 void TickLoop::record_history() {

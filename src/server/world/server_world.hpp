@@ -52,8 +52,8 @@ class ServerWorld {
   SleepingEntities sleeping_;
   TransferableEntities transferable_;
   SharedEntities shared_;
-  Paged<LastPlace>
-      last_places_;  ///< By slot, for the types that can be attached: where each was in the world.
+  /// By slot, for the types that can be attached: where each was in the world.
+  Paged<LastPlace> last_places_;
 };
 
 }  // namespace tb
