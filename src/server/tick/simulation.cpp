@@ -102,7 +102,10 @@ bool Simulation::take_command(Player& player, Rewind rewind, const TuningDeliver
 
 GameCallback Simulation::begin_command() {
   if (is_reproduced_) player_->prediction.finish_command(command_.input);
-  player_->view->has_exact_own_pose = player_->prediction.is_exact();
+  // After a very long frame, the client names the oldest pose that is kept, although it drew an older one.
+  const bool is_pose_kept =
+      player_->view->stamp.own > Moment::at(command_.due - params_.predicted_history_ticks());
+  player_->view->has_exact_own_pose = is_pose_kept && player_->prediction.is_exact();
   if (!observers_.empty()) notify_observers();
   return begin_step(player_->id, command_.due, command_.input, player_->effects.log(), effects_.range);
 }

@@ -1,4 +1,5 @@
 #include "server/world/sleeping_entities.hpp"
+#include "entity/store/attachment.hpp"
 
 namespace tb {
 namespace {
@@ -82,6 +83,11 @@ void SleepingEntities::end_tick(Tick tick, Entries listed, Tick acknowledged) {
 
 void SleepingEntities::update_record(Slot slot, Tick tick, Entries listed) {
   const Codes before = records_.find(slot);
+  // The game may have attached it after putting it to sleep. A sleeper's record must not depend on a parent.
+  if (asleep_.contains(slot) && parent_of(entities_, slot)) {
+    asleep_.erase(slot);
+    unlisted_.erase(slot);
+  }
   if (!asleep_.contains(slot)) {
     if (!before.empty()) put(slot, {}, tick);
     entities_.id(slot) ? woken_.push_back({slot, tick}) : changes_.push_back(slot);
