@@ -160,6 +160,7 @@ class RandomMatch {
 
   void tend_players() {
     for (Player& player : players_) {
+      if (is_slowed_) player.witness.excuse_while_slowed();
       if (player.mends_at && lab_.now() >= *player.mends_at) {
         must(lab_.reseat(player.witness.number, player.seat));
         player.mends_at.reset();
@@ -183,7 +184,7 @@ class RandomMatch {
     if (dice_.chance(0.008)) change_level();
     if (dice_.chance(0.03)) server().retune(Tuning{static_cast<int>(1 + dice_.below(40))});
     if (dice_.chance(0.01)) reconfigure();
-    if (dice_.chance(is_slowed_ ? 0.2 : 0.005)) change_time_scale();
+    if (dice_.chance(is_slowed_ ? 0.2 : 0.005) && lab_.now() > stalled_until_) change_time_scale();
     if (dice_.chance(0.005) && lab_.now() > stalled_until_ + 8s) stall();
     if (limited_until_ < lab_.now() && server().config().max_rewind < 500ms) set_rewind_limit(500ms);
     if (present.empty()) return;

@@ -39,6 +39,10 @@ class Witness final : public Pilot {
 
   /// Until then, and for a few seconds more, its view may be clamped and its commands may starve.
   void excuse_until(Time time) { excused_until_ = std::max(excused_until_, time); }
+  /// A client's clocks recover from a fault only as fast as game time passes.
+  void excuse_while_slowed() {
+    if (!is_calm()) excuse_until(match_.lab->now());
+  }
   /// Once all has been still for a while, the client must have just what the server has.
   void check_agreement(Server& server, const Medley& judge);
   void check(bool holds, std::string_view promise) const;

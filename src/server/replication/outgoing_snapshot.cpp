@@ -1,4 +1,5 @@
 #include "server/replication/outgoing_snapshot.hpp"
+
 #include "entity/store/server_fields.hpp"
 
 namespace tb {

@@ -1,9 +1,10 @@
 #include "server/replication/relevancy_grid.hpp"
-#include "entity/store/attachment.hpp"
 
 #include <cmath>
 #include <numeric>
 #include <utility>
+
+#include "entity/store/attachment.hpp"
 
 namespace tb {
 namespace {

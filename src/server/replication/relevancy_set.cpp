@@ -1,7 +1,8 @@
 #include "server/replication/relevancy_set.hpp"
-#include "entity/store/attachment.hpp"
 
 #include <utility>
+
+#include "entity/store/attachment.hpp"
 
 namespace tb {
 

@@ -1,4 +1,5 @@
 #include "server/world/sleeping_entities.hpp"
+
 #include "entity/store/attachment.hpp"
 
 namespace tb {

@@ -1,4 +1,5 @@
 #include "sim/step/stepper.hpp"
+
 #include "entity/store/entity_rows.hpp"
 #include "entity/store/server_fields.hpp"
 

@@ -1,4 +1,5 @@
 #include "sim/view/error_smoothing.hpp"
+
 #include "sim/view/packet_selection.hpp"
 
 namespace tb {

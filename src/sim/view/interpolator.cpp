@@ -1,8 +1,9 @@
 #include "sim/view/interpolator.hpp"
-#include "base/scoped.hpp"
-#include "entity/store/attachment.hpp"
 
 #include <cmath>
+
+#include "base/scoped.hpp"
+#include "entity/store/attachment.hpp"
 
 namespace tb {
 namespace {

@@ -143,6 +143,24 @@ TEST_F(Limits, PredictedStateMayNotGoBackAndMayBeKeptForHalfASecond) {
   EXPECT_EQ(claim({.state_age = 5 + 51}).violation, Violation::frozen);
 }
 
+TEST_F(Limits, SleepersWereSentDoNotGoBackAndIncludeThoseAcknowledged) {
+  const Slots slots = Slots::create(registry, 1).value();
+  Sleepers sleepers(slots);
+  for (const Sleepers::Version version : {1U, 2U, 3U}) sleepers.begin_version(version, now);
+  sent.show_with(sleepers);
+  const auto name = [&](Sleepers::Version version) {
+    forge = [version](ViewStamp& stamp) { stamp.sleepers = version; };
+    const AllowedView view = claim({});
+    return std::pair(view.stamp.sleepers, view.clamped);
+  };
+  EXPECT_EQ(name(1), std::pair(1U, false));
+  EXPECT_EQ(name(0), std::pair(1U, true));
+  limits.require_sleepers(now - 5, 2);
+  EXPECT_EQ(name(1), std::pair(2U, true));
+  EXPECT_EQ(name(9), std::pair(3U, true));
+  EXPECT_EQ(name(3), std::pair(3U, false));
+}
+
 TEST_F(Limits, StalenessBudgetClampsAClientThatPredictsFromOldStatesAllTheTime) {
   for (std::int64_t age = 4; age <= 50; ++age) claim({.state_age = age});
   for (int i = 0; i < 100; ++i) claim({.state_age = 50});
