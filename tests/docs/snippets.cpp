@@ -10,6 +10,7 @@
 #include <tickback/projectile.hpp>
 #include <tickback/reach.hpp>
 #include <tickback/recorder.hpp>
+#include <tickback/shared_movers.hpp>
 #include <tickback/solid_boxes.hpp>
 #include <tickback/state_folder.hpp>
 #include <tickback/wad.hpp>
@@ -259,6 +260,16 @@ tb::Touched ride(const tb::MovingMap& moving_map, Player& me, tb::quake::Body& b
   tb::quake::move(body, command, world, dt);
   const tb::Touched touched = world.touch({carried.origin, body.origin, body.box, yaw, use_pressed});
   me.movers = world.state();  // Then apply touched.teleport, touched.push and touched.damage.
+  return touched;
+}
+
+tb::Touched move_among_shared_movers(const tb::MovingMap& moving_map, tb::Step& step, tb::quake::Body& body,
+                                     const tb::quake::Command& command, float yaw, bool use_pressed) {
+  tb::MovingWorld world = tb::moving_world(moving_map, step);
+  const tb::Carried carried = world.carry(body.origin, body.velocity, body.box);
+  body.origin = carried.origin;
+  tb::quake::move(body, command, world, step.dt());
+  const tb::Touched touched = world.touch({carried.origin, body.origin, body.box, yaw, use_pressed});
   return touched;
 }
 
