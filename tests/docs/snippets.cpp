@@ -268,7 +268,7 @@ tb::Touched move_among_shared_movers(const tb::MovingMap& moving_map, tb::Step& 
   tb::MovingWorld world = tb::moving_world(moving_map, step);
   const tb::Carried carried = world.carry(body.origin, body.velocity, body.box);
   body.origin = carried.origin;
-  tb::quake::move(body, command, world, step.dt());
+  tb::quake::move(body, command, world, step.rate().time_of(tb::Tick{1}));
   const tb::Touched touched = world.touch({carried.origin, body.origin, body.box, yaw, use_pressed});
   return touched;
 }
