@@ -3,3 +3,7 @@ tickback_test(server
           replication/congestion_test.cpp replication/relevancy_test.cpp
           replication/replication_test.cpp session/admission_test.cpp tick/mistakes_test.cpp
   LINK test_games)
+tickback_test(shared_world
+  SOURCES world/attachment_test.cpp world/game_time_test.cpp world/inventory_test.cpp world/ownership_test.cpp
+          world/rejoin_test.cpp world/shared_test.cpp world/sleep_test.cpp
+  LINK objective_game)

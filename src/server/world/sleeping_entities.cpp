@@ -120,7 +120,11 @@ void SleepingEntities::unlist(Slot slot) {
 }
 
 void SleepingEntities::check(Slot slot) {
-  if (unlisted_.contains(slot) && !entities_.is_as_quantized(slot)) unlist(slot);
+  if (unlisted_.contains(slot)) {
+    if (!entities_.is_as_quantized(slot)) unlist(slot);
+  } else if (asleep_.contains(slot) && !std::ranges::equal(pack(slot), records_.find(slot))) {
+    wake(slot);
+  }
 }
 
 void SleepingEntities::check_suspects() {
@@ -130,7 +134,7 @@ void SleepingEntities::check_suspects() {
   }
   suspects_.clear();
 
-  const std::span<const SlotSet::Word> words = unlisted_.words();
+  const std::span<const SlotSet::Word> words = asleep_.words();
   const auto check_word = [&](std::size_t word) {
     SlotSet::for_each_in(word, words[word], [&](Slot slot) { check(slot); });
   };

@@ -26,7 +26,7 @@ class SleepingEntities {
 
   /// The game has been handed a pointer to this entity, or to all of a type, so it may have changed them.
   void check_later(Slot slot) {
-    if (unlisted_.contains(slot) && !suspected_.contains(slot)) {
+    if (asleep_.contains(slot) && !suspected_.contains(slot)) {
       suspected_.insert(slot);
       suspects_.push_back(slot);
     }
@@ -64,7 +64,7 @@ class SleepingEntities {
   Vector<Slot> to_update_;  ///< These have been put to sleep, woken or despawned in this tick.
   Vector<Slot> suspects_, changes_;
   Vector<std::uint8_t> suspected_types_;
-  std::size_t next_word_ = 0;  ///< Where the sweep of `unlisted_` goes on.
+  std::size_t next_word_ = 0;  ///< Where the sweep of `asleep_` goes on.
   Paged<Tick> recorded_at_;    ///< By slot: when its record last changed.
   Deque<Waiting> falling_asleep_, woken_;
   std::optional<Tick> last_version_at_;
