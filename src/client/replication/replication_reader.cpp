@@ -34,9 +34,11 @@ ReplicationReader::ReplicationReader(Slots& slots, const SessionParameters& para
   packets_.show_with(sleepers_);
 }
 
-ReceiveResult ReplicationReader::decode(PacketId id, Tick near, std::int64_t messages_delivered,
+ReceiveResult ReplicationReader::decode(Sequence sequence, Tick near, std::int64_t messages_delivered,
                                         BitReader& in) {
   const SnapshotHeader header = SnapshotHeader::read(near, in);
+  const PacketId id = sequence - header.skipped;
+  if (id < 0) return ReceiveResult::malformed;
   const CompressionModel* model = models_.find(header.version);
   const SnapshotPacket* reference =
       header.list_baseline != 0 ? packets_.find(id - header.list_baseline) : nullptr;

@@ -21,7 +21,8 @@ class ReplicationReader {
 
   /// Decodes a packet into scratch space, for `commit` to keep. `near` and `messages_delivered` are used to
   /// restore the high bits of the packet's tick and message count.
-  [[nodiscard]] ReceiveResult decode(PacketId id, Tick near, std::int64_t messages_delivered, BitReader& in);
+  [[nodiscard]] ReceiveResult decode(Sequence sequence, Tick near, std::int64_t messages_delivered,
+                                     BitReader& in);
   /// Keeps the packet that was last decoded.
   const SnapshotPacket& commit();
   /// Takes the changes of a `sleepers` message, which views show from `tick` on. Returns false if it is

@@ -37,9 +37,9 @@ Tick ClientWorld::rough_tick(Time now) const {
   return {params_.ticks_in(context_.game_clock.game_time(*ran_at + elapsed))};
 }
 
-ReceiveResult ClientWorld::receive_snapshot(Time now, PacketId packet, BitReader& in) {
+ReceiveResult ClientWorld::receive_snapshot(Time now, Sequence sequence, BitReader& in) {
   const ReceiveResult result =
-      reader_.decode(packet, rough_tick(now), context_.connection.receiver().delivered(), in);
+      reader_.decode(sequence, rough_tick(now), context_.connection.receiver().delivered(), in);
   if (result == ReceiveResult::taken) commit(now);
   return result;
 }

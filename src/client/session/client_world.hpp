@@ -31,7 +31,7 @@ class ClientWorld {
               Time offered_at, Time now);
 
   /// These take the rest of a payload. A bad snapshot changes nothing.
-  [[nodiscard]] ReceiveResult receive_snapshot(Time now, PacketId packet, BitReader& in);
+  [[nodiscard]] ReceiveResult receive_snapshot(Time now, Sequence sequence, BitReader& in);
   [[nodiscard]] ReceiveResult receive_fragment(Time now, Sequence sequence, BitReader& in);
   /// These take the rest of a message, and return false if it is malformed.
   [[nodiscard]] bool receive_effect(Time now, BitReader& in);

@@ -54,6 +54,7 @@ void SnapshotHeader::write(BitWriter& out) const {
   if (version) out.write(*version, version_bits);
   write_baseline(baseline, out);
   out.write_varying(static_cast<std::uint32_t>(list_baseline), age_order);
+  out.write_varying(static_cast<std::uint32_t>(skipped));
 }
 
 SnapshotHeader SnapshotHeader::read(Tick near, BitReader& in) {
@@ -63,6 +64,7 @@ SnapshotHeader SnapshotHeader::read(Tick near, BitReader& in) {
   if (in.read_flag()) header.version = in.read(version_bits);
   header.baseline = read_baseline(in);
   header.list_baseline = in.read_varying(age_order);
+  header.skipped = in.read_varying();
   return header;
 }
 

@@ -42,6 +42,7 @@ struct SnapshotHeader {
   Baseline baseline;  ///< Used by the predicted state, and by every run of deltas that names no other.
   /// The entity list is coded against the list of the packet this many packets back; 0 for none.
   std::int64_t list_baseline = 0;
+  std::int64_t skipped = 0;  ///< The packet's id is its datagram's sequence number less this.
 
   void write(BitWriter& out) const;
   [[nodiscard]] static SnapshotHeader read(Tick near, BitReader& in);

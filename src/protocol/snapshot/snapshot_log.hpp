@@ -65,7 +65,7 @@ using Entries = std::span<const Entry>;
   return entry != entries.data() + entries.size() && entry->slot() == slot ? entry : nullptr;
 }
 
-/// Identifies a snapshot packet by the connection's sequence number for its datagram.
+/// Identifies a snapshot packet by its datagram's sequence number, less `SnapshotHeader::skipped`.
 using PacketId = std::int64_t;
 
 /// One datagram of a snapshot. It lists the relevant entities in a range of slots at one tick. The other

@@ -7,6 +7,7 @@ ClientBaselines::ClientBaselines(const Slots& slots, const SessionParameters& pa
       schedule_(params),
       oldest_baseline_ticks_(params.ticks_in(oldest_baseline)),
       sent_(slots.count(), params.history_ticks(), slots.memory()),
+      numbering_(slots.memory()),
       acked_(slots.usual_count() + 2, oldest_baseline_ticks_, slots.memory()),
       fragmented_(slots.memory()),
       kept_ticks_(slots.memory()),
@@ -57,15 +58,15 @@ std::span<Code> ClientBaselines::kept_state(Tick tick) {
   return std::span(kept_states_).subspan(static_cast<std::size_t>(kept - kept_ticks_.begin()) * size, size);
 }
 
-void ClientBaselines::expect_fragments(PacketId id, std::uint32_t count) {
-  fragmented_.push_back({id, low_mask(static_cast<int>(count))});
+void ClientBaselines::expect_fragments(Sequence first, std::uint32_t count) {
+  fragmented_.push_back({first, low_mask(static_cast<int>(count))});
 }
 
 void ClientBaselines::acknowledge(const Acks& acks) {
   std::erase_if(fragmented_, [&](Fragmented& one) {
     for (int index = 0; one.missing >> index != 0; ++index)
-      one.missing &= ~(unsigned{acks.covers(one.id + index)} << index);
-    const SnapshotPacket* packet = sent_.find(one.id);
+      one.missing &= ~(unsigned{acks.covers(one.first + index)} << index);
+    const SnapshotPacket* packet = sent_.find(numbering_.id_of(one.first));
     if (packet != nullptr && one.missing == 0) acknowledge(*packet);
     return packet == nullptr || one.missing == 0;
   });
@@ -73,7 +74,7 @@ void ClientBaselines::acknowledge(const Acks& acks) {
   for (std::uint32_t rest = acks.received; rest != 0;) {
     const int age = bits_for(rest) - 1;
     rest ^= 1U << age;
-    const SnapshotPacket* packet = sent_.find(acks.newest - age);
+    const SnapshotPacket* packet = sent_.find(numbering_.id_of(acks.newest - age));
     if (packet != nullptr && !packet->is_fragmented) acknowledge(*packet);
   }
 }

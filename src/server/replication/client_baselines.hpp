@@ -3,6 +3,7 @@
 #include "net/channel/acks.hpp"
 #include "protocol/snapshot/entity_deltas.hpp"
 #include "server/replication/acked_baselines.hpp"
+#include "server/replication/packet_numbering.hpp"
 
 namespace tb {
 
@@ -42,8 +43,10 @@ class ClientBaselines {
   /// The packets that the client was sent lately. Lag compensation rebuilds the client's views from them.
   [[nodiscard]] SnapshotLog& sent() { return sent_; }
   [[nodiscard]] const SnapshotLog& sent() const { return sent_; }
-  /// Notes that the packet `id` is being sent as `count` fragments.
-  void expect_fragments(PacketId id, std::uint32_t count);
+  [[nodiscard]] PacketNumbering& numbering() { return numbering_; }
+  [[nodiscard]] const PacketNumbering& numbering() const { return numbering_; }
+  /// Notes that a packet is being sent as `count` fragments, from the datagram `first` on.
+  void expect_fragments(Sequence first, std::uint32_t count);
   void acknowledge(const Acks& acks);
 
   void prefetch_for_sending(Entries entries, bool sends_ack) const;
@@ -63,9 +66,10 @@ class ClientBaselines {
   BaselineSchedule schedule_;
   std::int64_t oldest_baseline_ticks_;
   SnapshotLog sent_;
+  PacketNumbering numbering_;
   AckedBaselines acked_;
   struct Fragmented {
-    PacketId id;
+    Sequence first;
     std::uint32_t missing;  ///< One bit for each fragment that is not acknowledged yet.
   };
   Vector<Fragmented> fragmented_;

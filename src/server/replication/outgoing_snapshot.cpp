@@ -34,7 +34,8 @@ OutgoingSnapshot::Draft OutgoingSnapshot::write_header(std::size_t room) {
                         .has_command_ack = count_ == 0 && plan_.ack,
                         .version = std::nullopt,
                         .baseline = plan_.baseline,
-                        .list_baseline = list_baseline != nullptr ? id - list_baseline->id : 0};
+                        .list_baseline = list_baseline != nullptr ? id - list_baseline->id : 0,
+                        .skipped = plan_.baselines->numbering().skipped()};
   if (plan_.model_version != 0) header.version = static_cast<std::uint32_t>(plan_.model_version);
 
   Draft draft{BitWriter(std::span(packets_[count_].payload).first(room)),

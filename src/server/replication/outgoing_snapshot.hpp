@@ -15,7 +15,7 @@ class OutgoingSnapshot {
     Tick tick;
     Epoch epoch{};
     ModelVersion model_version = 0;
-    PacketId first_packet = 0;  ///< The sequence number that the connection will give to its next packet.
+    PacketId first_packet = 0;
     const ClientBaselines* baselines = nullptr;
     Baseline baseline;              ///< Entities with another baseline have to name it.
     std::optional<CommandAck> ack;  ///< If set, the first packet carries it and the predicted state.

@@ -157,7 +157,8 @@ bool ReplicationWriter::plan_snapshot(const Recipient& to) {
   plan.tick = tick_;
   plan.epoch = epoch_;
   plan.model_version = to.model_version;
-  plan.first_packet = path.next();
+  baselines.numbering().begin_snapshot(path.next(), baselines.sent().newest());
+  plan.first_packet = baselines.numbering().id_of(path.next());
   plan.baselines = &baselines;
   plan.baseline = baselines.choose(tick_);
   plan.predicted_state = to.predicted_state;
@@ -226,7 +227,7 @@ void ReplicationWriter::send(const Recipient& to) {
   SnapshotLog& sent = to.replication.baselines.sent();
   bool has_ack = outgoing_.plan().ack.has_value();
   for (const OutgoingSnapshot::Packet& encoded : outgoing_.packets()) {
-    SnapshotPacket packet{.id = send_packet(to, encoded),
+    SnapshotPacket packet{.id = to.replication.baselines.numbering().id_of(send_packet(to, encoded)),
                           .tick = tick_,
                           .has_command_ack = std::exchange(has_ack, false),
                           .is_fragmented = encoded.is_fragmented};
@@ -246,12 +247,12 @@ void ReplicationWriter::send(const Recipient& to) {
   }
 }
 
-PacketId ReplicationWriter::send_packet(const Recipient& to, const OutgoingSnapshot::Packet& encoded) {
+Sequence ReplicationWriter::send_packet(const Recipient& to, const OutgoingSnapshot::Packet& encoded) {
   const Bytes bytes = Bytes(encoded.payload).first(encoded.size);
   if (!encoded.is_fragmented) return to.connection.send(now_, bytes, context_.send_queue);
-  const PacketId id = to.connection.sent().next();
+  const Sequence first = to.connection.sent().next();
   const std::uint32_t count = Fragment::count_for(bytes.size());
-  to.replication.baselines.expect_fragments(id, count);
+  to.replication.baselines.expect_fragments(first, count);
   for (std::uint32_t index = 0; index < count; ++index) {
     std::array<std::uint8_t, Connection::max_payload_size> payload;
     BitWriter out(payload);
@@ -259,7 +260,7 @@ PacketId ReplicationWriter::send_packet(const Recipient& to, const OutgoingSnaps
     Fragment::of(bytes, index).write(out);
     to.connection.send(now_, out.bytes(), context_.send_queue);
   }
-  return id;
+  return first;
 }
 
 void ReplicationWriter::prefetch(const ClientReplication& replication) const {

@@ -110,7 +110,7 @@ class ReplicationWriter {
   void encode(const Recipient& to, Entries entries);
   void send(const Recipient& to);
   /// Returns the id of the packet.
-  [[nodiscard]] PacketId send_packet(const Recipient& to, const OutgoingSnapshot::Packet& encoded);
+  [[nodiscard]] Sequence send_packet(const Recipient& to, const OutgoingSnapshot::Packet& encoded);
 
   [[nodiscard]] FieldMeter* meter() { return meter_ ? &*meter_ : nullptr; }
 

@@ -33,10 +33,11 @@ struct Fidgeter : Pilot {
 };
 
 struct Match {
-  explicit Match(Game* wrapper = nullptr)
+  explicit Match(Game* wrapper = nullptr, bool is_still = false)
       : lab(must(Lab::create(wrapper != nullptr ? *wrapper : judge, {.tick_rate = 64}))) {
     for (std::uint64_t seed = 0; seed < 3; ++seed)
       must(lab.add(players.emplace_back(seed), Seat::with(80ms + 60ms * seed, 5ms, 0.05)));
+    for (Fidgeter& player : players) player.is_still = is_still;
     lab.run_until_playing();
   }
 
@@ -114,11 +115,10 @@ TEST(SharedWorldDemo, ASeekFindsTheSleepersOfThatTimeAndSlowMotionPlaysSlowly) {
 }
 
 TEST(SharedWorldDemo, AKillcamHasTheSleepersThatItsRecipientWasSentAndNoOthers) {
-  Match match;
+  Match match(nullptr, true);
   Recorder recorder;
   recorder.keep(3s);
   recorder.attach(match.lab.server());
-  for (Fidgeter& player : match.players) player.is_still = true;
   match.lab.run(4s);
   const ClientId viewer = match.lab.client(0).id();
   const ClientId recipient = match.lab.client(1).id();
