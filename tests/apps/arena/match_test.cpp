@@ -61,6 +61,23 @@ TEST(MatchRules, SomeRulesWaitForTheNextMapEvenIfItIsPreparedAlready) {
   EXPECT_TRUE(duel.judge.rules().cull_hidden);
 }
 
+TEST(MatchRules, AKeyThatReturnsHasItsScoreBack) {
+  FaceOff duel(Mode::deathmatch);
+  const tb::ClientConfig config{.key = tb::SecretKey::generate(tb::system_entropy)};
+  const auto join = [&] {
+    const std::size_t client = duel.lab.add(duel.holders.emplace_back(duel.levels), {}, config).value();
+    duel.lab.run(2s);
+    return client;
+  };
+  const std::size_t before = join();
+  duel.truth(before).body.origin = {0, 300, -20'000};
+  duel.lab.run(3s);
+  duel.lab.client(before).leave();
+  duel.lab.run(2s);
+  const std::size_t after = join();
+  EXPECT_EQ(duel.holders[0].scoreboard.find(duel.id(after))->deaths, 1);
+}
+
 TEST(MatchRules, TheFragLimitStartsAnIntermissionInWhichPlayersMoveAndTalk) {
   FaceOff duel(Rules{.frag_limit = 1, .intermission = 8});
   duel.judge.set_rotation({MapFile{}});

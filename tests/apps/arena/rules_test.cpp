@@ -188,6 +188,25 @@ TEST(Rules, ADoorOpensForItsPlayerAtOnceAndCorrectsNobody) {
   EXPECT_EQ(corrections(1), before[1]);
 }
 
+TEST(Rules, AnyNumberOfDoorsCanBeOpenAtOnce) {
+  constexpr tb::MoverId count = 60;
+  std::string doors;
+  for (tb::MoverId i = 0; i < count; ++i) {
+    const float y = 300 + 12 * static_cast<float>(i);
+    doors += box_entity(R"("classname" "func_door" "angle" "-1" "wait" "30" "targetname" "gate")",
+                        {0, y, -25}, {10, y + 8, 100});
+  }
+  FaceOff duel(Rules{}, doors + box_entity(R"("classname" "trigger_multiple" "target" "gate" "wait" "30")",
+                                           {-210, -200, -25}, {-200, 200, 100}));
+  duel.holders[0].input.forward = -Input::full_stick;
+  duel.lab.run(3s);
+  for (std::size_t client = 0; client < 2; ++client) {
+    const tb::View view = duel.lab.client(client).view();
+    const tb::MovingWorld world = world_in(view, *duel.judge.level());
+    for (tb::MoverId door = 0; door < count; ++door) ASSERT_GT(world.pose(door).offset.z, 100) << door;
+  }
+}
+
 TEST(Rules, ARocketJumpIsPredicted) {
   FaceOff duel(Mode::deathmatch);
   duel.lab.server().kick(duel.lab.client(1).id(), "");

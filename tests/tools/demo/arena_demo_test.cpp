@@ -133,6 +133,27 @@ TEST(ArenaDemo, OneOfFormatOneKeepsOpening) {
   EXPECT_GT(shots, 0);
 }
 
+TEST(ArenaDemo, OneOfFormatOneHasItsDoorsAndItsShots) {
+  LevelCache levels(Navigation::without);
+  Arena game(levels);
+  tb::Replay replay =
+      must(tb::Replay::open(must(tb::Demo::open(TICKBACK_TESTS_DIR "/tools/demo/doors-1.tbd")), game));
+  int shots = 0;
+  int open_doors = 0;
+  while (must(replay.next())) {
+    const tb::View view = replay.view();
+    const tb::MovingWorld world = world_in(view, *game.level());
+    const std::vector<tb::Mover>& movers = game.level()->map.movers;
+    for (tb::MoverId id = 0; id < movers.size(); ++id)
+      open_doors += movers[id].kind == tb::Mover::Kind::shuttle && world.pose(id) != tb::MoverPose{} ? 1 : 0;
+    if (replay.events<Shot>().empty()) continue;
+    ++shots;
+    EXPECT_TRUE(replay.command().agrees);
+  }
+  EXPECT_GT(shots, 20);
+  EXPECT_GT(open_doors, 100);
+}
+
 TEST(ArenaDemo, OneOfFormat2StillRunsAgainWithItsEffectsAndOwnPoses) {
   LevelCache levels(Navigation::without);
   Arena game(levels);
