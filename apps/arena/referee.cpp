@@ -94,8 +94,12 @@ void Arena::tick_world(tb::Server& server) {
 }
 
 void Arena::resolve(tb::Server& server) {
-  // In a pause, players can still talk.
-  if (std::exchange(resolved_, server.tick()) == server.tick()) return handle_requests(server);
+  // In a pause, players can still talk, and see who comes and goes.
+  if (std::exchange(resolved_, server.tick()) == server.tick()) {
+    handle_requests(server);
+    roster_.publish(server, match_);
+    return killcams_.update(server, recorder_, rules_.killcams);
+  }
   if (level_->rules.mode == Mode::deathmatch) {
     item_manager_.resolve_grabs(server, level_->items, random_);
     for (const auto [event, shot] : server.events<Shot>()) apply_hits(server, event, shot);

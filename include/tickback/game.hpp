@@ -122,8 +122,8 @@ class TB_API Step {
     emit(detail::key_of<T>(), &event);
   }
 
-  /// The frame that the player was looking at when giving this command. It is built on first use, so ask
-  /// only when shooting.
+  /// The frame that the player was looking at when giving this command. It is built on first use, and each
+  /// entity is posed when it is asked for, so ask only for what the step needs.
   [[nodiscard]] View view() const;
   /// Like `view`, but its `all` lists only others' entities of one type whose `locates` field was within
   /// `radius` in their last snapshot. It is cheap enough for every step, as for players who block each other.

@@ -4,6 +4,6 @@ tickback_test(server
           replication/replication_test.cpp session/admission_test.cpp tick/mistakes_test.cpp
   LINK test_games)
 tickback_test(shared_world
-  SOURCES world/attachment_test.cpp world/game_time_test.cpp world/inventory_test.cpp world/ownership_test.cpp
+  SOURCES world/attachment_test.cpp world/depot_test.cpp world/game_time_test.cpp world/inventory_test.cpp world/ownership_test.cpp
           world/rejoin_test.cpp world/shared_test.cpp world/sleep_test.cpp
   LINK objective_game)

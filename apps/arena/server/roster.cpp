@@ -100,8 +100,7 @@ void Roster::publish(tb::Server& server, const MatchState& match) {
   }
   // Seats take turns, so that the work is spread over the ticks.
   const auto stride = static_cast<std::size_t>(server.rate().ticks_in(turn_interval));
-  for (std::size_t seat = static_cast<std::size_t>(server.tick().number) % stride; seat < rows_.size();
-       seat += stride) {
+  for (std::size_t seat = turn_++ % stride; seat < rows_.size(); seat += stride) {
     Row& row = rows_[seat];
     const tb::ClientId client = row.standing.client;
     if (!client) continue;

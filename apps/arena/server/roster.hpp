@@ -55,6 +55,7 @@ class Roster {
   std::deque<std::pair<tb::PublicKey, Standing>> departed_;  ///< Oldest first.
   MatchState match_;
   Revision revision_ = 1, match_revision_ = 1;
+  std::size_t turn_ = 0;  ///< Counts the calls of `publish`.
 };
 
 /// Whether a client is so far behind with its messages that it must go without those that can be missed.

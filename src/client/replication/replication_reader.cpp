@@ -80,6 +80,7 @@ const SnapshotPacket& ReplicationReader::commit() {
 }
 
 bool ReplicationReader::receive_sleepers(Tick tick, BitReader& in) {
+  if (sleepers_.is_overfull()) return false;
   sleepers_.begin_version(sleepers_.newest() + 1, tick);
   return sleeper_coder_.read(in, sleepers_);
 }

@@ -55,6 +55,17 @@ void store_server_fields(Entities& entities, ClientId client, Codes fields) {
   }
 }
 
+void copy_except_server_fields(const Type& type, const void* from, void* to, Vector<Code>& scratch) {
+  const Layout& layout = type.exact;
+  auto* bytes = static_cast<std::byte*>(to);
+  bool clamped = false;
+  scratch.clear();
+  for (const std::size_t i : layout.server_scalars) scratch.push_back(layout.scalars[i].load(bytes, clamped));
+  std::memmove(to, from, type.size);
+  for (std::size_t i = 0; i < scratch.size(); ++i)
+    layout.scalars[layout.server_scalars[i]].store(scratch[i], bytes);
+}
+
 void write_server_fields(const Slots& slots, Codes state, Codes fields, BitWriter& out) {
   if (fields.empty()) return;
   bool any_differs = false;

@@ -16,6 +16,10 @@ void load_server_fields(const Entities& entities, ClientId client, std::span<Cod
 /// Sets them in those of a client's entities whose life they are of. It does nothing if `fields` is empty.
 void store_server_fields(Entities& entities, ClientId client, Codes fields);
 
+/// Copies the game's struct, but leaves the `set_by_server` fields of `to` as they are. Between an entity and
+/// its proxy, that keeps the true values in the one, and those that the client knew in the other.
+void copy_except_server_fields(const Type& type, const void* from, void* to, Vector<Code>& scratch);
+
 /// Writes how `fields` differs from `state`, which must hold the same lives. Mostly that takes one bit.
 void write_server_fields(const Slots& slots, Codes state, Codes fields, BitWriter& out);
 void read_server_fields(const Slots& slots, Codes state, std::span<Code> fields, BitReader& in);

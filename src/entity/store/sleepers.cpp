@@ -23,6 +23,7 @@ void Sleepers::put(Slot slot, Codes record) {
   if (!record.empty())
     index = table.add({static_cast<std::uint32_t>(slot), newest(), UINT32_MAX, index}, record);
   changed_.push_back(static_cast<std::uint32_t>(slot));
+  codes_kept_ += cost_of(slot);
   ++versions_.back().end;
 }
 
@@ -30,6 +31,7 @@ void Sleepers::forget_before(Tick tick) {
   for (; !versions_.empty() && versions_.front().tick < tick; versions_.pop_front()) {
     oldest_ = versions_.front().number;
     for (; forgotten_ < versions_.front().end; ++forgotten_, changed_.pop_front()) {
+      codes_kept_ -= cost_of(changed_.front());
       SleeperTable& table = tables_[slots_->type_index(changed_.front())];
       SleeperTable::Index* link = &newest_rows_.at(changed_.front());
       while (*link != 0 && table.row(*link).removed > oldest_) link = &table.row(*link).older;

@@ -28,6 +28,11 @@ class Sleepers {
   /// for.
   void forget_before(Tick tick);
   void clear();
+  /// Whether the changes that are kept take more memory than an honest sender could need. A reader must then
+  /// stop.
+  [[nodiscard]] bool is_overfull() const {
+    return codes_kept_ + versions_.size() * overhead > most_codes_kept;
+  }
 
   [[nodiscard]] Version newest() const { return versions_.empty() ? oldest_ : versions_.back().number; }
   [[nodiscard]] Version oldest() const { return oldest_; }
@@ -55,6 +60,13 @@ class Sleepers {
   }
 
  private:
+  static constexpr std::size_t most_codes_kept = 3 * Slots::max_state_codes;
+  static constexpr std::size_t overhead = 8;  ///< In codes, of a change or a version.
+
+  [[nodiscard]] std::size_t cost_of(Slot slot) const {
+    return overhead + slots_->type_of(slot).for_others.size();
+  }
+
   /// One version. Its slots are those from `first` up to `end`, counting all that were ever put in
   /// `changed_`.
   struct Changes {
@@ -69,6 +81,7 @@ class Sleepers {
   Deque<Changes> versions_;
   Deque<std::uint32_t> changed_;
   std::uint64_t forgotten_ = 0;  ///< How many slots have left the front of `changed_`.
+  std::size_t codes_kept_ = 0;   ///< For the slots in `changed_`.
   Version oldest_ = 0;
   std::uint32_t times_cleared_ = 0;
 };

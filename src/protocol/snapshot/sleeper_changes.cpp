@@ -45,7 +45,7 @@ bool SleeperChangeCoder::read(BitReader& in, Sleepers& sleepers) {
       record_[0] = life_code(static_cast<Generation>(in.read_varying()), true);
       read_delta(layout, base_for(slot), scalars_of(std::span(record_)), in);
     }
-    if (in.failed()) return false;
+    if (in.failed() || sleepers.is_overfull()) return false;
     sleepers.put(slot, record_);
     note(slot, record_);
   }

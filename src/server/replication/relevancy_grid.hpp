@@ -21,6 +21,10 @@ class RelevancyGrid {
   /// The slots whose entity has spawned, despawned, respawned or teleported since the last snapshot, sorted.
   [[nodiscard]] Entries changed() const { return changed_; }
   [[nodiscard]] bool is_alive(Slot slot) const { return slot_info_.get(slot).alive_in == update_number_; }
+  /// Whether the last snapshot had this life code and these teleport counters in a live slot.
+  [[nodiscard]] bool has(Slot slot, Code life, std::uint32_t teleports) const {
+    return slot_info_.get(slot).life == life && slot_info_.get(slot).teleports == teleports;
+  }
   /// The tick from which this live slot has been occupied in every snapshot.
   [[nodiscard]] Tick alive_since(Slot slot) const { return slot_info_.get(slot).since; }
   [[nodiscard]] bool has_changed(Slot slot) const {

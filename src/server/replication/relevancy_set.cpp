@@ -54,11 +54,22 @@ bool RelevancySet::is_touched(const RelevancyGrid& grid) const {
   });
 }
 
+bool RelevancySet::has_changed_parent(const RelevancyGrid& grid, Slot slot) const {
+  bool has = false;
+  for_each_parent(*entities_, slot, [&](Slot parent) { has = has || grid.has_changed(parent); });
+  return has;
+}
+
 void RelevancySet::apply_changes(const World& world, const Viewer& viewer) {
   if (focus_) focus_ = world.game.focus(world.server, viewer).value_or(*focus_);
   std::size_t kept = 0;
   const auto keep_until = [&](Slot end) {
     for (; kept < choice_.entries.size() && choice_.entries[kept].slot() < end; ++kept) {
+      const Slot slot = choice_.entries[kept].slot();
+      if (world.has_attachments && has_changed_parent(world.grid, slot)) {
+        consider(world, viewer, slot);
+        continue;
+      }
       world.draft.entries.push_back(choice_.entries[kept]);
       world.draft.weights.push_back(choice_.weights[kept]);
     }

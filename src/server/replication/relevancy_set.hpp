@@ -64,6 +64,7 @@ class RelevancySet {
   void apply_changes(const World& world, const Viewer& viewer);
   /// Whether any entity that has changed is in focus or in the set.
   [[nodiscard]] bool is_touched(const RelevancyGrid& grid) const;
+  [[nodiscard]] bool has_changed_parent(const RelevancyGrid& grid, Slot slot) const;
   void consider(const World& world, const Viewer& viewer, Slot slot);
   [[nodiscard]] Entry entry_for(const World& world, const Viewer& viewer, Slot slot) const;
   /// Adds the parents of the viewer's entities and of those in the draft, wherever they are.

@@ -275,6 +275,18 @@ bool ReplicationWriter::is_sent(Slot slot, const ClientReplication& replication)
   return !context_.sleepers.find(slot).empty() && !replication.sleepers.sent().find(slot).empty();
 }
 
+bool ReplicationWriter::may_predict(Slot slot, const ClientReplication& replication) const {
+  if (!replication.relevancy.focus()) return true;
+  // Whether an entity is withheld after a jump is only known with the next snapshot.
+  const Layout& layout = slots_.type_of(slot).for_others;
+  const Code life = context_.entities.life(slot);
+  const std::uint32_t teleports = layout.teleports_of(context_.entities.object(slot));
+  if (grid_.is_alive(slot))
+    return find_entry(replication.relevancy.entries(), slot) != nullptr && grid_.has(slot, life, teleports);
+  const Codes asleep = replication.sleepers.sent().find(slot);
+  return !asleep.empty() && asleep[0] == life && layout.teleports_in(scalars_of(asleep)) == teleports;
+}
+
 std::vector<FieldCost> ReplicationWriter::field_costs() const {
   return meter_ ? meter_->costs() : std::vector<FieldCost>{};
 }

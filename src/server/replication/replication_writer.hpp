@@ -93,6 +93,8 @@ class ReplicationWriter {
   [[nodiscard]] ModelVersions& models() { return models_; }
   /// Whether the client's newest snapshot had the slot's entity, or the client has been sent it as a sleeper.
   [[nodiscard]] bool is_sent(Slot slot, const ClientReplication& replication) const;
+  /// Whether a client may be told the present state of a live shared entity, through a proxy.
+  [[nodiscard]] bool may_predict(Slot slot, const ClientReplication& replication) const;
   [[nodiscard]] std::vector<FieldCost> field_costs() const;
 
  private:

@@ -22,7 +22,9 @@ void Sessions::admit_arrivals() {
 
 void Sessions::seat_pending(Tick tick) {
   roster_.free_expired_seats(now_);
-  held_seats_.drop_expired(now_);
+  held_seats_.drop_expired(now_, [this](const PublicKey& key) {
+    return std::ranges::any_of(roster_.peers(), [&](const Peer* peer) { return peer->key() == key; });
+  });
 
   std::size_t seats_coming = roster_.zombies().size();
   std::erase_if(pending_, [&](const PendingConnection& pending) {

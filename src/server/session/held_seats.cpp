@@ -5,7 +5,7 @@ namespace tb {
 void HeldSeats::hold(ClientId client, const PublicKey& key, Team team, Time until) {
   const Slots& slots = entities_.slots();
   std::erase_if(held_, [&](const Held& held) { return held.key == key; });
-  if (held_.size() == slots.max_clients()) held_.erase(held_.begin());
+  if (held_.size() == slots.max_clients() + spare_holds) held_.erase(held_.begin());
   Held& held = held_.emplace_back(
       Held{key, client, team, until, Vector<Code>(slots.memory()), Vector<std::byte>(slots.memory())});
   for (const Slots::OwnSlot& own : slots.own()) {
@@ -17,8 +17,8 @@ void HeldSeats::hold(ClientId client, const PublicKey& key, Team team, Time unti
   }
 }
 
-void HeldSeats::drop_expired(Time now) {
-  std::erase_if(held_, [&](const Held& held) { return held.until < now; });
+void HeldSeats::drop_expired(Time now, const std::function<bool(const PublicKey&)>& is_connected) {
+  std::erase_if(held_, [&](const Held& held) { return held.until < now && !is_connected(held.key); });
 }
 
 ClientId HeldSeats::seat_of(const PublicKey& key) const {

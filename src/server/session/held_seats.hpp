@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <tickback/keys.hpp>
 #include <tickback/time.hpp>
 
@@ -7,8 +8,7 @@
 
 namespace tb {
 
-/// What `Server::hold_seat` keeps for players who may come back. There is room for as many as there are
-/// seats.
+/// What `Server::hold_seat` keeps for players who may come back.
 class HeldSeats {
  public:
   /// `entities` must outlive it.
@@ -16,7 +16,8 @@ class HeldSeats {
 
   /// Copies the client's entities.
   void hold(ClientId client, const PublicKey& key, Team team, Time until);
-  void drop_expired(Time now);
+  /// A key that has come back in time keeps its hold while it loads, or waits for a pause to end.
+  void drop_expired(Time now, const std::function<bool(const PublicKey&)>& is_connected);
   void clear() { held_.clear(); }
 
   /// The empty id if none is held for that key.
@@ -28,6 +29,9 @@ class HeldSeats {
   std::optional<Team> restore(const PublicKey& key, ClientId client);
 
  private:
+  /// With this many more holds than seats, the oldest gives way.
+  static constexpr std::size_t spare_holds = 1024;
+
   struct Held {
     PublicKey key;
     ClientId seat;

@@ -110,10 +110,12 @@ GameCallback Simulation::begin_command() {
   return begin_step(player_->id, command_.due, command_.input, player_->effects.log(), effects_.range);
 }
 
+// A player's structs hold the true `set_by_server` fields whenever a hook can see them. From `record` to the
+// end of a command they hold those that the client knew, and so does the predicted state at all times.
+
 void Simulation::end_command() {
   const Codes actual_fields = player_->server_fields.newest();
   if (registry_.has_proxies) {
-    store_server_fields(entities_, player_->id, actual_fields);
     world_.transferable().apply_step(player_->id);
     world_.shared().apply_step(player_->id, command_.due);
   }
@@ -239,7 +241,7 @@ void Simulation::record(Player& player) {
     store_server_fields(entities_, player.id, player.server_fields.newest());
   if (registry_.has_proxies) {
     world_.transferable().update_proxies(player.id, tick_);
-    world_.shared().update_proxies(player.id, sent_to(player));
+    world_.shared().update_proxies(player.id, may_predict_for(player));
   }
   load_server_fields(entities_, player.id, server_fields_);
   player.server_fields.add(tick_, server_fields_);
@@ -263,7 +265,7 @@ void Simulation::end_tick(std::span<Player* const> players) {
     // A player whose commands are late would get the entity as it is some ticks too early.
     if (registry_.has_proxies && (tick_.number + player->id.seat) % sharing_period == 0 &&
         player->last_command == tick_)
-      world_.shared().choose_nearby(player->id, live_, sent_to(*player));
+      world_.shared().choose_nearby(player->id, live_, may_predict_for(*player));
     record(*player);
     store_server_fields(entities_, player->id, player->server_fields.newest());
   }

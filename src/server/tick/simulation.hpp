@@ -21,8 +21,10 @@ class Simulation final : Stepper {
              const Tunings& tunings, const SessionParameters& params, const ReplayObservers& observers,
              ClampedValues& clamped_values);
 
-  /// Sets what says whether a player is being sent a slot's entity.
-  void use_relevancy(std::function<bool(Slot, const Player&)> is_sent) { is_sent_ = std::move(is_sent); }
+  /// Sets what says whether a player may have a proxy of a slot's entity.
+  void use_relevancy(std::function<bool(Slot, const Player&)> may_predict) {
+    may_predict_ = std::move(may_predict);
+  }
 
   void begin_tick(Tick tick);
   void prefetch_for_step(const Player& player) const;
@@ -68,8 +70,8 @@ class Simulation final : Stepper {
   void record(Player& player);
   void update_sleepers(std::span<Player* const> players);
   void record_snapshot_state();
-  [[nodiscard]] SharedEntities::IsSent sent_to(const Player& player) const {
-    return [this, &player](Slot slot) { return is_sent_(slot, player); };
+  [[nodiscard]] SharedEntities::MayPredict may_predict_for(const Player& player) const {
+    return [this, &player](Slot slot) { return may_predict_(slot, player); };
   }
   void count_command() const;
   [[nodiscard]] const void* actual_state(EntityId id, const void* seen) override;
@@ -87,7 +89,7 @@ class Simulation final : Stepper {
   ServerWorld& world_;
   Entities& entities_;
   SlotRemap remap_;
-  std::function<bool(Slot, const Player&)> is_sent_;
+  std::function<bool(Slot, const Player&)> may_predict_;
   const SessionParameters& params_;
   const ReplayObservers& observers_;
   ClampedValues& clamped_values_;

@@ -28,7 +28,8 @@ CallbackLoop<TickLoop> TickLoop::run() {
     const Tick first = first_tick_up_to(due);
     // While the game is paused, phases 4 and 5 still run once in each tick of real time.
     const bool is_idle = first > due && is_idle_work_due();
-    const bool is_paused = is_idle && begin_idle_work();
+    const bool is_paused = is_idle && sessions_.clock().scale_at(sessions_.uptime()) == 0;
+    if (is_paused) begin_paused_work();
     for (Tick tick = is_paused ? due : first; tick <= due; ++tick) {
       if (!is_paused) {
         begin_tick(tick);
@@ -69,7 +70,10 @@ CallbackLoop<TickLoop> TickLoop::run() {
         co_yield GameCallback{
             .kind = GameCallback::Kind::leave, .client = leaver->id(), .why = leaver->ending()};
       sessions_.seat_pending(tick);
-      if (is_paused) break;
+      if (is_paused) {
+        send_events_alone();
+        break;
+      }
 
       // 6. The tick goes into the history, and out to the clients.
       record_history();
@@ -94,7 +98,7 @@ TickLoop::TickLoop(const Context& context)
       loop_(run()) {
   players_.reserve(static_cast<std::size_t>(params_.max_clients));
   simulation_.use_relevancy(
-      [this](Slot slot, const Player& player) { return replication_.is_sent(slot, player.replication); });
+      [this](Slot slot, const Player& player) { return replication_.may_predict(slot, player.replication); });
 }
 
 void TickLoop::begin_update(Time now) {
@@ -116,11 +120,9 @@ Time TickLoop::next_work_at() const {
 
 bool TickLoop::is_idle_work_due() const { return sessions_.now() >= next_work_at(); }
 
-bool TickLoop::begin_idle_work() {
-  if (sessions_.clock().scale_at(sessions_.uptime()) != 0) return false;
+void TickLoop::begin_paused_work() {
   sessions_.check_timeouts();
   for (Peer* peer : roster_.peers()) peer->messages_this_tick = 0;
-  return true;
 }
 
 Tick TickLoop::first_tick_up_to(Tick due) {
@@ -201,6 +203,16 @@ void TickLoop::send_snapshots() {
     sessions_.flush(peer);  // Flush while the peer's state is still in the cache.
   }
   replication_.end_snapshot();
+}
+
+void TickLoop::send_events_alone() {
+  for (Peer* peer : roster_.peers()) {
+    const Player* player = peer->player();
+    if (player != nullptr && !replication_.send_events(sessions_.level().offer.epoch, peer->id(),
+                                                       player->replication.relevancy, peer->connection()))
+      peer->end({Disconnect::Reason::overflow, {}});
+  }
+  simulation_.event_queue().clear();
 }
 
 void TickLoop::replicate_to(Peer& peer) {

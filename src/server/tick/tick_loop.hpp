@@ -45,13 +45,15 @@ class TickLoop {
   void lengthen_history();
   /// Whether the game is slowed or paused, and the connections have had no attention for a tick of real time.
   [[nodiscard]] bool is_idle_work_due() const;
-  /// Returns true if the game is paused, and so its hooks must be called without a tick.
-  [[nodiscard]] bool begin_idle_work();
+  /// Does what would be done in a tick for the sake of connections, while the game is paused.
+  void begin_paused_work();
   [[nodiscard]] Peer& prepare_commands(std::size_t peer_index);
   /// Returns false if the peer has no command to run. `already_run` counts its commands in this tick.
   [[nodiscard]] bool take_command(Peer& peer, int already_run);
   void record_history();
   void send_snapshots();
+  /// In a pause there are no snapshots for events to go with.
+  void send_events_alone();
   void replicate_to(Peer& peer);
   void flush_connections(bool has_sent_snapshots);
 

@@ -23,6 +23,10 @@ class FreeSlots {
     }
   }
 
+  [[nodiscard]] std::size_t count(std::size_t type) const {
+    return static_cast<std::size_t>(queues_[type].size);
+  }
+
   [[nodiscard]] std::optional<Slot> take(std::size_t type) {
     Queue& queue = queues_[type];
     if (queue.size == 0) return std::nullopt;

@@ -21,6 +21,8 @@ ServerWorld::ServerWorld(const Slots& slots, const Tunings& tunings, const Sessi
       sleeping_(entities_, params.rate),
       transferable_(entities_, free_slots_, sleeping_),
       shared_(entities_, sleeping_, tunings, params),
+      has_attachments_(
+          std::ranges::any_of(slots.types(), [](const Type& type) { return type.exact.parent.has_value(); })),
       last_places_(slots.count(), slots.memory()) {}
 
 EntityId ServerWorld::spawn(TypeKey key, ClientId owner, const void* state, Tick now) {
@@ -28,6 +30,10 @@ EntityId ServerWorld::spawn(TypeKey key, ClientId owner, const void* state, Tick
   const Type& described = entities_.slots().types()[type];
   if (owner && !described.is_transferable())
     return described.is_shared() ? EntityId{} : entities_.spawn(key, owner, state);
+  // The last slots of a transferable type are kept for the clients' steps to spawn in.
+  const std::size_t kept =
+      static_cast<std::size_t>(described.capacity.per_client) * entities_.slots().max_clients();
+  if (described.is_transferable() && !owner && free_slots_.count(type) <= kept) return {};
   const std::optional<Slot> slot = free_slots_.take(type);
   if (!slot) return {};
   const EntityId id = entities_.spawn_in(*slot, state);
@@ -40,6 +46,7 @@ void ServerWorld::despawn(EntityId id, Tick now) {
   if (!has(id)) return;
   const Slot slot = slot_of(id);
   const ClientId owner = entities_.owner_of(slot);
+  keep_place(slot);
   entities_.despawn(id);
   if (entities_.slots().owner_of(slot)) return;
   sleeping_.remove(slot);
@@ -50,6 +57,7 @@ void ServerWorld::despawn(EntityId id, Tick now) {
 EntityId ServerWorld::respawn(EntityId id, Tick now) {
   if (!has(id)) return {};
   sleeping_.wake(slot_of(id));
+  keep_place(slot_of(id));
   const EntityId renewed = entities_.renew(id);
   if (const ClientId owner = entities_.owner(renewed);
       owner && entities_.slots().type_of(slot_of(id)).is_transferable())
@@ -101,18 +109,30 @@ void ServerWorld::clear() {
   transferable_.clear();
 }
 
+void ServerWorld::keep_place(Slot slot) {
+  if (has_attachments_) last_places_.at(slot) = {entities_.id(slot), world_transform(entities_, slot)};
+}
+
+void ServerWorld::detach_orphan(Slot slot, EntityId parent) {
+  const Type& type = entities_.slots().type_of(slot);
+  void* object = entities_.object(slot);
+  if (const LastPlace last = last_places_.get(slot); last.entity == entities_.id(slot))
+    return detach(type, object, last.transform);
+  // It was spawned in this very tick.
+  if (slot_of(parent) < entities_.slots().count() && last_places_.get(slot_of(parent)).entity == parent)
+    apply_parent(type, object, last_places_.get(slot_of(parent)).transform);
+  detach(type, object, transform_of(type, object));
+}
+
 void ServerWorld::check_parents() {
   const Slots& slots = entities_.slots();
   const auto check = [&](Slot slot) {
     const Type& type = slots.type_of(slot);
     if (!type.exact.parent || slots.is_proxy(slot)) return;
-    LastPlace& last = last_places_.at(slot);
     if (const EntityId parent = parent_of(entities_, slot)) {
       sleeping_.wake(slot);
       if (!has(parent) || has_too_many_parents(entities_, slot)) {
-        detach(
-            type, entities_.object(slot),
-            last.entity == entities_.id(slot) ? last.transform : transform_of(type, entities_.object(slot)));
+        detach_orphan(slot, parent);
       } else {
         sleeping_.wake(slot_of(parent));
         // If a parent further up is gone, the chain is mended there, and this entity's last place still
@@ -120,7 +140,7 @@ void ServerWorld::check_parents() {
         if (!for_each_parent(entities_, slot, [](Slot /*parent*/) {})) return;
       }
     }
-    last = {entities_.id(slot), world_transform(entities_, slot)};
+    keep_place(slot);
   };
   entities_.live().for_each(check, &sleeping_.unlisted());
 }

@@ -47,12 +47,17 @@ class ServerWorld {
     Transform transform;
   };
 
+  /// Notes where an entity is, in case it or its children are detached later.
+  void keep_place(Slot slot);
+  void detach_orphan(Slot slot, EntityId parent);
+
   Entities entities_;
   FreeSlots free_slots_;
   SleepingEntities sleeping_;
   TransferableEntities transferable_;
   SharedEntities shared_;
-  /// By slot, for the types that can be attached: where each was in the world.
+  bool has_attachments_;
+  /// By slot: where each entity that can be attached, or was despawned, last was in the world.
   Paged<LastPlace> last_places_;
 };
 

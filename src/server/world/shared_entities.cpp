@@ -3,6 +3,7 @@
 #include <tickback/game.hpp>
 
 #include "entity/store/attachment.hpp"
+#include "entity/store/server_fields.hpp"
 
 namespace tb {
 namespace {
@@ -20,6 +21,7 @@ SharedEntities::SharedEntities(Entities& entities, SleepingEntities& sleeping, c
       params_(params),
       times_(entities.slots().count(), entities.slots().memory()),
       scratch_(entities.slots().memory()),
+      codes_(entities.slots().memory()),
       nearest_(entities.slots().memory()) {}
 
 void SharedEntities::catch_up(const Type& type, void* object, Tick from) const {
@@ -44,7 +46,7 @@ bool SharedEntities::leads_to(Slot proxy, Slot slot) {
   return std::memcmp(state, entities_.object(slot), type.size) == 0;
 }
 
-void SharedEntities::update_proxies(ClientId client, const IsSent& is_sent) {
+void SharedEntities::update_proxies(ClientId client, const MayPredict& may_predict) {
   for_each_proxy(entities_, client, [&](Slot proxy, Ownership& ownership) {
     if (!entities_.slots().type_of(proxy).is_shared() || !ownership.is_visible()) return;
     const Slot slot = slot_of(ownership.entity);
@@ -54,7 +56,7 @@ void SharedEntities::update_proxies(ClientId client, const IsSent& is_sent) {
       return;
     }
     if (entities_.id(slot) == ownership.entity && leads_to(proxy, slot)) return;
-    if (!is_sent(slot)) return entities_.despawn(entities_.id(proxy));
+    if (!may_predict(slot)) return entities_.despawn(entities_.id(proxy));
     Ownership updated = ownership;
     updated.entity = entities_.id(slot);
     Proxies(entities_, client, entities_.slots().type_index(slot))
@@ -75,9 +77,9 @@ void SharedEntities::apply_step(ClientId client, Tick due) {
       time = {entities_.id(proxy), is_at_rest(slot) ? due : next_move_};
     }
     if (ownership.change == Ownership::Change::touched) {
-      std::memcpy(entities_.object(slot), entities_.object(proxy), type.size);
+      copy_except_server_fields(type, entities_.object(proxy), entities_.object(slot), codes_);
       catch_up(type, entities_.object(slot), time.next_move);
-      sleeping_.check_later(slot);
+      sleeping_.wake(slot);
     }
     ++time.next_move;
   });
@@ -116,17 +118,17 @@ std::optional<Vec3> SharedEntities::position_of_player(ClientId client) const {
   return std::nullopt;
 }
 
-void SharedEntities::choose_nearby(ClientId client, Entries awake, const IsSent& is_sent) {
+void SharedEntities::choose_nearby(ClientId client, Entries awake, const MayPredict& may_predict) {
   const Slots& slots = entities_.slots();
   for (std::size_t type = 0; type < slots.types().size(); ++type) {
     if (!slots.types()[type].move_shared) continue;
     choose_nearby({entities_, client, type}, within(awake, slots.entities_of(type)),
-                  position_of_player(client), is_sent);
+                  position_of_player(client), may_predict);
   }
 }
 
 void SharedEntities::choose_nearby(Proxies proxies, Entries candidates, std::optional<Vec3> centre,
-                                   const IsSent& is_sent) {
+                                   const MayPredict& may_predict) {
   using Role = Ownership::Role;
   const Type& type = proxies.type();
   const auto is_nearby = [](const Ownership& one) { return one.role == Role::nearby; };
@@ -139,7 +141,7 @@ void SharedEntities::choose_nearby(Proxies proxies, Entries candidates, std::opt
     const float gap =
         centre && type.exact.locator ? distance(*centre, world_transform(entities_, slot).position) : 0;
     const float counted = held && is_nearby(entities_.ownership(*held)) ? gap * hysteresis : gap;
-    if (counted <= type.sharing_radius && is_sent(slot)) nearest_.emplace_back(counted, slot);
+    if (counted <= type.sharing_radius && may_predict(slot)) nearest_.emplace_back(counted, slot);
   }
   std::ranges::sort(nearest_);
   nearest_.resize(std::min(nearest_.size(), static_cast<std::size_t>(type.capacity.per_client)));

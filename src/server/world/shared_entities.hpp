@@ -16,9 +16,9 @@ namespace tb {
 /// the present.
 class SharedEntities {
  public:
-  /// Says whether a client is being sent the entity in a slot. A proxy must not give away one that is
+  /// Says whether a client may have a proxy of the entity in a slot. A proxy must not give away one that is
   /// withheld.
-  using IsSent = std::function<bool(Slot)>;
+  using MayPredict = std::function<bool(Slot)>;
 
   /// The references must outlive it.
   SharedEntities(Entities& entities, SleepingEntities& sleeping, const Tunings& tunings,
@@ -26,13 +26,13 @@ class SharedEntities {
 
   void begin_tick(Tick tick) { next_move_ = tick; }
   /// Brings what others have done to the entities into a client's proxies.
-  void update_proxies(ClientId client, const IsSent& is_sent);
+  void update_proxies(ClientId client, const MayPredict& may_predict);
   /// Brings what a step has touched into the entities. `due` is the tick of its command.
   void apply_step(ClientId client, Tick due);
   /// Runs each awake entity's own motion. Call it after the tick's steps.
   void move_all();
   /// Gives a client proxies of the nearest of `awake`, and starts to take away the others.
-  void choose_nearby(ClientId client, Entries awake, const IsSent& is_sent);
+  void choose_nearby(ClientId client, Entries awake, const MayPredict& may_predict);
 
  private:
   struct ProxyTime {
@@ -46,7 +46,8 @@ class SharedEntities {
   /// Whether a proxy would be the same as its entity, if it caught up.
   [[nodiscard]] bool leads_to(Slot proxy, Slot slot);
   [[nodiscard]] std::optional<Vec3> position_of_player(ClientId client) const;
-  void choose_nearby(Proxies proxies, Entries candidates, std::optional<Vec3> centre, const IsSent& is_sent);
+  void choose_nearby(Proxies proxies, Entries candidates, std::optional<Vec3> centre,
+                     const MayPredict& may_predict);
 
   Entities& entities_;
   SleepingEntities& sleeping_;
@@ -55,6 +56,7 @@ class SharedEntities {
   Tick next_move_;
   Paged<ProxyTime> times_;  ///< By proxy.
   Vector<std::byte> scratch_;
+  Vector<Code> codes_;
   Vector<std::pair<float, Slot>> nearest_;
 };
 

@@ -23,6 +23,7 @@ SleepingEntities::SleepingEntities(Entities& entities, TickRate rate)
       asleep_(entities.slots()),
       unlisted_(entities.slots()),
       suspected_(entities.slots()),
+      just_asleep_(entities.slots()),
       to_update_(entities.slots().memory()),
       suspects_(entities.slots().memory()),
       changes_(entities.slots().memory()),
@@ -34,6 +35,7 @@ SleepingEntities::SleepingEntities(Entities& entities, TickRate rate)
 
 void SleepingEntities::sleep(Slot slot) {
   asleep_.insert(slot);
+  just_asleep_.insert(slot);
   to_update_.push_back(slot);
 }
 
@@ -54,6 +56,7 @@ void SleepingEntities::clear() {
   records_.clear();
   asleep_.clear();
   unlisted_.clear();
+  just_asleep_.clear();
   to_update_.clear();
   falling_asleep_.clear();
   woken_.clear();
@@ -63,15 +66,11 @@ void SleepingEntities::clear() {
 void SleepingEntities::end_tick(Tick tick, Entries listed, Tick acknowledged) {
   changes_.clear();
   if (to_update_.empty() && records_.newest() == 0) return;
-  // A sleeper that was changed and put to sleep again gets its new record here, and so is not woken below.
-  for (const Slot slot : to_update_) update_record(slot, tick, listed);
-  to_update_.clear();
-
   check_suspects();
   const Tick settled = std::max(acknowledged, tick - rate_.ticks_in(longest_fall_asleep));
   for (; !falling_asleep_.empty() && falling_asleep_.front().since <= settled; falling_asleep_.pop_front()) {
     const auto [slot, since] = falling_asleep_.front();
-    if (asleep_.contains(slot) && recorded_at_.get(slot) == since) unlist(slot);
+    if (asleep_.contains(slot) && recorded_at_.get(slot) == since) finish_falling_asleep(slot);
   }
   for (const Slot slot : to_update_) update_record(slot, tick, listed);
   to_update_.clear();
@@ -83,6 +82,7 @@ void SleepingEntities::end_tick(Tick tick, Entries listed, Tick acknowledged) {
 }
 
 void SleepingEntities::update_record(Slot slot, Tick tick, Entries listed) {
+  just_asleep_.erase(slot);
   const Codes before = records_.find(slot);
   // The game may have attached it after putting it to sleep. A sleeper's record must not depend on a parent.
   if (asleep_.contains(slot) && parent_of(entities_, slot)) {
@@ -96,7 +96,7 @@ void SleepingEntities::update_record(Slot slot, Tick tick, Entries listed) {
   }
   const bool was_shown = !before.empty() || find_entry(listed, slot) != nullptr;
   const Codes record = pack(slot);
-  if (std::ranges::equal(record, before) && unlisted_.contains(slot)) return;
+  if (std::ranges::equal(record, before) && unlisted_.contains(slot)) return unlist(slot);
   if (!std::ranges::equal(record, before)) {
     put(slot, record, tick);
     changes_.push_back(slot);
@@ -111,20 +111,22 @@ void SleepingEntities::put(Slot slot, Codes record, Tick tick) {
   recorded_at_.at(slot) = tick;
 }
 
-/// Takes a sleeper out of snapshots, unless it has changed since its record was made.
+void SleepingEntities::finish_falling_asleep(Slot slot) {
+  // While it was in snapshots, `check` could see only the changes of the current tick.
+  const bool is_unchanged =
+      entities_.is_as_quantized(slot) && std::ranges::equal(pack(slot), records_.find(slot));
+  if (is_unchanged) return unlist(slot);
+  if (!just_asleep_.contains(slot)) wake(slot);
+}
+
 void SleepingEntities::unlist(Slot slot) {
-  if (!std::ranges::equal(pack(slot), records_.find(slot))) return wake(slot);
   unlisted_.insert(slot);
   scratch_.resize(1 + entities_.slots().type_of(slot).exact.size());
   entities_.quantize(slot, scratch_);
 }
 
 void SleepingEntities::check(Slot slot) {
-  if (unlisted_.contains(slot)) {
-    if (!entities_.is_as_quantized(slot)) unlist(slot);
-  } else if (asleep_.contains(slot) && !std::ranges::equal(pack(slot), records_.find(slot))) {
-    wake(slot);
-  }
+  if (asleep_.contains(slot) && !just_asleep_.contains(slot) && !entities_.is_as_quantized(slot)) wake(slot);
 }
 
 void SleepingEntities::check_suspects() {

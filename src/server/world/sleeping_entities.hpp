@@ -8,9 +8,14 @@ namespace tb {
 
 /// Puts the server's entities to sleep, and wakes those that the game changes.
 ///
-/// An entity that falls asleep stays in snapshots until the clients have acknowledged its record as a
-/// sleeper, so that it never vanishes from a screen. One that wakes is in the next snapshot, which takes
-/// precedence over that record.
+/// | State | `asleep_` | `unlisted_` | In snapshots | Has a record |
+/// |---|---|---|---|---|
+/// | Awake | | | Yes | |
+/// | Falling asleep, until the clients have acknowledged its record | Yes | | Yes | Yes |
+/// | Asleep | Yes | Yes | | Yes |
+///
+/// So it never vanishes from a screen. One that wakes is in the next snapshot, which takes precedence over a
+/// record that a client still has.
 class SleepingEntities {
  public:
   /// `entities` must outlive it.
@@ -49,10 +54,12 @@ class SleepingEntities {
     Tick since;
   };
 
+  /// Wakes a sleeper if it has changed.
   void check(Slot slot);
   void check_suspects();
   void update_record(Slot slot, Tick tick, Entries listed);
   void put(Slot slot, Codes record, Tick tick);
+  void finish_falling_asleep(Slot slot);
   void unlist(Slot slot);
   /// Rounds the entity, and returns its record as others see it. That lasts until the next call.
   [[nodiscard]] Codes pack(Slot slot);
@@ -61,6 +68,7 @@ class SleepingEntities {
   TickRate rate_;
   Sleepers records_;
   SlotSet asleep_, unlisted_, suspected_;
+  SlotSet just_asleep_;     ///< `sleep` was called for these in this tick, so no change wakes them.
   Vector<Slot> to_update_;  ///< These have been put to sleep, woken or despawned in this tick.
   Vector<Slot> suspects_, changes_;
   Vector<std::uint8_t> suspected_types_;

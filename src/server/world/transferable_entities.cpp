@@ -1,4 +1,5 @@
 #include "server/world/transferable_entities.hpp"
+#include "entity/store/server_fields.hpp"
 
 namespace tb {
 
@@ -7,7 +8,8 @@ TransferableEntities::TransferableEntities(Entities& entities, FreeSlots& free_s
     : entities_(entities),
       free_slots_(free_slots),
       sleeping_(sleeping),
-      reserved_(entities.slots().count(), entities.slots().memory()) {}
+      reserved_(entities.slots().count(), entities.slots().memory()),
+      scratch_(entities.slots().memory()) {}
 
 template <class Visit>
 void TransferableEntities::for_each_slot_of(ClientId client, Visit visit) const {
@@ -69,9 +71,13 @@ void TransferableEntities::apply_step(ClientId client) {
     if (!entities_.id(proxy) || entities_.ownership(proxy).role != Ownership::Role::owned) return;
     const Ownership& ownership = entities_.ownership(proxy);
     const Slot slot = slot_of(ownership.entity);
-    // The step has either spawned the entity with its reserved id, or changed one that was there.
     reserved_.at(proxy) = {};
-    entities_.spawn_in(slot, entities_.object(proxy));
+    if (entities_.id(slot)) {
+      copy_except_server_fields(entities_.slots().type_of(slot), entities_.object(proxy),
+                                entities_.object(slot), scratch_);
+    } else {
+      entities_.spawn_in(slot, entities_.object(proxy));
+    }
     entities_.ownership(slot).owner = ownership.change == Ownership::Change::none ? client : ClientId{};
     sleeping_.wake(slot);
     if (ownership.change != Ownership::Change::despawned) return;

@@ -36,6 +36,7 @@ class TransferableEntities {
   FreeSlots& free_slots_;
   SleepingEntities& sleeping_;
   Paged<EntityId> reserved_;  ///< By proxy: the id whose vacant slot it is keeping out of `free_slots_`.
+  Vector<Code> scratch_;
 };
 
 }  // namespace tb

@@ -16,6 +16,7 @@ Stepper::Stepper(const TypeRegistry& registry, Entities& entities, const History
       input_(command_.prototype.begin(), command_.prototype.end(), registry.memory),
       effects_(registry.effects, 16, registry.memory),
       unpredicted_(registry.memory),
+      scratch_(registry.memory),
       current_{{entities.slots(), snapshots, rate}},
       previous_{{entities.slots(), snapshots, rate}},
       near_{{entities.slots(), snapshots, rate}},

@@ -76,6 +76,7 @@ class Stepper {
   bool is_authoritative_ = false;
   bool used_actual_entity_ = false;
   Vector<std::byte> unpredicted_;  ///< A copy of a shared entity that was touched with no room for a proxy.
+  Vector<Code> scratch_;
 
   /// An interpolator, and the tick that it has been posed for in this step, if any.
   struct Posed {
@@ -91,6 +92,8 @@ class Stepper {
   /// The proxy of an entity that the client owns.
   [[nodiscard]] Ownership* find_owned_proxy(EntityId id) const;
   [[nodiscard]] EntityId spawn_in_proxy(TypeKey key, const void* state);
+  /// Gives a proxy that was made from the view the state that its entity has now.
+  void bring_up_to_date(Slot proxy, const void* actual);
   void advance_proxy(Slot slot, Ownership& ownership, Moment view_time);
 
   Posed current_, previous_, near_, snapshots_;

@@ -1,5 +1,6 @@
 #include "base/misuse.hpp"
 #include "entity/store/entity_rows.hpp"
+#include "entity/store/server_fields.hpp"
 #include "sim/step/stepper.hpp"
 
 namespace tb {
@@ -48,6 +49,10 @@ EntityId Stepper::spawn_in_proxy(TypeKey key, const void* state) {
   return id;
 }
 
+void Stepper::bring_up_to_date(Slot proxy, const void* actual) {
+  copy_except_server_fields(entities_.slots().type_of(proxy), actual, entities_.object(proxy), scratch_);
+}
+
 void* Step::claim(TypeKey key, EntityId id) {
   using Role = Ownership::Role;
   Entities& entities = stepper_.entities_;
@@ -58,26 +63,29 @@ void* Step::claim(TypeKey key, EntityId id) {
     return entities.ownership(*held).is_owned() ? entities.object(*held) : nullptr;
   }
   if ((held && entities.ownership(*held).role == Role::gone) || !proxies.can_own_more()) return nullptr;
+
+  // Both ends go by what the client knew: its proxy if it has only just released the entity, or else its
+  // view.
   const void* seen = held ? entities.object(*held) : stepper_.snapshots().find(key, id);
-  const ClientId owner = held ? entities.owner_of(*held) : stepper_.snapshots().owner(id);
+  const ClientId owner = stepper_.snapshots().owner(id);
   const std::optional<Slot> slot = proxies.room_for(id);
   if (seen == nullptr || (owner && owner != client()) || !slot) return nullptr;
-
+  proxies.hold(*slot, seen, {.since = tick(), .entity = id, .owner = client(), .role = Role::owned});
   stepper_.used_actual_entity_ = true;
-  const void* actual = stepper_.actual_state(id, seen);
-  // A client that is refused has been driving the entity meanwhile. A proxy that is leaving takes it back
-  // smoothly.
-  proxies.hold(*slot, actual != nullptr ? actual : seen,
-               {.since = tick(),
-                .entity = id,
-                .owner = actual != nullptr ? client() : ClientId{},
-                .role = actual != nullptr ? Role::owned : Role::leaving});
-  if (actual == seen && !held) {
-    // The view is of the past, and the server will hand over the present.
+
+  if (const void* actual = stepper_.actual_state(id, seen); actual == seen) {
+    // This is a prediction. The view is of the past, and the server will hand over the present.
     const Duration age = rate().time_of(tick()) - rate().time_of(stepper_.snapshots().time());
-    proxies.type().advance(entities.object(*slot), static_cast<float>(to_seconds(age)));
+    if (!held) proxies.type().advance(entities.object(*slot), static_cast<float>(to_seconds(age)));
+  } else if (actual != nullptr) {
+    stepper_.bring_up_to_date(*slot, actual);
+  } else {
+    // The client has been driving the entity meanwhile. A proxy that is leaving takes it back smoothly.
+    entities.ownership(*slot).owner = {};
+    entities.ownership(*slot).role = Role::leaving;
+    return nullptr;
   }
-  return actual != nullptr ? entities.object(*slot) : nullptr;
+  return entities.object(*slot);
 }
 
 void Step::release(EntityId id) {
@@ -110,7 +118,8 @@ void* Step::touch(TypeKey key, EntityId id) {
       stepper_.unpredicted_.assign(actual, actual + proxies.type().size);
       return stepper_.unpredicted_.data();
     }
-    proxies.hold(*slot, actual, {.since = {}, .entity = id, .owner = {}, .role = Ownership::Role::leaving});
+    proxies.hold(*slot, seen, {.since = {}, .entity = id, .owner = {}, .role = Ownership::Role::leaving});
+    stepper_.bring_up_to_date(*slot, actual);
   }
   entities.ownership(*slot).change = Ownership::Change::touched;
   return entities.object(*slot);

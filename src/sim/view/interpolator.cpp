@@ -219,8 +219,16 @@ void Interpolator::apply_proxy(Slot slot) {
     const bool has_ended =
         ownership.role == Ownership::Role::leaving && ownership.weight < 1 && !entities_.id(slot);
     if (!ownership.is_visible() || has_ended) return entities_.vacate(slot);
+    const float weight = std::clamp(ownership.weight, 0.F, 1.F);
+    const ClientId owner = entities_.owner(ownership.entity);
+    if (ownership.role == Ownership::Role::leaving && owner && owner != viewer_) {
+      // Another client has it by now, so the fields that are not blended come from the snapshots.
+      staged_.copy(ownership.entity, entities_, slot);
+      entities_.copy(ownership.entity, entities_, proxy);
+      return entities_.fade_to(slot, staged_, 1 - weight);
+    }
     staged_.copy(ownership.entity, entities_, proxy);
-    entities_.fade_to(slot, staged_, std::clamp(ownership.weight, 0.F, 1.F));
+    entities_.fade_to(slot, staged_, weight);
   });
 }
 

@@ -28,6 +28,7 @@ struct Selection {
   std::set<PacketId> packets;
   std::map<Tick, std::map<Slot, bool>> records;  ///< By tick and slot: whether the team's fields were sent.
   Tick first, last;
+  std::pair<Sleepers::Version, Sleepers::Version> sleepers;  ///< The first and the last version.
 };
 
 /// The two predicted states that a command's frame blends, and the one that its step starts from.
@@ -111,6 +112,7 @@ Selection select(const Schemas& schemas, const RecordedView& view) {
     chosen.commands.insert(due);
     for (const Tick tick : states_drawn_from(due, stamp)) chosen.predicted_ticks.insert(tick);
     stamp.for_each_packet([&](PacketId id) { chosen.packets.insert(id); });
+    chosen.sleepers = {is_first ? stamp.sleepers : chosen.sleepers.first, stamp.sleepers};
     if (is_first) chosen.first = std::max(stamp.own.tick(), Tick{});
     chosen.last = std::max(chosen.first, stamp.own.tick() + 1);
   }
@@ -169,12 +171,35 @@ class ClipWriter {
 
   [[nodiscard]] Buffer take() { return encoder_.take(); }
 
+  /// Writes only the versions that the chosen frames show, with all before them merged into the first. What
+  /// came and went at other times would trace the viewer's path while it was withheld.
+  void add_sleepers(const Buffer& records) {
+    const auto [first, last] = chosen_.sleepers;
+    Sleepers shown(schemas_.slots);
+    Decoder decoder(schemas_);
+    decoder.begin(records);
+    while (const std::optional<Record> record = decoder.next()) {
+      const auto& changes = std::get<SleepersRecord>(*record);
+      if (changes.version > last) break;
+      const Sleepers::Version version = std::max(changes.version, first);
+      if (version > shown.newest()) shown.begin_version(version, version == first ? Tick{} : changes.tick);
+      for (const Entry entry : changes.changed) {
+        const std::size_t size = 1 + schemas_.slots.type_of(entry.slot()).for_others.size();
+        shown.put(entry.slot(), entry.is_deferred()
+                                    ? Codes{}
+                                    : schemas_.slots.record_in(changes.codes, entry.slot()).first(size));
+      }
+    }
+    if (shown.newest() != 0)
+      encoder_.add_sleepers(viewer_, shown, std::nullopt, [](Slot, Codes) { return true; });
+  }
+
   void operator()(const LevelRecord& /*level*/) {}
   void operator()(const MessageRecord& /*message*/) {}
   void operator()(const EffectRecord& /*effect*/) {}
   void operator()(const TuningRecord& tuning) { encoder_.add(tuning); }
   void operator()(const TimeScaleRecord& scale) { encoder_.add(scale); }
-  void operator()(const SleepersRecord& sleepers) { encoder_.add(sleepers); }
+  void operator()(const SleepersRecord& /*sleepers*/) {}
 
   void operator()(const SeatRecord& seat) {
     if (roster_.apply(seat) && seat.player.client == viewer_) encoder_.add(seat);
@@ -273,9 +298,7 @@ Buffer cut_clip(const Schemas& schemas, const Privacy& privacy, Chunks chunks, c
   if (chosen.commands.empty()) return {};
   withhold(schemas, chunks, request, chosen);
   ClipWriter writer(schemas, privacy, disclosure, request, chosen);
-  Decoder decoder(schemas);
-  decoder.begin(sleepers);
-  while (const std::optional<Record> record = decoder.next()) std::visit(writer, *record);
+  writer.add_sleepers(sleepers);
   visit_records(schemas, chunks, writer);
 
   Buffer clip;

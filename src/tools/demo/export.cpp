@@ -120,6 +120,8 @@ class Exporter {
     for (const Entry entry : record.client ? Entries{} : record.changed) {
       const Codes codes =
           entry.is_deferred() ? Codes{} : schemas_.slots.record_in(record.codes, entry.slot());
+      codes_waiting_ += cost_of_waiting + codes.size();
+      if (is_overfull()) return;
       sleeper_changes_.emplace_back(record.tick, entry.slot(), std::vector(codes.begin(), codes.end()));
     }
   }
@@ -136,6 +138,7 @@ class Exporter {
     for (; !sleeper_changes_.empty() && std::get<Tick>(sleeper_changes_.front()) <= tick_;
          sleeper_changes_.pop_front()) {
       const auto& [tick, slot, codes] = sleeper_changes_.front();
+      codes_waiting_ -= cost_of_waiting + codes.size();
       if (codes.empty()) {
         asleep_.erase(slot);
         live_.emplace_back(slot);
@@ -156,8 +159,11 @@ class Exporter {
   template <class Other>
   void operator()(const Other& /*record*/) {}
 
+  [[nodiscard]] bool is_overfull() const { return codes_waiting_ > 3 * Slots::max_state_codes; }
+
  private:
   static constexpr std::size_t most_tunings = 64;
+  static constexpr std::size_t cost_of_waiting = 16;  ///< In codes, of one of `sleeper_changes_`.
 
   void put_item(Json line, const std::vector<Type>& types, const Item& item) {
     line["type"] = types[item.type].name;
@@ -200,6 +206,7 @@ class Exporter {
   std::set<Slot> asleep_;
   /// Sleepers are read ahead of their ticks. A change with no record takes the slot out of them.
   std::deque<std::tuple<Tick, Slot, std::vector<Code>>> sleeper_changes_;
+  std::size_t codes_waiting_ = 0;
 };
 
 }  // namespace
@@ -211,10 +218,12 @@ Result<> Demo::export_lines(const std::function<bool(std::string_view)>& write) 
                 {"tick_rate", rate().hz},
                 {"first_tick", archive_->first().number},
                 {"last_tick", archive_->last().number}});
-  return demo::Cursor(*archive_).for_each([&](const demo::Record& record) {
+  const Result<> read = demo::Cursor(*archive_).for_each([&](const demo::Record& record) {
     std::visit(exporter, record);
-    return exporter.goes_on();
+    return exporter.goes_on() && !exporter.is_overfull();
   });
+  return exporter.is_overfull() ? fail("the demo has more changes to sleepers in a second than fit in memory")
+                                : read;
 }
 
 }  // namespace tb

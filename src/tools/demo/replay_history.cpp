@@ -95,6 +95,7 @@ void ReplayHistory::add(const SleepersRecord& record) {
   if (record.version == 0) return;
   // A clip's versions all come before its play, and so must all be kept.
   if (!is_clip_) sleepers.forget_before(record.tick - adapter_.params().ticks_in(2 * Sleepers::usual_memory));
+  if (sleepers.is_overfull()) return;
   sleepers.begin_version(record.version, record.tick);
   for (const Entry entry : record.changed)
     sleepers.put(entry.slot(), entry.is_deferred() ? Codes{} : adapter_.sleeper(record, entry.slot()));
