@@ -28,4 +28,9 @@ void prefetch(const T& object) {
   prefetch_all(std::span(&object, 1));
 }
 
+template <class... T>
+void prefetch_each(const T&... objects) {
+  (prefetch(objects), ...);
+}
+
 }  // namespace tb

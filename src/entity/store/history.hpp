@@ -29,8 +29,11 @@ class History {
 
   /// Returns the state for `tick`, to be written. If the tick is new, the state holds stale codes.
   [[nodiscard]] std::span<Code> claim(Tick tick) {
-    ticks_[index(tick)] = tick;
-    Vector<Code>& state = states_[index(tick)];
+    const std::size_t place = index(tick);
+    next_index_ = place + 1 < ticks_.size() ? place + 1 : 0;
+    next_state_ = reinterpret_cast<std::uintptr_t>(states_[next_index_].data());
+    ticks_[place] = tick;
+    Vector<Code>& state = states_[place];
     if (state.capacity() == 0 && !spare_.empty()) {
       state.swap(spare_.back());
       spare_.pop_back();
@@ -75,10 +78,11 @@ class History {
     *this = std::move(longer);
   }
 
-  void prefetch_state(Tick tick, std::size_t codes) const {
-    const Codes state = states_[index(tick)];
-    prefetch_line(&ticks_[index(tick)]);
-    prefetch_all(state.first(std::min(codes, state.size())));
+  /// Prefetches the place of the tick after the one that was last claimed, and the start of its state.
+  void prefetch_next(std::size_t codes) const {
+    prefetch_each(ticks_[next_index_], states_[next_index_]);
+    for (std::size_t at = 0; at < codes * sizeof(Code); at += 64)
+      prefetch_line(reinterpret_cast<const void*>(next_state_ + at));  // NOLINT(performance-no-int-to-ptr)
   }
 
   void clear() { std::ranges::fill(ticks_, never); }
@@ -104,6 +108,8 @@ class History {
   Vector<Tick> ticks_;
   Vector<Vector<Code>> states_, spare_;
   std::size_t state_size_;
+  std::size_t next_index_ = 0;
+  std::uintptr_t next_state_ = 0;  ///< An address to prefetch, which may be stale.
 };
 
 }  // namespace tb

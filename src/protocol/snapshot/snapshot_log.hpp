@@ -131,7 +131,7 @@ class SnapshotLog {
   }
   /// Prefetches `count` packets from `id` on, and the newest entity list.
   void prefetch_packets(PacketId id, int count) const {
-    for (int i = 0; i < count; i += 2) prefetch_line(&packets_[index(id + i)]);
+    for (int i = 0; i < count; ++i) prefetch_line(&packets_[index(id + i)]);
     prefetch_all(last_entries());
   }
 

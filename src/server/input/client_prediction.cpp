@@ -113,7 +113,8 @@ void ClientPrediction::finish_command(Codes input) {
   }
   forget_commands_before(changes_.empty() ? *due_ - 1 : changes_.front().after_command);
   // A pose can lie just before the state that the client rolled back to, and so still be a mispredicted one.
-  if (!changes_.empty() || stamp_.own < smoothing_.ends_at() || replayed_.has(stamp_.own.tick()))
+  if (!changes_.empty() || stamp_.own < smoothing_.ends_at() ||
+      (stamp_.own.tick() <= replayed_until_ && replayed_.has(stamp_.own.tick())))
     keep(*due_, input, stamp_);
 }
 

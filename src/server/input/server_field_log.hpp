@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/prefetch.hpp"
 #include "entity/store/slots.hpp"
 
 namespace tb {
@@ -25,12 +26,14 @@ class ServerFieldLog {
         std::ranges::lower_bound(ticks_.begin() + 1, ticks_.end(), tick - ticks_kept_) - ticks_.begin() - 1;
     ticks_.erase(ticks_.begin(), ticks_.begin() + old);
     fields_.erase(fields_.begin(), fields_.begin() + old * static_cast<std::ptrdiff_t>(size_));
-    ticks_.push_back(tick);
+    ticks_.push_back(changed_at_ = tick);
     append(fields_, fields);
   }
 
   [[nodiscard]] Codes newest() const { return Codes(fields_).last(size_); }
+  void prefetch_newest() const { prefetch_all(newest()); }
   [[nodiscard]] Codes at(Tick tick) const {
+    if (tick >= changed_at_) return newest();
     std::size_t index = ticks_.size() - 1;
     while (index > 0 && ticks_[index] > tick) --index;
     return Codes(fields_).subspan(index * size_, size_);
@@ -42,6 +45,7 @@ class ServerFieldLog {
   std::size_t size_;
   std::int64_t ticks_kept_;
   Vector<Tick> ticks_;  ///< Oldest first, and never empty.
+  Tick changed_at_;     ///< The last of those.
   Vector<Code> fields_;
 };
 

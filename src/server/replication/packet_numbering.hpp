@@ -10,21 +10,23 @@ namespace tb {
 /// because a view can only blend packets whose ids are close.
 class PacketNumbering {
  public:
-  explicit PacketNumbering(Memory memory) : runs_(1, memory) {}
+  explicit PacketNumbering(Memory memory) : earlier_(memory) {}
 
   /// Call it before each snapshot. `next` is the connection's next sequence number, and `newest` the last id.
   void begin_snapshot(Sequence next, PacketId newest) {
     if (newest < 0 || next - skipped() - newest <= longest_gap) return;
-    if (runs_.size() == most_runs) runs_.erase(runs_.begin());
-    runs_.push_back({next, next - newest - static_cast<PacketId>(Fragment::most)});
+    if (earlier_.size() == most_runs) earlier_.erase(earlier_.begin());
+    earlier_.push_back(
+        std::exchange(current_, {next, next - newest - static_cast<PacketId>(Fragment::most)}));
   }
 
-  [[nodiscard]] std::int64_t skipped() const { return runs_.back().skipped; }
+  [[nodiscard]] std::int64_t skipped() const { return current_.skipped; }
 
   /// Returns -1 for a datagram that was skipped, or is too old to matter.
   [[nodiscard]] PacketId id_of(Sequence sequence) const {
-    PacketId end = INT64_MAX;
-    for (auto run = runs_.rbegin(); run != runs_.rend(); end = run->first - run->skipped, ++run) {
+    if (sequence >= current_.first) return sequence - current_.skipped;
+    PacketId end = current_.first - current_.skipped;
+    for (auto run = earlier_.rbegin(); run != earlier_.rend(); end = run->first - run->skipped, ++run) {
       if (sequence >= run->first) return sequence - run->skipped < end ? sequence - run->skipped : -1;
     }
     return -1;
@@ -40,7 +42,8 @@ class PacketNumbering {
     std::int64_t skipped = 0;
   };
 
-  Vector<Run> runs_;  ///< Oldest first.
+  Run current_;
+  Vector<Run> earlier_;  ///< Oldest first.
 };
 
 }  // namespace tb

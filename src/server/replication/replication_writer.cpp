@@ -104,6 +104,7 @@ void ReplicationWriter::send_sleepers(Server& server, const Recipient& to) {
   if (context_.sleepers.newest() == 0) return;
   const SessionParameters& params = context_.params;
   SleeperSender& sender = to.replication.sleepers;
+  to.replication.baselines.sent().show_with(sender.sent());
   if (const auto version = sender.begin_snapshot(tick_, to.connection.sender().acknowledged()))
     to.limits.require_sleepers(tick_ + params.ticks_in(sleeper_grace), *version);
   const RelevancySet::World world = world_of(server);

@@ -18,9 +18,7 @@ struct ClientReplication {
       : relevancy(entities, params.max_clients),
         baselines(entities.slots(), params),
         priorities(entities.slots().count(), entities.slots().memory()),
-        sleepers(entities.slots()) {
-    baselines.sent().show_with(sleepers.sent());
-  }
+        sleepers(entities.slots()) {}
   ClientReplication(const ClientReplication&) = delete;
   ClientReplication& operator=(const ClientReplication&) = delete;
 

@@ -35,6 +35,17 @@ struct Player {
     return packet != nullptr ? server_fields.at(packet->tick) : server_fields.newest();
   }
 
+  // A player is some sixty cache lines, so each phase of a tick prefetches only the members that it uses.
+  void prefetch_for_packet() const { prefetch_each(commands, replication.baselines); }
+  void prefetch_for_step() const {
+    prefetch_each(id, commands, effects, limits, view, previous_view, replication.relevancy, sent(),
+                  after_command, predicted_state, server_fields, prediction, last_command, counts, view_age);
+  }
+  void prefetch_for_snapshot() const {
+    prefetch_each(id, commands, effects, limits, view, replication.relevancy, replication.baselines,
+                  replication.acks_until, predicted_state, server_fields, counts, view_age);
+  }
+
   ClientId id;
   CommandQueue commands;
   EffectQueue effects;

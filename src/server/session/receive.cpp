@@ -38,7 +38,7 @@ ReceiveResult Sessions::receive_handshake(const Address& from, Bytes datagram) {
 
 ReceiveResult Sessions::receive_packet(Tick tick, Peer& peer, const Address& from, Bytes datagram) {
   prefetch(peer);
-  if (peer.player() != nullptr) prefetch(*peer.player());
+  if (peer.player() != nullptr) peer.player()->prefetch_for_packet();
   peer.connection().prefetch_queues();
 
   PacketBuffer buffer;
@@ -52,7 +52,8 @@ ReceiveResult Sessions::receive_packet(Tick tick, Peer& peer, const Address& fro
   std::optional<CommandLog::Run> run;
   if (player != nullptr) {
     player->commands.prefetch_waiting();
-    player->sent().prefetch_packets(packet.acks.newest - 1, 3);
+    player->sent().prefetch_packets(player->replication.baselines.numbering().id_of(packet.acks.newest) - 1,
+                                    3);
   }
   if (!packet.payload.empty()) {
     BitReader in(packet.payload);

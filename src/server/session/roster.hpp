@@ -39,16 +39,17 @@ class Roster {
   [[nodiscard]] std::span<Peer* const> zombies() const { return zombies_; }
 
   /// Returns `peers()[i]` to a loop over all of them, and prefetches the next few so that cache misses
-  /// overlap. `prepare(peer, player)` is called for the next peer, if it plays, to prefetch whatever the loop
-  /// needs.
-  /// With `is_reversed`, the loop goes from the last peer to the first.
+  /// overlap. `members` prefetches those of a player that the loop uses. `prepare(peer, player)` is called a
+  /// turn later, to prefetch what they point to. With `is_reversed`, the loop goes from the last peer to the
+  /// first.
   template <class Prepare>
-  [[nodiscard]] Peer& peer_at(std::size_t i, bool is_reversed, Prepare prepare) const {
+  [[nodiscard]] Peer& peer_at(std::size_t i, bool is_reversed, void (Player::*members)() const,
+                              Prepare prepare) const {
     const auto peer = [&](std::size_t place) -> Peer& {
       return *peers_[is_reversed ? peers_.size() - 1 - place : place];
     };
     if (i + 3 < peers_.size()) prefetch(peer(i + 3));
-    if (i + 2 < peers_.size() && peer(i + 2).player() != nullptr) prefetch(*peer(i + 2).player());
+    if (i + 2 < peers_.size() && peer(i + 2).player() != nullptr) (peer(i + 2).player()->*members)();
     if (i + 1 < peers_.size() && peer(i + 1).player() != nullptr) prepare(peer(i + 1), *peer(i + 1).player());
     return peer(i);
   }

@@ -57,8 +57,10 @@ void Simulation::prefetch_for_step(const Player& player) const {
   prefetch_all(player.replication.relevancy.entries());
   entities_.prefetch_own(player.id);
   if (!player.view) return;
-  player.after_command.prefetch_state(tick_ - 1, player.predicted_size_in_use + 1);
+  player.after_command.prefetch_next(player.predicted_size_in_use + 1);
+  player.server_fields.prefetch_newest();
   player.sent().prefetch_packets(player.view->stamp.newest - 1, 4);
+  player.sent().prefetch_packets(player.view->stamp.state_packet, 3);
 }
 
 bool Simulation::take_command(Player& player, Rewind rewind, const TuningDelivery& tunings,
@@ -277,7 +279,7 @@ void Simulation::update_sleepers(std::span<Player* const> players) {
   SleepingEntities& sleeping = world_.sleeping();
   const Sleepers::Version before = sleeping.records().newest();
   Tick acknowledged = tick_;
-  for (const Player* player : players)
+  for (const Player* player : players.first(before != 0 ? players.size() : 0))
     acknowledged = std::min(acknowledged, player->replication.sleepers.up_to_date_at());
   sleeping.end_tick(tick_, live_, acknowledged);
   if (!sleeping.changes().empty()) {

@@ -161,9 +161,9 @@ Peer& TickLoop::prepare_commands(std::size_t peer_index) {
   // Of two players who reach for one entity in a tick, each is first half of the time.
   const bool is_reversed = simulation_.has_contested_entities() &&
                            (Random(static_cast<std::uint64_t>(simulation_.tick().number)).next() & 1) != 0;
-  Peer& peer = roster_.peer_at(peer_index, is_reversed, [&](const Peer& /*next*/, const Player& player) {
-    simulation_.prefetch_for_step(player);
-  });
+  Peer& peer = roster_.peer_at(
+      peer_index, is_reversed, &Player::prefetch_for_step,
+      [&](const Peer& /*next*/, const Player& player) { simulation_.prefetch_for_step(player); });
   peer.messages_this_tick = 0;
   peer.tuning_delivery.update(peer.connection().sender(),
                               simulation_.tick() + params_.ticks_in(longest_command_wait));
@@ -195,10 +195,12 @@ void TickLoop::send_snapshots() {
   replication_.begin_snapshot(sessions_.now(), simulation_.tick(), sessions_.level().offer.epoch,
                               simulation_.live());
   for (std::size_t i = 0; i < roster_.peers().size(); ++i) {
-    Peer& peer = roster_.peer_at(i, false, [&](Peer& next, const Player& player) {
-      next.connection().prefetch_queues();
-      replication_.prefetch(player.replication);
-    });
+    Peer& peer =
+        roster_.peer_at(i, false, &Player::prefetch_for_snapshot, [&](Peer& next, const Player& player) {
+          next.connection().prefetch_queues();
+          player.server_fields.prefetch_newest();
+          replication_.prefetch(player.replication);
+        });
     replicate_to(peer);
     sessions_.flush(peer);  // Flush while the peer's state is still in the cache.
   }
