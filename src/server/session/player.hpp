@@ -62,7 +62,8 @@ struct Player {
   /// The copies of its entities that replays run on, as they were last quantized.
   Vector<Code> replayed_state;
   Tick last_command;
-  bool is_in_command = false;  ///< If so, its entities have the server fields that the client knows.
+  bool is_in_command = false;        ///< If so, its entities have the server fields that the client knows.
+  bool knows_server_fields = false;  ///< Those in `predicted_state` are the true ones, as they mostly are.
   CommandCounts counts;
   std::int64_t waited_ticks = 0;  ///< How long its last command waited between arriving and running.
   Duration view_age{};            ///< How old that command's view was when it ran.

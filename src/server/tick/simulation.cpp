@@ -133,7 +133,9 @@ void Simulation::end_command() {
     if (entities_.id(entities_.slots().slot_for(player_->id, own)))
       state_hash_ = fold_codes(state_hash_, own.in(Codes(player_->predicted_state)));
   }
-  store_server_fields(entities_, player_->id, actual_fields);
+  extract_server_fields(entities_.slots(), player_->predicted_state, server_fields_);
+  player_->knows_server_fields = std::ranges::equal(server_fields_, actual_fields);
+  restore_server_fields(*player_);
   player_->is_in_command = false;
   if (command_.stamp != nullptr) count_command();
 }
@@ -237,14 +239,23 @@ void Simulation::add_event(const EventHeader& header, ClientId about, const Item
   event_queue_.add(header, about, event);
 }
 
+void Simulation::restore_server_fields(const Player& player) {
+  if (!player.knows_server_fields) store_server_fields(entities_, player.id, player.server_fields.newest());
+}
+
 void Simulation::record(Player& player) {
   // A command is left unfinished if its step throws an exception.
-  if (std::exchange(player.is_in_command, false))
-    store_server_fields(entities_, player.id, player.server_fields.newest());
+  if (std::exchange(player.is_in_command, false)) {
+    player.knows_server_fields = false;
+    restore_server_fields(player);
+  }
   if (registry_.has_proxies) {
     world_.transferable().update_proxies(player.id, tick_);
     world_.shared().update_proxies(player.id, may_predict_for(player));
   }
+  if (player.knows_server_fields && entities_.are_own_as_quantized(player.id)) return;
+
+  player.knows_server_fields = false;
   load_server_fields(entities_, player.id, server_fields_);
   player.server_fields.add(tick_, server_fields_);
   extract_server_fields(entities_.slots(), player.predicted_state, server_fields_);
@@ -269,7 +280,7 @@ void Simulation::end_tick(std::span<Player* const> players) {
         player->last_command == tick_)
       world_.shared().choose_nearby(player->id, live_, may_predict_for(*player));
     record(*player);
-    store_server_fields(entities_, player->id, player->server_fields.newest());
+    restore_server_fields(*player);
   }
   record_snapshot_state();
   events_.clear();

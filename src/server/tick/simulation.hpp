@@ -68,6 +68,8 @@ class Simulation final : Stepper {
   /// Quantizes a player's entities into its predicted state, and notes what the server has changed. That
   /// leaves their `set_by_server` fields as the client knows them.
   void record(Player& player);
+  /// Puts the true `set_by_server` fields back in a player's structs.
+  void restore_server_fields(const Player& player);
   void update_sleepers(std::span<Player* const> players);
   void record_snapshot_state();
   [[nodiscard]] SharedEntities::MayPredict may_predict_for(const Player& player) const {
