@@ -7,7 +7,11 @@
 namespace tb {
 
 Entities::Entities(const Slots& slots, Use use)
-    : slots_(&slots), use_(use), pages_(slots.page_count(), slots.memory()), live_(slots) {}
+    : slots_(&slots),
+      use_(use),
+      pages_(slots.page_count(), slots.memory()),
+      live_(slots),
+      new_lives_(slots) {}
 
 Entities::Page& Entities::page_of(Slot slot) {
   auto& page = pages_[slot / Slots::page_size];
@@ -15,18 +19,19 @@ Entities::Page& Entities::page_of(Slot slot) {
     // The structs are left as they are, so that no memory is touched for a slot that stays vacant.
     const std::size_t object_bytes = slots_->page_bytes(slot / Slots::page_size);
     const std::size_t bytes = sizeof(Page) + object_bytes * (use_ == Use::stepped ? 2 : 1);
-    page.reset(new (slots_->memory()->allocate(bytes))
-                   Page{{}, {}, {}, slots_->memory(), bytes, object_bytes});
+    page.reset(new (slots_->memory()->allocate(bytes)) Page{{}, {}, slots_->memory(), bytes, object_bytes});
   }
   return *page;
 }
 
 EntityId Entities::occupy(Slot slot, EntityId id) {
   live_.insert(slot);
+  if (use_ == Use::stepped) new_lives_.insert(slot);
   return page_of(slot).ids[slot % Slots::page_size] = id;
 }
 
 void Entities::vacate(Slot slot) {
+  if (use_ == Use::stepped && live_.contains(slot)) new_lives_.insert(slot);
   live_.erase(slot);
   if (Page* page = find_page(slot)) page->ids[slot % Slots::page_size] = {};
 }
@@ -84,7 +89,7 @@ void Entities::despawn_all_of(ClientId client) {
 const FieldLayout* Entities::quantize(Slot slot, std::span<Code> record) {
   const Type& type = slots_->type_of(slot);
   record[0] = life(slot);
-  if (Page* page = find_page(slot)) page->lives_as_quantized[slot % Slots::page_size] = record[0];
+  new_lives_.erase(slot);
   if (!id(slot)) {
     copy_all(type.exact.defaults, scalars_of(record).begin());
     return nullptr;
@@ -101,7 +106,7 @@ const FieldLayout* Entities::quantize_own(ClientId client, std::span<Code> state
   for (const Slots::OwnSlot& own : slots_->own()) {
     const Slot slot = slots_->slot_for(client, own);
     const bool same_life = is_known && has_quantized_life(slot);
-    if (same_life && (!id(slot) || is_as_quantized(slot))) continue;
+    if (same_life && (!live_.contains(slot) || is_as_quantized(slot))) continue;
     const Type& type = slots_->type_of(slot);
     const FieldLayout* field =
         same_life ? type.exact.round_changes({static_cast<std::byte*>(object(slot)), type.prototype.size()},
@@ -119,7 +124,7 @@ bool Entities::is_as_quantized(Slot slot) const {
 bool Entities::are_own_as_quantized(ClientId client) const {
   return std::ranges::all_of(slots_->own(), [&](const Slots::OwnSlot& own) {
     const Slot slot = slots_->slot_for(client, own);
-    return has_quantized_life(slot) && (!id(slot) || is_as_quantized(slot));
+    return has_quantized_life(slot) && (!live_.contains(slot) || is_as_quantized(slot));
   });
 }
 
@@ -140,8 +145,10 @@ void Entities::pack_for_snapshot(Slot slot, std::span<Code> state) const {
 
 void Entities::blend(Slot slot, const Layout& layout, Codes from, Codes to, float fraction) {
   if (!tb::is_live(from)) {
-    if (generation(slot) != generation_of(from))
+    if (generation(slot) != generation_of(from)) {
       page_of(slot).generations[slot % Slots::page_size] = generation_of(from);
+      new_lives_.insert(slot);
+    }
     return vacate(slot);
   }
   spawn_in(slot, slots_->type_of(slot).prototype.data(), generation_of(from));

@@ -95,8 +95,6 @@ class Entities {
   struct alignas(std::max_align_t) Page {
     std::array<EntityId, Slots::page_size> ids;
     std::array<Generation, Slots::page_size> generations;  ///< For a vacant slot, that of its next entity.
-    /// Each slot's last life code, so that vacant records need not be read.
-    std::array<Code, Slots::page_size> lives_as_quantized;
     Memory memory;
     std::size_t allocated_bytes, object_bytes;
 
@@ -113,15 +111,15 @@ class Entities {
   [[nodiscard]] std::byte* as_quantized(Slot slot) const {
     return static_cast<std::byte*>(object(slot)) + find_page(slot)->object_bytes;
   }
-  [[nodiscard]] bool has_quantized_life(Slot slot) const {
-    const Page* page = find_page(slot);
-    return page == nullptr || page->lives_as_quantized[slot % Slots::page_size] == life(slot);
-  }
+  [[nodiscard]] bool has_quantized_life(Slot slot) const { return !new_lives_.contains(slot); }
 
   const Slots* slots_;
   Use use_;
   Vector<std::unique_ptr<Page, FreePage>> pages_;
   SlotSet live_;
+  /// The slots that may have been filled or vacated since they were last quantized. The rest need not be read
+  /// if vacant.
+  SlotSet new_lives_;
 };
 
 }  // namespace tb

@@ -14,32 +14,31 @@ namespace tb {
 class History {
  public:
   History(std::int64_t ticks, std::size_t state_size, Memory memory = default_memory())
-      : ticks_(static_cast<std::size_t>(ticks), never, memory),
-        states_(ticks_.size(), memory),
+      : places_(static_cast<std::size_t>(ticks), memory),
+        states_(places_.size(), memory),
         spare_(memory),
         state_size_(state_size) {}
+  History(History&&) = default;
+  History& operator=(History&&) = default;
 
-  [[nodiscard]] Memory memory() const { return ticks_.get_allocator().resource(); }
-  [[nodiscard]] bool has(Tick tick) const { return tick.number >= 0 && ticks_[index(tick)] == tick; }
+  [[nodiscard]] Memory memory() const { return places_.get_allocator().resource(); }
+  [[nodiscard]] bool has(Tick tick) const { return tick.number >= 0 && places_[index(tick)].tick == tick; }
   /// Returns false for a tick so old that a newer tick has taken its place in the ring.
-  [[nodiscard]] bool can_hold(Tick tick) const { return tick.number >= 0 && ticks_[index(tick)] <= tick; }
+  [[nodiscard]] bool can_hold(Tick tick) const {
+    return tick.number >= 0 && places_[index(tick)].tick <= tick;
+  }
 
   /// Returns the state at `tick`, or an empty span if it is not kept.
-  [[nodiscard]] Codes find(Tick tick) const { return has(tick) ? Codes(states_[index(tick)]) : Codes{}; }
+  [[nodiscard]] Codes find(Tick tick) const {
+    return has(tick) ? Codes(places_[index(tick)].codes, state_size_) : Codes{};
+  }
 
   /// Returns the state for `tick`, to be written. If the tick is new, the state holds stale codes.
   [[nodiscard]] std::span<Code> claim(Tick tick) {
-    const std::size_t place = index(tick);
-    next_index_ = place + 1 < ticks_.size() ? place + 1 : 0;
-    next_state_ = reinterpret_cast<std::uintptr_t>(states_[next_index_].data());
-    ticks_[place] = tick;
-    Vector<Code>& state = states_[place];
-    if (state.capacity() == 0 && !spare_.empty()) {
-      state.swap(spare_.back());
-      spare_.pop_back();
-    }
-    fit(state);
-    return state;
+    Place& place = places_[index(tick)];
+    place.tick = tick;
+    if (place.codes == nullptr) allocate(index(tick));
+    return {place.codes, state_size_};
   }
 
   void put(Tick tick, Codes state) { copy_all(state, claim(tick).begin()); }
@@ -52,7 +51,7 @@ class History {
   /// Forgets a tick, and lets a later one use its memory.
   void release(Tick tick) {
     if (!has(tick)) return;
-    ticks_[index(tick)] = never;
+    places_[index(tick)] = {};
     spare_.reserve(states_.size());
     spare_.emplace_back().swap(states_[index(tick)]);
   }
@@ -61,55 +60,65 @@ class History {
   void widen(std::size_t size) {
     if (size <= state_size_) return;
     state_size_ = std::max(size, state_size_ + state_size_ / 4);
-    for (Vector<Code>& state : states_) {
-      if (!state.empty()) fit(state);
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      if (places_[i].codes != nullptr) allocate(i);
     }
   }
 
   /// Resizes the ring to `ticks`, and keeps its states.
   void lengthen(std::int64_t ticks) {
     History longer(ticks, state_size_, memory());
-    const Tick newest = std::ranges::max(ticks_);
-    for (const Tick tick : ticks_) {
-      if (!has(tick) || newest - tick >= ticks) continue;
-      longer.ticks_[longer.index(tick)] = tick;
-      longer.states_[longer.index(tick)].swap(states_[index(tick)]);
+    const Tick newest = std::ranges::max(places_, {}, &Place::tick).tick;
+    for (const Place& place : places_) {
+      if (!has(place.tick) || newest - place.tick >= ticks) continue;
+      longer.places_[longer.index(place.tick)] = place;
+      longer.states_[longer.index(place.tick)].swap(states_[index(place.tick)]);
     }
     *this = std::move(longer);
   }
 
-  /// Prefetches the place of the tick after the one that was last claimed, and the start of its state.
-  void prefetch_next(std::size_t codes) const {
-    prefetch_each(ticks_[next_index_], states_[next_index_]);
-    for (std::size_t at = 0; at < codes * sizeof(Code); at += 64)
-      prefetch_line(reinterpret_cast<const void*>(next_state_ + at));  // NOLINT(performance-no-int-to-ptr)
+  /// Call these two in turn, with other work in between.
+  void prefetch_place(Tick tick) const { prefetch_line(&places_[index(tick)]); }
+  void prefetch_state(Tick tick, std::size_t codes) const {
+    if (const Code* state = places_[index(tick)].codes)
+      prefetch_all(Codes(state, std::min(codes, state_size_)));
   }
 
-  void clear() { std::ranges::fill(ticks_, never); }
+  void clear() { erase(never, Tick{INT64_MAX}); }
   /// Forgets the ticks from `first` up to, but not including, `end`.
   void erase(Tick first, Tick end) {
-    std::ranges::replace_if(
-        ticks_, [&](Tick tick) { return tick >= first && tick < end; }, never);
+    for (Place& place : places_) {
+      if (place.tick >= first && place.tick < end) place.tick = never;
+    }
   }
 
   [[nodiscard]] std::size_t index(Tick tick) const {
-    return static_cast<std::size_t>(tick.number) % ticks_.size();
+    return static_cast<std::size_t>(tick.number) % places_.size();
   }
 
  private:
   static constexpr Tick never{-1};
 
-  void fit(Vector<Code>& state) const {
-    if (state.size() == state_size_) return;
+  /// All that a lookup reads, so that it takes one cache line.
+  struct Place {
+    Tick tick = never;
+    Code* codes = nullptr;  ///< Those of the state with the same index, once that has its size.
+  };
+
+  void allocate(std::size_t index) {
+    Vector<Code>& state = states_[index];
+    if (state.capacity() == 0 && !spare_.empty()) {
+      state.swap(spare_.back());
+      spare_.pop_back();
+    }
     state.reserve(state_size_);
     state.resize(state_size_);
+    places_[index].codes = state.data();
   }
 
-  Vector<Tick> ticks_;
+  Vector<Place> places_;
   Vector<Vector<Code>> states_, spare_;
   std::size_t state_size_;
-  std::size_t next_index_ = 0;
-  std::uintptr_t next_state_ = 0;  ///< An address to prefetch, which may be stale.
 };
 
 }  // namespace tb

@@ -73,13 +73,6 @@ void Slots::place_on_demand() {
   ranked_ = 0;
 }
 
-SlotRange Slots::owned_by(ClientId client, std::size_t type) const {
-  const SlotRange all = ranges_[type];
-  const std::size_t per_client = types()[type].slots_per_client();
-  if (!client) return {all.first + per_client * max_clients_, all.end};
-  return {all.first + client.seat * per_client, all.first + (client.seat + std::size_t{1}) * per_client};
-}
-
 Duration Slots::convergence() const {
   Duration longest{};
   for (const Type& type : types_) {

@@ -86,7 +86,12 @@ class Slots {
 
   [[nodiscard]] SlotRange all_of(std::size_t type) const { return ranges_[type]; }
   /// Returns the client's slots of a type. For the empty client id, it returns the unowned slots.
-  [[nodiscard]] SlotRange owned_by(ClientId client, std::size_t type) const;
+  [[nodiscard]] SlotRange owned_by(ClientId client, std::size_t type) const {
+    const SlotRange all = ranges_[type];
+    const std::size_t per_client = types()[type].slots_per_client();
+    if (!client) return {all.first + per_client * max_clients_, all.end};
+    return {all.first + client.seat * per_client, all.first + (client.seat + std::size_t{1}) * per_client};
+  }
 
   /// The slots of a type's entities, which leaves out proxies.
   [[nodiscard]] SlotRange entities_of(std::size_t type) const {

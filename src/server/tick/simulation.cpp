@@ -52,15 +52,16 @@ void Simulation::begin_tick(Tick tick) {
 }
 
 void Simulation::prefetch_for_step(const Player& player) const {
+  player.after_command.prefetch_place(tick_ - 1);
   player.commands.prefetch_waiting();
   prefetch_all(std::span(player.predicted_state).first(player.predicted_size_in_use));
   prefetch_all(player.replication.relevancy.entries());
   entities_.prefetch_own(player.id);
   if (!player.view) return;
-  player.after_command.prefetch_next(player.predicted_size_in_use + 1);
   player.server_fields.prefetch_newest();
   player.sent().prefetch_packets(player.view->stamp.newest - 1, 4);
   player.sent().prefetch_packets(player.view->stamp.state_packet, 3);
+  player.after_command.prefetch_state(tick_ - 1, player.predicted_size_in_use + 1);
 }
 
 bool Simulation::take_command(Player& player, Rewind rewind, const TuningDelivery& tunings,

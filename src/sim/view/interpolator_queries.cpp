@@ -72,8 +72,11 @@ void Interpolator::find_near_in_packets(std::size_t type) {
   const Codes places = only != nullptr ? coarse_positions_->at(only->packet->tick) : Codes{};
   if (places.empty()) return before.for_each(slots.entities_of(type), consider);
   candidates_.clear();
+  // The viewer is in its own vicinity, and its records are not worth a cache miss.
+  const SlotRange own = viewer_ ? slots.owned_by(viewer_, type) : SlotRange{};
   for (const Entry& entry : within(only->entries, slots.entities_of(type))) {
-    if (!broad_phase.may_pass(places[slots.snapshot_rank(entry.slot())])) [[likely]]
+    if (!broad_phase.may_pass(places[slots.snapshot_rank(entry.slot())]) || own.contains(entry.slot()))
+        [[likely]]
       continue;
     prefetch_all(record_of(candidates_.emplace_back(only->pick(entry))));
     if (const SourcePacket* next = last_bracket(described).after.only())

@@ -172,7 +172,7 @@ TEST(Memory, CapacityThatIsNotUsedTouchesFewBytesOfAGamesOwnAllocator) {
     return memory.touched();
   };
   const std::size_t for_each = (touched_with(250'010) - touched_with(10)) / 250'000;
-  EXPECT_LE(for_each, 64U) << "on both ends together, which is their tables of slots";
+  EXPECT_LE(for_each, 72U) << "on both ends together, which is their tables of slots";
 }
 
 }  // namespace
