@@ -96,7 +96,7 @@ bool open_demo(std::string_view input) {
     return ++lines < 40;
   }));
   static SettledArena arena;
-  medley::Medley medley({});
+  medley::Medley medley({.has_yard = true});
   return is_of_arena ? watch(*demo, arena) : watch(*demo, medley);
 }
 
@@ -107,13 +107,13 @@ struct Fidgeter final : Pilot {
     client.input(input);
   }
 
-  medley::Medley medley{{}};
+  medley::Medley medley{{.has_yard = true}};
   medley::Input input;
   Random random{1};
 };
 
 Inputs record_demos() {
-  medley::Medley judge({});
+  medley::Medley judge({.has_yard = true});
   std::array<Fidgeter, 2> pilots;
   Recorder recorder;
   Lab lab = must(Lab::create(judge, {.max_clients = 2, .tick_rate = 20}));

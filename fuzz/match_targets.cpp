@@ -25,7 +25,11 @@ struct Fixture {
 
 const std::array<Fixture, 6> fixtures{{
     {.frames = 30},
-    {.shape = {.focus_radius = 300}, .tick_rate = 64, .frames = 70, .loss = 0.1, .dead_reckon = true},
+    {.shape = {.focus_radius = 300, .has_yard = true},
+     .tick_rate = 64,
+     .frames = 70,
+     .loss = 0.1,
+     .dead_reckon = true},
     {.tick_rate = 20, .changes_level = true},
     {.shape = {.drones = 70}, .bytes_per_second = 16'000, .frames = 30},  // Split, and taking turns.
     {.arena_movement = arena::Movement::quake, .frames = 50},
