@@ -14,14 +14,21 @@ TEST(RandomMatches, KeepEveryPromise) {
   EXPECT_GT(findings.corrections, 100U);
   EXPECT_GT(findings.faults, 40U);
   EXPECT_GT(findings.levels, 4U);
+  EXPECT_GT(findings.transfers, 20U);
+  EXPECT_GT(findings.attachments, 20U);
+  EXPECT_GT(findings.sleeps, 20U);
 }
 
 /// 3: a fade outlived a predicted teleport that never ran, and took hold again at the next one.
+/// 9: a pose older than the history was not flagged.
+/// 47 and 244: a sleeper was attached before its record was made.
+/// 192 and 311: a client heard of a tuning after it had come into force.
 /// 102 and 351: a hitch just after joining was taken for a round trip of seconds.
 /// 515 and 1191: while commands were made far too early, the view was pushed far past its snapshots.
 TEST(RandomMatches, SeedsThatOnceFailedPass) {
   Findings findings;
-  for (const std::uint64_t seed : {3U, 102U, 351U, 515U, 1191U}) play_random_match(seed, findings);
+  for (const std::uint64_t seed : {3U, 9U, 47U, 244U, 192U, 311U, 102U, 351U, 515U, 1191U})
+    play_random_match(seed, findings);
   EXPECT_EQ(findings.breaches, std::vector<std::string>{});
 }
 

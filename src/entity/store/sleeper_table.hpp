@@ -26,7 +26,7 @@ class SleeperTable {
   /// `layout` must outlive it.
   SleeperTable(const Layout& layout, Memory memory);
 
-  [[nodiscard]] Index add(const Row& row, Codes record);
+  [[nodiscard]] Index add(const Row& added, Codes codes);
   void erase(Index index);
 
   [[nodiscard]] Row& row(Index index) { return rows_[index - 1]; }

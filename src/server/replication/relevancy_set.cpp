@@ -123,6 +123,7 @@ void RelevancySet::add_parents(const World& world, const Viewer& viewer) {
     draft.weights.insert(draft.weights.begin() + place, 1);
   };
   // An insertion shifts later entries up, so some are visited twice and none is missed.
+  // NOLINTNEXTLINE(modernize-loop-convert): it also invalidates iterators.
   for (std::size_t i = 0; i < draft.entries.size(); ++i)
     for_each_parent(*entities_, draft.entries[i].slot(), add);
   for (const Slots::OwnSlot& own : slots_->own()) {

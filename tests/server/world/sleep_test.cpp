@@ -156,7 +156,9 @@ class PaintedMemory final : public std::pmr::memory_resource {
     blocks_.erase(static_cast<std::byte*>(block));
     std::pmr::new_delete_resource()->deallocate(block, size, alignment);
   }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+    return this == &other;
+  }
 
   std::map<std::byte*, std::size_t> blocks_;
 };

@@ -144,8 +144,10 @@ TEST(ArenaDemo, OneOfFormatOneHasItsDoorsAndItsShots) {
     const tb::View view = replay.view();
     const tb::MovingWorld world = world_in(view, *game.level());
     const std::vector<tb::Mover>& movers = game.level()->map.movers;
-    for (tb::MoverId id = 0; id < movers.size(); ++id)
-      open_doors += movers[id].kind == tb::Mover::Kind::shuttle && world.pose(id) != tb::MoverPose{} ? 1 : 0;
+    for (std::size_t i = 0; i < movers.size(); ++i) {
+      const bool has_moved = world.pose(static_cast<tb::MoverId>(i)) != tb::MoverPose{};
+      open_doors += movers[i].kind == tb::Mover::Kind::shuttle && has_moved ? 1 : 0;
+    }
     if (replay.events<Shot>().empty()) continue;
     ++shots;
     EXPECT_TRUE(replay.command().agrees);
