@@ -40,6 +40,7 @@ void summarise(const arena::TrialResults& results, Summary& summary) {
   summary.add("deaths", results.deaths);
   summary.add("players_stuck", results.movement_counts.stuck);
   summary.add("players_fell_out", results.movement_counts.fell_out);
+  summary.add("added_delay_ms", tb::to_seconds(results.lab.added_delay) * 1e3);
   summary.add("remote_error_mean", results.remote_error.mean);
   summary.add("remote_error_p95", results.remote_error.p95);
   if (results.remote_error.widest_step > 0) summary.add("remote_step_max", results.remote_error.widest_step);

@@ -2,11 +2,13 @@
 
 #include <memory>
 #include <optional>
+#include <tickback/bulk.hpp>
 #include <tickback/connection.hpp>
 #include <tickback/export.hpp>
 #include <tickback/game.hpp>
 #include <tickback/hooks.hpp>
 #include <tickback/keys.hpp>
+#include <tickback/level.hpp>
 #include <tickback/logon.hpp>
 #include <vector>
 
@@ -21,8 +23,10 @@ struct ClientConfig {
   std::optional<SecretKey> key = std::nullopt;  ///< Without one, the player has a new identity each time.
   PlayerName name{};
   std::vector<std::uint8_t> credentials =
-      {};                    ///< Up to 512 bytes for `ServerConfig::admit`, such as a ticket.
-  int packet_rate = 64;      ///< 60 to 256 a second. More shortens the wait before a command leaves.
+      {};  ///< Up to 512 bytes for `ServerConfig::admit`, such as a ticket.
+  /// The most packets of commands in a second; 60 to 256. At the default, each leaves in the frame that makes
+  /// it.
+  int packet_rate = 256;
   Duration fade = 100ms;     ///< How long a correction takes to be smoothed away; up to 1 s.
   bool dead_reckon = false;  ///< Applies to the entity types that leave the choice to the client.
   Duration timeout = 10s;    ///< How long the server may be silent before the client gives up; 1 to 60 s.
@@ -31,6 +35,12 @@ struct ClientConfig {
   /// same. Never set it for bare UDP.
   bool transport_is_secure = false;
   Hooks hooks = {};
+  /// Returns a level that the game has already, as on its disk, so that it need not be fetched. Bytes that do
+  /// not match the hash are ignored. The client itself keeps the last 64 MiB of levels, for as long as it
+  /// lasts.
+  std::function<std::optional<std::vector<std::uint8_t>>(const LevelInfo&)> find_level = {};
+  /// Called with each level that has been fetched and has loaded, for `find_level` to find another time.
+  std::function<void(const LevelInfo&, Bytes)> keep_level = {};
 };
 
 /// One field in which the client's prediction differed from the server's state.
@@ -62,6 +72,13 @@ struct ClientStats {
   /// the server.
   std::uint64_t values_out_of_range = 0;
   std::string_view last_out_of_range;  ///< The last such field's name. It lasts as long as the client.
+
+  Duration command_buffer{};  ///< How long its commands wait on the server, on average.
+  Duration view_buffer{};     ///< How long after a snapshot arrives the view reaches it, on average.
+  int bytes_per_second = 0;   ///< What the path to the server is thought to carry.
+
+  /// How old one player's input is on another's screen, less the time on the wire, if both have this link.
+  [[nodiscard]] Duration added_delay() const { return command_buffer + view_buffer; }
 };
 
 /// One player's end of a match. It does no I/O. Each frame:
@@ -166,6 +183,11 @@ class TB_API Client final : public Endpoint {
   [[nodiscard]] bool send(const T& message) {
     return send(detail::key_of<T>(), &message);
   }
+
+  /// As `Server::send_bulk`. It returns false too if the client is neither loading nor playing.
+  [[nodiscard]] bool send_bulk(std::uint32_t tag, Bytes bytes);
+  /// The transfers to and from the server, as of this frame.
+  [[nodiscard]] std::span<const BulkTransfer> bulk_transfers() const;
 
   // The type-erased interface, for types that are known only at run time. The templates above call it, and so
   // does the C ABI. Games in C++ have no need of it, and it may change between releases.

@@ -50,7 +50,8 @@ class TB_API Endpoint {
  public:
   virtual ~Endpoint() = default;
 
-  /// Feeds one datagram, of any length and content. `now` never decreases.
+  /// Feeds one datagram, of any length and content. `now` is when it arrived, if the transport knows, and
+  /// else the present. Exact times let a server tell its clients to keep a smaller buffer.
   virtual void receive(Time now, const Address& from, Bytes datagram) = 0;
   /// Takes what is waiting to be sent. The datagrams last until the next call on this endpoint.
   [[nodiscard]] virtual std::span<const Datagram> drain() = 0;

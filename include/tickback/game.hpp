@@ -199,6 +199,10 @@ class TB_API GameOnBothEnds {
   /// Takes the level, a blob of the game's own making that the server sends to each client. A client should
   /// not trust it. On failure, keep the level that was loaded before.
   virtual Result<> load(Bytes /*level*/) { return {}; }
+  /// For a game that loads in the background. After `load`, a client calls this in each frame until it
+  /// returns 1 or fails, and keeps the level's bytes until then. A server never calls it, so there `load`
+  /// must finish.
+  virtual Result<float> load_progress() { return 1.F; }
   /// Runs one command. The outcome must depend only on `step`, on described fields and on the level.
   virtual void step(Step& step) const = 0;
 };

@@ -31,6 +31,8 @@ struct LabResults {
   };
 
   Duration elapsed{};
+  Duration added_delay{};  ///< The mean of `ClientStats::added_delay`, over the clients and the time that
+                           ///< they played.
   ServerStats server;
   std::vector<ClientStats> clients;    ///< In the order added.
   std::vector<FieldCost> field_costs;  ///< Empty without `ServerConfig::measure_fields`.

@@ -32,8 +32,12 @@ struct LinkConditions {
   double reorder_chance = 0;
   Duration reorder_delay{};  ///< Added to the delay of a datagram that is reordered.
   std::vector<Outage> outages{};
-  /// A bottleneck's rate, or 0 for none. Datagrams queue for it, and any that would wait over 1 s is lost.
+  /// A bottleneck's rate, or 0 for none.
   double bytes_per_second = 0;
+  Duration queue =
+      std::chrono::seconds(1);  ///< A datagram that would wait longer for the bottleneck is lost.
+  /// A download shares the bottleneck. Like TCP, it speeds up until the queue overflows, and then halves.
+  bool has_competing_flow = false;
 };
 
 /// Checks the conditions. An error starts with the name of the field that is wrong.
@@ -70,6 +74,12 @@ class TB_API Link {
   /// The next datagram that is due, or null. Those due together come in the order sent. It lasts until the
   /// next call on this link.
   [[nodiscard]] const Datagram* receive(Time now);
+  /// Calls `take(arrival, datagram)` for each datagram that is due.
+  template <class Take>
+  void deliver(Time now, Take take) {
+    for (auto arrival = next_arrival(); arrival && *arrival <= now; arrival = next_arrival())
+      take(*arrival, *receive(now));
+  }
 
   [[nodiscard]] const Stats& stats() const { return stats_; }
 
@@ -80,6 +90,9 @@ class TB_API Link {
     Datagram* datagram;
   };
 
+  /// Returns when the bytes have passed the bottleneck, or nothing if its queue is full.
+  [[nodiscard]] std::optional<Time> pass_bottleneck(Time now, std::size_t bytes);
+  void run_competing_flow(Time until);
   [[nodiscard]] bool draw_loss(Time now);
   [[nodiscard]] Duration draw_delay();
   [[nodiscard]] bool launch(Time now, const Address& peer, Bytes bytes);
@@ -87,6 +100,9 @@ class TB_API Link {
 
   LinkConditions conditions_;
   Time busy_until_ = Time::min();  ///< When the bottleneck will next be free.
+  std::optional<Time> flow_sends_at_;
+  double flow_window_ = 0;  ///< How many datagrams the competing flow sends in a round trip.
+  Time flow_halved_at_;
   Random random_;
   Time start_;
   bool in_burst_ = false;

@@ -2,11 +2,13 @@
 
 #include <memory>
 #include <optional>
+#include <tickback/bulk.hpp>
 #include <tickback/connection.hpp>
 #include <tickback/export.hpp>
 #include <tickback/game.hpp>
 #include <tickback/hooks.hpp>
 #include <tickback/keys.hpp>
+#include <tickback/level.hpp>
 #include <tickback/logon.hpp>
 #include <vector>
 
@@ -73,7 +75,11 @@ struct ClientInfo {
   Duration command_age{};
   Duration view_age{};                    ///< How old that command's view was when it ran.
   int bytes_per_second = 0;               ///< Its budget for snapshots, which congestion lowers.
-  std::size_t message_bytes_waiting = 0;  ///< Unacknowledged bytes. Keep them under 12 kB when sending much.
+  std::size_t message_bytes_waiting = 0;  ///< Reliable messages that it has not acknowledged.
+  std::uint64_t messages_refused = 0;     ///< Times that `send` or `broadcast` found no room for it.
+  std::uint64_t events_skipped = 0;       ///< Events that it was not sent, because it was too far behind.
+  /// From 0 to 1: how much of the level it has, and what its `Game::load_progress` last said.
+  float download_progress = 0, load_progress = 0;
 };
 
 /// A client that has proved its key, and asks for a seat.
@@ -99,8 +105,10 @@ struct ServerConfig {
   /// The longest round trip that shots are rewound for, up to 1 s. Buffers and frames get 250 ms more, or
   /// up to 350 at the lowest rates.
   Duration max_rewind = 500ms;
-  Duration timeout = 10s;        ///< How long a client may be silent before it is dropped; 1 to 60 s.
-  Duration load_timeout = 300s;  ///< How long a client may take to fetch and load a level; 1 s to 1 h.
+  Duration timeout = 10s;  ///< How long a client may be silent before it is dropped; 1 to 60 s.
+  /// How long a client may take to load a level, or go without fetching any more of it; 1 s to 1 h. While its
+  /// game loads, `timeout` does not apply.
+  Duration load_timeout = 300s;
   /// The most that snapshots to one client may take; at least 16,000. Entities that do not fit are deferred,
   /// lowest priority first.
   int bytes_per_second = 300'000;
@@ -167,7 +175,7 @@ class TB_API Server final : public Endpoint {
  public:
   /// `game` must outlive the server. Tick 0 is at `now`.
   [[nodiscard]] static Result<Server> create(Game& game, const ServerConfig& config, Time now,
-                                             Bytes level = {});
+                                             Bytes level = {}, const LevelOptions& options = {});
 
   Server(Server&& other) noexcept;
   Server& operator=(Server&& other) noexcept;
@@ -182,7 +190,7 @@ class TB_API Server final : public Endpoint {
 
   /// Despawns everything and has each client load `level`. On failure nothing changes. It fails in `step`,
   /// `focus` and `relevance`.
-  Result<> change_level(Bytes level);
+  Result<> change_level(Bytes level, const LevelOptions& options = {});
   /// Changes the server's settings while it runs. On failure nothing changes.
   Result<> reconfigure(const ServerConfig& config);
   [[nodiscard]] const ServerConfig& config() const;
@@ -308,16 +316,24 @@ class TB_API Server final : public Endpoint {
   [[nodiscard]] Rows<ClientId, const T> messages() const {
     return Rows<ClientId, const T>(messages(detail::key_of<T>()));
   }
-  /// Sends a reliable message. A client with 32 kB of messages unacknowledged is disconnected, so a connected
-  /// client never misses one.
+  /// Sends a reliable message. A burst is spread over time. Returns false, and sends nothing, if the client
+  /// has gone or has 1 MiB of messages waiting.
   template <class T>
-  void send(ClientId client, const T& message) {
-    send(detail::key_of<T>(), &message, client);
+  bool send(ClientId client, const T& message) {
+    return send(detail::key_of<T>(), &message, client);
   }
+  /// Returns false if any client had no room. The others are still sent it.
   template <class T>
-  void broadcast(const T& message) {
-    broadcast(detail::key_of<T>(), &message);
+  bool broadcast(const T& message) {
+    return broadcast(detail::key_of<T>(), &message);
   }
+
+  /// Copies up to 64 MiB, and sends them with the bandwidth that nothing else needs. Transfers to one client
+  /// arrive in order. Returns false if the client has gone, or would have over 128 MiB or 256 transfers
+  /// waiting.
+  [[nodiscard]] bool send_bulk(ClientId client, std::uint32_t tag, Bytes bytes);
+  /// The transfers to and from all clients. Like `messages`, it is for the game's hooks up to `resolve`.
+  [[nodiscard]] std::span<const BulkTransfer> bulk_transfers() const;
 
   // The type-erased interface, for types that are known only at run time. The templates above call it, and so
   // does the C ABI. Games in C++ have no need of it, and it may change between releases.
@@ -338,8 +354,8 @@ class TB_API Server final : public Endpoint {
   Tick retune(detail::TypeKey key, const void* tuning);
   [[nodiscard]] const void* tuning(detail::TypeKey key) const;
   [[nodiscard]] detail::RawRows<ClientId> messages(detail::TypeKey key) const;
-  void send(detail::TypeKey key, const void* message, ClientId client);
-  void broadcast(detail::TypeKey key, const void* message);
+  bool send(detail::TypeKey key, const void* message, ClientId client);
+  bool broadcast(detail::TypeKey key, const void* message);
 
  private:
   friend class Recorder;

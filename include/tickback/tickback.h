@@ -685,7 +685,7 @@ TB_C_API tb_status tb_server_rule_on(tb_context* tb, tb_server server, const tb_
 typedef struct tb_client_config {
   uint32_t size;
   tb_address server;
-  int32_t packet_rate;         ///< 60 to 256 a second [64].
+  int32_t packet_rate;         ///< At most this many a second: 60 to 256 [256].
   const tb_key* server_key;    ///< Refuses any other server [whoever answers first is trusted].
   const tb_key* secret_key;    ///< [a new one]
   const char* name;            ///< Cut to 32 bytes [empty].

@@ -62,9 +62,9 @@ class TB_API UdpSocket {
   /// how to raise the limit.
   [[nodiscard]] std::optional<std::string> buffer_warning() const;
 
-  /// Feeds `to` the datagrams that are waiting, and returns how many. One that is longer than `size_limit`,
-  /// which may be up to 32,768, arrives as its first `size_limit` + 1 bytes, so it cannot pass for a whole
-  /// one.
+  /// Feeds `to` the datagrams that are waiting, and returns how many. On Linux each comes with the time at
+  /// which it arrived. One that is longer than `size_limit`, which may be up to 32,768, arrives as its first
+  /// `size_limit` + 1 bytes, so it cannot pass for a whole one.
   std::size_t receive(Time now, Endpoint& to, std::size_t size_limit = default_size_limit);
   /// Skips datagrams whose peer is local. One that cannot be sent is counted, and the rest still go.
   void send(std::span<const Datagram> datagrams);
@@ -79,6 +79,7 @@ class TB_API UdpSocket {
   bool picks_source_ = false;  ///< Whether it reads and obeys `Address::reply_from`.
   Address address_;
   Stats stats_;
+  Time read_until_ = Time::min();  ///< What is still waiting arrived after this.
 };
 
 /// A client's socket for a server with several addresses, such as one in each family. It tries them in order,

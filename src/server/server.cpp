@@ -15,6 +15,7 @@ namespace {
 constexpr Duration tuning_notice = 1s;
 /// Changes take effect on multiples of this, so that a slider being dragged leaves few tunings to keep.
 constexpr Duration tuning_spacing = 250ms;
+constexpr int least_snapshot_budget = 16'000;
 constexpr double slowest_time_scale = 0.05;
 
 SessionParameters parameters_of(const ServerConfig& config) {
@@ -30,8 +31,7 @@ Result<> check(const ServerConfig& config) {
       .and_then([&] { return check_range("timeout", config.timeout, 1s, 60s); })
       .and_then([&] { return check_range("load_timeout", config.load_timeout, 1s, 1h); })
       .and_then([&] {
-        return check_range("bytes_per_second", config.bytes_per_second, CongestionController::least,
-                           INT32_MAX);
+        return check_range("bytes_per_second", config.bytes_per_second, least_snapshot_budget, INT32_MAX);
       });
 }
 
@@ -54,7 +54,8 @@ void call_hook(GameOnServer& game, Server& server, const GameCallback& callback)
 
 }  // namespace
 
-Result<Server> Server::create(Game& game, const ServerConfig& config, Time now, Bytes level) {
+Result<Server> Server::create(Game& game, const ServerConfig& config, Time now, Bytes level,
+                              const LevelOptions& options) {
   if (Result<> fine = check(config); !fine) return fail(fine.error());
   const SessionParameters params = parameters_of(config);
   Result<TypeRegistry> registry =
@@ -66,7 +67,7 @@ Result<Server> Server::create(Game& game, const ServerConfig& config, Time now, 
   Server server(make_owned<Impl>(config.hooks.memory, game, config, params, std::move(*registry),
                                  std::move(*slots), now)
                     .release());
-  if (Result<> loaded = server.change_level(level); !loaded) return fail(loaded.error());
+  if (Result<> loaded = server.change_level(level, options); !loaded) return fail(loaded.error());
   return server;
 }
 
@@ -105,7 +106,7 @@ std::span<const Datagram> Server::drain() { return impl_->sessions.send_queue().
 
 Time Server::next_tick_at() const { return impl_->loop.next_work_at(); }
 
-Result<> Server::change_level(Bytes level) {
+Result<> Server::change_level(Bytes level, const LevelOptions& options) {
   Sessions& sessions = impl_->sessions;
   // A new level destroys every Player, and in these hooks the server is in the middle of using one.
   if (impl_->is_stepping || impl_->loop.is_replicating()) {
@@ -123,13 +124,13 @@ Result<> Server::change_level(Bytes level) {
 
   // Send the events of the tick that ended the level, such as its last kill, before they are cleared.
   for (Peer* peer : sessions.roster().peers()) {
-    if (peer->player() != nullptr &&
-        !impl_->replication.send_events(sessions.level().offer.epoch, peer->id(),
-                                        peer->player()->replication.relevancy, peer->connection()))
-      peer->end({Disconnect::Reason::overflow, {}});
+    if (Player* player = peer->player()) {
+      impl_->replication.send_events(sessions.now(), sessions.level().offer.epoch, peer->id(),
+                                     player->replication, peer->connection());
+    }
   }
   impl_->simulation.clear();
-  sessions.offer_level(tick(), level);
+  sessions.offer_level(tick(), level, options);
   impl_->game.begin(*this);
   return {};
 }
@@ -203,7 +204,7 @@ void Server::set_team(ClientId client, Team team) { impl_->sessions.set_team(cli
 void Server::attach(ReplayObserver& observer) {
   if (!impl_->observers.add(observer)) return;
   observer.begin(impl_->registry, impl_->slots, impl_->params);
-  observer.on_level(tick(), impl_->sessions.level().bytes);
+  observer.on_level(tick(), *impl_->sessions.level().bytes);
   for (const Tunings::Entry& tuning : impl_->tunings.entries()) observer.on_tuning(tuning);
   observer.on_time_scale(tick(), impl_->loop.per_mille());
   observer.on_sleepers({}, impl_->world.sleeping().records());
@@ -296,12 +297,19 @@ void Server::emit(TypeKey key, const void* event, ClientId about) {
 
 RawRows<ClientId> Server::messages(TypeKey key) const { return impl_->sessions.messages().rows(key); }
 
-void Server::send(TypeKey key, const void* message, ClientId client) {
+bool Server::send(TypeKey key, const void* message, ClientId client) {
   std::array<std::uint8_t, max_message_size> buffer;
-  if (Peer* peer = impl_->sessions.roster().find(client))
-    peer->queue(
-        write_game_message(impl_->sessions.message_codec(), impl_->pack_message(key, message), buffer));
+  Peer* peer = impl_->sessions.roster().find(client);
+  return peer != nullptr && peer->send_game_message(write_game_message(
+                                impl_->sessions.message_codec(), impl_->pack_message(key, message), buffer));
 }
+
+bool Server::send_bulk(ClientId client, std::uint32_t tag, Bytes bytes) {
+  Peer* peer = impl_->sessions.roster().find(client);
+  return peer != nullptr && impl_->sessions.bulk().send(*peer, tag, bytes);
+}
+
+std::span<const BulkTransfer> Server::bulk_transfers() const { return impl_->sessions.bulk().list(); }
 
 bool Server::apply(TypeKey key, const void* effect, ClientId client) {
   const Item item = impl_->effect_codec.pack(key, effect);
@@ -320,12 +328,14 @@ bool Server::apply(TypeKey key, const void* effect, ClientId client) {
   return true;
 }
 
-void Server::broadcast(TypeKey key, const void* message) {
+bool Server::broadcast(TypeKey key, const void* message) {
   std::array<std::uint8_t, max_message_size> buffer;
   const Item item = impl_->pack_message(key, message);
   const Bytes bytes = write_game_message(impl_->sessions.message_codec(), item, buffer);
   for (ReplayObserver* observer : impl_->observers) observer->on_message(item);
-  for (Peer* peer : impl_->sessions.roster().peers()) peer->queue(bytes);
+  bool all_had_room = true;
+  for (Peer* peer : impl_->sessions.roster().peers()) all_had_room &= peer->send_game_message(bytes);
+  return all_had_room;
 }
 
 }  // namespace tb

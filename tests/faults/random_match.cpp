@@ -10,7 +10,7 @@ namespace {
 
 using Reason = Disconnect::Reason;
 
-constexpr Duration match_length = 110s, stillness = 10s;
+constexpr Duration match_length = 110s, stillness = 10s, load_timeout = 15s;
 constexpr int seats = 4;
 
 template <class T>
@@ -30,6 +30,14 @@ class Dice : public Random {
   }
 };
 
+/// In bytes a second: the narrowest link that must be playable.
+constexpr float least_up = 8000, least_down = 12'000;
+
+void narrow(LinkConditions& link, float least, Dice& dice) {
+  link.bytes_per_second = dice.chance(0.5) ? least : dice.between(least, 10 * least);
+  link.queue = dice.pick<Duration>({200ms, 1s, 3s});
+}
+
 /// A machine and a link on which nothing may be clamped or starved.
 Seat good_seat(Dice& dice) {
   const Duration ping = dice.chance(0.2) ? 0ms : dice.span(0ms, 300ms);
@@ -37,6 +45,10 @@ Seat good_seat(Dice& dice) {
   Seat seat = Seat::with(ping, jitter, dice.pick({0.0, 0.01}));
   seat.fps = dice.pick({30.0, 30.0, 30.0, 30.0, 45.0, 45.0, 60.0, 60.0, 144.0});
   seat.drift = dice.between(-0.001F, 0.001F);
+  if (dice.chance(0.2)) {
+    narrow(seat.up, least_up, dice);
+    narrow(seat.down, least_down, dice);
+  }
   return seat;
 }
 
@@ -51,10 +63,11 @@ enum class Fault : std::uint8_t {
   outage,
   hitch,
   slow_frames,
-  drift
+  drift,
+  competing_flow
 };
-constexpr std::array fault_names{"loss",       "bursts", "jitter", "disorder",    "delay",
-                                 "bottleneck", "outage", "hitch",  "slow frames", "drift"};
+constexpr std::array fault_names{"loss",   "bursts", "jitter",      "disorder", "delay",         "bottleneck",
+                                 "outage", "hitch",  "slow frames", "drift",    "competing flow"};
 
 void impair(LinkConditions& link, Fault fault, Dice& dice) {
   if (fault == Fault::loss) link.loss = dice.between(0.05F, 0.6F);
@@ -64,11 +77,16 @@ void impair(LinkConditions& link, Fault fault, Dice& dice) {
     link.duplicate = link.reorder_chance = 0.3, link.reorder_delay = dice.span(5ms, 1500ms);
   if (fault == Fault::delay) link.delay += dice.span(50ms, 800ms);
   if (fault == Fault::bottleneck) link.bytes_per_second = dice.between(1500, 20'000);
+  if (fault == Fault::competing_flow) {
+    if (link.bytes_per_second == 0) narrow(link, 50'000, dice);
+    link.has_competing_flow = true;
+  }
   if (fault == Fault::outage) link.loss = 1;
 }
 
 ServerConfig config_of(Dice& dice) {
   ServerConfig config{.max_clients = seats, .tick_rate = dice.pick({20, 20, 20, 30, 30, 35, 64})};
+  config.load_timeout = load_timeout;
   if (dice.chance(0.06)) config.tick_rate = dice.pick({60, 128, 128, 128, 256});
   if (dice.chance(0.4)) config.snapshot_rate = std::min(config.tick_rate, dice.pick({10, 20, 25, 32}));
   return config;
@@ -120,6 +138,8 @@ class RandomMatch {
     PlayerName name;
     std::optional<Time> mends_at = std::nullopt;
     Time next_fault_from = {};
+    /// A fault that fills the queue of a narrow link is not over until that queue has passed.
+    Duration time_to_drain = {};
     bool may_end = false, has_ended = false;
   };
 
@@ -146,15 +166,22 @@ class RandomMatch {
         players_.emplace_back(Player{Witness(circumstances_, judge_.shape, number, seat.cheat == Cheat::none),
                                      seat, PlayerName(std::to_string(number))});
     const ClientConfig config{.name = player.name,
-                              .packet_rate = dice_.pick({60, 60, 60, 60, 64, 64, 64, 128}),
+                              .packet_rate = dice_.pick({60, 64, 256, 256}),
                               .fade = dice_.pick<Duration>({0ms, 100ms, 500ms}),
                               .dead_reckon = dice_.chance(0.4)};
     must(lab_.add(player.witness, seat, config));
+    // Views are marked until a smoothing that the server could not follow is over, and each correction
+    // prolongs it.
+    if (config.fade > ClientConfig{}.fade) player.witness.recovery += 6 * config.fade;
+    // Nobody knows yet that a link is narrow, so joining and fetching a level fill its queue.
+    if (seat.up.bytes_per_second > 0) player.witness.time_to_settle = 1500ms;
     player.witness.excuse_until(std::max(stalled_until_, limited_until_));
     ++circumstances_.findings->joins;
     tell("joins at " + std::to_string(2 * seat.up.delay / 1ms) + " ms and " +
-             std::to_string(std::lround(seat.fps)) + " fps" + (config.dead_reckon ? ", dead reckoning" : "") +
-             (seat.cheat != Cheat::none ? ", to cheat" : ""),
+             std::to_string(std::lround(seat.fps)) + " fps, " +
+             std::to_string(std::lround(seat.up.bytes_per_second)) + " B/s up and " +
+             std::to_string(std::lround(seat.down.bytes_per_second)) + " down" +
+             (config.dead_reckon ? ", dead reckoning" : "") + (seat.cheat != Cheat::none ? ", to cheat" : ""),
          &player);
   }
 
@@ -165,7 +192,7 @@ class RandomMatch {
         must(lab_.reseat(player.witness.number, player.seat));
         player.mends_at.reset();
         player.next_fault_from = lab_.now() + 1500ms;
-        player.witness.excuse_until(player.next_fault_from);  // What was delayed is still on its way.
+        player.witness.excuse_until(lab_.now() + player.time_to_drain);
       }
       const std::optional<Disconnect>& end = player.witness.client().ended();
       if (!end || std::exchange(player.has_ended, true)) continue;
@@ -191,6 +218,8 @@ class RandomMatch {
 
     Player& player = *present[dice_.below(static_cast<std::uint32_t>(present.size()))];
     if (dice_.chance(0.05) && !player.mends_at && lab_.now() >= player.next_fault_from) trouble(player);
+    if (dice_.chance(0.01) && !player.mends_at) change_link(player);
+    if (dice_.chance(0.02)) send_bulk(player);
     if (dice_.chance(0.015)) remove(player);
     for (const ClientId client : server().clients()) {
       if (dice_.chance(0.2))
@@ -220,12 +249,16 @@ class RandomMatch {
     Seat seat = player.seat;
     const Duration length = dice_.span(20ms, dice_.pick<Duration>({400ms, 3500ms}));
     std::string what;
+    player.time_to_drain = 0s;
     do {
       const std::uint32_t number = dice_.below(fault_names.size());
       const auto fault = static_cast<Fault>(number);
       const std::uint32_t ways = 1 + dice_.below(3);
       if ((ways & 1) != 0) impair(seat.up, fault, dice_);
       if ((ways & 2) != 0) impair(seat.down, fault, dice_);
+      if ((fault == Fault::bottleneck || fault == Fault::competing_flow) &&
+          player.seat.up.bytes_per_second > 0)
+        player.time_to_drain = std::max(seat.up.queue, seat.down.queue);
       if (fault == Fault::hitch) seat.hitches = {{lab_.now().time_since_epoch(), length}};
       if (fault == Fault::slow_frames) seat.fps = dice_.between(2, 15);
       if (fault == Fault::drift) seat.drift = dice_.between(-0.1F, 0.1F);
@@ -236,6 +269,31 @@ class RandomMatch {
     player.witness.excuse_until(*player.mends_at);
     ++circumstances_.findings->faults;
     tell(what + "for " + std::to_string(length / 1ms) + " ms", &player);
+  }
+
+  /// The ping steps up or down, and stays there.
+  void change_link(Player& player) {
+    player.seat.up.delay = dice_.span(0ms, 150ms);
+    player.seat.down.delay = dice_.span(0ms, 150ms);
+    must(lab_.reseat(player.witness.number, player.seat));
+    player.witness.excuse_until(lab_.now());
+    ++circumstances_.findings->faults;
+    tell("its ping steps to " + std::to_string((player.seat.up.delay + player.seat.down.delay) / 1ms) + " ms",
+         &player);
+  }
+
+  /// This is no fault: it must disturb nothing, however narrow the link.
+  void send_bulk(Player& player) {
+    Witness& witness = player.witness;
+    const std::vector<std::uint8_t> bytes =
+        bulk_of(dice_.pick<std::size_t>({0, 100, 30'000, 30'000, 300'000}));
+    if (dice_.chance(0.5)) {
+      witness.bulk_up.sent += witness.client().send_bulk(witness.bulk_up.sent, bytes) ? 1 : 0;
+    } else if (holder_of(witness.client().id()) == &player) {
+      witness.bulk_down.sent +=
+          server().send_bulk(witness.client().id(), witness.bulk_down.sent, bytes) ? 1 : 0;
+    }
+    tell("a bulk transfer of " + std::to_string(bytes.size()) + " bytes", &player);
   }
 
   void remove(Player& player) {
@@ -310,6 +368,10 @@ class RandomMatch {
       sender.check(note.number == ++sender.notes_from_it, "its message comes once, and in order");
       ++circumstances_.findings->notes;
     }
+    for (const BulkTransfer& transfer : server.bulk_transfers()) {
+      Witness& sender = holder_of(transfer.client)->witness;
+      sender.check_bulk(transfer, sender.bulk_up);
+    }
     for (const auto [id, runner] : server.all<Runner>()) {
       if (runner.repeats > 0 || runner.stepped_at > server.tick() ||
           runner.steps > server.tick() - runner.joined_at + server.rate().hz)
@@ -318,6 +380,12 @@ class RandomMatch {
     // Looking at every entity would hide a write that the server fails to notice by itself.
     if (judge_.shape.has_yard && server.tick().number % 256 == 0 && !judge_.yard.has_every_write(server))
       circumstances_.breach("no write is lost or made twice");
+  }
+
+  [[nodiscard]] bool is_anyone_fetching() const {
+    return std::ranges::any_of(players_, [](const Player& player) {
+      return player.witness.client().state() == Client::State::loading;
+    });
   }
 
   void settle() {
@@ -329,8 +397,10 @@ class RandomMatch {
     for (Time end = lab_.now() + stillness; lab_.now() < end;) {
       tend_players();
       lab_.run(250ms);
-      // The others need time to hear of one who has just timed out.
-      if (server().clients().size() != seated) end = std::max(end, lab_.now() + 2s);
+      // The others need time to hear of one who has just timed out, or has just loaded the level.
+      if (server().clients().size() != seated ||
+          (is_anyone_fetching() && lab_.now() < Time{2 * match_length}))
+        end = std::max(end, lab_.now() + 2s);
       seated = server().clients().size();
     }
     for (Player& player : players_) {
@@ -338,7 +408,8 @@ class RandomMatch {
     }
     excuse_all(1h);
     lab_.finish();
-    for (const Time end = lab_.now() + 12s; lab_.now() < end && !server().clients().empty();) lab_.run(100ms);
+    for (const Time end = lab_.now() + load_timeout + 2s; lab_.now() < end && !server().clients().empty();)
+      lab_.run(100ms);
     if (!server().clients().empty() || !server().all<Runner>().empty())
       circumstances_.breach("no seat or entity outlasts its player");
   }

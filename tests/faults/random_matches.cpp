@@ -30,11 +30,11 @@ int main(int count, char** arguments) {
 
   std::cout << "Seeds " << first << " to " << seed - 1 << ": " << to_seconds(all.played) / 3600 << " hours, "
             << all.joins << " joins, " << all.levels << " changes of level, " << all.faults << " faults, "
-            << all.frames << " frames, " << all.notes << " messages, " << all.corrections << " corrections, "
-            << all.time_scales << " changes of time scale, " << all.yard_writes
-            << " writes to shared things, " << all.transfers << " transfers, " << all.attachments
-            << " attachments, " << all.sleeps << " sleeps, " << all.shots_compared << " shots compared ("
-            << all.hits << " hits), " << all.shots_clamped << " clamped. " << failures
-            << " broke a promise.\n";
+            << all.frames << " frames, " << all.notes << " messages, " << all.bulk_transfers
+            << " bulk transfers, " << all.corrections << " corrections, " << all.time_scales
+            << " changes of time scale, " << all.yard_writes << " writes to shared things, " << all.transfers
+            << " transfers, " << all.attachments << " attachments, " << all.sleeps << " sleeps, "
+            << all.shots_compared << " shots compared (" << all.hits << " hits), " << all.shots_clamped
+            << " clamped. " << failures << " broke a promise.\n";
   return failures == 0 ? 0 : 1;
 }

@@ -16,6 +16,7 @@ TEST(RandomMatches, KeepEveryPromise) {
   EXPECT_GT(findings.levels, 4U);
   EXPECT_GT(findings.transfers, 20U);
   EXPECT_GT(findings.attachments, 20U);
+  EXPECT_GT(findings.bulk_transfers, 5U);
   EXPECT_GT(findings.sleeps, 20U);
 }
 

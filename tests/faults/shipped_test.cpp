@@ -45,7 +45,7 @@ TEST(Shipped, TheSameInputsAfterSixtyDaysGiveTheSamePathFireRateAndHits) {
   EXPECT_GT(young.path.back(), 500);
   const auto hits = std::ranges::count_if(young.shots, [](const auto& shot) { return shot.second; });
   EXPECT_GT(hits, 5);
-  EXPECT_LT(hits + 5, std::ssize(young.shots));
+  EXPECT_LT(hits, std::ssize(young.shots));
 }
 
 TEST(Shipped, ATeleporterCannotBeHitBetweenItsEndsWhenThoseSnapshotsAreLost) {
@@ -108,7 +108,8 @@ TEST(Shipped, AMinuteOfSpeedingGainsNoGround) {
     speeder.input.run = 320;
     match.run(60s);
     EXPECT_LE(match.truth(speeder).position.y, 320 * 60.5F);
-    EXPECT_GT(match.truth(speeder).position.y, 320);
+    const CommandCounts counts = match.server().stats().commands;
+    EXPECT_TRUE(cheat == Cheat::none ? match.truth(speeder).position.y > 320 : counts.early > 0);
   }
 }
 

@@ -6,7 +6,6 @@
 namespace tb::medley {
 namespace {
 
-constexpr Duration recovery = 4s;
 constexpr std::size_t frames_kept = 256, commands_kept = 8192;
 
 }  // namespace
@@ -43,7 +42,9 @@ void Witness::after_frame(Client& client, Time /*now*/) {
   ++match_.findings->frames;
   for (const auto [from, note] : client.messages<Note>())
     check(note.number == ++notes_heard_, "a message comes once, and in order");
-  if (client.state() < Client::State::playing) excuse_until(match_.lab->now());
+  for (const BulkTransfer& transfer : client.bulk_transfers()) check_bulk(transfer, bulk_down);
+  if (client.state() < Client::State::playing) excuse_until(match_.lab->now() + time_to_settle);
+  if (!is_calm()) last_excused_command_ = client.tick();
 
   check_corrections(client.corrections());
   remember_frame(client);
@@ -52,6 +53,19 @@ void Witness::after_frame(Client& client, Time /*now*/) {
     check_order(event);
     if (event.confirmed()) check_shot(event, shot);
   }
+}
+
+std::vector<std::uint8_t> bulk_of(std::size_t size) {
+  std::vector<std::uint8_t> bytes(size);
+  for (std::size_t i = 0; i < size; ++i) bytes[i] = static_cast<std::uint8_t>(i % 251);
+  return bytes;
+}
+
+void Witness::check_bulk(const BulkTransfer& transfer, BulkCounts& counts) const {
+  if (!transfer.is_incoming || !transfer.is_complete()) return;
+  ++match_.findings->bulk_transfers;
+  check(transfer.tag == counts.arrived++ && std::ranges::equal(transfer.bytes, bulk_of(transfer.size)),
+        "a bulk transfer comes once, in order and whole");
 }
 
 void Witness::remember_frame(const Client& client) {
@@ -106,7 +120,8 @@ void Witness::check_corrections(std::span<const Correction> corrections) {
     check(false, "no correction is without a cause, but " + std::string(first.field) + " went from " +
                      std::string(first.predicted.view()) + " to " + std::string(first.actual.view()));
   }
-  check(!missed_something || !is_calm(), "on a good link, no command starves and no tuning is late");
+  check(!missed_something || is_excused(corrections.front().tick),
+        "on a good link, no command starves and no tuning is late");
 }
 
 void Witness::check_order(const Event& event) {
@@ -123,7 +138,7 @@ void Witness::check_shot(const Event& event, const Shot& shot) {
   if (event.source != client().id() || !is_honest_) return;
   if (shot.clamped) {
     ++match_.findings->shots_clamped;
-    return check(!is_calm(), "on a good link, no view is clamped");
+    return check(is_excused(event.tick), "on a good link, no view is clamped");
   }
   const auto aimed = aimed_in_.find(event.tick);
   if (aimed == aimed_in_.end()) return;  // In the first frames of a level, which show nothing.

@@ -95,6 +95,7 @@ struct Duel : Game {
 
   void describe(Types& types) const override;
   Result<> load(Bytes blob) override;
+  Result<float> load_progress() override { return loaded; }
   void step(Step& step) const override;
   void join(Server& server, ClientId client) override;
   void leave(Server& /*server*/, ClientId /*client*/, const Disconnect& why) override {
@@ -103,6 +104,7 @@ struct Duel : Game {
   void resolve(Server& server) override;
 
   int crates = 8;
+  Result<float> loaded = 1.F;
   Duration reload = 500ms;
   std::function<void(Server&)> each_tick;
 

@@ -50,6 +50,21 @@ void draw_legend(std::initializer_list<std::pair<const char*, Colour>> entries) 
   ImGui::NewLine();
 }
 
+/// Shows where the time goes between a player's input and another's screen, as a bar with its parts named.
+void draw_delay(const Canvas& canvas, Point corner, float width, const tb::ClientStats& stats) {
+  const float total_ms = std::max(1.F, in_ms(stats.link.round_trip + stats.added_delay()));
+  Point bar = corner;
+  for (const auto& [name, time, colour, place] :
+       {std::tuple("wire", stats.link.round_trip, accent, 0.F),
+        std::tuple("command", stats.command_buffer, ink, 0.3F),
+        std::tuple("view", stats.view_buffer, as_predicted, 0.72F)}) {
+    const Point size{width * in_ms(time) / total_ms, 6};
+    canvas.fill(bar, size, colour);
+    canvas.text(corner + Point{width * place, 10}, fmt::format("{} {:.0f}", name, in_ms(time)), colour);
+    bar = bar + Point{size.x, 0};
+  }
+}
+
 }  // namespace
 
 void NetGraph::record(tb::Time now, const tb::ClientStats& stats) {
@@ -64,8 +79,8 @@ void NetGraph::draw(const Canvas& canvas) const {
   if (samples_.size() < 2) return;
   constexpr float plot_width = 300;
   constexpr float plot_height = 64;
-  const Point corner = canvas.size() - Point{344, 284};
-  canvas.fill(corner, {324, 178}, backing.with_alpha(0.8F), 7);
+  const Point corner = canvas.size() - Point{344, 320};
+  canvas.fill(corner, {324, 214}, backing.with_alpha(0.8F), 7);
   float top_ms = 50;
   for (const Sample& sample : samples_) {
     while (top_ms < std::max(in_ms(sample.stats.link.round_trip), in_ms(sample.oldest_update)) * 1.1F)
@@ -97,7 +112,7 @@ void NetGraph::draw(const Canvas& canvas) const {
       {fmt::format("ping {:.0f} ±{:.0f} ms", in_ms(stats.link.round_trip), in_ms(stats.link.jitter)), accent},
       {fmt::format("update age {:.0f} ms", in_ms(stats.update_age)), as_predicted},
       {fmt::format("corrections {}", stats.corrections), alarm},
-      {fmt::format("buffer {:.0f} ms", std::max(0.F, in_ms(stats.interpolation_delay))), ink},
+      {fmt::format("added delay {:.0f} ms", in_ms(stats.added_delay())), ink},
       {fmt::format("in {:.1f} kB/s",
                    a_second(stats.traffic.bytes_received, first.stats.traffic.bytes_received) / 1000),
        ink},
@@ -112,6 +127,7 @@ void NetGraph::draw(const Canvas& canvas) const {
     canvas.text(corner + Point{i % 2 == 0 ? 12.F : 164.F, 92 + 20 * static_cast<float>(row)},
                 figures[i].first, figures[i].second);
   }
+  draw_delay(canvas, corner + Point{12, 176}, plot_width, stats);
 }
 
 void draw_net_panel(Experiment& experiment, bool& keep_graph, bool may_switch,

@@ -5,8 +5,6 @@
 namespace tb {
 namespace {
 
-constexpr Duration bucket_length = 100ms;
-
 /// Small errors are corrected at 0.2% of real time, which leaves drawn speeds true; larger errors at 1.5%,
 /// which nobody sees; and errors over `hurry_from` at 20 to 35%.
 constexpr std::int64_t idle_per_mille = 2;
@@ -14,13 +12,20 @@ constexpr Duration gentle_from = 8ms;
 constexpr std::int64_t gentle_per_mille = 15;
 constexpr std::int64_t hurried_gain_per_mille = 200;
 constexpr std::int64_t hurried_shed_per_mille = 350;
+/// A delay that is this much too long puts shots past the limits, so it is shed faster still.
+constexpr Duration far_out = 200ms;
+constexpr std::int64_t far_out_shed_per_mille = 750;
 constexpr Duration hurry_from = 30ms;
 /// A target falls in steps as bad samples expire, so fast correction lasts this long after a large error.
 constexpr Duration hurry_length = 500ms;
 constexpr Duration jump_from = 1s;
 
-/// Commands may arrive up to this early without the clock being moved.
-constexpr Duration spare_time = 10ms;
+/// Both buffers have this much more than was measured, since a measurement seldom catches the very worst
+/// case.
+constexpr Duration guard = 400us;
+/// A gap in snapshots that is longer than both of these is an outage, which no buffer should be sized for.
+constexpr Duration longest_buffered_gap = 50ms;
+constexpr int most_buffered_losses = 3;
 /// The server waits for a late command, so the lead allows at most this much for jitter.
 constexpr Duration longest_command_buffer = 120ms;
 /// Views stay this far inside the server's allowance, which may fall while a view stamp is in flight.
@@ -30,35 +35,12 @@ constexpr Duration steering_room = 15ms;
 /// view cannot go back.
 constexpr Duration longest_overrun = 100ms;
 
-Duration guessed_lead(const LinkStats& link) { return link.round_trip + 2 * link.jitter + 20ms; }
+/// The guess is limited because a command that is far too early cannot be taken back, and its view grows old.
+Duration guessed_lead(const LinkStats& link) {
+  return std::min<Duration>(link.round_trip, 600ms) + std::min<Duration>(2 * link.jitter, 80ms) + 20ms;
+}
 
 }  // namespace
-
-void RecentSamples::add(Time now, Duration sample) {
-  if (used_ == 0 || now - opened_ >= bucket_length) {
-    std::shift_right(buckets_.begin(), buckets_.end(), 1);
-    buckets_[0] = {sample, sample};
-    used_ = std::min(used_ + 1, buckets_.size());
-    opened_ = now;
-  }
-  buckets_[0] = {std::min(buckets_[0].low, sample), std::max(buckets_[0].high, sample)};
-}
-
-Duration RecentSamples::low() const {
-  Duration low = buckets_[0].low;
-  for (std::size_t i = 1; i < used_; ++i) low = std::min(low, buckets_[i].low);
-  return low;
-}
-
-Duration RecentSamples::high() const {
-  Duration worst = buckets_[0].high;
-  Duration second = Duration::min();
-  for (std::size_t i = 1; i < used_; ++i) {
-    second = std::max(second, std::min(worst, buckets_[i].high));
-    worst = std::max(worst, buckets_[i].high);
-  }
-  return used_ > 1 ? second : worst;
-}
 
 void SteeredDelay::steer(Duration target, Duration elapsed) {
   const Duration error = target - value_;
@@ -67,7 +49,8 @@ void SteeredDelay::steer(Duration target, Duration elapsed) {
   const bool hurrying = hurry_left_ > 0s;
   const std::int64_t unhurried = is_precise_ || size > gentle_from ? gentle_per_mille : idle_per_mille;
   const Duration gain = elapsed * (hurrying ? hurried_gain_per_mille : unhurried) / 1000;
-  const Duration shed = elapsed * (hurrying ? hurried_shed_per_mille : unhurried) / 1000;
+  const std::int64_t hurried_shed = size > far_out ? far_out_shed_per_mille : hurried_shed_per_mille;
+  const Duration shed = elapsed * (hurrying ? hurried_shed : unhurried) / 1000;
   value_ += size > jump_from ? error : std::clamp(error, -shed, gain);
 }
 
@@ -77,6 +60,7 @@ Clocks::Clocks(const SessionParameters& params, const GameClock& game_clock, Tim
       game_clock_(game_clock),
       zero_(now - time_of(snapshot).value_or(0s)),
       now_(now),
+      last_frame_at_(now),
       lead_(guessed_lead(link)),
       view_delay_(params.snapshot_interval() + 2 * link.jitter + 10ms, false),
       to_present_(link.round_trip / 2, false) {
@@ -86,25 +70,40 @@ Clocks::Clocks(const SessionParameters& params, const GameClock& game_clock, Tim
 void Clocks::on_snapshot(Time now, Tick tick) {
   const std::optional<Duration> ran_at = time_of(tick);
   if (!ran_at) return;
+  newest_snapshot_ = std::max(newest_snapshot_, tick);
   const Duration lateness = local(now) - *ran_at;
+  // The game has sped up again, and the message that says so is late.
+  if (game_clock_.scale_at(local(now)) < 1 && !lateness_.empty() && lateness < lateness_.low() - far_out)
+    return;
   lateness_.add(now, lateness);
   mean_lateness_ += (lateness - mean_lateness_) / 16;
 }
 
-void Clocks::on_command_arrived(Time now, Duration lead, std::int64_t spare_ticks) {
-  const std::int64_t tolerated = params_.rate.moment_at(spare_time).tick().number;
-  const std::int64_t surplus = spare_ticks - std::clamp<std::int64_t>(spare_ticks, 0, tolerated);
-  needed_lead_.add(now, lead - params_.rate.time_of(Tick{surplus}));
+void Clocks::on_command_arrived(Time now, Tick command, Time last_chance, Duration spare) {
+  const std::optional<Duration> due_at = time_of(command);
+  if (!due_at) return;
+  // A command that falls due just after one frame has to wait for the next, so the lead includes that frame.
+  const Duration needed = *due_at - spare - local(last_chance);
+  const RecentSamples& recent = needed_lead_.recent();
+  needed_lead_.add(now, needed, recent.empty() ? needed : std::min(needed, recent.low()));
 }
 
-Duration Clocks::wanted_view_delay(const LinkStats& link) const {
-  // Ride out one lost snapshot on a link that loses any, and up to two and a half on a bad one.
-  const float losses = std::min(1.F, 100 * link.loss_in) + std::min(1.5F, 8 * link.loss_in);
+void Clocks::sample_view_delay() {
   const Duration interval = params_.snapshot_interval();
-  const Duration longest_gap =
-      now_ < defers_until_ ? std::max(interval, Duration{1s} / baselines_per_second) : interval;
-  return lateness_.high() + longest_gap + from_seconds(to_seconds(interval) * static_cast<double>(losses)) +
-         2ms;
+  const std::optional<Duration> next_at =
+      game_clock_.real_time(params_.rate.time_of(newest_snapshot_) + interval);
+  if (!next_at) return;
+  const Duration needed = local(now_) + interval - *next_at;
+  if (needed - lateness_.high() <= interval + std::max(longest_buffered_gap, most_buffered_losses * interval))
+    needed_view_delay_.add(now_, needed, lateness_.low());
+}
+
+Duration Clocks::wanted_view_delay() const {
+  const Duration interval = params_.snapshot_interval();
+  // Every frame waits for snapshots while the path grows longer, and then only their lateness shows the need.
+  Duration wanted = std::max(needed_view_delay_.needed(interval), mean_lateness_ + interval);
+  if (now_ < defers_until_) wanted = std::max(wanted, lateness_.high() + Duration{1s} / baselines_per_second);
+  return wanted + guard;
 }
 
 void Clocks::steer_lead(const LinkStats& link, Duration elapsed) {
@@ -113,14 +112,20 @@ void Clocks::steer_lead(const LinkStats& link, Duration elapsed) {
     lead_ = SteeredDelay(guessed_lead(link) - lateness_.low());
     needed_lead_ = {};
   }
-  if (needed_lead_.empty()) return;
-  lead_.steer(std::min(needed_lead_.high(), needed_lead_.low() + longest_command_buffer), elapsed);
+  if (needed_lead_.recent().empty()) return;
+  // A lost command comes again with the next, which is a tick later and in another frame.
+  const Duration needed = needed_lead_.needed(params_.rate.time_of(Tick{1}) + mean_frame_) + guard;
+  lead_.steer(std::min(needed, needed_lead_.recent().low() + longest_command_buffer), elapsed);
 }
 
 void Clocks::advance(Time now, const LinkStats& link, Duration allowance, Duration max_rewind) {
   const Duration elapsed = now - now_;
   now_ = now;
+  // The lead is not meant to cover a hitch.
+  last_frame_at_ = now - std::min(elapsed, slowest_honest_frame);
   frames_.add(now, std::min(elapsed, longest_own_pose_lag));
+  mean_frame_ += (std::min(elapsed, slowest_honest_frame) - mean_frame_) / 16;
+  sample_view_delay();
   steer_lead(link, elapsed);
   to_present_.steer(link.round_trip / 2 - mean_lateness_, elapsed);
 
@@ -132,7 +137,7 @@ void Clocks::advance(Time now, const LinkStats& link, Duration allowance, Durati
   const Duration longest_view_delay = can_fit ? std::max(allowance - allowance_margin - stamp_wait - lead(),
                                                          lateness_.low() - longest_overrun)
                                               : Duration::max();
-  view_delay_.steer(std::min(wanted_view_delay(link), longest_view_delay - steering_room), elapsed);
+  view_delay_.steer(std::min(wanted_view_delay(), longest_view_delay - steering_room), elapsed);
   view_delay_.cap(longest_view_delay);
 }
 
@@ -149,6 +154,11 @@ Duration Clocks::age_of(Tick tick, const LinkStats& link) const {
 
 Duration Clocks::command_delay(const LinkStats& link) const {
   return lead() + mean_lateness_ - link.round_trip / 2;
+}
+
+Duration Clocks::command_buffer(const LinkStats& link) const {
+  // On average, a command is made half a frame after its time on the command clock.
+  return std::max(Duration{}, lead() - mean_frame_ / 2 + mean_lateness_ - link.round_trip);
 }
 
 }  // namespace tb

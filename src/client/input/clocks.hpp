@@ -1,32 +1,12 @@
 #pragma once
 
-#include <array>
 #include <tickback/connection.hpp>
 
+#include "client/input/delay_estimate.hpp"
 #include "protocol/control/game_clock.hpp"
 #include "protocol/control/session_parameters.hpp"
 
 namespace tb {
-
-/// Tracks the lowest and highest of about the last second's samples, in buckets of 100 ms.
-class RecentSamples {
- public:
-  void add(Time now, Duration sample);
-
-  [[nodiscard]] bool empty() const { return used_ == 0; }
-  [[nodiscard]] Duration low() const;
-  /// Returns the peak of the second-highest bucket, so that a single hitch is ignored.
-  [[nodiscard]] Duration high() const;
-
- private:
-  struct Bucket {
-    Duration low, high;
-  };
-
-  std::array<Bucket, 10> buckets_{};  ///< Newest first.
-  std::size_t used_ = 0;
-  Time opened_;
-};
 
 /// A delay that approaches its target gradually, so that a clock runs a little fast or slow. It jumps only
 /// when it is more than a second out.
@@ -57,8 +37,9 @@ class Clocks {
   void on_snapshot(Time now, Tick tick);
   /// Call it when a snapshot has deferred entities. For a second, the view allows for longer gaps in updates.
   void on_deferral(Time now) { defers_until_ = now + 1s; }
-  /// Notes that a command, made when `lead()` was `lead`, reached the server `spare_ticks` early.
-  void on_command_arrived(Time now, Duration lead, std::int64_t spare_ticks);
+  /// Notes that a command reached the server `spare` before its tick. `last_chance` is what `last_frame_at`
+  /// was when it was made.
+  void on_command_arrived(Time now, Tick command, Time last_chance, Duration spare);
   /// Call it once a frame. `allowance` is the greatest age of a view that the server accepts.
   void advance(Time now, const LinkStats& link, Duration allowance, Duration max_rewind);
 
@@ -69,6 +50,8 @@ class Clocks {
   [[nodiscard]] double time_scale() const { return game_clock_.scale_at(local(now_) + lead()); }
   /// How far the command clock runs ahead of the local clock.
   [[nodiscard]] Duration lead() const { return lead_.value(); }
+  /// When the frame before this one ran.
+  [[nodiscard]] Time last_frame_at() const { return last_frame_at_; }
 
   /// How far the view runs behind the earliest-arriving snapshots. It is zero if long frames have used up the
   /// allowance, and the view then shows each snapshot as it arrives.
@@ -78,6 +61,11 @@ class Clocks {
   /// How long ago the server was at `tick`, if the path is as long each way.
   [[nodiscard]] Duration age_of(Tick tick, const LinkStats& link) const;
   [[nodiscard]] Duration command_delay(const LinkStats& link) const;
+  /// These are the members of `ClientStats`.
+  [[nodiscard]] Duration command_buffer(const LinkStats& link) const;
+  [[nodiscard]] Duration view_buffer() const {
+    return std::max(Duration{}, view_delay_.value() - mean_lateness_);
+  }
 
  private:
   /// The local clock, set so that the first snapshot arrived at its own tick.
@@ -90,17 +78,20 @@ class Clocks {
     return game_clock_.real_time(params_.rate.time_of(tick));
   }
   /// How far the view should run behind the local clock to have a snapshot on either side.
-  [[nodiscard]] Duration wanted_view_delay(const LinkStats& link) const;
+  [[nodiscard]] Duration wanted_view_delay() const;
+  /// Notes the view delay with which this frame would just have had a snapshot on either side.
+  void sample_view_delay();
   void steer_lead(const LinkStats& link, Duration elapsed);
 
   SessionParameters params_;
   const GameClock& game_clock_;
-  Time zero_, now_;
+  Time zero_, now_, last_frame_at_;
+  Tick newest_snapshot_;
   Time defers_until_ = Time::min();
-  RecentSamples lateness_;     ///< How late snapshots arrive, on the local clock.
-  RecentSamples needed_lead_;  ///< The lead that each acknowledged command needed to be on time.
+  RecentSamples lateness_;  ///< How late snapshots arrive, on the local clock.
   RecentSamples frames_;
-  Duration mean_lateness_{};
+  DelayEstimate needed_lead_, needed_view_delay_;
+  Duration mean_lateness_{}, mean_frame_{};
   SteeredDelay lead_, view_delay_, to_present_;
 };
 

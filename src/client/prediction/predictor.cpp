@@ -97,7 +97,7 @@ void Predictor::list_differences(Tick command, Codes actual, Vector<Correction>&
   }
 }
 
-std::int64_t Predictor::make_commands(Tick tick, InputLatch& input, Duration lead,
+std::int64_t Predictor::make_commands(Tick tick, InputLatch& input, Time last_frame_at,
                                       const Tampering& tampering) {
   finish_step();
   if (tampering.clock) tick = tampering.clock(tick);
@@ -114,7 +114,7 @@ std::int64_t Predictor::make_commands(Tick tick, InputLatch& input, Duration lea
     commands_.put(newest_, input_, stamp);
     pose_at(stamp.own, own_poses_.claim(newest_));
     keep_server_fields(stamp.state_packet);
-    origins_[commands_.index(newest_)] = {aim.frame, lead};
+    origins_[commands_.index(newest_)] = {aim.frame, last_frame_at};
   }
   return newest_ - before;
 }

@@ -16,7 +16,7 @@ class Predictor final : Stepper {
   /// What the client knew when it made a command.
   struct Origin {
     std::uint64_t frame = 0;
-    Duration lead{};
+    Time last_frame_at;  ///< When the frame before the one that made it ran.
   };
 
   /// The references must outlive it. Its steps run on `entities`.
@@ -30,7 +30,7 @@ class Predictor final : Stepper {
   /// back, and adds the differing fields to `corrections`. `next_step` then replays the later commands.
   void reconcile(Tick command, Codes state, std::int64_t effects_run, Vector<Correction>& corrections);
   /// Makes the commands up to `tick`, unless too many are unconfirmed. Returns how many it made.
-  std::int64_t make_commands(Tick tick, InputLatch& input, Duration lead, const Tampering& tampering);
+  std::int64_t make_commands(Tick tick, InputLatch& input, Time last_frame_at, const Tampering& tampering);
   /// Returns the step of the next command that is new or must be replayed. Call it until the result is empty.
   [[nodiscard]] GameCallback next_step();
 

@@ -4,6 +4,8 @@ namespace tb {
 namespace {
 
 constexpr Duration longest_goodbye = 2s;
+/// A server takes messages slowly, so a longer queue would only hold up the next line of chat.
+constexpr std::size_t most_message_bytes = 16384;
 
 ClientHandshake::Config handshake_config(const ClientConfig& config, const TypeRegistry& registry) {
   return {
@@ -106,7 +108,7 @@ Client::State Client::state() const { return impl_->state_; }
 
 const std::optional<Disconnect>& Client::ended() const { return impl_->disconnect_; }
 
-float Client::load_progress() const { return impl_->loader_.progress(); }
+float Client::load_progress() const { return impl_->loader_.download_progress(); }
 
 ClientId Client::id() const { return impl_->welcome_ ? impl_->welcome_->client : ClientId{}; }
 
@@ -121,7 +123,10 @@ ClientStats Client::stats() const {
   stats.traffic = impl_->send_queue_.traffic();
   impl_->events_.add_to(stats);
   impl_->clamped_values_.add_to(stats);
-  if (impl_->connection_) stats.link = impl_->connection_->stats();
+  if (impl_->connection_) {
+    stats.link = impl_->connection_->stats();
+    stats.bytes_per_second = static_cast<int>(impl_->connection_->send_rate());
+  }
   if (impl_->world_) {
     impl_->world_->add_counts_to(stats);
     impl_->world_->add_timing_to(stats);
@@ -184,13 +189,21 @@ RawRows<Event> Client::events(TypeKey key) const { return impl_->events_.reports
 RawRows<ClientId> Client::messages(TypeKey key) const { return impl_->messages_.rows(key); }
 
 bool Client::send(TypeKey key, const void* message) {
-  if ((state() != State::loading && state() != State::playing) || impl_->connection_->sender().half_full())
-    return false;
+  if (state() != State::loading && state() != State::playing) return false;
+  const ReliableSender& sender = impl_->connection_->sender();
+  if (sender.bytes_waiting() + sender.bytes_held_back() >= most_message_bytes) return false;
   std::array<std::uint8_t, max_message_size> buffer;
   const Item item = impl_->message_codec_.pack(key, message);
   impl_->clamped_values_.note(item.clamped);
-  return impl_->connection_->queue(write_game_message(impl_->message_codec_, item, buffer));
+  return impl_->connection_->queue_low_priority(write_game_message(impl_->message_codec_, item, buffer));
 }
+
+bool Client::send_bulk(std::uint32_t tag, Bytes bytes) {
+  if ((state() != State::loading && state() != State::playing) || bytes.size() > max_bulk_size) return false;
+  return impl_->connection_->bulk(BulkKind::game).send(tag, share_copy(bytes, impl_->memory()));
+}
+
+std::span<const BulkTransfer> Client::bulk_transfers() const { return impl_->bulk_transfers_; }
 
 void Tampering::apply_to(Client& client) const { client.impl_->tampering_ = *this; }
 

@@ -27,6 +27,7 @@ class Client::Impl final : MessageSink {
 
   [[nodiscard]] ReceiveResult receive_handshake(Bytes datagram);
   [[nodiscard]] ReceiveResult receive_packet(Bytes datagram);
+  [[nodiscard]] ReceiveResult receive_bulk(Bytes datagram);
   [[nodiscard]] ReceiveResult receive_probe(Bytes datagram);
   void on_message(Bytes message) override;
   [[nodiscard]] bool take_message(BitReader& in);
@@ -40,7 +41,9 @@ class Client::Impl final : MessageSink {
   void keep_connected();
   /// The level for the game to load, once all of it has arrived.
   [[nodiscard]] std::optional<Bytes> downloaded_level();
-  void finish_loading(const Result<>& loaded);
+  /// Asks the game how its loading goes, and makes the world once it has finished.
+  void follow_loading();
+  void refuse_level(const Error& error);
   void drop_world();
   void build_view();
   void send_packets();
@@ -72,7 +75,8 @@ class Client::Impl final : MessageSink {
   bool sent_rewind_ = true;
   std::uint64_t sent_corrections_ = 0;
   Time status_sent_at_;
-  LevelLoader loader_{registry_.memory};
+  LevelLoader loader_{config_};
+  bool has_just_loaded_ = false;  ///< The last frame called `Game::load`, which may have blocked for minutes.
   std::optional<Slots> slots_;
   std::optional<ReceivedModels> models_;
   Owned<ClientWorld> world_;
@@ -87,6 +91,7 @@ class Client::Impl final : MessageSink {
   ItemCodec message_codec_;
   Lists<ClientId> messages_, arriving_messages_;
   int arriving_count_ = 0;
+  Vector<BulkTransfer> bulk_transfers_{registry_.memory};
   std::optional<SpawnLists> spawn_lists_;
   Vector<Correction> corrections_{registry_.memory};
   ClientStats earlier_levels_;

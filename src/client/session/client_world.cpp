@@ -60,7 +60,8 @@ void ClientWorld::commit(Time now) {
     newest_tick_ = packet.tick;
     newest_tick_at_ = now;
   }
-  if (clocks_) clocks_->on_snapshot(now, packet.tick);
+  // One packet stands for a split snapshot, so that the buffer allows for each packet's chance of being lost.
+  if (clocks_ && packet.first == 0) clocks_->on_snapshot(now, packet.tick);
   if (clocks_ && !packet.is_whole &&
       std::ranges::any_of(reader_.packets().entries(packet), &Entry::is_deferred))
     clocks_->on_deferral(now);
@@ -69,14 +70,14 @@ void ClientWorld::commit(Time now) {
   const CommandAck& ack = reader_.decoded_ack();
   if (const Predictor::Origin* origin =
           ack.least_early ? predictor_.origin(ack.least_early->command) : nullptr) {
-    clocks_->on_command_arrived(now, origin->lead, ack.least_early->spare_ticks);
+    clocks_->on_command_arrived(now, ack.least_early->command, origin->last_frame_at, ack.least_early->spare);
   }
   if (packet.tick <= ack_tick_) return;
   ack_ = ack;
   ack_tick_ = packet.tick;
   ack_packet_ = packet.id;
   ack_is_new_ = true;
-  if (ack.last_run) command_sender_.on_received(ack.received);
+  if (ack.last_run) command_sender_.on_received(ack.received, ack.missing);
 }
 
 bool ClientWorld::receive_effect(Time now, BitReader& in) {
@@ -105,7 +106,7 @@ bool ClientWorld::make_commands(Vector<Correction>& corrections) {
   // After a pause the server has run past this client, and new commands must follow on from where it is.
   if (is_overtaken() || predictor_.is_full()) reconcile(corrections);
   const std::int64_t made = predictor_.make_commands(clocks_->command_time().tick(), context_.input,
-                                                     clocks_->lead(), context_.tampering);
+                                                     clocks_->last_frame_at(), context_.tampering);
   commands_sent_ += static_cast<std::uint64_t>(made);
   return made > 0;
 }
@@ -226,6 +227,8 @@ void ClientWorld::add_timing_to(ClientStats& stats) const {
   stats.update_age = clocks_->age_of(newest_tick_, stats.link);
   stats.interpolation_delay = clocks_->interpolation_delay();
   stats.command_delay = clocks_->command_delay(stats.link);
+  stats.command_buffer = clocks_->command_buffer(stats.link);
+  stats.view_buffer = clocks_->view_buffer();
 }
 
 }  // namespace tb

@@ -5,6 +5,8 @@ namespace {
 
 /// The server is told of new corrections at most this often.
 constexpr Duration status_interval = 1s;
+/// In bytes a second. Uploads are held to it because all clients share the buffer of the server's socket.
+constexpr double most_upload_rate = 2e6;
 
 }  // namespace
 
@@ -14,10 +16,12 @@ CallbackLoop<Client::Impl> Client::Impl::run() {
     begin_frame();
     keep_connected();
 
-    // 2. The game loads a level that has finished downloading.
+    // 2. The game loads a level that has finished downloading. That may take one frame, or many.
+    follow_loading();
     if (const std::optional<Bytes> level = downloaded_level()) {
       co_yield GameCallback{.kind = GameCallback::Kind::load, .level = *level};
-      finish_loading(load_result_);
+      has_just_loaded_ = true;
+      if (!load_result_) refuse_level(load_result_.error());
     }
     if (world_is_stale_) drop_world();
 
@@ -60,6 +64,13 @@ void Client::Impl::begin_frame() {
   std::swap(messages_, arriving_messages_);
   arriving_messages_.clear();
   arriving_count_ = 0;
+  if (!connection_) return;
+  if (std::exchange(has_just_loaded_, false)) connection_->forgive_silence(now_);
+  if (!connection_->has_bulk()) return;
+  BulkStream& stream = connection_->bulk(BulkKind::game);
+  stream.drop_listed();
+  bulk_transfers_.clear();
+  if (state_ != State::disconnected) stream.list({}, bulk_transfers_);
 }
 
 void Client::Impl::keep_connected() {
@@ -69,26 +80,35 @@ void Client::Impl::keep_connected() {
   }
   if (!leave_by_) return;
   const bool commands_done = !world_ || world_is_stale_ || world_->all_commands_ran();
-  const bool all_said =
-      !connection_ || (commands_done && connection_->sender().idle() && !events_.has_unconfirmed());
+  const bool all_said = !connection_ || (commands_done && connection_->sender().idle() &&
+                                         !connection_->is_sending_bulk() && !events_.has_unconfirmed());
   if (all_said || now_ >= *leave_by_) disconnect({Disconnect::Reason::left, {}}, true);
 }
 
 std::optional<Bytes> Client::Impl::downloaded_level() {
-  if (state_ != State::loading || !loader_.fetch(*connection_)) return std::nullopt;
+  if (state_ != State::loading || loader_.is_game_loading()) return std::nullopt;
+  const Result<std::optional<Bytes>> level = loader_.fetch(*connection_);
+  if (!level) refuse_level(level.error());
+  if (!level || !*level) return std::nullopt;
   drop_world();
-  const Result<Bytes> level = loader_.level();
-  if (level) return *level;
-  finish_loading(fail(level.error()));
-  return std::nullopt;
+  return *level;
 }
 
-void Client::Impl::finish_loading(const Result<>& loaded) {
-  if (!loaded) return disconnect({Disconnect::Reason::bad_level, loaded.error().message}, true);
+void Client::Impl::refuse_level(const Error& error) {
+  disconnect({Disconnect::Reason::bad_level, error.message}, true);
+}
+
+void Client::Impl::follow_loading() {
+  if (state_ != State::loading || !loader_.is_game_loading()) return;
+  const Result<float> progress = game_.load_progress();
+  if (!progress) return refuse_level(progress.error());
+  const std::optional<LevelOffer> offer = loader_.report(now_, *progress, *connection_);
+  if (!offer) return;
+  drop_world();
   const ClientWorld::Context context{registry_, config_, policy_, tunings_,     game_clock_, switches_,
                                      *models_,  input_,  events_, *connection_, send_queue_, tampering_};
-  world_ = make_owned<ClientWorld>(registry_.memory, context, *slots_, *welcome_,
-                                   loader_.finish(*connection_), loader_.offered_at(), now_);
+  world_ = make_owned<ClientWorld>(registry_.memory, context, *slots_, *welcome_, *offer,
+                                   loader_.offered_at(), now_);
 }
 
 void Client::Impl::drop_world() {
@@ -114,13 +134,14 @@ void Client::Impl::build_view() {
 }
 
 void Client::Impl::send_packets() {
-  if (state_ == State::disconnected) return;
+  // After a blocking load `now_` is long past, and a packet sent at that time would measure a false delay.
+  if (state_ == State::disconnected || has_just_loaded_) return;
   if (world_ && world_->has_begun()) world_->send_commands(now_);
   if (!welcome_) handshake_.send(now_, send_queue_);
   if (welcome_) send_status();
   // Flush even before the welcome. If the client's address has just changed, the server can only find it by a
   // packet from the new address.
-  if (connection_) connection_->flush(now_, send_queue_);
+  if (connection_) connection_->flush(now_, send_queue_, most_upload_rate);
 }
 
 void Client::Impl::send_status() {

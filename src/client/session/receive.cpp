@@ -5,14 +5,17 @@ namespace {
 
 /// After this many messages in a frame, packets with messages are refused, and the server sends them again.
 constexpr int max_messages_per_frame = 4096;
+/// In bytes a second: enough for commands with all of their copies.
+constexpr double rate_for_commands = 64'000;
 
 }  // namespace
 
 ReceiveResult Client::Impl::receive(Time now, const Address& from, Bytes datagram) {
-  now_ = now;
+  now_ = std::max(now_, now);
   if (from != config_.server) return ReceiveResult::stranger;
   if (state_ == State::disconnected) return ReceiveResult::stale;
   if (kind_of(datagram) == DatagramKind::probe) return receive_probe(datagram);
+  if (kind_of(datagram) == DatagramKind::bulk) return receive_bulk(datagram);
   if (kind_of(datagram) != DatagramKind::data) return receive_handshake(datagram);
   return connection_ ? receive_packet(datagram) : ReceiveResult::stranger;
 }
@@ -22,6 +25,7 @@ ReceiveResult Client::Impl::receive_handshake(Bytes datagram) {
   if (handshake_.failure()) disconnect(*handshake_.failure(), false);
   if (const auto& session = handshake_.session(); session && !connection_) {
     connection_.emplace(now_, config_.server, session->id, session->keys, registry_.memory);
+    connection_->protect_from_loss(rate_for_commands);
   }
   return result;
 }
@@ -39,6 +43,18 @@ ReceiveResult Client::Impl::receive_probe(Bytes datagram) {
   return connection_->queue(out.bytes(), Order::on_arrival) ? ReceiveResult::taken : ReceiveResult::busy;
 }
 
+ReceiveResult Client::Impl::receive_bulk(Bytes datagram) {
+  if (!connection_) return ReceiveResult::stranger;
+  PacketBuffer buffer;
+  BulkBlock block;
+  const ReceiveResult result = connection_->open_bulk(datagram, buffer, block);
+  if (result != ReceiveResult::taken) return result;
+  BulkStream& stream = connection_->bulk(block.kind);
+  if (block.kind == BulkKind::level && stream.is_new(block) && !loader_.wants(block))
+    return ReceiveResult::stale;
+  return stream.receive(block) ? ReceiveResult::taken : ReceiveResult::stale;
+}
+
 ReceiveResult Client::Impl::receive_packet(Bytes datagram) {
   PacketBuffer buffer;
   Packet packet;
@@ -49,9 +65,7 @@ ReceiveResult Client::Impl::receive_packet(Bytes datagram) {
   if (!packet.payload.empty()) {
     BitReader in(packet.payload);
     const PayloadHeader header = PayloadHeader::read(in);
-    if (header.kind == PayloadKind::level_block) {
-      result = loader_.on_block(header.epoch, in);
-    } else if (header.kind == PayloadKind::commands) {
+    if (header.kind != PayloadKind::snapshot && header.kind != PayloadKind::snapshot_fragment) {
       result = ReceiveResult::malformed;
     } else if (world_ && !world_is_stale_ && header.epoch == world_->epoch()) {
       result = header.kind == PayloadKind::snapshot ? world_->receive_snapshot(now_, packet.sequence, in)

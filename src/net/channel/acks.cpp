@@ -4,10 +4,12 @@ namespace tb {
 namespace {
 
 constexpr int held_bits = 10;
+constexpr int arrival_bits = 12;
 constexpr Duration held_unit = 250us;
 constexpr std::uint32_t held_too_long = low_mask(held_bits);
 /// An end that has sent nothing for this long has stalled, so the acks that it reads are not timed.
 constexpr Duration stall = 500ms;
+constexpr Duration smoothing_time = 400ms;
 
 }  // namespace
 
@@ -18,6 +20,7 @@ void Acks::write(BitWriter& out) const {
   out.write_varying(static_cast<std::uint32_t>(newest - echo));
   out.write_low(echo_held ? std::min<std::int64_t>(*echo_held / held_unit, held_too_long) : held_too_long,
                 held_bits);
+  out.write(echo_arrived, arrival_bits);
 }
 
 Acks Acks::read(BitReader& in, Sequence next_to_send) {
@@ -26,6 +29,7 @@ Acks Acks::read(BitReader& in, Sequence next_to_send) {
   acks.received = in.read_flag() ? UINT32_MAX : in.read(span);
   acks.echo = acks.newest - in.read_varying();
   if (const std::uint32_t held = in.read(held_bits); held != held_too_long) acks.echo_held = held * held_unit;
+  acks.echo_arrived = in.read(arrival_bits);
   if (acks.newest >= next_to_send) in.fail();
   return acks;
 }
@@ -53,12 +57,12 @@ void ReceivedPackets::add(Time now, Sequence sequence) {
 
 Acks ReceivedPackets::acks(Time now) const {
   if (newest_ < 0) return {};
-  return {newest_, static_cast<std::uint32_t>(seen_), last_, now - last_at_};
+  return {newest_, static_cast<std::uint32_t>(seen_), last_, std::max(Duration{}, now - last_at_),
+          static_cast<std::uint32_t>(last_at_.time_since_epoch() / 1ms)};
 }
 
-Sequence SentPackets::add(Time now) {
-  records_[static_cast<std::size_t>(next_) % kept] = {.sent_at = now};
-  return next_++;
+void SentPackets::add(Time now, std::size_t bytes) {
+  records_[static_cast<std::size_t>(next_++) % kept] = {now, static_cast<std::uint16_t>(bytes)};
 }
 
 SentPackets::Record* SentPackets::find(Sequence sequence) {
@@ -66,7 +70,7 @@ SentPackets::Record* SentPackets::find(Sequence sequence) {
   return is_kept ? &records_[static_cast<std::size_t>(sequence) % kept] : nullptr;
 }
 
-Acks SentPackets::acknowledge(Time now, const Acks& acks) {
+Acks SentPackets::acknowledge(Time now, const Acks& acks, CongestionController& congestion) {
   Acks fresh{.newest = acks.newest, .echo_held = std::nullopt};
   // Skip the acks that the previous packet also carried, which is most of them.
   const Sequence advance = acks.newest - last_acks_.newest;
@@ -76,25 +80,32 @@ Acks SentPackets::acknowledge(Time now, const Acks& acks) {
     Record* record = find(acks.newest - age);
     if (record == nullptr || record->acked) continue;
     record->acked = true;
+    congestion.on_delivered(record->bytes, false);
     fresh.received |= 1U << age;
   }
   if (acks.newest >= last_acks_.newest) last_acks_ = acks;
   for (; judged_ <= acks.newest - Acks::span; ++judged_) {
-    if (const Record* record = find(judged_)) loss_.add(!record->acked);
+    const Record* record = find(judged_);
+    if (record == nullptr) continue;
+    loss_.add(!record->acked);
+    congestion.on_fate(now, record->sent_at, !record->acked, false);
   }
   if (Record* echo = find(acks.echo); echo != nullptr && !echo->timed && acks.echo_held) {
     echo->timed = true;
     if (now - find(next_ - 1)->sent_at < stall)
-      add_sample(std::max(Duration{}, now - echo->sent_at - *acks.echo_held));
+      add_sample(now, std::max(Duration{}, now - echo->sent_at - *acks.echo_held));
+    const std::int64_t sent_ms = echo->sent_at.time_since_epoch() / 1ms;
+    delay_ms_ = widen(acks.echo_arrived, arrival_bits, sent_ms + delay_ms_) - sent_ms;
+    congestion.on_delay(now, echo->sent_at, delay_ms_ * 1ms, round_trip_);
   }
   return fresh;
 }
 
-void SentPackets::add_sample(Duration round_trip) {
-  batch_ = (batch_ + 1) % 12;
-  least_ = batch_ == 0 ? std::array{round_trip, least_[0]}
-                       : std::array{std::min(least_[0], round_trip), least_[1]};
-  samples_ = std::min(samples_ + 1, 16);
+void SentPackets::add_sample(Time now, Duration round_trip) {
+  // The mean is of 16 samples, or of fewer if they are so rare that it would lag.
+  const Duration gap = now - std::exchange(sampled_at_, now);
+  const int most = gap > 0s ? static_cast<int>(std::clamp<std::int64_t>(smoothing_time / gap, 4, 16)) : 16;
+  samples_ = std::min(samples_ + 1, most);
   if (samples_ > 1) jitter_ += (std::chrono::abs(round_trip - round_trip_) - jitter_) / (samples_ - 1);
   round_trip_ += (round_trip - round_trip_) / samples_;
 }

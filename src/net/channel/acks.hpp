@@ -4,10 +4,10 @@
 #include <tickback/connection.hpp>
 
 #include "base/bits.hpp"
-#include "base/prefetch.hpp"
-#include "net/channel/wire.hpp"
-
 #include "base/memory.hpp"
+#include "base/prefetch.hpp"
+#include "net/channel/congestion_controller.hpp"
+#include "net/channel/wire.hpp"
 
 namespace tb {
 
@@ -21,6 +21,8 @@ struct Acks {
   /// packet instead would underestimate it on a link that reorders.
   Sequence echo = -1;
   std::optional<Duration> echo_held;
+  /// When it arrived: the low bits of the receiver's clock, in milliseconds.
+  std::uint32_t echo_arrived = 0;
 
   [[nodiscard]] bool covers(Sequence sequence) const {
     const Sequence age = newest - sequence;
@@ -72,20 +74,19 @@ class SentPackets {
   explicit SentPackets(Memory memory = default_memory()) : records_(kept, memory) {}
 
   [[nodiscard]] Sequence next() const { return next_; }
-  Sequence add(Time now);
+  void add(Time now, std::size_t bytes);
   /// Prefetches the records of the next packet to be sent and of the next to be acknowledged.
   void prefetch_records() const {
     for (const Sequence sequence : {next_, last_acks_.newest + 1, judged_})
       prefetch_line(&records_[static_cast<std::size_t>(sequence) % kept]);
   }
 
-  /// Updates the measurements, and returns `acks` without the packets that were acknowledged before.
-  [[nodiscard]] Acks acknowledge(Time now, const Acks& acks);
+  /// Updates the measurements and `congestion`. Returns `acks` without the packets that were acknowledged
+  /// before.
+  [[nodiscard]] Acks acknowledge(Time now, const Acks& acks, CongestionController& congestion);
 
   [[nodiscard]] Duration round_trip() const { return round_trip_; }
   [[nodiscard]] Duration jitter() const { return jitter_; }
-  /// The least of the last 12 to 24 round trips. Queueing raises it, but jitter and a stalled peer do not.
-  [[nodiscard]] Duration least_round_trip() const { return std::min(least_[0], least_[1]); }
   [[nodiscard]] float loss() const { return loss_.share(); }
   /// How long to wait for an acknowledgement before sending again.
   [[nodiscard]] Duration retransmit_timeout() const;
@@ -95,23 +96,23 @@ class SentPackets {
 
   struct Record {
     Time sent_at;
+    std::uint16_t bytes = 0;
     bool acked = false;
     bool timed = false;
   };
 
   [[nodiscard]] Record* find(Sequence sequence);
-  void add_sample(Duration round_trip);
+  void add_sample(Time now, Duration round_trip);
 
   Vector<Record> records_;
   Sequence next_ = 0;
   Acks last_acks_;
   Sequence judged_ = 0;  ///< Packets before this one count as delivered or lost.
   int samples_ = 0;
+  Time sampled_at_;
   Duration round_trip_{}, jitter_{};
-  std::array<Duration, 2> least_{Duration::max(),
-                                 /// The least round trip in this batch of samples, and in the batch before.
-                                 Duration::max()};
-  int batch_ = 0;
+  /// The last one-way delay in milliseconds, plus the difference between the two clocks.
+  std::int64_t delay_ms_ = 0;
   LossMeter loss_;
 };
 

@@ -3,12 +3,14 @@
 namespace tb {
 namespace {
 
-constexpr std::size_t header_size = 1 + sizeof(ConnectionId) + 2;
+constexpr std::size_t packet_header_size = 1 + sizeof(ConnectionId) + 2;
 constexpr Duration keep_alive_interval = 100ms;
 /// Acks ride on other packets unless those are further apart than this, in time or in packets received.
 constexpr Duration ack_delay = 60ms;
 constexpr int most_unacknowledged = Acks::span / 4;
-constexpr int packets_per_flush = 4;
+constexpr int packets_per_flush = 8;
+/// During a bulk transfer, packets go at least this often each way, to carry its acks and measure its queue.
+constexpr Duration bulk_feedback_interval = 12ms;
 
 constexpr std::size_t max_detail_size = 512;
 
@@ -40,17 +42,31 @@ Connection::Connection(Time now, const Address& peer, ConnectionId id, const Ses
       sent_(memory),
       sender_(memory),
       receiver_(memory),
+      memory_(memory),
       last_received_at_(now),
       last_sent_at_(now) {}
 
 // A secure transport proves only who is at its other end. That peer could have forwarded the handshake from a
 // player to a server, so the tag stays: it proves that a packet is from the holder of the player's key.
-std::size_t Connection::clear_size(std::size_t body_size) const {
-  return header_size + (keys_.encrypts ? 0 : body_size);
+std::optional<Bytes> Connection::decrypt(Bytes datagram, std::size_t header_size, std::uint64_t nonce,
+                                         PacketBuffer& buffer) const {
+  const std::size_t body_size = datagram.size() - header_size - Cipher::tag_size;
+  const Bytes clear = datagram.first(header_size + (keys_.encrypts ? 0 : body_size));
+  if (!keys_.receiving.open(nonce, clear, datagram.subspan(clear.size()), buffer.data())) return std::nullopt;
+  copy_all(clear.subspan(header_size), buffer.begin());
+  return Bytes(buffer).first(body_size);
+}
+
+std::size_t Connection::encrypt(std::span<std::uint8_t> datagram, std::size_t header_size,
+                                std::size_t body_size, std::uint64_t nonce) const {
+  const Bytes written = datagram.first(header_size + body_size);
+  const Bytes clear = keys_.encrypts ? written.first(header_size) : written;
+  keys_.sending.seal(nonce, clear, written.subspan(clear.size()), &datagram[clear.size()]);
+  return written.size() + Cipher::tag_size;
 }
 
 ReceiveResult Connection::open(Bytes datagram, PacketBuffer& buffer, Packet& packet) const {
-  if (kind_of(datagram) != DatagramKind::data || datagram.size() < header_size + Cipher::tag_size) {
+  if (kind_of(datagram) != DatagramKind::data || datagram.size() < packet_header_size + Cipher::tag_size) {
     return ReceiveResult::malformed;
   }
   BitReader header(datagram.subspan(1));
@@ -58,41 +74,60 @@ ReceiveResult Connection::open(Bytes datagram, PacketBuffer& buffer, Packet& pac
   packet.sequence = header.read_near(received_.newest(), 16);
   if (!received_.is_fresh(packet.sequence)) return ReceiveResult::stale;
 
-  const std::size_t body_size = datagram.size() - header_size - Cipher::tag_size;
-  const Bytes clear = datagram.first(clear_size(body_size));
-  const auto nonce = static_cast<std::uint64_t>(packet.sequence);
-  if (!keys_.receiving.open(nonce, clear, datagram.subspan(clear.size()), buffer.data()))
-    return ReceiveResult::forged;
-  copy_all(clear.subspan(header_size), buffer.begin());
+  const std::optional<Bytes> body =
+      decrypt(datagram, packet_header_size, static_cast<std::uint64_t>(packet.sequence), buffer);
+  if (!body) return ReceiveResult::forged;
 
-  BitReader in(Bytes(buffer).first(body_size));
+  BitReader in(*body);
   packet.acks = Acks::read(in, sent_.next());
   packet.goodbye = read_goodbye(in);
   packet.payload = in.read_sized();
+  packet.bulk_acks.reset();
+  if (in.read_flag()) {
+    packet.bulk_acks = in;
+    BulkStream::check_ack(in);
+    BulkStream::check_ack(in);
+  }
   packet.messages = in;
   receiver_.check(in);
   return in.finished() ? ReceiveResult::taken : ReceiveResult::malformed;
 }
 
 Acks Connection::accept(Time now, const Packet& packet, MessageSink& sink) {
-  last_received_at_ = now;
+  last_received_at_ = std::max(last_received_at_, now);
   received_.add(now, packet.sequence);
   // A packet with only acks needs no prompt ack, or two idle ends would keep answering each other.
   if (!packet.payload.empty() || packet.has_messages()) ++acks_owed_;
-  const Acks fresh = sent_.acknowledge(now, packet.acks);
+  if (packet.bulk_acks && bulk_) {
+    BitReader in = *packet.bulk_acks;
+    for (BulkStream& stream : bulk_->streams) stream.read_ack(now, in, congestion_);
+  }
+  const Acks fresh = sent_.acknowledge(now, packet.acks, congestion_);
   sender_.acknowledge(fresh);
   receiver_.deliver(packet.messages, sink);
   return fresh;
 }
 
+bool Connection::is_playing(Time now) const { return now < payload_sent_at_ + 1s; }
+
+const Pacer& Connection::pacer(Time now) {
+  pacer_.refill(now, congestion_, is_playing(now));
+  return pacer_;
+}
+
 Sequence Connection::send(Time now, Bytes payload, SendQueue& send_queue) {
+  if (!payload.empty()) payload_sent_at_ = now;
   return seal(now, payload, nullptr, send_queue);
 }
 
-void Connection::flush(Time now, SendQueue& send_queue) {
-  for (int i = 0; i < packets_per_flush && sender_.has_due(now); ++i) send(now, {}, send_queue);
-  const Duration quiet_for = acks_owed_ > 0 ? ack_delay : keep_alive_interval;
+void Connection::flush(Time now, SendQueue& send_queue, double most_bulk_rate) {
+  for (int i = 0; i < packets_per_flush && sender_.has_due(now) && pacer(now).message_credit() > 0; ++i)
+    send(now, {}, send_queue);
+  const bool sends_bulk = is_sending_bulk() && pacer(now).bulk_credit() > 0;
+  Duration quiet_for = acks_owed_ > 0 ? ack_delay : keep_alive_interval;
+  if (sends_bulk || owes_bulk_ack()) quiet_for = bulk_feedback_interval;
   if (now - last_sent_at_ >= quiet_for || acks_owed_ >= most_unacknowledged) send(now, {}, send_queue);
+  if (sends_bulk) send_bulk(now, send_queue, most_bulk_rate);
 }
 
 void Connection::close(Time now, const Disconnect& why, SendQueue& send_queue, int copies) {
@@ -101,25 +136,33 @@ void Connection::close(Time now, const Disconnect& why, SendQueue& send_queue, i
 
 Sequence Connection::seal(Time now, Bytes payload, const Disconnect* goodbye, SendQueue& send_queue) {
   assert(payload.size() <= max_payload_size);
-  const Sequence sequence = sent_.add(now);
+  const Sequence sequence = sent_.next();
   const std::span<std::uint8_t> datagram = send_queue.reserve(peer_);
-  BitWriter header(datagram.first(header_size));
+  BitWriter header(datagram.first(packet_header_size));
   header.write_enum(DatagramKind::data);
   header.write_enum(id_);
   header.write_low(sequence, 16);
 
-  BitWriter out(datagram.subspan(header_size, max_datagram_size - header_size - Cipher::tag_size));
+  BitWriter out(
+      datagram.subspan(packet_header_size, max_datagram_size - packet_header_size - Cipher::tag_size));
   received_.acks(now).write(out);
   write_goodbye(out, goodbye);
   out.write_sized(payload);
-  sender_.write(now, sent_.retransmit_timeout(), sequence, out);
+  const bool has_bulk_acks = owes_bulk_ack();
+  out.write_flag(has_bulk_acks);
+  if (has_bulk_acks) {
+    for (BulkStream& stream : bulk_->streams) stream.write_ack(out);
+  }
+  const std::size_t before_messages = out.size();
+  sender_.write(now, sent_.retransmit_timeout(), sequence, pacer(now).message_credit(), out);
   assert(!out.overflowed());
 
-  const Bytes written = datagram.first(header_size + out.bytes().size());
-  const Bytes clear = written.first(clear_size(out.size()));
-  keys_.sending.seal(static_cast<std::uint64_t>(sequence), clear, written.subspan(clear.size()),
-                     &datagram[clear.size()]);
-  send_queue.commit(written.size() + Cipher::tag_size);
+  const std::size_t size =
+      encrypt(datagram, packet_header_size, out.size(), static_cast<std::uint64_t>(sequence));
+  send_queue.commit(size);
+  sent_.add(now, size);
+  pacer_.spend_on_messages(out.size() - before_messages);
+  pacer_.spend_on_payload(size - (out.size() - before_messages));
   last_sent_at_ = now;
   acks_owed_ = 0;
   return sequence;

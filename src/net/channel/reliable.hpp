@@ -2,9 +2,8 @@
 
 #include <bitset>
 
-#include "net/channel/acks.hpp"
-
 #include "base/memory.hpp"
+#include "net/channel/acks.hpp"
 
 namespace tb {
 
@@ -18,7 +17,7 @@ enum class Order : std::uint8_t {
 };
 
 inline constexpr std::size_t max_message_size = 1024;
-/// The most that may be unacknowledged, which is also the most that a receiver must hold.
+/// The most that may be sent and unacknowledged, which is also the most that a receiver must hold.
 inline constexpr std::size_t reliable_window_messages = 1024;
 inline constexpr std::size_t reliable_window_bytes = std::size_t{32} * 1024;
 
@@ -27,10 +26,13 @@ class ReliableSender {
  public:
   explicit ReliableSender(Memory memory = default_memory());
 
-  /// Queues a message. Returns false if the window is full.
+  /// Queues a message. Returns false if several times a burst's worth is waiting already.
   [[nodiscard]] bool push(Bytes message, Order order);
-  /// Writes as many due messages as fit, and an end mark.
-  void write(Time now, Duration patience, Sequence packet, BitWriter& out);
+  /// Queues an ordered message that those of `push` may overtake, so that a burst of the game's messages
+  /// holds up no event or effect. Returns false if a whole burst of them is waiting.
+  [[nodiscard]] bool push_low_priority(Bytes message);
+  /// Writes due messages while they fit and `credit` bytes are not used up, and then an end mark.
+  void write(Time now, Duration patience, Sequence packet, double credit, BitWriter& out);
   void acknowledge(const Acks& acks);
 
   void prefetch_queue() const {
@@ -39,8 +41,14 @@ class ReliableSender {
   }
   [[nodiscard]] bool has_due(Time now) const;
   [[nodiscard]] bool idle() const { return queue_.empty(); }
+  /// Whether half a window or more is unacknowledged.
   [[nodiscard]] bool half_full() const;
+  /// Whether less than a whole burst has been pushed and not acknowledged.
+  [[nodiscard]] bool has_room_for_burst() const;
+  /// These two leave out the messages of low priority that are still held back.
   [[nodiscard]] std::size_t bytes_waiting() const { return bytes_.size(); }
+  [[nodiscard]] std::size_t bytes_unsent() const { return bytes_unsent_; }
+  [[nodiscard]] std::size_t bytes_held_back() const { return held_back_.size() - held_back_from_; }
   /// Every message before this one has been acknowledged.
   [[nodiscard]] MessageNumber acknowledged() const { return first_; }
   [[nodiscard]] MessageNumber pushed() const { return first_ + std::ssize(queue_); }
@@ -55,9 +63,15 @@ class ReliableSender {
     bool acked = false;
   };
 
-  Vector<Entry> queue_;
+  /// Moves messages of low priority into the queue, as far as they would be sent next.
+  void release_held_back();
+
+  Vector<Entry> queue_;         ///< Only the first window's worth may be sent.
   Vector<std::uint8_t> bytes_;  ///< The bytes of the queued messages, end to end.
   MessageNumber first_ = 0;
+  std::size_t bytes_unsent_ = 0;
+  Buffer held_back_;  ///< Messages of low priority as sized blocks, from `held_back_from_` on.
+  std::size_t held_back_from_ = 0;
 };
 
 class MessageSink {

@@ -15,7 +15,17 @@ inline constexpr std::array<std::uint8_t, 9> noise_prologue{
     't', 'i', 'c', 'k', 'b', 'a', 'c', 'k', protocol_version};
 
 /// A datagram's first byte. 0xFF is left to server queries.
-enum class DatagramKind : std::uint8_t { hello = 1, cookie, refusal, offer, answer, finish, data, probe };
+enum class DatagramKind : std::uint8_t {
+  hello = 1,
+  cookie,
+  refusal,
+  offer,
+  answer,
+  finish,
+  data,
+  probe,
+  bulk
+};
 
 [[nodiscard]] inline DatagramKind kind_of(Bytes datagram) {
   const bool fits = !datagram.empty() && datagram.size() <= max_datagram_size;

@@ -8,7 +8,8 @@ namespace tb {
 Result<> validate(const LinkConditions& conditions) {
   for (const auto& [name, span] : {std::pair{"delay", conditions.delay},
                                    {"jitter", conditions.jitter},
-                                   {"reorder_delay", conditions.reorder_delay}}) {
+                                   {"reorder_delay", conditions.reorder_delay},
+                                   {"queue", conditions.queue}}) {
     if (span < 0s || span > 1h) return fail(std::string(name) + " must be from 0 to one hour");
   }
   for (const auto& [name, chance] : {std::pair{"loss", conditions.loss},

@@ -16,7 +16,8 @@ void ImpairedEndpoint::receive(Time now, const Address& from, Bytes datagram) {
 
 void ImpairedEndpoint::advance(Time now) {
   advanced_to_ = now;
-  while (const Datagram* due = inward_.receive(now)) inner_->receive(now, due->peer, due->bytes());
+  inward_.deliver(
+      now, [&](Time arrival, const Datagram& due) { inner_->receive(arrival, due.peer, due.bytes()); });
   outward_.send(now, inner_->drain());
 }
 

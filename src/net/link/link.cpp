@@ -37,16 +37,38 @@ void Link::send(Time now, const Address& peer, Bytes bytes) {
   stats_.bytes += bytes.size();
   stats_.largest = std::max(stats_.largest, bytes.size());
 
-  const Time free_at = std::max(now, busy_until_);
-  const bool overflows = free_at - now > 1s;
-  if (conditions_.bytes_per_second > 0 && !overflows) {
-    now = busy_until_ =
-        free_at + from_seconds(static_cast<double>(bytes.size()) / conditions_.bytes_per_second);
-  }
-  if (overflows || draw_loss(now) || !launch(now, peer, bytes)) {
+  run_competing_flow(now);
+  const std::optional<Time> passed = pass_bottleneck(now, bytes.size());
+  if (!passed || draw_loss(*passed) || !launch(*passed, peer, bytes)) {
     ++stats_.lost;
-  } else if (random_.chance(conditions_.duplicate) && launch(now, peer, bytes)) {
+  } else if (random_.chance(conditions_.duplicate) && launch(*passed, peer, bytes)) {
     ++stats_.duplicated;
+  }
+}
+
+std::optional<Time> Link::pass_bottleneck(Time now, std::size_t bytes) {
+  if (conditions_.bytes_per_second == 0) return now;
+  const Time free_at = std::max(now, busy_until_);
+  if (free_at - now > conditions_.queue) return std::nullopt;
+  return busy_until_ = free_at + from_seconds(static_cast<double>(bytes) / conditions_.bytes_per_second);
+}
+
+void Link::run_competing_flow(Time until) {
+  if (!conditions_.has_competing_flow || conditions_.bytes_per_second == 0) return flow_sends_at_.reset();
+  // After a long silence, only the last few seconds of the flow can matter.
+  if (!flow_sends_at_ || until - *flow_sends_at_ > 10s) {
+    flow_sends_at_ = flow_halved_at_ = until;
+    flow_window_ = 10;
+  }
+  for (Time& at = *flow_sends_at_; at <= until;) {
+    const bool is_lost = !pass_bottleneck(at, max_datagram_size);
+    const Duration round_trip = 2 * conditions_.delay + 10ms + (std::max(busy_until_, at) - at);
+    flow_window_ += 1 / flow_window_;
+    if (is_lost && at - flow_halved_at_ >= round_trip) {
+      flow_window_ = std::max(1.0, flow_window_ / 2);
+      flow_halved_at_ = at;
+    }
+    at += std::max<Duration>(from_seconds(to_seconds(round_trip) / flow_window_), 10us);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <tickback/udp.hpp>
 
@@ -53,9 +54,21 @@ struct Socket {
   }
 };
 
+/// Converts the system's timestamps of datagrams to the caller's clock, for one call of `receive`.
+struct ArrivalClock {
+  Time now;
+  Duration wall_now;  ///< The same moment on the wall clock, which the system stamps datagrams by.
+  Time& last;         ///< No arrival is put before the last, even if the wall clock has been set since.
+
+  [[nodiscard]] Time at(Duration wall) const {
+    return last = std::min(std::max(now - (wall_now - wall), last), now);
+  }
+};
+
 /// Feeds `to` up to `most` datagrams, each cut to `room` bytes, and returns how many. `most` is at most
 /// `batch_size`, and that many must fit in a `ReceiveBuffer`.
-std::size_t receive_batch(const Socket& socket, std::size_t most, std::size_t room, Time now, Endpoint& to);
+std::size_t receive_batch(const Socket& socket, std::size_t most, std::size_t room, const ArrivalClock& clock,
+                          Endpoint& to);
 /// As `UdpSocket::send`.
 void send(const Socket& socket, std::span<const Datagram> datagrams, UdpSocket::Stats& stats);
 

@@ -39,7 +39,8 @@ UdpSocket::UdpSocket(UdpSocket&& other) noexcept
       family_(other.family_),
       picks_source_(other.picks_source_),
       address_(other.address_),
-      stats_(other.stats_) {}
+      stats_(other.stats_),
+      read_until_(other.read_until_) {}
 
 UdpSocket& UdpSocket::operator=(UdpSocket&& other) noexcept {
   UdpSocket taken(std::move(other));
@@ -48,6 +49,7 @@ UdpSocket& UdpSocket::operator=(UdpSocket&& other) noexcept {
   picks_source_ = taken.picks_source_;
   address_ = taken.address_;
   stats_ = taken.stats_;
+  read_until_ = taken.read_until_;
   return *this;
 }
 
@@ -68,13 +70,15 @@ std::size_t UdpSocket::receive(Time now, Endpoint& to, std::size_t size_limit) {
   assert(size_limit <= 32768 && "the size limit is too large");
   const std::size_t room = size_limit + 1;
   const std::size_t batch_size = std::min(native::batch_size, sizeof(native::ReceiveBuffer) / room);
+  const native::ArrivalClock clock{now, std::chrono::system_clock::now().time_since_epoch(), read_until_};
   std::size_t total = 0;
   while (total < receive_limit) {
     const std::size_t most = std::min(batch_size, receive_limit - total);
-    const std::size_t count = native::receive_batch({handle_, family_, picks_source_}, most, room, now, to);
+    const std::size_t count = native::receive_batch({handle_, family_, picks_source_}, most, room, clock, to);
     total += count;
     if (count < most) break;
   }
+  if (total < receive_limit) read_until_ = now;
   stats_.received += total;
   return total;
 }

@@ -86,8 +86,10 @@ void LevelOffer::write(BitWriter& out) const {
   out.write_enum(MessageKind::level);
   out.write_enum(epoch);
   out.write_u64(static_cast<std::uint64_t>(tick.number));
-  out.write(static_cast<std::uint32_t>(size), 32);
-  out.write_bytes(hash);
+  out.write(static_cast<std::uint32_t>(level.size), 32);
+  out.write_flag(is_downloadable);
+  out.write_bytes(level.hash);
+  out.write_sized(bytes_of(level.name.view()));
 }
 
 std::optional<LevelOffer> LevelOffer::read(BitReader& in) {
@@ -97,9 +99,11 @@ std::optional<LevelOffer> LevelOffer::read(BitReader& in) {
   offer.epoch = in.read_enum<Epoch>();
   const std::uint64_t tick = in.read_u64();
   offer.tick = {static_cast<std::int64_t>(tick)};
-  offer.size = in.read(32);
-  copy_all(in.read_bytes(offer.hash.size()), offer.hash.begin());
-  if (!in.finished() || tick > last_tick || offer.size > max_level_size) return std::nullopt;
+  offer.level.size = in.read(32);
+  offer.is_downloadable = in.read_flag();
+  copy_all(in.read_bytes(offer.level.hash.size()), offer.level.hash.begin());
+  read_text(offer.level.name, in);
+  if (!in.finished() || tick > last_tick || offer.level.size > max_level_size) return std::nullopt;
   return offer;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <tickback/ids.hpp>
+#include <tickback/level.hpp>
 #include <tickback/logon.hpp>
 
 #include "base/bits.hpp"
@@ -31,10 +32,11 @@ enum class MessageKind : std::uint8_t {
   compression_model,
   effect,    ///< To the client: an epoch, the tick at which the effect was applied, and the effect.
   sleepers,  ///< To the client: an epoch, a tick, and the changes that make the next version of its sleepers.
-  time_scale,  ///< To the client: a change in how fast game time passes.
+  time_scale,      ///< To the client: a change in how fast game time passes.
+  level_progress,  ///< To the server: an epoch, and how far the game has got with loading, in 255ths.
 };
 
-enum class PayloadKind : std::uint8_t { commands, snapshot, level_block, snapshot_fragment };
+enum class PayloadKind : std::uint8_t { commands, snapshot, snapshot_fragment };
 
 struct PayloadHeader {
   PayloadKind kind;
@@ -95,8 +97,8 @@ struct Status {
 struct LevelOffer {
   Epoch epoch{};
   Tick tick;  ///< Sent in full, so that later ticks need only their low bits.
-  std::size_t size = 0;
-  std::array<std::uint8_t, 32> hash{};
+  LevelInfo level;
+  bool is_downloadable = true;
 
   void write(BitWriter& out) const;
   [[nodiscard]] static std::optional<LevelOffer> read(BitReader& in);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <tickback/bulk.hpp>
 #include <tickback/result.hpp>
 #include <tickback/time.hpp>
 
@@ -32,7 +33,7 @@ inline constexpr Duration oldest_baseline = 1s;
 inline constexpr int baselines_per_second = 21;
 /// The most snapshot packets a second to one client, so that a view stamp's 128 packets span half a second.
 inline constexpr int max_packet_rate = 256;
-inline constexpr std::size_t max_level_size = std::size_t{64} << 20;
+inline constexpr std::size_t max_level_size = max_bulk_size;
 
 /// What a server fixes for its whole life, and tells each client.
 struct SessionParameters {

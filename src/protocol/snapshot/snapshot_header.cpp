@@ -5,14 +5,17 @@ namespace {
 
 constexpr Duration allowance_unit = 4ms;
 constexpr int allowance_bits = 9;
-constexpr int message_count_bits = 12;
+constexpr int message_count_bits = 16;
+constexpr Duration spare_unit = 250us;
+constexpr int spare_order = 6;
+constexpr std::int64_t longest_span = 1 << tick_bits;
 constexpr int age_order = 4;
 constexpr std::uint32_t oldest_written_age = 1024;
 
-/// Reads a difference of ticks. A client sets its clocks by these, so an impossibly large value fails `in`.
-std::int64_t read_tick_span(int order, BitReader& in) {
+/// Reads a difference of times. A client sets its clocks by these, so an impossibly large value fails `in`.
+std::int64_t read_span(int order, BitReader& in) {
   const std::int32_t span = in.read_signed(order);
-  if (span < -(1 << tick_bits) || span > 1 << tick_bits) in.fail();
+  if (span < -longest_span || span > longest_span) in.fail();
   return span;
 }
 
@@ -22,10 +25,11 @@ void CommandAck::write(Tick tick, BitWriter& out) const {
   out.write_flag(last_run.has_value());
   if (last_run) out.write_signed(tick - *last_run);
   out.write_signed(received - tick, 2);
+  out.write_varying(static_cast<std::uint32_t>(missing));
   out.write_flag(least_early.has_value());
   if (least_early) {
     out.write_signed(least_early->command - tick, 2);
-    out.write_signed(least_early->spare_ticks, 2);
+    out.write_signed(std::clamp(least_early->spare / spare_unit, -longest_span, longest_span), spare_order);
   }
   out.write_low(allowance / allowance_unit, allowance_bits);
   out.write_low(messages_sent, message_count_bits);
@@ -36,9 +40,10 @@ void CommandAck::write(Tick tick, BitWriter& out) const {
 
 CommandAck CommandAck::read(Tick tick, std::int64_t messages_delivered, BitReader& in) {
   CommandAck ack;
-  if (in.read_flag()) ack.last_run = tick - read_tick_span(0, in);
-  ack.received = tick + read_tick_span(2, in);
-  if (in.read_flag()) ack.least_early = {tick + read_tick_span(2, in), read_tick_span(2, in)};
+  if (in.read_flag()) ack.last_run = tick - read_span(0, in);
+  ack.received = tick + read_span(2, in);
+  ack.missing = in.read_varying();
+  if (in.read_flag()) ack.least_early = {tick + read_span(2, in), read_span(spare_order, in) * spare_unit};
   ack.allowance = in.read(allowance_bits) * allowance_unit;
   ack.messages_sent = in.read_near(messages_delivered, message_count_bits);
   ack.effects_run = in.read_varying();

@@ -15,11 +15,13 @@ struct CommandAck {
   /// The command that arrived with the least time to spare.
   struct LeastEarly {
     Tick command;
-    std::int64_t spare_ticks = 0;  ///< Negative if it was late.
+    Duration spare{};  ///< Negative if it was late.
   };
 
   std::optional<Tick> last_run;  ///< The predicted state follows this command. Empty before the first.
   Tick received;                 ///< The server needs no command up to and including this tick.
+  /// How many commands after `received` are missing, although a later one has arrived.
+  std::int64_t missing = 0;
   std::optional<LeastEarly> least_early;  ///< Among the commands that arrived since the last ack.
   Duration allowance{};                   ///< The greatest age of a view that the server accepts.
   /// Once this many reliable messages have arrived, so have the events up to `last_run`.

@@ -32,25 +32,25 @@ void CommandQueue::drop_through(Tick tick) {
   inputs_.erase(inputs_.begin(), inputs_.begin() + passed * std::ssize(last_input_));
 }
 
-void CommandQueue::add(Tick next, const CommandLog& incoming, CommandLog::Run run) {
+std::optional<Tick> CommandQueue::add(Tick next, const CommandLog& incoming, CommandLog::Run run) {
   const Tick furthest = next + params_.ticks_in(longest_lead);
   if (!last_run_ && run.opens && run.first <= furthest) {
     last_run_ = std::max({run.first, next - params_.ticks_in(lateness_budget), Tick{1}}) - 1;
   }
 
+  std::optional<Tick> first_new;
   std::int64_t place = 0;
   for (Tick tick = run.first; tick <= run.last; ++tick) {
     const bool wanted = last_run_ && tick > *last_run_ && tick <= furthest && !has(tick);
     if (!wanted && tick <= newest_seen_) continue;
-    // Even a command that is far too late or too early helps the client to set its clock.
-    if (!least_early_ || tick - next < least_early_->spare_ticks) least_early_ = {tick, tick - next};
-    if (wanted) {
-      put(tick, incoming.input(tick), {next, place, incoming.stamp(tick)});
-      heard_at_ = next;
-    }
+    if (!first_new) first_new = tick;
+    if (wanted) put(tick, incoming.input(tick), {next, place, incoming.stamp(tick)});
+    // A command that has just been replaced shows that the next are close behind, and are worth waiting for.
+    if (last_run_ && tick <= furthest) heard_at_ = next;
     ++place;
   }
   newest_seen_ = std::max(newest_seen_, std::min(run.last, furthest));
+  return first_new;
 }
 
 std::optional<CommandQueue::Command> CommandQueue::pop(Tick tick, bool first_of_tick) {
@@ -94,6 +94,9 @@ void CommandQueue::fill_in(CommandAck& ack) {
   ack.last_run = last_run_;
   ack.received = last_run_.value_or(heard_at_);
   while (last_run_ && has(ack.received + 1)) ++ack.received;
+  if (last_run_ && place_of(ack.received + 1) < waiting_.size()) {
+    while (!has(ack.received + ack.missing + 1)) ++ack.missing;
+  }
   ack.least_early = std::exchange(least_early_, std::nullopt);
 }
 

@@ -29,8 +29,13 @@ class CommandQueue {
   CommandQueue(const Layout& layout, const SessionParameters& params, Tick joined,
                Memory memory = default_memory());
 
-  /// Queues the commands of `run` that are new. `next` is the next tick that the server will run.
-  void add(Tick next, const CommandLog& incoming, CommandLog::Run run);
+  /// Queues the commands of `run` that are new. `next` is the next tick that the server will run. Returns the
+  /// first of them, even if it is too late or too early to be run.
+  std::optional<Tick> add(Tick next, const CommandLog& incoming, CommandLog::Run run);
+  /// Notes how long before its tick a command arrived, which the client sets its clock by.
+  void note_arrival(Tick command, Duration spare) {
+    if (!least_early_ || spare < least_early_->spare) least_early_ = {command, spare};
+  }
 
   /// Returns the next command to run at this tick, if any. Its input and stamp last until the next call.
   [[nodiscard]] std::optional<Command> pop(Tick tick, bool first_of_tick);
@@ -41,7 +46,7 @@ class CommandQueue {
     prefetch_line(last_input_.data());
   }
 
-  /// Fills in the command ack's `last_run`, `received` and `least_early`.
+  /// Fills in the command ack's `last_run`, `received`, `missing` and `least_early`.
   void fill_in(CommandAck& ack);
 
   /// Returns how many neutral commands have run since the last call. They count as starved only once the

@@ -40,6 +40,8 @@ constexpr std::int64_t lag_creep = Moment::per_tick / 2;
 /// and then, so `usual_staleness` is allowed on average, and `staleness_burst` more for one second.
 constexpr Duration usual_staleness = 50ms;
 constexpr Duration staleness_burst = 300ms;
+/// When the round trip rises, a client's clocks follow at no less than this share of real time.
+constexpr std::int64_t adapting_per_mille = 100;
 /// When a snapshot has no room for every entity, an entity may be deferred for this long.
 constexpr Duration longest_deferral = 150ms;
 /// A client that has just joined holds its first snapshot until its interpolation delay has built up, and the
@@ -64,6 +66,11 @@ void LagCompensationLimits::follow_link(const LinkStats& link, const Policy& pol
   const Duration frame = has_settled_in() ? longest_frame_ : slowest_honest_frame;
   const Duration path = link.round_trip - link.jitter - params_.polling_delay(frame);
   excess_round_trip_ = std::max(Duration{}, path - policy.max_rewind);
+
+  const Duration adapted = params_.rate.time_of(Tick{1}) * adapting_per_mille / 1000;
+  settled_round_trip_ = std::min(link.round_trip, settled_round_trip_.value_or(link.round_trip) + adapted);
+  round_trip_rise_ =
+      std::max(Duration{}, std::min(link.round_trip, policy.max_rewind) - *settled_round_trip_);
 }
 
 LagCompensationLimits::AllowedView LagCompensationLimits::check(const CommandQueue::Command& command,
@@ -205,7 +212,9 @@ bool LagCompensationLimits::sleepers(Claim& claim) {
 
 bool LagCompensationLimits::staleness_budget(Claim& claim) {
   const Duration late = params_.rate.time_of(Tick{claim.command.late_ticks});
-  const Duration staleness = std::clamp(std::max(held_, state_held_), Duration{}, longest_hold) + late;
+  const Duration held = std::clamp(std::max(held_, state_held_), Duration{}, longest_hold);
+  // Until the client's clocks have followed a longer path, it holds snapshots and its commands are late.
+  const Duration staleness = std::max(Duration{}, held + late - round_trip_rise_);
   const Duration most = staleness_burst * params_.rate.hz;
   staleness_debt_ = std::clamp(staleness_debt_ + staleness - usual_staleness, Duration{}, most);
   if (staleness_debt_ < most) return true;

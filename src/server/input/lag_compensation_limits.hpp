@@ -91,6 +91,9 @@ class LagCompensationLimits {
   // These follow the link and the policy.
   Duration allowance_{};
   Duration excess_round_trip_{};  ///< How far the round trip is over `max_rewind`.
+  /// The round trip that the client's clocks have had time to adapt to. It trails a rising round trip.
+  std::optional<Duration> settled_round_trip_;
+  Duration round_trip_rise_{};  ///< How far the round trip is above that.
   bool may_switch_ = false;
 
   Deque<std::pair<Tick, Sleepers::Version>> required_sleepers_;  ///< Oldest first.

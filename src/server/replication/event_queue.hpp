@@ -16,12 +16,12 @@ class EventQueue {
 
   [[nodiscard]] ItemCodec& codec() { return codec_; }
   void add(const EventHeader& header, ClientId about, const Item& event);
-  /// Queues on `connection` the events for which `may_know(audience, about)` is true. A client whose reliable
-  /// queue is half full gets only the events about itself. Returns false if the queue overflows. `meter` may
+  /// Queues on `connection` the events for which `may_know(audience, about)` is true. A client that is about
+  /// a second behind gets only the events about itself. Returns how many there was no room for. `meter` may
   /// be null.
   template <class MayKnow>
-  [[nodiscard]] bool send(Epoch epoch, ClientId client, MayKnow may_know, Connection& connection,
-                          FieldMeter* meter) const;
+  [[nodiscard]] std::uint64_t send(Time now, Epoch epoch, ClientId client, MayKnow may_know,
+                                   Connection& connection, FieldMeter* meter) const;
   void clear();
 
  private:
@@ -39,10 +39,13 @@ class EventQueue {
 };
 
 template <class MayKnow>
-bool EventQueue::send(Epoch epoch, ClientId client, MayKnow may_know, Connection& connection,
-                      FieldMeter* meter) const {
-  if (entries_.empty()) return true;
-  const bool keeps_up = !connection.sender().half_full();
+std::uint64_t EventQueue::send(Time now, Epoch epoch, ClientId client, MayKnow may_know,
+                               Connection& connection, FieldMeter* meter) const {
+  if (entries_.empty()) return 0;
+  const ReliableSender& sender = connection.sender();
+  // Messages are sure of half of the rate.
+  const bool keeps_up =
+      static_cast<double>(sender.bytes_unsent()) < connection.send_rate() / 2 && connection.silence(now) < 1s;
   std::array<std::uint8_t, max_message_size> message;
   BitWriter out(message);
   out.write_enum(MessageKind::events);
@@ -50,19 +53,26 @@ bool EventQueue::send(Epoch epoch, ClientId client, MayKnow may_know, Connection
   out.write_low(first_.number, tick_bits);
   const std::size_t header_end = out.bits();
 
+  // There is always room for a few more messages than a burst.
+  const auto queue_message = [&] { static_cast<void>(connection.queue(out.bytes(), Order::on_arrival)); };
+  std::uint64_t skipped = 0;
   Bytes rest = bytes_;
   for (const Entry& entry : entries_) {
-    if ((keeps_up || entry.about == client) && may_know(entry.audience, entry.about)) {
-      if (entry.size * 8 > out.bits_left()) {
-        if (!connection.queue(out.bytes(), Order::on_arrival)) return false;
-        out.rewind(header_end);
-      }
-      out.write_bytes(rest.first(entry.size));
-      if (meter != nullptr) meter->add_event(entry.type, entry.size);
+    const Bytes event = std::exchange(rest, rest.subspan(entry.size)).first(entry.size);
+    if (!may_know(entry.audience, entry.about)) continue;
+    if ((!keeps_up && entry.about != client) || !sender.has_room_for_burst()) {
+      ++skipped;
+      continue;
     }
-    rest = rest.subspan(entry.size);
+    if (event.size() * 8 > out.bits_left()) {
+      queue_message();
+      out.rewind(header_end);
+    }
+    out.write_bytes(event);
+    if (meter != nullptr) meter->add_event(entry.type, entry.size);
   }
-  return out.bits() == header_end || connection.queue(out.bytes(), Order::on_arrival);
+  if (out.bits() > header_end) queue_message();
+  return skipped;
 }
 
 }  // namespace tb

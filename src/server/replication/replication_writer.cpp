@@ -21,8 +21,10 @@ constexpr Duration sleeper_grace = 250ms;
 constexpr Duration sleeper_memory_for_clips = 35s;
 
 /// In bytes: what the channel adds to a payload, and roughly all of a snapshot that is not an entity's delta.
-constexpr std::size_t packet_overhead = 34;
+constexpr std::size_t packet_overhead = 35;
 constexpr double snapshot_overhead = 70;
+/// In bytes: the deltas that a baseline may carry however full the link is, so that views do not stand still.
+constexpr double least_in_a_baseline = 96;
 
 std::optional<FieldMeter> meter_for(const ReplicationWriter::Context& context) {
   if (!context.config.measure_fields) return std::nullopt;
@@ -63,14 +65,14 @@ void ReplicationWriter::begin_snapshot(Time now, Tick tick, Epoch epoch, Entries
   shared_snapshots_.begin(tick);
 }
 
-bool ReplicationWriter::replicate_to(Server& server, const Recipient& to) {
+void ReplicationWriter::replicate_to(Server& server, const Recipient& to) {
   select(server, to);
 
   if (is_ack_due_) {
-    if (!send_events(epoch_, to.client, to.replication.relevancy, to.connection)) return false;
+    send_events(now_, epoch_, to.client, to.replication, to.connection);
     to.replication.relevancy.forget_dropped_clients();
   }
-  if (to.is_disconnecting || !plan_snapshot(to)) return true;
+  if (to.is_disconnecting || !plan_snapshot(to)) return;
 
   // A shared snapshot is already encoded, and fits whole, so there is nothing to prioritise.
   if (!try_shared_snapshot(to)) {
@@ -79,7 +81,6 @@ bool ReplicationWriter::replicate_to(Server& server, const Recipient& to) {
   }
   send(to);
   send_sleepers(server, to);
-  return true;
 }
 
 void ReplicationWriter::end_snapshot() {
@@ -112,10 +113,10 @@ void ReplicationWriter::send_sleepers(Server& server, const Recipient& to) {
   const SleeperSender::Context context{
       context_.sleepers, world, to.replication.relevancy, viewer, to.connection, epoch_, tick_, params.rate};
   // One message goes out even with no credit, so that crowded snapshots cannot hold sleepers up for ever.
-  for (bool is_due = role_.is_baseline; is_due || to.congestion.credit() > 0; is_due = false) {
+  for (bool is_due = role_.is_baseline; is_due || credit_of(to) > 0; is_due = false) {
     const std::size_t bytes = sender.send_next(context);
     if (bytes == 0) break;
-    to.congestion.spend(bytes + packet_overhead);
+    to.replication.budget.spend(bytes + packet_overhead);
     for (ReplayObserver* observer : context_.observers) observer->on_sleepers(to.client, sender.sent());
   }
   sender.sent().forget_before(tick_ - params.ticks_in(context_.observers.empty() ? Sleepers::usual_memory
@@ -131,15 +132,16 @@ Viewer ReplicationWriter::viewer_for(const Recipient& to) const {
           to.view_ahead + in_use};
 }
 
-bool ReplicationWriter::send_events(Epoch epoch, ClientId client, const RelevancySet& relevancy,
+void ReplicationWriter::send_events(Time now, Epoch epoch, ClientId client, ClientReplication& replication,
                                     Connection& connection) {
+  const RelevancySet& relevancy = replication.relevancy;
   const auto member = [&](ClientId one) {
     return TeamMember{one, one.seat < context_.teams.size() ? context_.teams[one.seat] : Team::none};
   };
   const auto may_know = [&](Audience audience, ClientId about) {
     return is_in_audience(audience, member(client), member(about), relevancy.includes_client(about));
   };
-  return context_.events.send(epoch, client, may_know, connection, meter());
+  replication.events_skipped += context_.events.send(now, epoch, client, may_know, connection, meter());
 }
 
 bool ReplicationWriter::plan_snapshot(const Recipient& to) {
@@ -147,13 +149,12 @@ bool ReplicationWriter::plan_snapshot(const Recipient& to) {
   plan.ack.reset();
   if (is_ack_due_ || tick_ <= to.replication.acks_until) plan.ack = command_ack_for(to);
 
-  const SentPackets& path = to.connection.sent();
-  to.congestion.advance(now_, Duration{1s} / context_.params.snapshot_rate,
-                        {path.least_round_trip(), path.loss(), path.jitter()},
-                        context_.config.bytes_per_second);
+  const double most = context_.config.bytes_per_second;
+  to.replication.budget.refill(most, Duration{1s} / context_.params.snapshot_rate, most / 8);
   // A client that is over its bandwidth still gets the baselines, or its later deltas would only grow.
-  if (to.congestion.credit() < 0 && !role_.is_any()) return false;
+  if (credit_of(to) < 0 && !role_.is_any()) return false;
 
+  const SentPackets& path = to.connection.sent();
   ClientBaselines& baselines = to.replication.baselines;
   plan.tick = tick_;
   plan.epoch = epoch_;
@@ -180,13 +181,18 @@ CommandAck ReplicationWriter::command_ack_for(const Recipient& to) {
   return ack;
 }
 
+double ReplicationWriter::credit_of(const Recipient& to) const {
+  return std::min(to.replication.budget.credit(), to.connection.pacer(now_).payload_credit());
+}
+
 std::int64_t ReplicationWriter::bits_for_deltas(const Recipient& to) const {
   // A baseline may borrow the bandwidth of the snapshots up to the next baseline.
-  const double loan = role_.is_baseline ? to.congestion.bytes_per_second() / double{baselines_per_second} : 0;
+  const double rate = std::min<double>(context_.config.bytes_per_second, to.connection.send_rate());
+  const double loan = role_.is_baseline ? rate / baselines_per_second : 0;
   const double in_packets = static_cast<double>(outgoing_.most_packets()) * to.replication.usable_share *
                             Connection::max_payload_size;
-  return static_cast<std::int64_t>((std::min(to.congestion.credit() + loan, in_packets) - snapshot_overhead) *
-                                   8);
+  const double bytes = std::min(credit_of(to) + loan, in_packets) - snapshot_overhead;
+  return static_cast<std::int64_t>((role_.is_baseline ? std::max(bytes, least_in_a_baseline) : bytes) * 8);
 }
 
 bool ReplicationWriter::try_shared_snapshot(const Recipient& to) {
@@ -212,8 +218,7 @@ Entries ReplicationWriter::prioritise(const Recipient& to) {
   if (bits_wanted <= bits) return selected;
 
   entries_.assign(selected.begin(), selected.end());
-  to.replication.priorities.defer(entries_, deltas_, relevancy.weights(), role_.is_baseline,
-                                  role_.is_baseline ? std::max<std::int64_t>(bits, 1) : bits);
+  to.replication.priorities.defer(entries_, deltas_, relevancy.weights(), role_.is_baseline, bits);
   return entries_;
 }
 
@@ -237,7 +242,7 @@ void ReplicationWriter::send(const Recipient& to) {
       const std::int64_t behind = tick_ - outgoing_.plan().ack->last_run.value_or(Tick{});
       packet.commands_behind = static_cast<std::uint16_t>(std::min<std::int64_t>(behind, UINT16_MAX));
     }
-    to.congestion.spend(encoded.size + packet_overhead);
+    to.replication.budget.spend(encoded.size + packet_overhead);
 
     const bool lists_everything =
         encoded.range.size() == slots_.count() && are_same(encoded.entries, grid_.live());

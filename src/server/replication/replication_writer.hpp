@@ -2,7 +2,6 @@
 
 #include "server/input/command_queue.hpp"
 #include "server/input/lag_compensation_limits.hpp"
-#include "server/replication/congestion_controller.hpp"
 #include "server/replication/encoders.hpp"
 #include "server/replication/event_queue.hpp"
 #include "server/replication/priority_accumulator.hpp"
@@ -28,6 +27,8 @@ struct ClientReplication {
   SleeperSender sleepers;
   /// The share of a snapshot's packets that deltas may count on. It falls whenever they prove not to fit.
   double usable_share = 0.9;
+  TokenBucket budget;  ///< It holds snapshots to `ServerConfig::bytes_per_second`.
+  std::uint64_t events_skipped = 0;
   Tick acks_until;  ///< Up to this tick, every snapshot carries a command ack.
 };
 
@@ -55,7 +56,6 @@ class ReplicationWriter {
   struct Recipient {
     ClientId client;
     Connection& connection;
-    CongestionController& congestion;
     ClientReplication& replication;
     ModelVersion model_version;
     bool is_disconnecting;  ///< If true, the client gets its last events and no snapshot.
@@ -77,13 +77,13 @@ class ReplicationWriter {
   /// Call this, then `replicate_to` for each playing client, then `end_snapshot`. `live` lists the entities
   /// of `tick`, and must last until the next snapshot begins.
   void begin_snapshot(Time now, Tick tick, Epoch epoch, Entries live);
-  /// `server` is only passed on to the game. Returns false if the client's reliable queue has overflowed.
-  [[nodiscard]] bool replicate_to(Server& server, const Recipient& to);
+  /// `server` is only passed on to the game.
+  void replicate_to(Server& server, const Recipient& to);
   void end_snapshot();
 
-  /// Queues the waiting events that a client may know of. Returns false if its reliable queue has overflowed.
-  [[nodiscard]] bool send_events(Epoch epoch, ClientId client, const RelevancySet& relevancy,
-                                 Connection& connection);
+  /// Queues the waiting events that a client may know of.
+  void send_events(Time now, Epoch epoch, ClientId client, ClientReplication& replication,
+                   Connection& connection);
 
   /// Starts to load what `replicate_to` will need for this client.
   void prefetch(const ClientReplication& replication) const;
@@ -103,6 +103,8 @@ class ReplicationWriter {
   /// Fills in the plan of `outgoing_`. Returns false if the client's bandwidth allows no snapshot now.
   [[nodiscard]] bool plan_snapshot(const Recipient& to);
   [[nodiscard]] static CommandAck command_ack_for(const Recipient& to);
+  /// How many bytes the budget and the link allow now. It is negative if earlier snapshots overspent.
+  [[nodiscard]] double credit_of(const Recipient& to) const;
   [[nodiscard]] std::int64_t bits_for_deltas(const Recipient& to) const;
   [[nodiscard]] bool try_shared_snapshot(const Recipient& to);
   /// Fills `deltas_`, and returns the selected entities, with those that must wait marked as deferred.

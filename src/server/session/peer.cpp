@@ -1,5 +1,7 @@
 #include "server/session/peer.hpp"
 
+#include "base/logging.hpp"
+
 namespace tb {
 namespace {
 
@@ -65,8 +67,13 @@ void Peer::announce(Time now) const {
 
 void Peer::stop_playing() {
   info_->commands = counts();
+  if (player_) info_->events_skipped += player_->replication.events_skipped;
   player_.reset();
-  download_.reset();
+  stop_download();
+}
+
+void Peer::stop_download() {
+  if (connection_.has_bulk()) connection_.bulk(BulkKind::level).cancel_sending();
 }
 
 void Peer::offer(Time now, const Level& level) {
@@ -75,6 +82,7 @@ void Peer::offer(Time now, const Level& level) {
   // hold its seat for ever.
   if (load_ == Load::done) offered_at_ = now;
   load_ = Load::offered;
+  info_->download_progress = info_->load_progress = 0;
   info_->has_rejoined = false;
   if (state() == State::playing) enter(now, State::loading);
   send_message(level.offer);
@@ -83,7 +91,12 @@ void Peer::offer(Time now, const Level& level) {
 void Peer::on_packet(Time now, const Address& from, const Packet& packet, const Acks& acks,
                      SendQueue& send_queue) {
   if (state() == State::connecting) enter(now, State::loading);
-  if (download_) download_->acknowledge(acks);
+  if (load_ == Load::downloading) {
+    const std::uint64_t delivered = connection_.bulk(BulkKind::level).bytes_delivered();
+    if (std::exchange(delivered_, delivered) != delivered) offered_at_ = now;
+    info_->download_progress = static_cast<float>(delivered - delivered_at_first_) /
+                               static_cast<float>(std::max<std::uint64_t>(level_size_, 1));
+  }
   if (player_) player_->replication.baselines.acknowledge(acks);
   if (packet.goodbye) {
     said_goodbye_ = true;
@@ -97,16 +110,34 @@ void Peer::on_packet(Time now, const Address& from, const Packet& packet, const 
   }
 }
 
-void Peer::on_want_level(Time now, Epoch epoch, const Level& level) {
-  if (epoch != level.offer.epoch || load_ != Load::offered) return;
-  download_.emplace(now, level.bytes.size(), config_.hooks.memory);
+void Peer::on_want_level(Epoch epoch, const Level& level) {
+  is_blocked_ = false;
+  if (epoch != level.offer.epoch || load_ != Load::offered || !level.offer.is_downloadable) return;
+  BulkStream& stream = connection_.bulk(BulkKind::level);
+  // The stream carries nothing else, so it has room.
+  static_cast<void>(stream.send(static_cast<std::uint32_t>(epoch), level.bytes));
+  level_size_ = level.bytes->size();
+  delivered_at_first_ = delivered_ = stream.bytes_delivered();
   load_ = Load::downloading;
 }
 
-void Peer::on_level_ready(Epoch epoch, const Level& level) {
+void Peer::on_level_progress(Epoch epoch, float progress, const Level& level) {
+  if (load_ == Load::done) return;
+  // This holds even if the level has changed since, because the game loads the old one first.
+  is_blocked_ = true;
   if (epoch != level.offer.epoch) return;
-  download_.reset();
+  stop_download();
+  load_ = Load::loading;
+  info_->download_progress = 1;
+  info_->load_progress = progress;
+}
+
+void Peer::on_level_ready(Epoch epoch, const Level& level) {
+  is_blocked_ = false;
+  if (epoch != level.offer.epoch) return;
+  stop_download();
   load_ = Load::done;
+  info_->download_progress = info_->load_progress = 1;
 }
 
 void Peer::on_status(const Status& status) {
@@ -132,7 +163,7 @@ void Peer::end(Disconnect why) {
 }
 
 void Peer::end_if_overdue(Time now) {
-  if (connection_.silence(now) > config_.timeout) end({Disconnect::Reason::timed_out, {}});
+  if (!is_blocked_ && connection_.silence(now) > config_.timeout) end({Disconnect::Reason::timed_out, {}});
   if (load_ != Load::done && now - offered_at_ > config_.load_timeout) {
     end({Disconnect::Reason::timed_out, "the level took too long to load"});
   }
@@ -147,10 +178,9 @@ void Peer::become_zombie(Time now) {
   enter(now, State::zombie);
 }
 
-void Peer::flush(Time now, const Level& level, SendQueue& send_queue) {
+void Peer::flush(Time now, SendQueue& send_queue, double most_bulk_rate) {
   if (state() == State::zombie) return say_goodbye(now, send_queue);
-  send_level_blocks(now, level, send_queue);
-  connection_.flush(now, send_queue);
+  connection_.flush(now, send_queue, most_bulk_rate);
 }
 
 void Peer::say_goodbye(Time now, SendQueue& send_queue) {
@@ -161,22 +191,17 @@ void Peer::say_goodbye(Time now, SendQueue& send_queue) {
   connection_.close(now, *info_->ended, send_queue, 1);
 }
 
-void Peer::send_level_blocks(Time now, const Level& level, SendQueue& send_queue) {
-  if (!download_) return;
-  const SentPackets& sent = connection_.sent();
-  while (const std::optional<std::uint32_t> block =
-             download_->next(now, sent.retransmit_timeout(), sent.next())) {
-    std::array<std::uint8_t, Connection::max_payload_size> payload;
-    BitWriter out(payload);
-    PayloadHeader{PayloadKind::level_block, level.offer.epoch}.write(out);
-    out.write_varying(*block, 10);
-    out.write_bytes(block_of(level.bytes, *block));
-    connection_.send(now, out.bytes(), send_queue);
-  }
-}
-
 void Peer::queue(Bytes message, Order order) {
   if (!connection_.queue(message, order)) end({Disconnect::Reason::overflow, {}});
+}
+
+bool Peer::send_game_message(Bytes message) {
+  if (connection_.queue_low_priority(message)) return true;
+  if (info_->messages_refused++ == 0) {
+    log(config_.hooks, LogLevel::warning, "client ", id_.seat,
+        " has 1 MiB of messages waiting, so more are refused; use send_bulk for large data");
+  }
+  return false;
 }
 
 CommandCounts Peer::counts() const {
@@ -186,12 +211,14 @@ CommandCounts Peer::counts() const {
 
 ClientInfo Peer::info(Time now) const {
   ClientInfo info = *info_;
-  info.bytes_per_second = congestion.bytes_per_second();
+  info.bytes_per_second =
+      static_cast<int>(std::min<double>(connection_.send_rate(), config_.bytes_per_second));
   info.connected = now - began_;
   info.link = connection_.stats();
   info.commands = counts();
-  info.message_bytes_waiting = connection_.sender().bytes_waiting();
+  info.message_bytes_waiting = connection_.sender().bytes_waiting() + connection_.sender().bytes_held_back();
   if (player_) {
+    info.events_skipped += player_->replication.events_skipped;
     info.command_age =
         info.link.round_trip / 2 + TickRate{config_.tick_rate}.time_of(Tick{player_->waited_ticks});
     info.view_age = player_->view_age;

@@ -2,7 +2,6 @@
 
 #include "net/channel/path_check.hpp"
 #include "net/channel/server_handshake.hpp"
-#include "net/channel/transfer.hpp"
 #include "server/input/tuning_delivery.hpp"
 #include "server/session/player.hpp"
 
@@ -11,7 +10,7 @@ namespace tb {
 /// The level that the server is running.
 struct Level {
   LevelOffer offer;
-  Buffer bytes;
+  SharedBuffer bytes;
 };
 
 /// A client that has been admitted, and has no seat yet.
@@ -38,7 +37,8 @@ class Peer {
   /// Call it for each packet from this client that has been decrypted and found valid.
   void on_packet(Time now, const Address& from, const Packet& packet, const Acks& acks,
                  SendQueue& send_queue);
-  void on_want_level(Time now, Epoch epoch, const Level& level);
+  void on_want_level(Epoch epoch, const Level& level);
+  void on_level_progress(Epoch epoch, float progress, const Level& level);
   void on_level_ready(Epoch epoch, const Level& level);
   void on_status(const Status& status);
   void on_path_echo(Time now, const Address& from, PathToken token);
@@ -48,10 +48,12 @@ class Peer {
   void end_if_overdue(Time now);
   void become_zombie(Time now);
 
-  /// Sends what no snapshot has carried: the level, messages, or a zombie's goodbye.
-  void flush(Time now, const Level& level, SendQueue& send_queue);
-  /// Queues a reliable message. It ends the connection if there is no room.
+  /// Sends what no snapshot has carried: messages, bulk transfers, or a zombie's goodbye.
+  void flush(Time now, SendQueue& send_queue, double most_bulk_rate);
+  /// Queues a reliable message. There is room for any burst, so it ends a connection that has none left.
   void queue(Bytes message, Order order = Order::in_order);
+  /// Returns false if there is no room. That is counted, and logged the first time.
+  [[nodiscard]] bool send_game_message(Bytes message);
   template <class Message>
   void send_message(const Message& message, Order order = Order::in_order) {
     std::array<std::uint8_t, max_message_size> bytes;
@@ -89,16 +91,15 @@ class Peer {
 
   ModelVersions::Subscription model_subscription;
   TuningDelivery tuning_delivery;
-  CongestionController congestion;
   int messages_this_tick = 0;
 
  private:
-  enum class Load : std::uint8_t { offered, downloading, done };
+  enum class Load : std::uint8_t { offered, downloading, loading, done };
 
   void enter(Time now, State state);
   void announce(Time now) const;
   void stop_playing();
-  void send_level_blocks(Time now, const Level& level, SendQueue& send_queue);
+  void stop_download();
   void say_goodbye(Time now, SendQueue& send_queue);
 
   const ServerConfig& config_;
@@ -115,8 +116,10 @@ class Peer {
   bool wants_rewind_ = true;
 
   Load load_ = Load::offered;
-  Time offered_at_;
-  std::optional<TransferSender> download_;
+  bool is_blocked_ = false;  ///< Its game is loading, and may send nothing until it has finished.
+  Time offered_at_;          ///< Or when the download last advanced. `load_timeout` counts from then.
+  /// While it downloads: the level's size, and the stream's count of delivered bytes at first and by now.
+  std::uint64_t level_size_ = 0, delivered_at_first_ = 0, delivered_ = 0;
   Owned<Player> player_;
 
   bool said_goodbye_ = false;  ///< The client has said goodbye, so it need not be told of the end.

@@ -9,14 +9,18 @@ constexpr int max_messages_per_tick = 64;
 }  // namespace
 
 void Sessions::receive(Time now, Tick tick, const Address& from, Bytes datagram) {
-  now_ = now;
+  // With two sources of datagrams, one can have arrived before the last.
+  arrived_at_ = now;
+  now_ = std::max(now_, now);
   send_queue_.count_received(datagram, route(tick, from, datagram));
 }
 
 ReceiveResult Sessions::route(Tick tick, const Address& from, Bytes datagram) {
-  if (kind_of(datagram) != DatagramKind::data) return receive_handshake(from, datagram);
+  const bool is_bulk = kind_of(datagram) == DatagramKind::bulk;
+  if (kind_of(datagram) != DatagramKind::data && !is_bulk) return receive_handshake(from, datagram);
   const ConnectionId id = connection_of(datagram);
-  if (Peer* peer = roster_.find(id)) return receive_packet(tick, *peer, from, datagram);
+  if (Peer* peer = roster_.find(id))
+    return is_bulk ? bulk_.receive(*peer, datagram) : receive_packet(tick, *peer, from, datagram);
   return is_pending(id) ? ReceiveResult::stale : ReceiveResult::stranger;
 }
 
@@ -67,9 +71,15 @@ ReceiveResult Sessions::receive_packet(Tick tick, Peer& peer, const Address& fro
 
   sender_ = &peer;
   senders_address_ = from;
-  peer.on_packet(now_, from, packet, peer.connection().accept(now_, packet, *this), send_queue_);
-  if (run) player->commands.add(tick + 1, incoming_, *run);
+  peer.on_packet(now_, from, packet, peer.connection().accept(arrived_at_, packet, *this), send_queue_);
+  if (run) queue_commands(tick, *player, *run);
   return ReceiveResult::taken;
+}
+
+void Sessions::queue_commands(Tick tick, Player& player, CommandLog::Run run) {
+  const std::optional<Tick> first_new = player.commands.add(tick + 1, incoming_, run);
+  if (const std::optional<Time> due = first_new ? time_of(*first_new) : std::nullopt)
+    player.commands.note_arrival(*first_new, *due - arrived_at_);
 }
 
 void Sessions::on_message(Bytes message) {
@@ -97,11 +107,17 @@ bool Sessions::take_message(Peer& peer, BitReader& in) {
     return in.finished();
   }
   const auto epoch = in.read_enum<Epoch>();
+  const float progress = kind == MessageKind::level_progress ? static_cast<float>(in.read(8)) / UINT8_MAX : 0;
   if (!in.finished()) return false;
-  if (kind == MessageKind::want_level) peer.on_want_level(now_, epoch, level_);
+  if (kind == MessageKind::want_level) {
+    peer.on_want_level(epoch, level_);
+    bulk_.note_download();
+  }
+  if (kind == MessageKind::level_progress) peer.on_level_progress(epoch, progress, level_);
   if (kind == MessageKind::level_ready) peer.on_level_ready(epoch, level_);
   anyone_is_ready_ = anyone_is_ready_ || peer.is_ready_to_play();
-  return kind == MessageKind::want_level || kind == MessageKind::level_ready;
+  return kind == MessageKind::want_level || kind == MessageKind::level_progress ||
+         kind == MessageKind::level_ready;
 }
 
 }  // namespace tb

@@ -18,10 +18,11 @@ Sessions::Sessions(const Context& context, Time now)
       message_codec_(context.registry.messages, memory_),
       messages_(context.registry.messages, 16, memory_) {}
 
-void Sessions::offer_level(Tick tick, Bytes level) {
+void Sessions::offer_level(Tick tick, Bytes level, const LevelOptions& options) {
   const auto epoch = static_cast<Epoch>(static_cast<std::uint8_t>(level_.offer.epoch) + 1);
-  level_ = {{epoch, tick, level.size(), sha256(level)}, {level.begin(), level.end(), memory_}};
-  for (ReplayObserver* observer : context_.observers) observer->on_level(tick, level_.bytes);
+  level_ = {{epoch, tick, {options.name, level.size(), sha256(level)}, options.is_downloadable},
+            share_copy(level, memory_)};
+  for (ReplayObserver* observer : context_.observers) observer->on_level(tick, *level_.bytes);
   held_seats_.clear();
   for (Peer* peer : roster_.peers()) peer->offer(now_, level_);
 }

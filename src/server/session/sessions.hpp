@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/control/game_clock.hpp"
+#include "server/session/bulk_transfers.hpp"
 #include "server/session/held_seats.hpp"
 #include "server/session/roster.hpp"
 #include "server/world/server_world.hpp"
@@ -50,7 +51,7 @@ class Sessions final : MessageSink {
   void close_all();
 
   /// Takes every client out of its level, and offers it `level`.
-  void offer_level(Tick tick, Bytes level);
+  void offer_level(Tick tick, Bytes level, const LevelOptions& options);
   void send_tuning(const Tunings::Entry& tuning);
   void set_team(ClientId client, Team team);
   void hold_seat(ClientId client, Duration grace);
@@ -62,7 +63,7 @@ class Sessions final : MessageSink {
   void check_timeouts();
 
   /// Sends a peer whatever no snapshot has carried.
-  void flush(Peer& peer) { peer.flush(now_, level_, send_queue_); }
+  void flush(Peer& peer) { peer.flush(now_, send_queue_, bulk_.rate_per_client()); }
 
   [[nodiscard]] Time now() const { return now_; }
   /// The tick that the clock has reached, whether or not it has run.
@@ -87,6 +88,7 @@ class Sessions final : MessageSink {
   [[nodiscard]] const PublicKey& public_key() const { return handshake_.public_key(); }
   [[nodiscard]] SendQueue& send_queue() { return send_queue_; }
   [[nodiscard]] ItemCodec& message_codec() { return message_codec_; }
+  [[nodiscard]] BulkTransfers& bulk() { return bulk_; }
   /// The game's messages that have arrived since the last tick.
   [[nodiscard]] Lists<ClientId>& messages() { return messages_; }
 
@@ -95,6 +97,7 @@ class Sessions final : MessageSink {
   [[nodiscard]] ReceiveResult route(Tick tick, const Address& from, Bytes datagram);
   [[nodiscard]] ReceiveResult receive_handshake(const Address& from, Bytes datagram);
   [[nodiscard]] ReceiveResult receive_packet(Tick tick, Peer& peer, const Address& from, Bytes datagram);
+  void queue_commands(Tick tick, Player& player, CommandLog::Run run);
   void on_message(Bytes message) override;
   [[nodiscard]] bool take_message(Peer& peer, BitReader& in);
 
@@ -116,13 +119,14 @@ class Sessions final : MessageSink {
   Time started_, now_;
   GameClock clock_{memory_};
   HeldSeats held_seats_{context_.world.entities()};
-  Level level_{{}, Buffer(memory_)};
+  Level level_;
 
   SendQueue send_queue_;
   ServerHandshake handshake_;
   Vector<ServerHandshake::Arrival> arrivals_{memory_};
   Vector<PendingConnection> pending_{memory_};  ///< These wait for a zombie's seat, registered players first.
   Roster roster_;
+  BulkTransfers bulk_{roster_, memory_};
   Vector<Team> teams_;
   bool anyone_is_ready_ = false;  ///< Some peer has loaded the level since the last tick.
   Peer* leaver_ = nullptr;        ///< What `next_leaver` last returned.
@@ -131,6 +135,7 @@ class Sessions final : MessageSink {
   CommandLog incoming_;  ///< Its commands wait here until the whole datagram has proved valid.
   Peer* sender_ = nullptr;
   Address senders_address_;
+  Time arrived_at_;
 
   ItemCodec message_codec_;
   Lists<ClientId> messages_;

@@ -31,6 +31,7 @@ CallbackLoop<TickLoop> TickLoop::run() {
     const bool is_paused = is_idle && sessions_.clock().scale_at(sessions_.uptime()) == 0;
     if (is_paused) begin_paused_work();
     for (Tick tick = is_paused ? due : first; tick <= due; ++tick) {
+      sessions_.bulk().begin_tick();
       if (!is_paused) {
         begin_tick(tick);
 
@@ -63,6 +64,7 @@ CallbackLoop<TickLoop> TickLoop::run() {
       // 4. The game acts on the steps' events and the clients' messages.
       co_yield GameCallback{GameCallback::Kind::resolve};
       sessions_.messages().clear();
+      sessions_.bulk().end_tick();
 
       // 5. Clients leave, and new ones take seats.
       sessions_.admit_arrivals();
@@ -209,10 +211,10 @@ void TickLoop::send_snapshots() {
 
 void TickLoop::send_events_alone() {
   for (Peer* peer : roster_.peers()) {
-    const Player* player = peer->player();
-    if (player != nullptr && !replication_.send_events(sessions_.level().offer.epoch, peer->id(),
-                                                       player->replication.relevancy, peer->connection()))
-      peer->end({Disconnect::Reason::overflow, {}});
+    if (Player* player = peer->player()) {
+      replication_.send_events(sessions_.now(), sessions_.level().offer.epoch, peer->id(),
+                               player->replication, peer->connection());
+    }
   }
   simulation_.event_queue().clear();
 }
@@ -225,7 +227,6 @@ void TickLoop::replicate_to(Peer& peer) {
   const ReplicationWriter::Recipient recipient{
       .client = peer.id(),
       .connection = peer.connection(),
-      .congestion = peer.congestion,
       .replication = player->replication,
       .model_version = version,
       .is_disconnecting = peer.ending() != nullptr,
@@ -238,7 +239,7 @@ void TickLoop::replicate_to(Peer& peer) {
       .counts = player->counts,
       .limits = player->limits,
       .effects_run = player->effects.run()};
-  if (!replication_.replicate_to(*server_, recipient)) peer.end({Disconnect::Reason::overflow, {}});
+  replication_.replicate_to(*server_, recipient);
 }
 
 void TickLoop::flush_connections(bool has_sent_snapshots) {

@@ -35,11 +35,16 @@ struct LabStation {
     return wanted;
   }
 
+  [[nodiscard]] Time own_time(Time lab_time) const {
+    return clock + (lab_time - clock_at) + from_seconds(to_seconds(lab_time - clock_at) * seat.drift);
+  }
+
   void run_frame(Time now) {
-    clock += now - clock_at + from_seconds(to_seconds(now - clock_at) * seat.drift);
+    down.deliver(now, [&](Time arrival, const Datagram& datagram) {
+      client.receive(own_time(arrival), datagram.peer, datagram.bytes());
+    });
+    clock = own_time(now);
     clock_at = now;
-    while (const Datagram* datagram = down.receive(now))
-      client.receive(clock, datagram->peer, datagram->bytes());
     if (seat.leave_at && now >= Time{*seat.leave_at}) client.leave();
     pilot->before_frame(client, clock);
     client.update(clock);
@@ -87,8 +92,9 @@ class Lab::Impl {
   void run_tick() {
     const Traffic before = server_.stats().traffic;
     for (const std::unique_ptr<LabStation>& station : stations_) {
-      while (const Datagram* datagram = station->up.receive(now_))
-        server_.receive(now_, datagram->peer, datagram->bytes());
+      station->up.deliver(now_, [&](Time arrival, const Datagram& datagram) {
+        server_.receive(arrival, datagram.peer, datagram.bytes());
+      });
     }
     server_.update(now_);
     for (const Datagram& datagram : server_.drain()) stations_[datagram.peer.port]->down.send(now_, datagram);
@@ -96,6 +102,16 @@ class Lab::Impl {
     const Traffic after = server_.stats().traffic;
     this_second().bytes_down += after.bytes_sent - before.bytes_sent;
     this_second().bytes_up += after.bytes_received - before.bytes_received;
+    if (now_ >= next_sample_at_) sample_delays();
+  }
+
+  void sample_delays() {
+    next_sample_at_ = now_ + 250ms;
+    for (const std::unique_ptr<LabStation>& station : stations_) {
+      if (station->client.state() != Client::State::playing) continue;
+      delay_sum_ += station->client.stats().added_delay();
+      results_.added_delay = delay_sum_ / ++delay_samples_;
+    }
   }
 
   void run_frame() {
@@ -125,7 +141,9 @@ class Lab::Impl {
 
   Server server_;
   std::uint64_t seed_;
-  Time now_, stalled_until_;
+  Time now_, stalled_until_, next_sample_at_;
+  Duration delay_sum_{};
+  std::int64_t delay_samples_ = 0;
   std::vector<std::unique_ptr<LabStation>> stations_;
   std::priority_queue<Frame, std::vector<Frame>, std::greater<>> frames_;
   LabResults results_;

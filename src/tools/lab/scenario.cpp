@@ -159,6 +159,10 @@ class ScenarioReader {
       link.reorder_delay = milliseconds(key, node);
     } else if (key == "bytes_per_second") {
       link.bytes_per_second = number(key, node, 100, 1e10);
+    } else if (key == "queue_ms") {
+      link.queue = milliseconds(key, node);
+    } else if (key == "competing_flows") {
+      link.has_competing_flow = whole(key, node, 0, 1) == 1;
     } else if (key == "outages") {
       link.outages = stretches<Outage>(key, node);
     } else {

@@ -12,7 +12,7 @@ from support import ROOT, Case, Server, run
 
 LAB_KEYS = """players shots screen_hits disagreements max_view_error shots_clamped shots_corrected shots_cancelled
 corrections commands_sent commands_run commands_starved remote_error_mean remote_error_p95 down_bytes_per_client_s
-up_bytes_per_client_s largest_datagram disconnects state_hash""".split()
+added_delay_ms up_bytes_per_client_s largest_datagram disconnects state_hash""".split()
 
 
 class Commands(Case):

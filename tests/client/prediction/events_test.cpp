@@ -157,17 +157,55 @@ TEST(Messages, ArriveOnceAndInOrderBothWaysOverABadLink) {
   }
 }
 
-TEST(Messages, ASenderThatOutrunsTheLinkIsRefusedOrDroppedButLosesNothingSilently) {
+TEST(Messages, ASenderThatOutrunsTheLinkIsToldSoAndAllThatWasAcceptedArrives) {
   Match match;
   Puppet& player = match.join(Seat::with(100ms));
   std::size_t accepted = 0;
   while (player.client().send(Note{})) ++accepted;
-  match.run(3s);
+  match.run(4s);
   EXPECT_EQ(match.judge.notes.size(), accepted);
 
-  for (int i = 0; i < 2000; ++i) match.server().send(player.client().id(), Note{});
+  int sent = 0;
+  while (match.server().send(player.client().id(), Note{sent, Text<200>(std::string(200, 'x'))})) ++sent;
+  EXPECT_GT(sent, 4000);
+  EXPECT_FALSE(match.server().broadcast(Note{}));
+  EXPECT_EQ(match.server().info(player.client().id()).messages_refused, 2U);
+  match.run(15s);
+  EXPECT_EQ(player.client().state(), Client::State::playing);
+  ASSERT_EQ(std::ssize(player.notes), sent);
+  for (int i = 0; i < sent; ++i) ASSERT_EQ(player.notes[static_cast<std::size_t>(i)].number, i);
+}
+
+TEST(Messages, ABurstOnANarrowLinkHoldsUpNoShot) {
+  Seat seat = Seat::with(60ms);
+  seat.down.bytes_per_second = 16'000;
+  Match match;
+  Puppet& player = match.join(seat);
+  Puppet& target = match.join();
+  match.run(3s);
+  for (int i = 0; i < 300; ++i)
+    ASSERT_TRUE(match.server().send(player.client().id(), Note{i, Text<200>(std::string(200, 'x'))}));
   match.run(1s);
-  EXPECT_EQ(player.client().ended()->reason, Disconnect::Reason::overflow);
+  EXPECT_EQ(match.shoot(player, [&] { return player.sees(target)->position; }).victim, match.id_of(target));
+  EXPECT_EQ(player.count(Event::Status::confirmed), 1U);
+  EXPECT_LT(player.notes.size(), 300U);
+  match.run(15s);
+  EXPECT_EQ(player.notes.size(), 300U);
+  EXPECT_EQ(match.server().stats().commands.frozen + match.server().stats().commands.too_old, 0U);
+}
+
+TEST(Events, ABurstLargerThanTheWindowArrivesWhole) {
+  Match match;
+  Puppet& player = match.join(Seat::with(20ms));
+  std::size_t started = 0;
+  player.each_frame = [&](Time /*now*/) {
+    for (const auto [event, call] : player.client().events<Call<Audience::interested>>())
+      started += event.started() ? 1 : 0;
+  };
+  for (int i = 0; i < 15'000; ++i) match.server().emit(Call<Audience::interested>{});
+  match.run(5s);
+  EXPECT_EQ(started, 15'000U);
+  EXPECT_EQ(match.server().info(player.client().id()).events_skipped, 0U);
 }
 
 }  // namespace

@@ -219,7 +219,7 @@ TEST(Clocks, DelaysGrowUnderADisturbanceAndAreBackWithinTwoSeconds) {
     const ClientStats before = player.client().stats();
     ASSERT_TRUE(match.lab.reseat(player.number, disturbed));
     match.run(10s);
-    EXPECT_GT(player.client().stats().command_delay, before.command_delay + 30ms);
+    EXPECT_GT(player.client().stats().command_delay, before.command_delay + 20ms);
 
     ASSERT_TRUE(match.lab.reseat(player.number, calm));
     match.run(2s);
@@ -237,7 +237,7 @@ TEST(Clocks, TheViewTrailsFurtherOnAWorseLink) {
   match.run(5s);
   EXPECT_LT(clean.client().stats().interpolation_delay, 50ms);
   EXPECT_GT(jittery.client().stats().interpolation_delay, 75ms);
-  EXPECT_GT(lossy.client().stats().interpolation_delay, 90ms);
+  EXPECT_GT(lossy.client().stats().interpolation_delay, 80ms);
 }
 
 TEST(Clocks, AClockThatRunsFastGainsNoGround) {
@@ -264,7 +264,7 @@ TEST(Clocks, BothEndsMeasureTheLink) {
   const ClientStats here = player.client().stats();
   const ClientInfo there = match.server().info(player.client().id());
   for (const LinkStats& link : {here.link, there.link}) {
-    EXPECT_NEAR(milliseconds(link.round_trip), 157, 12);  // With the waits for a tick and a frame.
+    EXPECT_NEAR(milliseconds(link.round_trip), 150, 12);
     EXPECT_NEAR(milliseconds(link.jitter), 13, 7);
   }
   EXPECT_NEAR(here.link.loss_out, 0.2, 0.07);

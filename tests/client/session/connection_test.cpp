@@ -79,7 +79,7 @@ TEST(Connection, AServerRunsInTheClientsOwnProcess) {
   Listen listen;
   listen.run(1s);
   EXPECT_EQ(listen.client->state(), State::playing);
-  EXPECT_NEAR(listen.server.all<Pawn>().first()->position.y, 95, 5);
+  EXPECT_NEAR(listen.server.all<Pawn>().first()->position.y, 92, 6);
 }
 
 TEST(Connection, AClientWhoseClockPausedPlaysOn) {

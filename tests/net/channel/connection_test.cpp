@@ -5,8 +5,6 @@
 #include <numeric>
 #include <tickback/link.hpp>
 
-#include "net/channel/transfer.hpp"
-
 namespace tb {
 namespace {
 
@@ -123,15 +121,55 @@ TEST(Reliable, MessagesOfAnySizeArriveOnceAndInOrderOverAnyLink) {
   }
 }
 
-TEST(Transfer, ABlockOutOfPlaceIsRefused) {
-  TransferReceiver receiver(block_size + 10);
-  EXPECT_FALSE(receiver.add(2, Buffer(10)));
-  EXPECT_FALSE(receiver.add(1, Buffer(11)));
-  EXPECT_TRUE(receiver.add(1, Buffer(10)));
-  EXPECT_TRUE(receiver.add(1, Buffer(10)));
-  EXPECT_FALSE(receiver.complete());
-  EXPECT_TRUE(receiver.add(0, Buffer(block_size)));
-  EXPECT_TRUE(receiver.complete());
+TEST(BulkReceiver, BlocksOfAnySizeInAnyOrderMakeTheWholeAndAcksCoverOnlyWhatHasArrived) {
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
+    Random random(seed);
+    Buffer whole(1 + random.below(3000));
+    for (std::uint8_t& byte : whole) byte = static_cast<std::uint8_t>(random.next());
+    const auto size = static_cast<std::uint32_t>(whole.size());
+    const auto random_range = [&] {
+      const std::uint32_t end = 1 + random.below(size + 10);
+      return ByteRange{std::min(end - std::min(end, 1 + random.below(20)), size - 1), std::min(end, size)};
+    };
+    BulkReceiver receiver(size, default_memory());
+    std::vector<bool> arrived(size);
+    while (!receiver.is_complete()) {
+      const ByteRange block = random_range();
+      ASSERT_TRUE(receiver.add(block.begin, Bytes(whole).subspan(block.begin, block.size())));
+      std::fill(arrived.begin() + block.begin, arrived.begin() + block.end, true);
+      ASSERT_EQ(receiver.arrived(), std::ranges::count(arrived, true));
+
+      PacketBuffer buffer{};
+      BitWriter out(buffer);
+      receiver.ack().write(out);
+      BitReader in(out.bytes());
+      const BulkAck ack = BulkAck::read(in);
+      const ByteRange asked = random_range();
+      const bool has_all =
+          std::all_of(arrived.begin() + asked.begin, arrived.begin() + asked.end, std::identity{});
+      ASSERT_EQ(ack.covers(asked), has_all && asked.end <= ack.end);
+    }
+    EXPECT_EQ(receiver.bytes(), whole);
+    EXPECT_TRUE(receiver.ack().covers({0, size}));
+    EXPECT_FALSE(receiver.add(size - 1, Buffer(2)));
+  }
+}
+
+TEST_F(Channel, ABulkBlockIsSealedApartFromPackets) {
+  ASSERT_TRUE(alice.connection.bulk(BulkKind::game).send(3, share_copy(Buffer(100, 'x'), default_memory())));
+  alice.connection.flush(Time{10ms}, alice.send_queue, 1e6);
+  Datagram datagram = alice.send_queue.drain().back();
+  EXPECT_LT(std::ranges::count(datagram.bytes(), 'x'), 10);
+  BulkBlock block;
+  ASSERT_EQ(bob.connection.open_bulk(datagram.bytes(), bob.buffer, block), ReceiveResult::taken);
+  EXPECT_TRUE(std::ranges::equal(block.bytes, Buffer(100, 'x')));
+
+  // Both are the first of their kind. With one nonce, their key streams would be the same.
+  std::array<std::uint8_t, 200> plain{};
+  EXPECT_FALSE(
+      Cipher(Digest{1}).open(0, datagram.bytes().first(9), datagram.bytes().subspan(9), plain.data()));
+  ++datagram.data[40];
+  EXPECT_EQ(bob.connection.open_bulk(datagram.bytes(), bob.buffer, block), ReceiveResult::forged);
 }
 
 }  // namespace

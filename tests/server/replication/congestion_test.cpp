@@ -120,6 +120,35 @@ TEST(Congestion, TheBudgetBacksOffBehindABottleneckAndRecovers) {
   EXPECT_GT(throng.bytes_a_second(1s), unhindered * 0.9);
 }
 
+TEST(Congestion, ANarrowDownlinkIsFoundWhateverItsQueue) {
+  for (const Duration queue : {10ms, 200ms, 3000ms}) {
+    SCOPED_TRACE(queue.count());
+    Seat narrow = Seat::with(40ms);
+    narrow.down.bytes_per_second = 20'000;
+    narrow.down.queue = queue;
+    Throng throng(100, {}, narrow);
+    throng.run(4s);
+    EXPECT_NEAR(throng.bytes_a_second(10s), 17'000, 5000);
+    EXPECT_LT(throng.info().link.round_trip, 120ms);
+    const CommandCounts before = throng.server().stats().commands;
+    throng.run(10s);
+    const CommandCounts after = throng.server().stats().commands;
+    EXPECT_EQ(after.frozen + after.too_old + after.starved, before.frozen + before.too_old + before.starved);
+  }
+}
+
+TEST(Congestion, AFlowThatKeepsTheQueueFullDoesNotStarveTheGame) {
+  Seat shared = Seat::with(40ms);
+  shared.down.bytes_per_second = 500'000;
+  shared.down.queue = 150ms;
+  shared.down.has_competing_flow = true;
+  Throng throng(100, {}, shared);
+  throng.run(5s);
+  EXPECT_GT(throng.info().link.round_trip, 70ms);
+  EXPECT_GT(throng.bytes_a_second(20s), 25'000);
+  throng.expect_exact_shots();
+}
+
 TEST(Congestion, LossAndALongerPathAreNotTakenForItForLong) {
   for (const Seat& seat :
        {Seat::with(60ms, 0ms, 0.15), Seat::with(60ms, 0ms, 0.45), Seat::with(250ms, 20ms)}) {
@@ -136,11 +165,11 @@ TEST(Congestion, HeavyJitterIsNotTakenForIt) {
   EXPECT_LT(throng.share_held_under(50'000, 20s), 0.1);
 }
 
-TEST(Editions, ALateJoinerAndAClientBackFromAnOutageDecodeExactly) {
+TEST(CompressionModels, ALateJoinerAndAClientBackFromAnOutageDecodeExactly) {
   Seat absent = Seat::with(80ms, 10ms, 0.05);
   absent.down.outages = {{3s, 8s}};
   Throng throng(40, {}, absent);
-  // Habits that keep changing make an edition at each revision, of which there are over 16.
+  // Motion that keeps changing makes a new version of the model at each revision, of which there are over 16.
   for (int second = 0; second < 150; ++second) {
     throng.judge.tremor = second / 5 % 3 == 0 ? 0.02F : second / 5 % 3 == 1 ? 4 : 0.3F;
     throng.run(1s);

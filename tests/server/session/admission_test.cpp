@@ -151,9 +151,10 @@ TEST(Seating, AClientThatDistrustsTheServerNeverSaysWhoItIs) {
 
 TEST(Seating, NobodyKeepsASeatByLoadingForEver) {
   Network net({.load_timeout = 1s});
-  const Machine& machine = net.add();
+  Machine& machine = net.add();
+  machine.game.loaded = 0.5F;
   for (std::uint8_t level = 0; level < 6; ++level) {
-    ASSERT_TRUE(net.server.change_level(std::vector<std::uint8_t>(1'000'000, level)));
+    ASSERT_TRUE(net.server.change_level(std::vector<std::uint8_t>(1000, level)));
     net.run(500ms);
   }
   ASSERT_EQ(why_gone(machine), Why::timed_out);
@@ -164,7 +165,7 @@ TEST(Seating, NobodyKeepsASeatByLoadingForEver) {
 class Churn {
  public:
   explicit Churn(std::uint64_t seed)
-      : net_({.max_clients = 5, .tick_rate = 32, .timeout = 3s},
+      : net_({.max_clients = 5, .tick_rate = 32, .timeout = 3s, .load_timeout = 4s},
              {.delay = 60ms, .jitter = 40ms, .loss = 0.15, .duplicate = 0.05}, seed) {
     for (int i = 0; i < 7; ++i) keys_[&net_.machines.emplace_back()] = SecretKey::generate(net_.entropy);
     for (Machine& machine : net_.machines) machine.address = net_.new_address();

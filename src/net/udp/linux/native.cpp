@@ -13,7 +13,9 @@ namespace {
 
 /// Room for the control messages of one datagram. An IPv6 socket gets both kinds with an IPv4 datagram.
 struct alignas(cmsghdr) Control {
-  std::array<std::uint8_t, CMSG_SPACE(sizeof(in_pktinfo)) + CMSG_SPACE(sizeof(in6_pktinfo))> bytes;
+  std::array<std::uint8_t,
+             CMSG_SPACE(sizeof(in_pktinfo)) + CMSG_SPACE(sizeof(in6_pktinfo)) + CMSG_SPACE(sizeof(timespec))>
+      bytes;
 };
 
 /// The arguments of one recvmmsg or sendmmsg. Only the entries that are set up are initialised.
@@ -57,6 +59,16 @@ void read_destination(msghdr& header, Address& peer) {
         std::memcpy(peer.reply_from.data(), &info.ipi6_addr, sizeof info.ipi6_addr);
     }
   }
+}
+
+Time read_arrival(msghdr& header, const ArrivalClock& clock) {
+  for (cmsghdr* part = CMSG_FIRSTHDR(&header); part != nullptr; part = CMSG_NXTHDR(&header, part)) {
+    if (part->cmsg_level != SOL_SOCKET || part->cmsg_type != SCM_TIMESTAMPNS) continue;
+    timespec stamp{};
+    std::memcpy(&stamp, CMSG_DATA(part), sizeof stamp);
+    return clock.at(std::chrono::seconds(stamp.tv_sec) + Duration(stamp.tv_nsec));
+  }
+  return clock.at(clock.wall_now);
 }
 
 template <class Info>
@@ -103,6 +115,8 @@ bool set_option(int descriptor, int level, int name, int value) {
 }
 
 bool configure(int descriptor, int family) {
+  // Some sandboxes lack timestamps, which only costs a little delay.
+  set_option(descriptor, SOL_SOCKET, SO_TIMESTAMPNS, 1);
   return set_option(descriptor, SOL_SOCKET, SO_RCVBUF, kernel_buffer_size) &&
          set_option(descriptor, SOL_SOCKET, SO_SNDBUF, kernel_buffer_size) &&
          (family == AF_INET || set_option(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, 0));
@@ -162,12 +176,13 @@ std::optional<std::string> describe_small_buffers(int receive_size, int send_siz
          ", so a burst of traffic can drop packets; raise the limit with: sysctl -w" + settings;
 }
 
-std::size_t receive_batch(const Socket& socket, std::size_t most, std::size_t room, Time now, Endpoint& to) {
+std::size_t receive_batch(const Socket& socket, std::size_t most, std::size_t room, const ArrivalClock& clock,
+                          Endpoint& to) {
   ReceiveBuffer buffer;
   Batch batch;
   for (std::size_t i = 0; i < most; ++i) {
     batch.set_up(i, {&buffer[i * room], room}, sizeof(SocketAddress));
-    if (socket.picks_source) batch.add_control(i);
+    batch.add_control(i);
   }
 
   const int result = recvmmsg(static_cast<int>(socket.handle), batch.headers.data(),
@@ -176,7 +191,8 @@ std::size_t receive_batch(const Socket& socket, std::size_t most, std::size_t ro
   for (std::size_t i = 0; i < count; ++i) {
     Address peer = to_address(batch.peers[i]);
     if (socket.picks_source) read_destination(batch.headers[i].msg_hdr, peer);
-    to.receive(now, peer, {&buffer[i * room], batch.headers[i].msg_len});
+    to.receive(read_arrival(batch.headers[i].msg_hdr, clock), peer,
+               {&buffer[i * room], batch.headers[i].msg_len});
   }
   return count;
 }

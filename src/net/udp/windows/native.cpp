@@ -139,7 +139,8 @@ std::optional<std::string> describe_small_buffers(int /*receive_size*/, int /*se
   return std::nullopt;
 }
 
-std::size_t receive_batch(const Socket& socket, std::size_t most, std::size_t room, Time now, Endpoint& to) {
+std::size_t receive_batch(const Socket& socket, std::size_t most, std::size_t room, const ArrivalClock& clock,
+                          Endpoint& to) {
   const auto own = static_cast<SOCKET>(socket.handle);
   const LPFN_WSARECVMSG receive_message = socket.picks_source ? find_receive_message(own) : nullptr;
   ReceiveBuffer buffer;
@@ -157,7 +158,7 @@ std::size_t receive_batch(const Socket& socket, std::size_t most, std::size_t ro
     if (result != 0 && WSAGetLastError() != WSAEMSGSIZE) return count;
     Address peer = to_address(name);
     if (receive_message != nullptr && result == 0) read_destination(message, peer);
-    to.receive(now, peer, {buffer.data(), result == 0 ? size : room});
+    to.receive(clock.now, peer, {buffer.data(), result == 0 ? size : room});
   }
   return most;
 }
