@@ -75,6 +75,8 @@ class ServerParty final : public Party {
     if (fixture_.arena_movement) return;
     if (++frames_ == 20) server_.retune(medley::Tuning{30});
     if (frames_ % 16 == 0) server_.broadcast(medley::Note{frames_, Text<120>("from the server")});
+    if (frames_ == 18)
+      static_cast<void>(server_.send_bulk(ClientId{0}, 1, std::vector<std::uint8_t>(700, 'c')));
     if (frames_ == 25 && fixture_.changes_level)
       must(server_.change_level(std::vector<std::uint8_t>(1100, 'b')));
   }
@@ -121,6 +123,7 @@ class ClientParty final : public Party {
     client_.update(now);
     if (client_.frame() % 16 == 0)
       static_cast<void>(client_.send(medley::Note{1, Text<120>("from a client")}));
+    if (client_.frame() == 18) static_cast<void>(client_.send_bulk(2, std::vector<std::uint8_t>(700, 'd')));
     if (client_.frame() == 45) client_.set_switches({.rewind = false});
   }
 

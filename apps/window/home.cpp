@@ -53,6 +53,7 @@ tb::Result<> Home::read_folder(const Options& options) {
   tb::Result<tb::KnownServers> known = tb::KnownServers::open(*folder);
   if (!known) return tb::fail(known.error());
   known_servers = std::move(*known);
+  folder_ = *folder;
   if (!key_) {
     const tb::Result<tb::SecretKey> key = folder->key("player");
     if (!key && key.error().kind == tb::Error::Kind::bad_input) return tb::fail(key.error());
@@ -96,6 +97,7 @@ tb::Result<tb::ClientConfig> Home::config_for(const std::string& server, const s
   config.trusts = [this, server, is_pinned = !pinned_key.empty()](const tb::PublicKey& key) {
     return trusts(server, key, is_pinned);
   };
+  if (folder_) folder_->cache_levels(config);
   // Another window may have met this server since this one started.
   return known_servers.refresh().map([&] { return config; });
 }

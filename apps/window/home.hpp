@@ -38,6 +38,7 @@ class Home {
   [[nodiscard]] tb::Result<> read_folder(const Options& options);
   [[nodiscard]] bool trusts(const std::string& server, const tb::PublicKey& key, bool is_pinned);
 
+  std::optional<tb::StateFolder> folder_;
   std::string settings_path_;  ///< Empty if nothing is to be saved.
   Preferences saved_;
   std::string name_given_;

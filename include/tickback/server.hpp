@@ -317,7 +317,7 @@ class TB_API Server final : public Endpoint {
     return Rows<ClientId, const T>(messages(detail::key_of<T>()));
   }
   /// Sends a reliable message. A burst is spread over time. Returns false, and sends nothing, if the client
-  /// has gone or has 1 MiB of messages waiting.
+  /// has 1 MiB of messages waiting.
   template <class T>
   bool send(ClientId client, const T& message) {
     return send(detail::key_of<T>(), &message, client);

@@ -17,6 +17,8 @@
 
 namespace tb {
 
+struct ClientConfig;
+
 /// Where a server, a master or a player keeps its key and its filters. Processes may share one.
 class TB_API StateFolder {
  public:
@@ -48,6 +50,11 @@ class TB_API StateFolder {
   /// Deletes expired rules from the file, and returns their number. They are never deleted automatically, so
   /// that a wrong clock cannot erase a rule.
   [[nodiscard]] Result<std::size_t> remove_expired_rules(WallTime now) const;
+
+  /// Sets `find_level` and `keep_level`, so that the levels which a client fetches are kept in the folder
+  /// `levels`. Past 256 MiB, those that were used longest ago are deleted. A level that cannot be saved or
+  /// read is simply fetched again.
+  void cache_levels(ClientConfig& config) const;
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::string filters_path() const;

@@ -545,7 +545,7 @@ typedef struct tb_server_config {
   bool transport_is_secure;
   tb_time max_rewind;    ///< The longest round trip that shots are rewound for; up to 1 s [500 ms].
   tb_time timeout;       ///< How long a client may be silent before it is dropped; 1 to 60 s [10 s].
-  tb_time load_timeout;  ///< How long a client may take to fetch and load a level; 1 s to 1 h [300 s].
+  tb_time load_timeout;  ///< How long a client may take to load a level; 1 s to 1 h [300 s].
   const uint8_t* level;  ///< [empty]
   size_t level_size;
   const tb_key* secret_key;  ///< [a new one]
@@ -653,8 +653,8 @@ TB_C_API tb_status tb_server_apply(tb_context* tb, tb_server server, tb_type_id 
 /// Lists the messages that have arrived since the last tick. Call it from `tick_world` or `resolve`.
 TB_C_API tb_status tb_server_message(tb_context* tb, tb_server server, tb_type_id type, uint32_t index,
                                      tb_client_id* from, void* message, size_t size);
-/// Sends a reliable message. A client with 32 kB of messages unacknowledged is disconnected, so a connected
-/// client never misses one.
+/// Sends a reliable message. A burst is spread over time. Returns TB_NONE for a client that has
+/// 1 MiB of messages waiting, which is then sent nothing.
 TB_C_API tb_status tb_server_send(tb_context* tb, tb_server server, tb_type_id type, tb_client_id to,
                                   const void* message, size_t size);
 TB_C_API tb_status tb_server_broadcast(tb_context* tb, tb_server server, tb_type_id type, const void* message,

@@ -240,7 +240,8 @@ tb_status tb_server_send(tb_context* tb, tb_server server, tb_type_id type, tb_c
                          const void* message, size_t size) {
   return call(tb, __func__, [&](Context& context) {
     const ServerEnd& end = to_write(context, server);
-    end.core().send(end.game.type(type, TB_MESSAGE, message, size).key(), message, end.seat(to));
+    return ok_if(
+        end.core().send(end.game.type(type, TB_MESSAGE, message, size).key(), message, end.seat(to)));
   });
 }
 
@@ -248,7 +249,7 @@ tb_status tb_server_broadcast(tb_context* tb, tb_server server, tb_type_id type,
                               size_t size) {
   return call(tb, __func__, [&](Context& context) {
     const ServerEnd& end = to_write(context, server);
-    end.core().broadcast(end.game.type(type, TB_MESSAGE, message, size).key(), message);
+    return ok_if(end.core().broadcast(end.game.type(type, TB_MESSAGE, message, size).key(), message));
   });
 }
 

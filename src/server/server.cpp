@@ -300,7 +300,7 @@ RawRows<ClientId> Server::messages(TypeKey key) const { return impl_->sessions.m
 bool Server::send(TypeKey key, const void* message, ClientId client) {
   std::array<std::uint8_t, max_message_size> buffer;
   Peer* peer = impl_->sessions.roster().find(client);
-  return peer != nullptr && peer->send_game_message(write_game_message(
+  return peer == nullptr || peer->send_game_message(write_game_message(
                                 impl_->sessions.message_codec(), impl_->pack_message(key, message), buffer));
 }
 

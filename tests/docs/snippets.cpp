@@ -300,6 +300,50 @@ void fly_rockets(tb::Step& step, bool fires, const tb::Ballistics& ballistics, c
   }
 }
 
+// links.md
+
+constexpr std::uint32_t replay_tag = 1;
+void show_progress(std::size_t arrived, std::size_t size);
+void play_replay(tb::Bytes bytes);
+void tell_of_busy_link(tb::ClientId client);
+
+void send_replay(tb::Server& server, tb::ClientId client, tb::Bytes replay) {
+  if (!server.send_bulk(client, replay_tag, replay)) tell_of_busy_link(client);
+}
+
+void receive_replay(const tb::Client& client) {
+  // Each frame, after update:
+  for (const tb::BulkTransfer& transfer : client.bulk_transfers()) {
+    if (!transfer.is_incoming || transfer.tag != replay_tag) continue;
+    show_progress(transfer.arrived, transfer.size);
+    if (transfer.is_complete()) play_replay(transfer.bytes);
+  }
+}
+
+struct AssetLoader {
+  void start(tb::Bytes level);
+  [[nodiscard]] float progress() const;
+};
+
+struct StreamingGame : tb::Game {
+  tb::Result<> load(tb::Bytes level) override {
+    loader.start(level);
+    return {};
+  }
+  tb::Result<float> load_progress() override { return loader.progress(); }
+
+  AssetLoader loader;
+};
+
+std::optional<std::vector<std::uint8_t>> installed_map(std::string_view name);
+
+void name_level(tb::Server& server, tb::Bytes bytes, tb::ClientConfig& config) {
+  // On the server:
+  server.change_level(bytes, {.name = tb::LevelName("harbour"), .is_downloadable = false}).value();
+  // On the client:
+  config.find_level = [](const tb::LevelInfo& level) { return installed_map(level.name.view()); };
+}
+
 // queries.md
 
 void draw_row(const std::string& hostname, tb::Duration ping);

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <tickback/client.hpp>
 #include <tickback/random.hpp>
 #include <tickback/state_folder.hpp>
 
@@ -69,6 +70,27 @@ TEST_F(State, AKeyIsMadeOnceAndKeptPrivate) {
   EXPECT_FAILS_WITH(folder.key("../server"), "cannot name a key");
   EXPECT_FAILS_WITH(StateFolder::open(at("server.key")), "not a folder");
   EXPECT_EQ(load_key(at("server.key")).value().bytes, key.bytes);
+}
+
+TEST_F(State, LevelsAreKeptByTheirHashesAndTheOldestMakeRoom) {
+  ClientConfig config;
+  folder.cache_levels(config);
+  const std::vector<std::uint8_t> bytes{0, 255, 10, 13};
+  const LevelInfo first{LevelName("../../escape"), bytes.size(), {1}};
+  EXPECT_EQ(config.find_level(first), std::nullopt);
+  config.keep_level(first, bytes);
+  EXPECT_EQ(config.find_level(first), bytes);
+
+  const fs::path levels = fs::path(folder.path()) / "levels";
+  const fs::path file = levels / ("01" + std::string(62, '0'));
+  fs::copy(file, levels / "notes");
+  fs::resize_file(file, std::uintmax_t{256} << 20);
+  fs::last_write_time(file, fs::last_write_time(file) - 1h);
+  const LevelInfo second{{}, bytes.size(), {2}};
+  config.keep_level(second, bytes);
+  EXPECT_FALSE(fs::exists(file));
+  EXPECT_EQ(config.find_level(second), bytes);
+  EXPECT_TRUE(fs::exists(levels / "notes"));
 }
 
 TEST_F(State, ADamagedOrNewerFileIsRefusedAndLeftAlone) {
