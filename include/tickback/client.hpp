@@ -39,7 +39,7 @@ struct ClientConfig {
   /// not match the hash are ignored. The client itself keeps the last 64 MiB of levels, for as long as it
   /// lasts.
   std::function<std::optional<std::vector<std::uint8_t>>(const LevelInfo&)> find_level = {};
-  /// Called with each level that has been fetched and has loaded, for `find_level` to find another time.
+  /// Called with each level that has been fetched, for `find_level` to find another time.
   std::function<void(const LevelInfo&, Bytes)> keep_level = {};
 };
 

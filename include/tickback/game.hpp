@@ -200,8 +200,9 @@ class TB_API GameOnBothEnds {
   /// not trust it. On failure, keep the level that was loaded before.
   virtual Result<> load(Bytes /*level*/) { return {}; }
   /// For a game that loads in the background. After `load`, a client calls this in each frame until it
-  /// returns 1 or fails, and keeps the level's bytes until then. A server never calls it, so there `load`
-  /// must finish.
+  /// returns 1 or fails, or the connection ends. The level's bytes last until then, or else as long as the
+  /// Client, so stop a loading thread before that goes. A server never calls this, so there `load` must
+  /// finish.
   virtual Result<float> load_progress() { return 1.F; }
   /// Runs one command. The outcome must depend only on `step`, on described fields and on the level.
   virtual void step(Step& step) const = 0;

@@ -190,12 +190,12 @@ RawRows<ClientId> Client::messages(TypeKey key) const { return impl_->messages_.
 
 bool Client::send(TypeKey key, const void* message) {
   if (state() != State::loading && state() != State::playing) return false;
-  const ReliableSender& sender = impl_->connection_->sender();
-  if (sender.bytes_waiting() + sender.bytes_held_back() >= most_message_bytes) return false;
+  if (impl_->connection_->sender().low_priority_bytes() >= most_message_bytes) return false;
   std::array<std::uint8_t, max_message_size> buffer;
   const Item item = impl_->message_codec_.pack(key, message);
   impl_->clamped_values_.note(item.clamped);
-  return impl_->connection_->queue_low_priority(write_game_message(impl_->message_codec_, item, buffer));
+  impl_->connection_->queue_low_priority(write_game_message(impl_->message_codec_, item, buffer));
+  return true;
 }
 
 bool Client::send_bulk(std::uint32_t tag, Bytes bytes) {

@@ -20,6 +20,7 @@ CallbackLoop<Client::Impl> Client::Impl::run() {
     follow_loading();
     if (const std::optional<Bytes> level = downloaded_level()) {
       co_yield GameCallback{.kind = GameCallback::Kind::load, .level = *level};
+      loader_.on_game_took_level();
       has_just_loaded_ = true;
       if (!load_result_) refuse_level(load_result_.error());
     }
@@ -75,7 +76,7 @@ void Client::Impl::begin_frame() {
 
 void Client::Impl::keep_connected() {
   if (state_ == State::disconnected) return;
-  if ((connection_ ? connection_->silence(now_) : now_ - began_) > config_.timeout) {
+  if (connection_ ? connection_->has_timed_out(now_, config_.timeout) : now_ - began_ > config_.timeout) {
     return disconnect({Disconnect::Reason::timed_out, welcome_ ? "" : "no answer from the server"}, false);
   }
   if (!leave_by_) return;

@@ -50,9 +50,12 @@ Result<std::optional<Bytes>> LevelLoader::fetch(Connection& connection) {
   }
   if (stage_ != Stage::announced || connection.sender().acknowledged() <= announcement_)
     return std::optional<Bytes>();
+  return std::optional<Bytes>(*offered_.bytes);
+}
+
+void LevelLoader::on_game_took_level() {
   stage_ = Stage::idle;
   loading_ = std::move(offered_);
-  return std::optional<Bytes>(*loading_->bytes);
 }
 
 SharedBuffer LevelLoader::find_here() const {
@@ -73,9 +76,9 @@ Result<> LevelLoader::take_download(Connection& connection) {
   if (!matches(offered_.offer.level, download->bytes())) return fail("the level does not match its hash");
   offered_.bytes = std::allocate_shared<Buffer>(std::pmr::polymorphic_allocator<Buffer>(config_.hooks.memory),
                                                 std::move(download->bytes()));
-  offered_.was_fetched = true;
   stream.drop_incoming();
   announce(connection);
+  if (config_.keep_level) config_.keep_level(offered_.offer.level, *offered_.bytes);
   return {};
 }
 
@@ -95,8 +98,9 @@ std::optional<LevelOffer> LevelLoader::report(Time now, float progress, Connecti
     return std::nullopt;
   }
   const Found loaded = *std::exchange(loading_, std::nullopt);
-  if (loaded.was_fetched && config_.keep_level) config_.keep_level(loaded.offer.level, *loaded.bytes);
-  tell(connection, MessageKind::level_ready, loaded.offer.epoch);
+  // It follows the messages that the game sent while it loaded.
+  connection.queue_low_priority(std::array{static_cast<std::uint8_t>(MessageKind::level_ready),
+                                           static_cast<std::uint8_t>(loaded.offer.epoch)});
   return stage_ == Stage::idle ? std::optional(loaded.offer) : std::nullopt;
 }
 

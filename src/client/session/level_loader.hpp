@@ -24,6 +24,8 @@ class LevelLoader {
 
   /// Returns the level once the game should load it. The bytes last until `report` is given 1.
   [[nodiscard]] Result<std::optional<Bytes>> fetch(Connection& connection);
+  /// Call it when `Game::load` has returned. If that threw, `fetch` gives the level again.
+  void on_game_took_level();
   [[nodiscard]] bool is_game_loading() const { return loading_.has_value(); }
   /// Takes the game's progress. At 1 it returns the level's offer, unless a newer has come meanwhile.
   [[nodiscard]] std::optional<LevelOffer> report(Time now, float progress, Connection& connection);
@@ -37,7 +39,6 @@ class LevelLoader {
   struct Found {
     LevelOffer offer;
     SharedBuffer bytes;
-    bool was_fetched = false;
   };
 
   [[nodiscard]] SharedBuffer find_here() const;

@@ -6,6 +6,8 @@ namespace tb {
 namespace {
 
 constexpr std::size_t most_gaps_kept = 8192;
+/// Memory follows what has arrived. It may run this far ahead, and at twice this size it is reserved whole.
+constexpr std::uint32_t most_missing = 4 << 20;
 constexpr int length_order = 10;
 
 }  // namespace
@@ -46,8 +48,9 @@ bool BulkReceiver::add(std::uint32_t offset, Bytes block) {
   const auto old_end = static_cast<std::uint32_t>(bytes_.size());
   auto gap = std::ranges::upper_bound(gaps_, range.begin, {}, &ByteRange::end);
   const bool adds_gap = range.begin > (gap != gaps_.end() ? gap->begin : old_end);
-  if (adds_gap && gaps_.size() >= most_gaps_kept) return false;
+  if ((adds_gap && gaps_.size() >= most_gaps_kept) || offset > arrived_ + most_missing) return false;
   if (range.end > old_end) {
+    if (range.end > 2 * most_missing) bytes_.reserve(size_);
     bytes_.resize(range.end);
     gaps_.push_back({old_end, range.end});
     gap = std::ranges::upper_bound(gaps_, range.begin, {}, &ByteRange::end);

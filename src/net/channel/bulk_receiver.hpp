@@ -33,12 +33,10 @@ struct BulkAck {
 /// Puts one transfer together.
 class BulkReceiver {
  public:
-  BulkReceiver(std::uint32_t size, Memory memory) : size_(size), bytes_(memory), gaps_(memory) {
-    bytes_.reserve(size);
-  }
+  BulkReceiver(std::uint32_t size, Memory memory) : size_(size), bytes_(memory), gaps_(memory) {}
 
   /// Stores a block. Returns false, and changes nothing, if it does not lie within the transfer, or would
-  /// leave too many gaps.
+  /// leave too much missing before it.
   [[nodiscard]] bool add(std::uint32_t offset, Bytes block);
 
   [[nodiscard]] BulkAck ack() const;

@@ -76,7 +76,7 @@ void BulkStream::write_ack(BitWriter& out) {
   // Room is kept for the flags that follow.
   constexpr std::size_t bits_kept = 8;
   const std::size_t mark = out.bits();
-  if (owes_ack_) {
+  if (owes_ack()) {
     out.write_flag(true);
     out.write_varying(incoming_number_);
     (incoming_ ? incoming_->ack() : BulkAck{incoming_size_}).write(out);

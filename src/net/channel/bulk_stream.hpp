@@ -48,7 +48,11 @@ class BulkStream {
   /// Frees it. Its sender is told that all of it has arrived.
   void drop_incoming() { incoming_.reset(); }
 
-  [[nodiscard]] bool owes_ack() const { return owes_ack_; }
+  /// A game's transfer is acknowledged as complete only once it is dropped, since the next has no room
+  /// before.
+  [[nodiscard]] bool owes_ack() const {
+    return owes_ack_ && !(kind_ == BulkKind::game && incoming_ && incoming_->is_complete());
+  }
   /// Writes the ack that is owed, if there is one and it fits.
   void write_ack(BitWriter& out);
   /// Steps over what `write_ack` wrote, and fails `in` if it is malformed.

@@ -8,6 +8,7 @@ constexpr Duration keep_alive_interval = 100ms;
 /// Acks ride on other packets unless those are further apart than this, in time or in packets received.
 constexpr Duration ack_delay = 60ms;
 constexpr int most_unacknowledged = Acks::span / 4;
+constexpr Duration deaf_after = 1s;
 constexpr int packets_per_flush = 8;
 /// During a bulk transfer, packets go at least this often each way, to carry its acks and measure its queue.
 constexpr Duration bulk_feedback_interval = 12ms;
@@ -44,7 +45,8 @@ Connection::Connection(Time now, const Address& peer, ConnectionId id, const Ses
       receiver_(memory),
       memory_(memory),
       last_received_at_(now),
-      last_sent_at_(now) {}
+      last_sent_at_(now),
+      heard_at_(now) {}
 
 // A secure transport proves only who is at its other end. That peer could have forwarded the handshake from a
 // player to a server, so the tag stays: it proves that a packet is from the holder of the player's key.
@@ -94,7 +96,9 @@ ReceiveResult Connection::open(Bytes datagram, PacketBuffer& buffer, Packet& pac
 }
 
 Acks Connection::accept(Time now, const Packet& packet, MessageSink& sink) {
+  usual_silence_ = std::max(std::min(silence(now), deaf_after), usual_silence_ - usual_silence_ / 64);
   last_received_at_ = std::max(last_received_at_, now);
+  has_heard_ = true;
   received_.add(now, packet.sequence);
   // A packet with only acks needs no prompt ack, or two idle ends would keep answering each other.
   if (!packet.payload.empty() || packet.has_messages()) ++acks_owed_;
@@ -121,6 +125,12 @@ Sequence Connection::send(Time now, Bytes payload, SendQueue& send_queue) {
 }
 
 void Connection::flush(Time now, SendQueue& send_queue, double most_bulk_rate) {
+  // An end that is blocked reads nothing. Repeats would be wasted, and could use up the sequence numbers that
+  // it can tell apart.
+  if (const Duration silent_for = silence(now); silent_for > deaf_after) {
+    if (now - last_sent_at_ >= std::min(silent_for / 10, deaf_after)) send(now, {}, send_queue);
+    return;
+  }
   for (int i = 0; i < packets_per_flush && sender_.has_due(now) && pacer(now).message_credit() > 0; ++i)
     send(now, {}, send_queue);
   const bool sends_bulk = is_sending_bulk() && pacer(now).bulk_credit() > 0;
@@ -166,6 +176,12 @@ Sequence Connection::seal(Time now, Bytes payload, const Disconnect* goodbye, Se
   last_sent_at_ = now;
   acks_owed_ = 0;
   return sequence;
+}
+
+bool Connection::has_timed_out(Time now, Duration timeout) {
+  // After a stall, a socket's buffer holds only the oldest datagrams. So what counts is when they were read.
+  if (std::exchange(has_heard_, false)) heard_at_ = now;
+  return now - heard_at_ > timeout;
 }
 
 LinkStats Connection::stats() const {

@@ -55,7 +55,7 @@ class Connection {
   [[nodiscard]] bool queue(Bytes message, Order order = Order::in_order) {
     return sender_.push(message, order);
   }
-  [[nodiscard]] bool queue_low_priority(Bytes message) { return sender_.push_low_priority(message); }
+  void queue_low_priority(Bytes message) { sender_.push_low_priority(message); }
 
   /// What may be sent at `now`. It is for the caller to hold its payloads to that.
   [[nodiscard]] const Pacer& pacer(Time now);
@@ -68,7 +68,9 @@ class Connection {
   void move_to(const Address& peer) { peer_ = peer; }
   void protect_from_loss(double bytes_per_second) { congestion_.protect_from_loss(bytes_per_second); }
   /// Restarts the count of silence, after a time in which this end was not listening.
-  void forgive_silence(Time now) { last_received_at_ = now; }
+  void forgive_silence(Time now) { last_received_at_ = heard_at_ = now; }
+  /// Call it regularly.
+  [[nodiscard]] bool has_timed_out(Time now, Duration timeout);
 
   void prefetch_queues() const {
     sent_.prefetch_records();
@@ -120,7 +122,9 @@ class Connection {
   Pacer pacer_;
   Memory memory_;
   Owned<Bulk> bulk_;
-  Time last_received_at_, last_sent_at_;
+  Time last_received_at_, last_sent_at_, heard_at_;
+  bool has_heard_ = false;    ///< A packet has come since `heard_at_`.
+  Duration usual_silence_{};  ///< The longest recent gap between packets, which slow frames make long.
   Time payload_sent_at_ = Time::min();
   int acks_owed_ = 0;
 };

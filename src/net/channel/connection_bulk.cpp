@@ -15,8 +15,6 @@ constexpr double largest_block = 1152;
 /// During play a block takes about this long on the path, since a snapshot may have to wait behind it.
 constexpr Duration block_time = 10ms;
 constexpr double smallest_block = 160;
-/// An end that has been silent for this long is not reading its socket.
-constexpr Duration bulk_stall = 400ms;
 
 }  // namespace
 
@@ -55,17 +53,17 @@ ReceiveResult Connection::open_bulk(Bytes datagram, PacketBuffer& buffer, BulkBl
 }
 
 void Connection::send_bulk(Time now, SendQueue& send_queue, double most_rate) {
-  if (silence(now) > bulk_stall) return;
+  const Duration feedback_time = sent_.retransmit_timeout() + usual_silence_;
   const double rate = std::min(pacer_.spare_rate(), most_rate);
   bulk_->limit.refill(most_rate, now - std::exchange(bulk_->limited_at, now), 0);
   const double block_size = is_playing(now)
                                 ? std::clamp(rate * to_seconds(block_time), smallest_block, largest_block)
                                 : largest_block;
-  const BulkSender::Limits limits{.block_size = static_cast<std::uint32_t>(block_size),
-                                  .most_in_flight = static_cast<std::size_t>(
-                                      rate * to_seconds(sent_.retransmit_timeout()) + 2 * block_size),
-                                  .reordering = 4 * sent_.jitter() + 10ms,
-                                  .timeout = 2 * sent_.retransmit_timeout()};
+  const BulkSender::Limits limits{
+      .block_size = static_cast<std::uint32_t>(block_size),
+      .most_in_flight = static_cast<std::size_t>(rate * to_seconds(feedback_time) + 2 * block_size),
+      .reordering = 4 * sent_.jitter() + 10ms,
+      .timeout = 2 * feedback_time};
   for (BulkStream& stream : bulk_->streams) {
     while (pacer_.bulk_credit() > 0 && bulk_->limit.credit() > 0) {
       const std::optional<BulkBlock> block = stream.next_block(now, limits, congestion_);

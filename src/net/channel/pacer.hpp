@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "net/channel/congestion_controller.hpp"
 #include "net/channel/token_bucket.hpp"
@@ -19,7 +20,11 @@ class Pacer {
     const double rate = congestion.rate();
     // What can wait gets little more than the path is known to carry, so that a burst cannot flood it. With
     // no snapshots or commands to hold up, it may try more.
-    const double peak = congestion.peak_throughput();
+    // When frames are long, each burst earns only part of its frame, so the path has carried more than the
+    // mean.
+    const Duration frame = std::min({elapsed, std::exchange(last_elapsed_, elapsed), Duration{1s}});
+    const double peak = congestion.peak_throughput() *
+                        std::max(1.0, to_seconds(frame) / to_seconds(TokenBucket::longest_gap));
     spare_rate_ = std::min(rate, is_playing ? 1.35 * peak + 2000 : std::max(2 * peak, 32e3));
     payload_depth_ = rate / 8;
     payloads_.refill(rate, elapsed, payload_depth_);
@@ -53,6 +58,7 @@ class Pacer {
   }
 
   std::optional<Time> refilled_at_;
+  Duration last_elapsed_{};
   double spare_rate_ = 0, payload_depth_ = 0;
   TokenBucket payloads_, spare_, messages_, bulk_;
 };

@@ -40,22 +40,30 @@ bool ReliableSender::push(Bytes message, Order order) {
   return true;
 }
 
-bool ReliableSender::push_low_priority(Bytes message) {
-  if (held_back_.empty() && bytes_unsent_ < most_unsent && !half_full())
-    return push(message, Order::in_order);
-  if (bytes_held_back() >= burst_bytes) return false;
+bool ReliableSender::has_room_for_low_priority() const {
+  return bytes_unsent_ < most_unsent && queue_.size() < reliable_window_messages / 2 &&
+         bytes_.size() < reliable_window_bytes / 2;
+}
+
+void ReliableSender::release(Bytes low_priority_message) {
+  static_cast<void>(push(low_priority_message, Order::in_order));
+  queue_.back().is_low_priority = true;
+  low_priority_in_queue_ += low_priority_message.size();
+}
+
+void ReliableSender::push_low_priority(Bytes message) {
+  if (held_back_.empty() && has_room_for_low_priority()) return release(message);
   std::array<std::uint8_t, max_message_size + 8> block;
   BitWriter out(block);
   out.write_sized(message);
   append(held_back_, out.bytes());
-  return true;
 }
 
 void ReliableSender::release_held_back() {
-  while (bytes_held_back() > 0 && bytes_unsent_ < most_unsent && !half_full()) {
+  while (bytes_held_back() > 0 && has_room_for_low_priority()) {
     const Bytes message = BitReader(Bytes(held_back_).subspan(held_back_from_)).read_sized();
     held_back_from_ = static_cast<std::size_t>(message.data() + message.size() - held_back_.data());
-    static_cast<void>(push(message, Order::in_order));
+    release(message);
   }
   if (held_back_from_ <= held_back_.size() / 2) return;
   held_back_.erase(held_back_.begin(),
@@ -107,7 +115,10 @@ void ReliableSender::acknowledge(const Acks& acks) {
   }
   auto done = queue_.begin();
   std::ptrdiff_t done_bytes = 0;
-  for (; done != queue_.end() && done->acked; ++done) done_bytes += done->size;
+  for (; done != queue_.end() && done->acked; ++done) {
+    done_bytes += done->size;
+    if (done->is_low_priority) low_priority_in_queue_ -= done->size;
+  }
   first_ += done - queue_.begin();
   queue_.erase(queue_.begin(), done);
   bytes_.erase(bytes_.begin(), bytes_.begin() + done_bytes);
@@ -125,10 +136,6 @@ bool ReliableSender::has_due(Time now) const {
 
 bool ReliableSender::has_room_for_burst() const {
   return queue_.size() < burst_messages && bytes_.size() < burst_bytes;
-}
-
-bool ReliableSender::half_full() const {
-  return queue_.size() * 2 >= reliable_window_messages || bytes_.size() * 2 >= reliable_window_bytes;
 }
 
 ReliableReceiver::ReliableReceiver(Memory memory) : held_(memory), held_bytes_(memory) {

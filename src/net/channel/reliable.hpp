@@ -29,8 +29,8 @@ class ReliableSender {
   /// Queues a message. Returns false if several times a burst's worth is waiting already.
   [[nodiscard]] bool push(Bytes message, Order order);
   /// Queues an ordered message that those of `push` may overtake, so that a burst of the game's messages
-  /// holds up no event or effect. Returns false if a whole burst of them is waiting.
-  [[nodiscard]] bool push_low_priority(Bytes message);
+  /// holds up no event or effect. The caller limits `low_priority_bytes`.
+  void push_low_priority(Bytes message);
   /// Writes due messages while they fit and `credit` bytes are not used up, and then an end mark.
   void write(Time now, Duration patience, Sequence packet, double credit, BitWriter& out);
   void acknowledge(const Acks& acks);
@@ -41,14 +41,13 @@ class ReliableSender {
   }
   [[nodiscard]] bool has_due(Time now) const;
   [[nodiscard]] bool idle() const { return queue_.empty(); }
-  /// Whether half a window or more is unacknowledged.
-  [[nodiscard]] bool half_full() const;
   /// Whether less than a whole burst has been pushed and not acknowledged.
   [[nodiscard]] bool has_room_for_burst() const;
-  /// These two leave out the messages of low priority that are still held back.
-  [[nodiscard]] std::size_t bytes_waiting() const { return bytes_.size(); }
+  /// The unacknowledged bytes from `push`, and those from `push_low_priority`.
+  [[nodiscard]] std::size_t bytes_waiting() const { return bytes_.size() - low_priority_in_queue_; }
+  [[nodiscard]] std::size_t low_priority_bytes() const { return low_priority_in_queue_ + bytes_held_back(); }
+  /// How many bytes a message that is pushed now has to wait for.
   [[nodiscard]] std::size_t bytes_unsent() const { return bytes_unsent_; }
-  [[nodiscard]] std::size_t bytes_held_back() const { return held_back_.size() - held_back_from_; }
   /// Every message before this one has been acknowledged.
   [[nodiscard]] MessageNumber acknowledged() const { return first_; }
   [[nodiscard]] MessageNumber pushed() const { return first_ + std::ssize(queue_); }
@@ -61,15 +60,19 @@ class ReliableSender {
     std::uint8_t carried = 0;  ///< How many of `packets` are in use.
     Order order = Order::in_order;
     bool acked = false;
+    bool is_low_priority = false;
   };
 
+  [[nodiscard]] std::size_t bytes_held_back() const { return held_back_.size() - held_back_from_; }
+  [[nodiscard]] bool has_room_for_low_priority() const;
+  void release(Bytes low_priority_message);
   /// Moves messages of low priority into the queue, as far as they would be sent next.
   void release_held_back();
 
   Vector<Entry> queue_;         ///< Only the first window's worth may be sent.
   Vector<std::uint8_t> bytes_;  ///< The bytes of the queued messages, end to end.
   MessageNumber first_ = 0;
-  std::size_t bytes_unsent_ = 0;
+  std::size_t bytes_unsent_ = 0, low_priority_in_queue_ = 0;
   Buffer held_back_;  ///< Messages of low priority as sized blocks, from `held_back_from_` on.
   std::size_t held_back_from_ = 0;
 };

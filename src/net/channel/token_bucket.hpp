@@ -9,6 +9,9 @@ namespace tb {
 /// Holds a sender to a rate. It may send while it has any credit, and pays back what it overspends.
 class TokenBucket {
  public:
+  /// A longer gap between refills earns no more, which bounds a burst.
+  static constexpr Duration longest_gap = 125ms;
+
   /// `depth` is the most credit, in bytes, that can be saved up beyond what `elapsed` earns.
   void refill(double bytes_per_second, Duration elapsed, double depth) {
     const double earned = bytes_per_second * to_seconds(std::min(elapsed, longest_gap));
@@ -19,8 +22,6 @@ class TokenBucket {
   [[nodiscard]] double credit() const { return credit_; }
 
  private:
-  static constexpr Duration longest_gap = 125ms;
-
   double credit_ = 1e9;  ///< The first refill makes it a full bucket.
 };
 

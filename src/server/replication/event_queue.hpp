@@ -43,9 +43,9 @@ std::uint64_t EventQueue::send(Time now, Epoch epoch, ClientId client, MayKnow m
                                Connection& connection, FieldMeter* meter) const {
   if (entries_.empty()) return 0;
   const ReliableSender& sender = connection.sender();
-  // Messages are sure of half of the rate.
-  const bool keeps_up =
-      static_cast<double>(sender.bytes_unsent()) < connection.send_rate() / 2 && connection.silence(now) < 1s;
+  // Messages are sure of half of the rate. One that is silent is sent no more than a window's worth.
+  const bool keeps_up = static_cast<double>(sender.bytes_unsent()) < connection.send_rate() / 2 &&
+                        (connection.silence(now) < 1s || sender.bytes_waiting() < reliable_window_bytes);
   std::array<std::uint8_t, max_message_size> message;
   BitWriter out(message);
   out.write_enum(MessageKind::events);

@@ -44,7 +44,7 @@ std::optional<Sleepers::Version> SleeperSender::begin_snapshot(Tick tick, Messag
 
 std::size_t SleeperSender::send_next(const Context& context) {
   const ReliableSender& sender = context.connection.sender();
-  if (sender.bytes_waiting() >= most_bytes_waiting || sender.half_full()) return 0;
+  if (sender.bytes_waiting() >= most_bytes_waiting) return 0;
   std::array<std::uint8_t, max_message_size> message;
   BitWriter out(message);
   out.write_enum(MessageKind::sleepers);
@@ -65,7 +65,7 @@ std::size_t SleeperSender::send_next(const Context& context) {
   if (!has_any) return 0;
   coder_.end_message(out);
   unacknowledged_.push_back({sender.pushed(), sent_.newest(), changed_.empty() ? context.tick : Tick{}});
-  // The window is less than half full, so there is room.
+  // Little is waiting, so there is room.
   static_cast<void>(context.connection.queue(out.bytes()));
   return out.size();
 }

@@ -8,9 +8,13 @@ namespace {
 constexpr double most_to_one_client = 8e6;
 constexpr double most_to_all_clients = 16e6;
 
-/// Any client may upload a small transfer. Larger ones wait while they would take more than this together.
+/// Once uploads take this much memory, only small ones go on, and the one that is furthest along.
 constexpr std::size_t small_upload = std::size_t{256} << 10;
-constexpr std::size_t upload_memory = 2 * max_bulk_size;
+constexpr std::size_t upload_memory = max_bulk_size;
+
+std::size_t upload_size(BulkStream& stream) {
+  return stream.incoming() != nullptr ? stream.incoming()->bytes().size() : 0;
+}
 
 }  // namespace
 
@@ -31,19 +35,14 @@ ReceiveResult BulkTransfers::receive(Peer& peer, Bytes datagram) {
   if (block.kind != BulkKind::game) return ReceiveResult::malformed;
   if (peer.state() == Peer::State::zombie) return ReceiveResult::stale;
   BulkStream& stream = peer.connection().bulk(BulkKind::game);
-  if (stream.is_new(block) && !has_room_for_upload(block.size)) return ReceiveResult::busy;
+  const std::size_t before = upload_size(stream);
+  const std::size_t end = block.offset + block.bytes.size();
+  if (end > std::max(before, small_upload) && upload_bytes_ >= upload_memory && before < largest_upload_)
+    return ReceiveResult::busy;
   is_active_ = true;
-  return stream.receive(block) ? ReceiveResult::taken : ReceiveResult::stale;
-}
-
-bool BulkTransfers::has_room_for_upload(std::size_t size) const {
-  if (size <= small_upload) return true;
-  for (Peer* peer : roster_.peers()) {
-    if (!peer->connection().has_bulk()) continue;
-    const BulkReceiver* upload = peer->connection().bulk(BulkKind::game).incoming();
-    if (upload != nullptr && upload->size() > small_upload) size += upload->size();
-  }
-  return size <= upload_memory;
+  const bool is_taken = stream.receive(block);
+  upload_bytes_ += upload_size(stream) - before;
+  return is_taken ? ReceiveResult::taken : ReceiveResult::stale;
 }
 
 void BulkTransfers::begin_tick() {
@@ -51,10 +50,14 @@ void BulkTransfers::begin_tick() {
   end_tick();
   if (!is_active_) return;
   receivers_ = 0;
+  upload_bytes_ = largest_upload_ = 0;
   for (Peer* peer : roster_.peers()) {
     Connection& connection = peer->connection();
     if (!connection.has_bulk()) continue;
-    connection.bulk(BulkKind::game).list(peer->id(), list_);
+    BulkStream& stream = connection.bulk(BulkKind::game);
+    stream.list(peer->id(), list_);
+    upload_bytes_ += upload_size(stream);
+    largest_upload_ = std::max(largest_upload_, upload_size(stream));
     receivers_ += connection.is_sending_bulk() ? 1 : 0;
   }
   is_active_ = receivers_ > 0 || !list_.empty();

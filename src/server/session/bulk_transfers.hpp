@@ -26,12 +26,12 @@ class BulkTransfers {
   [[nodiscard]] double rate_per_client() const;
 
  private:
-  [[nodiscard]] bool has_room_for_upload(std::size_t size) const;
-
   const Roster& roster_;
   Vector<BulkTransfer> list_;
   bool is_active_ = false;  ///< While it is false, a tick need not look at any client.
   int receivers_ = 0;       ///< How many clients are being sent something.
+  /// The memory that uploads take, and that the largest of them took at the start of the tick.
+  std::size_t upload_bytes_ = 0, largest_upload_ = 0;
   /// A game that sends every client the same bytes needs only one copy of them.
   std::weak_ptr<const Buffer> last_sent_;
 };

@@ -5,6 +5,7 @@
 namespace tb {
 namespace {
 
+constexpr std::size_t most_game_message_bytes = std::size_t{1} << 20;
 constexpr Duration goodbye_interval = 50ms;
 /// A zombie waits this long for its last messages to be acknowledged, and repeats its goodbye for as long
 /// again. A slow link gets a round trip more for each.
@@ -78,14 +79,17 @@ void Peer::stop_download() {
 
 void Peer::offer(Time now, const Level& level) {
   stop_playing();
-  // A client that is still loading the level before gets no more time. Otherwise a map rotation would let it
-  // hold its seat for ever.
+  // A client that is still loading the level before gets more time only by fetching more of this one.
   if (load_ == Load::done) offered_at_ = now;
   load_ = Load::offered;
   info_->download_progress = info_->load_progress = 0;
   info_->has_rejoined = false;
   if (state() == State::playing) enter(now, State::loading);
-  send_message(level.offer);
+  std::array<std::uint8_t, max_message_size> message;
+  BitWriter out(message);
+  level.offer.write(out);
+  // It follows the game's messages, so that none about the old level arrives in the new.
+  connection_.queue_low_priority(out.bytes());
 }
 
 void Peer::on_packet(Time now, const Address& from, const Packet& packet, const Acks& acks,
@@ -123,8 +127,9 @@ void Peer::on_want_level(Epoch epoch, const Level& level) {
 
 void Peer::on_level_progress(Epoch epoch, float progress, const Level& level) {
   if (load_ == Load::done) return;
-  // This holds even if the level has changed since, because the game loads the old one first.
-  is_blocked_ = true;
+  // The first report comes before `Game::load`, which may block. That holds even if the level has changed
+  // since. A later report shows that the game is loading in the background.
+  is_blocked_ = epoch != level.offer.epoch || load_ != Load::loading;
   if (epoch != level.offer.epoch) return;
   stop_download();
   load_ = Load::loading;
@@ -133,7 +138,8 @@ void Peer::on_level_progress(Epoch epoch, float progress, const Level& level) {
 }
 
 void Peer::on_level_ready(Epoch epoch, const Level& level) {
-  is_blocked_ = false;
+  // The first report on a newer level can overtake this message.
+  if (epoch == level.offer.epoch || load_ != Load::loading) is_blocked_ = false;
   if (epoch != level.offer.epoch) return;
   stop_download();
   load_ = Load::done;
@@ -163,7 +169,8 @@ void Peer::end(Disconnect why) {
 }
 
 void Peer::end_if_overdue(Time now) {
-  if (!is_blocked_ && connection_.silence(now) > config_.timeout) end({Disconnect::Reason::timed_out, {}});
+  if (connection_.has_timed_out(now, config_.timeout) && !is_blocked_)
+    end({Disconnect::Reason::timed_out, {}});
   if (load_ != Load::done && now - offered_at_ > config_.load_timeout) {
     end({Disconnect::Reason::timed_out, "the level took too long to load"});
   }
@@ -196,7 +203,10 @@ void Peer::queue(Bytes message, Order order) {
 }
 
 bool Peer::send_game_message(Bytes message) {
-  if (connection_.queue_low_priority(message)) return true;
+  if (connection_.sender().low_priority_bytes() < most_game_message_bytes) {
+    connection_.queue_low_priority(message);
+    return true;
+  }
   if (info_->messages_refused++ == 0) {
     log(config_.hooks, LogLevel::warning, "client ", id_.seat,
         " has 1 MiB of messages waiting, so more are refused; use send_bulk for large data");
@@ -216,7 +226,8 @@ ClientInfo Peer::info(Time now) const {
   info.connected = now - began_;
   info.link = connection_.stats();
   info.commands = counts();
-  info.message_bytes_waiting = connection_.sender().bytes_waiting() + connection_.sender().bytes_held_back();
+  info.message_bytes_waiting =
+      connection_.sender().bytes_waiting() + connection_.sender().low_priority_bytes();
   if (player_) {
     info.events_skipped += player_->replication.events_skipped;
     info.command_age =

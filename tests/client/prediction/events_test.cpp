@@ -194,6 +194,25 @@ TEST(Messages, ABurstOnANarrowLinkHoldsUpNoShot) {
   EXPECT_EQ(match.server().stats().commands.frozen + match.server().stats().commands.too_old, 0U);
 }
 
+TEST(Events, NoneIsLostToAHitchOfSomeSeconds) {
+  Seat seat = Seat::with(40ms);
+  seat.hitches = {{4s, 3s}};
+  Match match;
+  Puppet& player = match.join(seat);
+  int emitted = 0;
+  int started = 0;
+  player.each_frame = [&](Time /*now*/) {
+    for (const auto [event, call] : player.client().events<Call<Audience::interested>>())
+      started += event.started() ? 1 : 0;
+  };
+  for (; emitted < 100; ++emitted) {
+    match.server().emit(Call<Audience::interested>{});
+    match.run(60ms);
+  }
+  match.run(2s);
+  EXPECT_EQ(started, emitted);
+}
+
 TEST(Events, ABurstLargerThanTheWindowArrivesWhole) {
   Match match;
   Puppet& player = match.join(Seat::with(20ms));

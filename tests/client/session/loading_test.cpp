@@ -121,6 +121,56 @@ TEST(Loading, ALoadThatFailsInTheBackgroundEndsTheConnectionWithItsReason) {
   EXPECT_TRUE(match.server().clients().empty());
 }
 
+TEST(Loading, AClientThatDiesWhileLoadingInTheBackgroundSoonLosesItsSeat) {
+  Network net({.timeout = 2s});
+  Network::Machine& machine = net.add();
+  machine.game.loaded = 0.5F;
+  net.run(2s);
+  machine.client.reset();
+  net.run(3s);
+  EXPECT_TRUE(net.server.clients().empty());
+}
+
+TEST(Loading, MessagesThatWereSentBeforeAChangeOfLevelArriveBeforeIt) {
+  Match match;
+  Puppet& player = match.join(Seat::with(40ms));
+  for (int i = 0; i < 200; ++i) match.server().broadcast(Note{i, Text<200>(std::string(200, 'x'))});
+  ASSERT_TRUE(match.server().change_level(level_of(10, 1)));
+  while (player.client().state() == State::playing) match.run(1ms);
+  EXPECT_EQ(player.notes.size(), 200U);
+}
+
+struct ThrowsOnce : Duel, Pilot {
+  Game& game() override { return *this; }
+  Result<> load(Bytes blob) override {
+    if (!std::exchange(has_thrown, true)) throw std::runtime_error("not yet");
+    return Duel::load(blob);
+  }
+
+  bool has_thrown = false;
+};
+
+TEST(Loading, ALoadThatThrowsIsTriedAgain) {
+  ThrowsOnce judge;
+  ThrowsOnce player;
+  judge.has_thrown = true;
+  Time now;
+  Server server = Server::create(judge, {}, now, level_of(100, 1)).value();
+  Client client = Client::connect(player, {}, now).value();
+  for (; now < Time{2s}; now += 8ms) {
+    try {
+      client.update(now);
+    } catch (const std::runtime_error&) {
+      EXPECT_EQ(client.state(), State::loading);
+    }
+    deliver_local(now, client.drain(), server);
+    server.update(now);
+    deliver_local(now, server.drain(), client);
+  }
+  EXPECT_EQ(client.state(), State::playing);
+  EXPECT_EQ(player.level, level_of(100, 1));
+}
+
 /// Its `load` stops its machine for a while.
 struct SlowLoader : Duel, Pilot {
   Game& game() override { return *this; }
@@ -141,7 +191,11 @@ TEST(Loading, ALoadThatBlocksHasTheLoadTimeoutAndNoMore) {
     pilot.lab = &match.lab;
     pilot.takes = takes;
     ASSERT_TRUE(match.lab.add(pilot, Seat::with(80ms, 0ms, 0.1)));
+    match.judge.each_tick = [](Server& server) {
+      if (server.tick().number % 64 == 0) server.broadcast(Note{1, Text<200>(std::string(200, 'x'))});
+    };
     match.run(takes + 5s);
+    EXPECT_LT(match.server().stats().traffic.bytes_sent, 500'000U) << "a blocked client is not flooded";
     EXPECT_EQ(match.lab.client(0).state(), takes < 90s ? State::playing : State::disconnected);
     EXPECT_EQ(match.server().stats().commands.starved + match.server().stats().commands.too_old, 0U);
   }

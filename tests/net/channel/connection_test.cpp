@@ -91,6 +91,21 @@ TEST_F(Channel, AnUnorderedMessageDoesNotWaitForALostOne) {
   EXPECT_EQ(bob.messages, (std::vector<Buffer>{{3}, {1}, {2}}));
 }
 
+TEST_F(Channel, SilenceCountsFromWhenAPacketWasRead) {
+  ASSERT_EQ(bob.receive(Time{1s}, alice.send().bytes()), ReceiveResult::taken);
+  EXPECT_FALSE(bob.connection.has_timed_out(Time{14s}, 10s));
+  EXPECT_TRUE(bob.connection.has_timed_out(Time{25s}, 10s));
+}
+
+TEST_F(Channel, MessagesOfLowPriorityAreCountedApartAndOvertaken) {
+  for (int i = 0; i < 100; ++i) alice.connection.queue_low_priority(Buffer(500, 1));
+  ASSERT_TRUE(alice.connection.queue(Buffer{2}));
+  EXPECT_EQ(alice.connection.sender().bytes_waiting(), 1U);
+  EXPECT_GE(alice.connection.sender().low_priority_bytes(), 50'000U);
+  for (int i = 0; i < 3; ++i) bob.receive({}, alice.send().bytes());
+  EXPECT_EQ(std::ranges::count(bob.messages, Buffer{2}), 1);
+}
+
 TEST(Reliable, MessagesOfAnySizeArriveOnceAndInOrderOverAnyLink) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     Random random(seed);

@@ -100,26 +100,54 @@ TEST(Bulk, ASenderIsToldWhenThereIsNoRoom) {
   EXPECT_FALSE(match.server().send_bulk(id, 0, Blob(1)));
 }
 
-TEST(Bulk, UploadsWaitWhileTheyWouldTakeTooMuchOfTheServersMemory) {
-  Match match;
-  const Blob largest(max_bulk_size);
-  for (int i = 0; i < 4; ++i) match.join();
-  for (std::size_t i = 0; i < 3; ++i) ASSERT_TRUE(match.lab.client(i).send_bulk(0, largest));
-  std::size_t listed = 0;
-  Tally tally;
+TEST(Bulk, UploadsTakeTurnsOnceTheyFillTheirMemoryAndAllFinish) {
+  Match match({.tick_rate = 32});
+  const Blob large(30 << 20);
+  for (std::size_t i = 0; i < 4; ++i) ASSERT_TRUE(match.join().client().send_bulk(0, large));
+  std::size_t most_held = 0;
+  int complete = 0;
   match.judge.each_tick = [&](Server& server) {
-    listed = server.bulk_transfers().size();
-    tally.add(server.bulk_transfers());
+    std::size_t held = 0;
+    for (const BulkTransfer& transfer : server.bulk_transfers()) {
+      held += transfer.arrived;
+      complete += transfer.is_complete() ? 1 : 0;
+    }
+    most_held = std::max(most_held, held);
   };
-  match.run(1s);
-  ASSERT_TRUE(match.lab.client(3).send_bulk(5, blob_of(1000)));
-  match.run(1s);
-  EXPECT_EQ(listed, 2U);
-  EXPECT_EQ(tally.received.size(), 1U) << "a small one does not wait";
+  match.run(90s);
+  EXPECT_EQ(complete, 4);
+  EXPECT_LT(most_held, 90U << 20);
+}
 
-  for (const ClientId client : {ClientId{0}, ClientId{1}}) match.server().kick(client, "");
+TEST(Bulk, SlowUploadsOfOthersHoldUpNobody) {
+  Seat narrow = Seat::with(40ms);
+  narrow.up.bytes_per_second = 20'000;
+  Exchange match({});
+  for (int i = 0; i < 2; ++i) ASSERT_TRUE(match.join(narrow).client().send_bulk(0, Blob(max_bulk_size)));
+  match.run(1s);
+  ASSERT_TRUE(match.player.client().send_bulk(1, blob_of(400'000)));
+  match.run(6s);
+  EXPECT_EQ(match.on_server.received.size(), 1U);
+}
+
+TEST(Bulk, SmallTransfersFollowEachOtherClosely) {
+  Exchange match(Seat::with(2ms));
+  for (std::uint32_t tag = 0; tag < 50; ++tag)
+    ASSERT_TRUE(match.server().send_bulk(match.player.client().id(), tag, blob_of(100)));
   match.run(2s);
-  EXPECT_EQ(listed, 1U);
+  EXPECT_EQ(match.on_client.received.size(), 50U);
+}
+
+TEST(Bulk, AWindowInTheBackgroundStillSendsAndReceives) {
+  Seat seat = Seat::with(40ms);
+  seat.fps = 2;
+  Exchange match(seat);
+  const std::uint64_t before = match.server().stats().traffic.bytes_sent;
+  ASSERT_TRUE(match.server().send_bulk(match.player.client().id(), 1, blob_of(1'000'000)));
+  ASSERT_TRUE(match.player.client().send_bulk(1, blob_of(1'000'000)));
+  match.run(40s);
+  EXPECT_EQ(match.on_server.received.size() + match.on_client.received.size(), 2U);
+  EXPECT_LT(match.server().stats().traffic.bytes_sent - before, 1'600'000U);
 }
 
 }  // namespace
