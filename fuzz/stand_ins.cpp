@@ -38,6 +38,8 @@ int crypto_aead_chacha20poly1305_ietf_decrypt(unsigned char* plain, unsigned lon
   return 0;
 }
 
+int crypto_aead_aes256gcm_is_available() { return 0; }
+
 int crypto_scalarmult_base(unsigned char* known, const unsigned char* secret) {
   std::copy_n(secret, crypto_scalarmult_BYTES, known);
   return 0;

@@ -97,7 +97,10 @@ tb::Result<tb::ClientConfig> Home::config_for(const std::string& server, const s
   config.trusts = [this, server, is_pinned = !pinned_key.empty()](const tb::PublicKey& key) {
     return trusts(server, key, is_pinned);
   };
-  if (folder_) folder_->cache_levels(config);
+  if (folder_) {
+    config.find_level = std::bind_front(&tb::StateFolder::find_level, *folder_);
+    config.keep_level = std::bind_front(&tb::StateFolder::keep_level, *folder_);
+  }
   // Another window may have met this server since this one started.
   return known_servers.refresh().map([&] { return config; });
 }

@@ -41,6 +41,9 @@ struct ClientConfig {
   std::function<std::optional<std::vector<std::uint8_t>>(const LevelInfo&)> find_level = {};
   /// Called with each level that has been fetched, for `find_level` to find another time.
   std::function<void(const LevelInfo&, Bytes)> keep_level = {};
+  /// Packets are sealed with AES-256-GCM if both ends have the hardware, and else with ChaCha20-Poly1305.
+  /// Without this, a seeded run sends the same bytes on every machine.
+  bool allow_aes = true;
 };
 
 /// One field in which the client's prediction differed from the server's state.

@@ -9,6 +9,7 @@
 #include <tickback/export.hpp>
 #include <tickback/filters.hpp>
 #include <tickback/keys.hpp>
+#include <tickback/level.hpp>
 #include <tickback/tickets.hpp>
 #include <vector>
 
@@ -16,8 +17,6 @@
 // damaged, or from a newer version, is refused and left as it is. All of these calls wait for the disk.
 
 namespace tb {
-
-struct ClientConfig;
 
 /// Where a server, a master or a player keeps its key and its filters. Processes may share one.
 class TB_API StateFolder {
@@ -51,10 +50,11 @@ class TB_API StateFolder {
   /// that a wrong clock cannot erase a rule.
   [[nodiscard]] Result<std::size_t> remove_expired_rules(WallTime now) const;
 
-  /// Sets `find_level` and `keep_level`, so that the levels which a client fetches are kept in the folder
-  /// `levels`. Past 256 MiB, those that were used longest ago are deleted. A level that cannot be saved or
-  /// read is simply fetched again.
-  void cache_levels(ClientConfig& config) const;
+  /// For `ClientConfig::find_level` and `keep_level`. Levels are kept in the folder `levels`, and past 256
+  /// MiB those that were used longest ago are deleted. One that cannot be saved or read is simply fetched
+  /// again.
+  [[nodiscard]] std::optional<std::vector<std::uint8_t>> find_level(const LevelInfo& level) const;
+  void keep_level(const LevelInfo& level, Bytes bytes) const;
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::string filters_path() const;

@@ -36,8 +36,8 @@ void hash_entities(World& world, Hash& hash) {
 struct Station {
   explicit Station(std::uint16_t number)
       : random(9, number),
-        client(must(
-            tb::Client::connect(game, {.server = {.port = number}, .entropy = seeded(number + 1U)}, {}))) {}
+        client(must(tb::Client::connect(
+            game, {.server = {.port = number}, .entropy = seeded(number + 1U), .allow_aes = false}, {}))) {}
 
   void run_frame(tb::Time now, tb::Server& server) {
     for (tb::Link* link : {&up, &down}) {

@@ -14,7 +14,8 @@ ClientHandshake::Config handshake_config(const ClientConfig& config, const TypeR
       config.server_key,
       Greeting{registry.fingerprint(), config.name, config.credentials, config.fade}.write(registry.memory),
       config.trusts,
-      !config.transport_is_secure};
+      !config.transport_is_secure,
+      config.allow_aes && has_aes_hardware()};
 }
 
 }  // namespace

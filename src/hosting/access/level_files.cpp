@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <tickback/client.hpp>
+#include <tickback/bulk.hpp>
 #include <tickback/files.hpp>
 #include <tickback/state_folder.hpp>
 
@@ -19,12 +19,8 @@ constexpr std::uintmax_t most_level_bytes = std::uintmax_t{256} << 20;
 /// A level counts as at least this many bytes, which bounds the number of files.
 constexpr std::uintmax_t least_level_bytes = std::uintmax_t{64} << 10;
 
-std::optional<std::vector<std::uint8_t>> read_level(const fs::path& file) {
-  const Result<std::string> bytes = files::read_bytes(file.string(), max_bulk_size);
-  if (!bytes) return std::nullopt;
-  std::error_code ignored;
-  fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
-  return std::vector<std::uint8_t>(bytes->begin(), bytes->end());
+fs::path file_of(const StateFolder& folder, const LevelInfo& level) {
+  return fs::path(folder.path()) / "levels" / access::to_hex(level.hash);
 }
 
 void delete_oldest_levels(const fs::path& folder) {
@@ -44,23 +40,25 @@ void delete_oldest_levels(const fs::path& folder) {
   }
 }
 
-void save_level(const fs::path& file, Bytes bytes) {
+}  // namespace
+
+std::optional<std::vector<std::uint8_t>> StateFolder::find_level(const LevelInfo& level) const {
+  const fs::path file = file_of(*this, level);
+  const Result<std::string> bytes = files::read_bytes(file.string(), max_bulk_size);
+  if (!bytes) return std::nullopt;
+  std::error_code ignored;
+  fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
+  return std::vector<std::uint8_t>(bytes->begin(), bytes->end());
+}
+
+void StateFolder::keep_level(const LevelInfo& level, Bytes bytes) const {
+  const fs::path file = file_of(*this, level);
   std::error_code ignored;
   fs::create_directory(file.parent_path(), ignored);
   const Result<access::FileWriter> writer = access::FileWriter::lock(file.string());
   const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   if (writer && writer->write(text, access::FileWriter::Readers::owner))
     delete_oldest_levels(file.parent_path());
-}
-
-}  // namespace
-
-void StateFolder::cache_levels(ClientConfig& config) const {
-  const auto file_of = [folder = fs::path(path_) / "levels"](const LevelInfo& level) {
-    return folder / access::to_hex(level.hash);
-  };
-  config.find_level = [file_of](const LevelInfo& level) { return read_level(file_of(level)); };
-  config.keep_level = [file_of](const LevelInfo& level, Bytes bytes) { save_level(file_of(level), bytes); };
 }
 
 }  // namespace tb

@@ -12,8 +12,7 @@ constexpr Duration repeat_interval = 100ms;
 ClientHandshake::ClientHandshake(Config config, const Entropy& entropy, Memory memory)
     : config_(std::move(config)),
       attempt_(random_id<AttemptId>(entropy)),
-      noise_(NoiseHandshake::Role::initiator, noise_prologue, KeyPair(config_.identity),
-             SecretKey::generate(entropy), memory),
+      ephemeral_(SecretKey::generate(entropy)),
       repeated_(memory) {
   std::array<std::uint8_t, hello_size> hello{};
   BitWriter out(hello);
@@ -36,10 +35,7 @@ ReceiveResult ClientHandshake::receive(Bytes datagram) {
   }
 
   if (kind == DatagramKind::cookie) return take_cookie(in.read_rest());
-  if (kind == DatagramKind::answer) {
-    const auto id = in.read_enum<ConnectionId>();
-    return take_answer(id, in.read_rest());
-  }
+  if (kind == DatagramKind::answer) return take_answer(in);
   return take_refusal(in);
 }
 
@@ -61,15 +57,24 @@ ReceiveResult ClientHandshake::take_cookie(Bytes cookie) {
   out.write_enum(DatagramKind::offer);
   out.write_enum(attempt_);
   out.write_bytes(cookie);
-  out.write_bytes(noise_.write({}).value_or(Buffer{}));
+  // The first message is only this key, whichever cipher the server will choose.
+  out.write_bytes(ephemeral_.public_key.bytes);
+  out.write_flag(config_.offers_aes);
   repeat(offer);
   return ReceiveResult::taken;
 }
 
-ReceiveResult ClientHandshake::take_answer(ConnectionId id, Bytes message) {
+ReceiveResult ClientHandshake::take_answer(BitReader& in) {
   if (failure_) return ReceiveResult::stale;
-  if (!noise_.read(message)) return ReceiveResult::forged;
-  const PublicKey& server_key = noise_.remote_identity();
+  const auto id = in.read_enum<ConnectionId>();
+  const auto cipher = in.read_enum<CipherKind>();
+  if (cipher != CipherKind::chacha20_poly1305 && (cipher != CipherKind::aes256_gcm || !config_.offers_aes))
+    return ReceiveResult::malformed;
+  NoiseHandshake noise(NoiseHandshake::Role::initiator, noise_prologue(config_.offers_aes),
+                       KeyPair(config_.identity), ephemeral_.secret, cipher,
+                       repeated_.get_allocator().resource());
+  if (!noise.write({}) || !noise.read(in.read_rest())) return ReceiveResult::forged;
+  const PublicKey& server_key = noise.remote_identity();
   // Check the key before sending the last message, so that an impostor never learns the client's identity.
   if (config_.pinned && *config_.pinned != server_key) {
     failure_ = {Disconnect::Reason::wrong_key, "the server's key is " + server_key.hex()};
@@ -85,9 +90,9 @@ ReceiveResult ClientHandshake::take_answer(ConnectionId id, Bytes message) {
   BitWriter out(finish);
   out.write_enum(DatagramKind::finish);
   out.write_enum(id);
-  out.write_bytes(noise_.write(config_.greeting).value_or(Buffer{}));
+  out.write_bytes(noise.write(config_.greeting).value_or(Buffer{}));
   repeat(out.bytes());
-  session_.emplace(Session{id, noise_.split(config_.encrypts), server_key});
+  session_.emplace(Session{id, noise.split(config_.encrypts), server_key});
   return ReceiveResult::taken;
 }
 

@@ -17,6 +17,7 @@ class ClientHandshake {
     Buffer greeting;  ///< Sent to the server encrypted, in the handshake's last message.
     std::function<bool(const PublicKey&)> trusts = {};
     bool encrypts = true;
+    bool offers_aes = has_aes_hardware();
   };
 
   /// Everything that a Connection needs.
@@ -39,12 +40,12 @@ class ClientHandshake {
  private:
   [[nodiscard]] ReceiveResult take_refusal(BitReader& in);
   [[nodiscard]] ReceiveResult take_cookie(Bytes cookie);
-  [[nodiscard]] ReceiveResult take_answer(ConnectionId id, Bytes message);
+  [[nodiscard]] ReceiveResult take_answer(BitReader& in);
   void repeat(Bytes datagram);
 
   Config config_;
   AttemptId attempt_;
-  NoiseHandshake noise_;
+  KeyPair ephemeral_;
   Buffer repeated_;
   std::optional<Time> sent_at_;
   std::optional<Session> session_;

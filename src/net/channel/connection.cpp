@@ -138,6 +138,7 @@ void Connection::flush(Time now, SendQueue& send_queue, double most_bulk_rate) {
   if (sends_bulk || owes_bulk_ack()) quiet_for = bulk_feedback_interval;
   if (now - last_sent_at_ >= quiet_for || acks_owed_ >= most_unacknowledged) send(now, {}, send_queue);
   if (sends_bulk) send_bulk(now, send_queue, most_bulk_rate);
+  may_have_bulk_work_ = is_sending_bulk() || owes_bulk_ack();
 }
 
 void Connection::close(Time now, const Disconnect& why, SendQueue& send_queue, int copies) {

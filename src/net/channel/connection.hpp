@@ -122,6 +122,8 @@ class Connection {
   Pacer pacer_;
   Memory memory_;
   Owned<Bulk> bulk_;
+  /// While it is false, sending a packet need not load `bulk_` into the cache.
+  bool may_have_bulk_work_ = false;
   Time last_received_at_, last_sent_at_, heard_at_;
   bool has_heard_ = false;    ///< A packet has come since `heard_at_`.
   Duration usual_silence_{};  ///< The longest recent gap between packets, which slow frames make long.

@@ -20,15 +20,16 @@ constexpr double smallest_block = 160;
 
 BulkStream& Connection::bulk(BulkKind kind) {
   if (!bulk_) bulk_ = make_owned<Bulk>(memory_, memory_);
+  may_have_bulk_work_ = true;
   return bulk_->streams.at(static_cast<std::size_t>(kind));
 }
 
 bool Connection::is_sending_bulk() const {
-  return bulk_ && std::ranges::any_of(bulk_->streams, &BulkStream::is_sending);
+  return may_have_bulk_work_ && std::ranges::any_of(bulk_->streams, &BulkStream::is_sending);
 }
 
 bool Connection::owes_bulk_ack() const {
-  return bulk_ && std::ranges::any_of(bulk_->streams, &BulkStream::owes_ack);
+  return may_have_bulk_work_ && std::ranges::any_of(bulk_->streams, &BulkStream::owes_ack);
 }
 
 ReceiveResult Connection::open_bulk(Bytes datagram, PacketBuffer& buffer, BulkBlock& block) {

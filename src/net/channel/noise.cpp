@@ -4,21 +4,14 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cstdlib>
-#include <cstring>
 
 namespace tb {
 namespace {
 
-// The name is exactly as long as a hash, so it is used unhashed as the first transcript hash.
-constexpr std::string_view protocol_name = "Noise_XX_25519_ChaChaPoly_SHA256";
+// Each name fits in a hash, so it is padded with zeros and used as the first transcript hash.
+constexpr std::string_view chacha_protocol_name = "Noise_XX_25519_ChaChaPoly_SHA256";
+constexpr std::string_view aes_protocol_name = "Noise_XX_25519_AESGCM_SHA256";
 constexpr std::size_t key_size = 32;
-
-std::array<std::uint8_t, 12> nonce_bytes(std::uint64_t nonce) {
-  std::array<std::uint8_t, 12> bytes{};
-  std::memcpy(&bytes[4], &nonce, sizeof nonce);
-  return bytes;
-}
 
 Digest hmac(const Digest& key, Bytes first, Bytes second = {}) {
   crypto_auth_hmacsha256_state state;
@@ -45,37 +38,20 @@ struct DerivedKeys {
 
 }  // namespace
 
-void start_sodium() {
-  if (sodium_init() < 0) std::abort();
-}
-
 Digest sha256(Bytes bytes) {
   Digest digest;
   crypto_hash_sha256(digest.data(), bytes.data(), bytes.size());
   return digest;
 }
 
-Cipher::~Cipher() { sodium_memzero(key_.data(), key_.size()); }
-
-void Cipher::seal(std::uint64_t nonce, Bytes associated, Bytes plain, std::uint8_t* out) const {
-  crypto_aead_chacha20poly1305_ietf_encrypt(out, nullptr, plain.data(), plain.size(), associated.data(),
-                                            associated.size(), nullptr, nonce_bytes(nonce).data(),
-                                            key_.data());
-}
-
-bool Cipher::open(std::uint64_t nonce, Bytes associated, Bytes sealed, std::uint8_t* out) const {
-  return crypto_aead_chacha20poly1305_ietf_decrypt(out, nullptr, nullptr, sealed.data(), sealed.size(),
-                                                   associated.data(), associated.size(),
-                                                   nonce_bytes(nonce).data(), key_.data()) == 0;
-}
-
 KeyPair::~KeyPair() { sodium_memzero(secret.bytes.data(), secret.bytes.size()); }
 
 NoiseHandshake::NoiseHandshake(Role role, Bytes prologue, const KeyPair& identity, const SecretKey& ephemeral,
-                               Memory memory)
-    : role_(role), memory_(memory), identity_(identity), ephemeral_(ephemeral) {
-  static_assert(protocol_name.size() == Digest{}.size());
-  std::ranges::copy(protocol_name, hash_.begin());
+                               CipherKind cipher_kind, Memory memory)
+    : role_(role), cipher_kind_(cipher_kind), memory_(memory), identity_(identity), ephemeral_(ephemeral) {
+  static_assert(chacha_protocol_name.size() == Digest{}.size());
+  std::ranges::copy(cipher_kind == CipherKind::aes256_gcm ? aes_protocol_name : chacha_protocol_name,
+                    hash_.begin());
   chaining_key_ = hash_;
   mix_hash(prologue);
 }
@@ -148,7 +124,7 @@ bool NoiseHandshake::mix_exchange(Token token) {
   const DerivedKeys keys(chaining_key_, shared);
   sodium_memzero(shared.data(), shared.size());
   chaining_key_ = keys.first;
-  cipher_.emplace(keys.second);
+  cipher_.emplace(keys.second, cipher_kind_);
   nonce_ = 0;
   return true;
 }
@@ -182,8 +158,9 @@ std::optional<Buffer> NoiseHandshake::decrypt_and_hash(Bytes sealed) {
 SessionKeys NoiseHandshake::split(bool encrypts) const {
   assert(messages_done_ == 3);
   const DerivedKeys keys(chaining_key_, {});
-  if (role_ == Role::initiator) return {Cipher(keys.first), Cipher(keys.second), encrypts};
-  return {Cipher(keys.second), Cipher(keys.first), encrypts};
+  if (role_ == Role::initiator)
+    return {Cipher(keys.first, cipher_kind_), Cipher(keys.second, cipher_kind_), encrypts};
+  return {Cipher(keys.second, cipher_kind_), Cipher(keys.first, cipher_kind_), encrypts};
 }
 
 }  // namespace tb

@@ -4,37 +4,15 @@
 #include <tickback/datagram.hpp>
 #include <tickback/keys.hpp>
 
-// Noise_XX_25519_ChaChaPoly_SHA256, from revision 34 of the Noise specification.
-
 #include "base/memory.hpp"
+#include "net/channel/cipher.hpp"
+
+// Noise_XX_25519_ChaChaPoly_SHA256 and Noise_XX_25519_AESGCM_SHA256, from revision 34 of the Noise
+// specification.
 
 namespace tb {
 
-using Digest = std::array<std::uint8_t, 32>;
-
-/// Initialises libsodium, which picks its fastest code. It may be called repeatedly, from any thread.
-void start_sodium();
-
 [[nodiscard]] Digest sha256(Bytes bytes);
-
-/// ChaCha20-Poly1305 under one key. A nonce must seal one message only.
-class Cipher {
- public:
-  static constexpr std::size_t tag_size = 16;
-
-  explicit Cipher(const Digest& key) : key_(key) {}
-  Cipher(const Cipher&) = default;
-  Cipher& operator=(const Cipher&) = default;
-  ~Cipher();
-
-  /// Encrypts `plain`, and writes `plain.size() + tag_size` bytes to `out`, which may alias `plain`.
-  void seal(std::uint64_t nonce, Bytes associated, Bytes plain, std::uint8_t* out) const;
-  /// Decrypts `sealed`, and writes `sealed.size() - tag_size` bytes to `out`. Returns false if it is forged.
-  [[nodiscard]] bool open(std::uint64_t nonce, Bytes associated, Bytes sealed, std::uint8_t* out) const;
-
- private:
-  Digest key_;
-};
 
 struct SessionKeys {
   Cipher sending, receiving;
@@ -60,7 +38,7 @@ class NoiseHandshake {
   static constexpr std::array<std::size_t, 3> overhead{32, 96, 64};
 
   NoiseHandshake(Role role, Bytes prologue, const KeyPair& identity, const SecretKey& ephemeral,
-                 Memory memory = default_memory());
+                 CipherKind cipher_kind, Memory memory = default_memory());
   NoiseHandshake(const NoiseHandshake&) = default;
   NoiseHandshake& operator=(const NoiseHandshake&) = default;
   ~NoiseHandshake();
@@ -87,6 +65,7 @@ class NoiseHandshake {
   [[nodiscard]] std::optional<Buffer> decrypt_and_hash(Bytes sealed);
 
   Role role_;
+  CipherKind cipher_kind_;
   Memory memory_;
   KeyPair identity_, ephemeral_;
   PublicKey remote_identity_, remote_ephemeral_;

@@ -77,9 +77,13 @@ ReceiveResult ServerHandshake::take_offer(Time now, const Address& from, Bytes d
   }
   if (!may_exchange_keys(now, from)) return ReceiveResult::busy;
 
-  NoiseHandshake noise(NoiseHandshake::Role::responder, noise_prologue, identity_,
-                       SecretKey::generate(entropy_), memory_);
-  if (!noise.read(in.read_bytes(NoiseHandshake::overhead[0]))) return ReceiveResult::forged;
+  const Bytes first_message = in.read_bytes(NoiseHandshake::overhead[0]);
+  const bool offers_aes = in.read_flag();
+  const CipherKind cipher =
+      offers_aes && has_aes_hardware() ? CipherKind::aes256_gcm : CipherKind::chacha20_poly1305;
+  NoiseHandshake noise(NoiseHandshake::Role::responder, noise_prologue(offers_aes), identity_,
+                       SecretKey::generate(entropy_), cipher, memory_);
+  if (!noise.read(first_message)) return ReceiveResult::forged;
   const std::optional<Buffer> message = noise.write({});
   if (!message) return ReceiveResult::forged;
 
@@ -89,6 +93,7 @@ ReceiveResult ServerHandshake::take_offer(Time now, const Address& from, Bytes d
   out.write_enum(DatagramKind::answer);
   out.write_enum(attempt);
   out.write_enum(id);
+  out.write_enum(cipher);
   out.write_bytes(*message);
   send_queue.send(from, answer);
 

@@ -10,9 +10,11 @@ namespace tb {
 
 inline constexpr std::uint8_t protocol_version = 2;
 
-/// Binds a handshake to this protocol and version.
-inline constexpr std::array<std::uint8_t, 9> noise_prologue{
-    't', 'i', 'c', 'k', 'b', 'a', 'c', 'k', protocol_version};
+/// Binds a handshake to this protocol and version, and to what the client offered. Noise binds it to the
+/// cipher that the server chose, so a handshake fails if anyone on the path changes either.
+[[nodiscard]] constexpr std::array<std::uint8_t, 10> noise_prologue(bool offers_aes) {
+  return {'t', 'i', 'c', 'k', 'b', 'a', 'c', 'k', protocol_version, static_cast<std::uint8_t>(offers_aes)};
+}
 
 /// A datagram's first byte. 0xFF is left to server queries.
 enum class DatagramKind : std::uint8_t {
@@ -53,6 +55,6 @@ template <class Id>
 inline constexpr std::size_t cookie_size = 16;
 /// A hello is padded to its reply's size, and an offer to its answer's, to prevent amplification attacks.
 inline constexpr std::size_t hello_size = 1 + 8 + cookie_size;
-inline constexpr std::size_t offer_size = 1 + 8 + 4 + 96;
+inline constexpr std::size_t offer_size = 1 + 8 + 4 + 1 + 96;
 
 }  // namespace tb

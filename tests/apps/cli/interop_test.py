@@ -9,6 +9,7 @@ import unittest
 from support import Case, Server
 
 try:
+    from dissononce.extras.dh.dangerous.dh_nogen import NoGenDH
     from dissononce.extras.meta.protocol.factory import NoiseProtocolFactory
 except ImportError:
     print("python3-dissononce is not installed")
@@ -19,9 +20,15 @@ HELLO, COOKIE, REFUSAL, OFFER, ANSWER, FINISH, DATA = (bytes([kind]) for kind in
 
 class Interop(Case):
     def test_a_handshake_with_dissononce_gives_keys_that_open_the_servers_packets(self):
-        protocol = NoiseProtocolFactory().get_noise_protocol("Noise_XX_25519_ChaChaPoly_SHA256")
-        noise = protocol.create_handshakestate()
-        noise.initialize(protocol.pattern, True, b"tickback\x02", s=protocol.dh.generate_keypair())
+        for offers_aes in b"\0", b"\1":
+            with self.subTest(offers_aes=offers_aes):
+                self.shake_hands(offers_aes)
+
+    def shake_hands(self, offers_aes):
+        """Noise's first message is the client's ephemeral key, so the cipher can be chosen after it."""
+        ciphers = ["ChaChaPoly", "AESGCM"]
+        protocols = [NoiseProtocolFactory().get_noise_protocol(f"Noise_XX_25519_{one}_SHA256") for one in ciphers]
+        ephemeral = protocols[0].dh.generate_keypair()
         attempt = os.urandom(8)
 
         with Server() as server, socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as link:
@@ -36,11 +43,17 @@ class Interop(Case):
                 return reply[len(expected) :]
 
             cookie = ask((HELLO + attempt + b"\x02").ljust(25, b"\0"), COOKIE + attempt)
-            first, last = bytearray(), bytearray()
-            noise.write_message(b"", first)
-            answer = ask((OFFER + attempt + cookie + first).ljust(109, b"\0"), ANSWER + attempt)
-            connection = answer[:4]
-            noise.read_message(answer[4:], bytearray())
+            offer = OFFER + attempt + cookie + ephemeral.public.data + offers_aes
+            answer = ask(offer.ljust(110, b"\0"), ANSWER + attempt)
+            connection, cipher = answer[:4], answer[4]
+            self.assertLessEqual(cipher, offers_aes[0])
+
+            protocol = protocols[cipher]
+            noise = protocol.create_handshakestate(dh=NoGenDH(protocol.dh, ephemeral.private))
+            noise.initialize(protocol.pattern, True, b"tickback\x02" + offers_aes, s=protocol.dh.generate_keypair())
+            last = bytearray()
+            noise.write_message(b"", bytearray())
+            noise.read_message(answer[5:], bytearray())
             self.assertEqual(noise.rs.data.hex(), server.key)
 
             # No game has this fingerprint, so the server's first packet is a goodbye that says so.

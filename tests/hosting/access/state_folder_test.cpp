@@ -4,7 +4,6 @@
 
 #include <csignal>
 #include <filesystem>
-#include <tickback/client.hpp>
 #include <tickback/random.hpp>
 #include <tickback/state_folder.hpp>
 
@@ -73,13 +72,11 @@ TEST_F(State, AKeyIsMadeOnceAndKeptPrivate) {
 }
 
 TEST_F(State, LevelsAreKeptByTheirHashesAndTheOldestMakeRoom) {
-  ClientConfig config;
-  folder.cache_levels(config);
   const std::vector<std::uint8_t> bytes{0, 255, 10, 13};
   const LevelInfo first{LevelName("../../escape"), bytes.size(), {1}};
-  EXPECT_EQ(config.find_level(first), std::nullopt);
-  config.keep_level(first, bytes);
-  EXPECT_EQ(config.find_level(first), bytes);
+  EXPECT_EQ(folder.find_level(first), std::nullopt);
+  folder.keep_level(first, bytes);
+  EXPECT_EQ(folder.find_level(first), bytes);
 
   const fs::path levels = fs::path(folder.path()) / "levels";
   const fs::path file = levels / ("01" + std::string(62, '0'));
@@ -87,9 +84,9 @@ TEST_F(State, LevelsAreKeptByTheirHashesAndTheOldestMakeRoom) {
   fs::resize_file(file, std::uintmax_t{256} << 20);
   fs::last_write_time(file, fs::last_write_time(file) - 1h);
   const LevelInfo second{{}, bytes.size(), {2}};
-  config.keep_level(second, bytes);
+  folder.keep_level(second, bytes);
   EXPECT_FALSE(fs::exists(file));
-  EXPECT_EQ(config.find_level(second), bytes);
+  EXPECT_EQ(folder.find_level(second), bytes);
   EXPECT_TRUE(fs::exists(levels / "notes"));
 }
 

@@ -30,7 +30,7 @@ TEST(Noise, ReproducesThePublishedVector) {
   const auto make = [&](Role role, const std::string& side) {
     return NoiseHandshake(role, from_hex(vector[side + "_prologue"]),
                           KeyPair(key_from_hex(vector[side + "_static"])),
-                          key_from_hex(vector[side + "_ephemeral"]));
+                          key_from_hex(vector[side + "_ephemeral"]), CipherKind::chacha20_poly1305);
   };
   std::array sides{make(Role::initiator, "init"), make(Role::responder, "resp")};
 
@@ -101,6 +101,29 @@ TEST_F(Handshake, EndsWithEachKnowingTheOthersKeyAndNoReplyLargerThanItsRequest)
   EXPECT_EQ(arrival->greeting, (Buffer{1, 2, 3}));
   EXPECT_EQ(handshake.session()->server_key, server_handshake.public_key());
   EXPECT_EQ(handshake.session()->id, arrival->id);
+}
+
+TEST_F(Handshake, AgreesOnAesOnlyIfTheClientOffersIt) {
+  for (const bool offers_aes : {false, has_aes_hardware()}) {
+    handshake = {{{}, identity, std::nullopt, {}, {}, true, offers_aes}, system_entropy};
+    exchange();
+    exchange();
+    ASSERT_EQ(to_server(from_client()), ReceiveResult::taken);
+    EXPECT_EQ(arrival->keys.sending.kind() == CipherKind::aes256_gcm, offers_aes);
+    Buffer sealed(3 + Cipher::tag_size);
+    handshake.session()->keys.sending.seal(5, {}, Buffer{1, 2, 3}, sealed.data());
+    EXPECT_FALSE(arrival->keys.receiving.open(6, {}, Buffer(sealed), Buffer(3).data()));
+    EXPECT_TRUE(arrival->keys.receiving.open(5, {}, Buffer(sealed), Buffer(3).data()));
+  }
+}
+
+TEST_F(Handshake, NobodyOnThePathCanChangeTheOfferOfAes) {
+  exchange();
+  Buffer offer = from_client();
+  offer[1 + 8 + cookie_size + 32] ^= 1;
+  ASSERT_EQ(to_server(offer), ReceiveResult::taken);
+  EXPECT_NE(handshake.receive(take()), ReceiveResult::taken);
+  EXPECT_FALSE(handshake.session());
 }
 
 TEST_F(Handshake, ACookieIsGoodForOneAddressAndForHalfAMinute) {
