@@ -32,7 +32,7 @@ class ArenaHost {
   void log(arena::LogTopic topic, std::string_view line);
 
   int bot_count_;
-  MatchSettings settings_;
+  MatchSettings settings_ = MatchSettings::for_serving();
   std::optional<arena::MapFile> map_;  ///< What a config file asked for.
   std::vector<arena::MapFile> rotation_;
   arena::LevelCache levels_;

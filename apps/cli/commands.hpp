@@ -2,7 +2,7 @@
 
 #include <tickback/master.hpp>
 
-#include "cli/benches.hpp"
+#include "cli/bench/benches.hpp"
 #include "cli/options.hpp"
 #include "cli/server_state.hpp"
 #include "cli/summary.hpp"
@@ -40,9 +40,6 @@ struct BotOptions {
 
 [[nodiscard]] tb::Result<> run_lab(const LabOptions& options, Summary& summary);
 [[nodiscard]] tb::Result<> run_map(const MatchOptions& options, Summary& summary);
-[[nodiscard]] tb::Result<> run_bench_client(const BenchOptions& options, Summary& summary);
-[[nodiscard]] tb::Result<> run_bench_codec(const std::string& path, Summary& summary);
-[[nodiscard]] tb::Result<> run_bench_server(const BenchOptions& options, Summary& summary);
 
 struct MoveOptions {
   MatchOptions match;

@@ -2,11 +2,19 @@
 
 #include <fmt/format.h>
 
+#include "cli/summary.hpp"
+
 namespace cli {
 
 tb::Result<> from(std::string_view where, tb::Result<> result) {
   if (!result) result.error().message = fmt::format("{}: {}", where, result.error().message);
   return result;
+}
+
+MatchSettings MatchSettings::for_serving() {
+  MatchSettings settings;
+  settings.rules.cull_hidden = true;
+  return settings;
 }
 
 void MatchSettings::add_arena_settings(tb::Settings& table) {
@@ -31,7 +39,7 @@ tb::Result<> MatchSettings::apply(const MatchOptions& options) {
 }
 
 std::string settings_help() {
-  MatchSettings defaults;
+  MatchSettings defaults = MatchSettings::for_serving();
   std::string text;
   for (const tb::Settings::Description& setting : defaults.table().list()) {
     text += fmt::format("{:<20}{:<11} {} ({})\n", setting.name, setting.value, setting.help, setting.range);

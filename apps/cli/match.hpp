@@ -14,6 +14,8 @@ struct MatchSettings : tb::HostSettings {
   arena::Rules rules;
   std::string map_rotation;
 
+  /// A dedicated server faces strangers, so it withholds hidden enemies unless it is told not to.
+  [[nodiscard]] static MatchSettings for_serving();
   /// Those that a host does not add itself.
   void add_arena_settings(tb::Settings& table);
   /// It points into these settings.

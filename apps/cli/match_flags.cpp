@@ -256,6 +256,18 @@ void add_bench_codec(CLI::App& bench, Outcome& outcome) {
   add_json_flag(command, outcome);
 }
 
+void add_bench_all(CLI::App& bench, Outcome& outcome) {
+  const auto options = std::make_shared<BenchOptions>();
+  options->duration = 2;
+  CLI::App& command = *bench.add_subcommand("all", "Each feature, with 10 players and with 64");
+  command.callback([options, &outcome] { outcome.result = run_bench_all(*options, outcome.summary); });
+  command.add_option("--duration", options->duration, "Of each measurement")
+      ->type_name("SECONDS")
+      ->transform(in_range(0.1, 3600));
+  add_match_flags(command, options->match);
+  add_json_flag(command, outcome);
+}
+
 void add_bench(CLI::App& program, Outcome& outcome) {
   CLI::App& bench =
       *program.add_subcommand("bench", "Measures speed against a baseline")->require_subcommand(1);
@@ -265,7 +277,11 @@ void add_bench(CLI::App& program, Outcome& outcome) {
       *bench.add_subcommand("client",
                             "Processor time for a frame that decodes, replays 250 ms and builds the view"),
       outcome, run_bench_client);
+  add_match_bench(
+      *bench.add_subcommand("tick", "A tick's time in virtual time, with no sockets, for any crowd"), outcome,
+      run_bench_tick);
   add_bench_codec(bench, outcome);
+  add_bench_all(bench, outcome);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ sealed unsafe class Duel : Rules {
   int hits;  // On the server, those judged; on a client, those seen.
   Input input;
 
-  static Game Describe(Context tb) {
+  internal static Game Describe(Context tb) {
     using (var schema = new Schema()) {
       return schema.Type<Input>(new TypeDef { Role = Role.Command })
           .Field("Aim", new FieldDef { Kind = FieldKind.Angles, Latch = Latch.Look })
@@ -79,7 +79,7 @@ sealed unsafe class Duel : Rules {
   }
 
   protected override void Join(Server server, ushort client) {
-    var player = new Player { Position = new Vec3 { X = client * 500 } };
+    var player = new Player { Position = new Vec3 { X = client % 8 * 500, Y = client / 8 * 500 } };
     Context.ServerSpawn(server, PlayerType, client, &player, sizeof(Player), out uint entity);
   }
 

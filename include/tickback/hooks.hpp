@@ -21,4 +21,14 @@ struct Hooks {
   std::function<void(const char*)> enter_zone = {}, leave_zone = {};
 };
 
+/// An engine's job system, on which a server encodes and encrypts its snapshots. Clients are sent the same
+/// bytes with it as without. Tasks allocate, so `Hooks::memory` must then be safe to call from several
+/// threads.
+struct Tasks {
+  int count = 1;  ///< Into how many tasks the clients are divided, from 1 to 64. Use one for each thread.
+  /// Must call `task(0)` to `task(count - 1)`, on any threads and in any order, and return when they all
+  /// have.
+  std::function<void(int count, const std::function<void(int)>& task)> run = {};
+};
+
 }  // namespace tb

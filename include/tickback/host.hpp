@@ -31,6 +31,7 @@ struct TB_API HostSettings {
   int drain_s = 25;
   int agones_empty_s = 10;
   int agones_arrival_s = 300;
+  int threads = 1;
 
   void add_to(Settings& settings);
   [[nodiscard]] ServerConfig server_config() const;

@@ -125,6 +125,7 @@ struct ServerConfig {
   /// same. Never set it for bare UDP.
   bool transport_is_secure = false;
   Hooks hooks = {};
+  Tasks tasks = {};
 };
 
 struct ServerStats {

@@ -25,9 +25,12 @@ SessionParameters parameters_of(const ServerConfig& config) {
 }
 
 Result<> check(const ServerConfig& config) {
+  if (config.tasks.count > 1 && !config.tasks.run)
+    return fail("tasks.run must be set if tasks.count is over 1");
   return parameters_of(config)
       .check()
       .and_then([&] { return check_range("max_rewind", config.max_rewind, 0s, longest_rewind); })
+      .and_then([&] { return check_range("tasks.count", config.tasks.count, 1, 64); })
       .and_then([&] { return check_range("timeout", config.timeout, 1s, 60s); })
       .and_then([&] { return check_range("load_timeout", config.load_timeout, 1s, 1h); })
       .and_then([&] {
@@ -161,6 +164,7 @@ Result<> Server::reconfigure(const ServerConfig& config) {
   next.entropy = impl_->config.entropy;
   next.transport_is_secure = impl_->config.transport_is_secure;
   next.hooks = impl_->config.hooks;
+  next.tasks = impl_->config.tasks;
   impl_->config = std::move(next);
   if (const Policy policy = impl_->sessions.policy(); policy != before) {
     for (Peer* peer : impl_->sessions.roster().peers()) peer->send_message(policy);

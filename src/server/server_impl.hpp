@@ -41,7 +41,7 @@ class Server::Impl {
   Sessions sessions;
   ReplicationWriter replication{{game, config, params, registry, world.entities(), snapshots,
                                  simulation.ticks(), world.sleeping().records(), simulation.event_queue(),
-                                 sessions.teams(), observers, sessions.send_queue()}};
+                                 sessions.teams(), observers, simulation.curves()}};
   TickLoop loop{{config, params, sessions, simulation, replication, observers, stats}};
 
   bool is_paused = false;

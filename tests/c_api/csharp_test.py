@@ -20,13 +20,13 @@ def run(*command, **options):
     return done.stdout
 
 
-def build_and_run(*arguments):
+def build_and_run(*arguments, words=()):
     """Returns the output with floats computed in single precision, and in double precision as Unity's Mono does."""
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "program.exe")
         run("mcs", "-unsafe", "-warnaserror", f"-out:{program}", *arguments, *EXAMPLE.glob("Tickback/*.cs"))
         environment = os.environ | {"LD_LIBRARY_PATH": sys.argv[1]}
-        return [run("mono", mode, program, cwd=folder, env=environment) for mode in ("-O=float32", "-O=-float32")]
+        return [run("mono", mode, program, *words, cwd=folder, env=environment) for mode in ("-O=float32", "-O=-float32")]
 
 
 class CSharp(unittest.TestCase):
@@ -44,6 +44,11 @@ class CSharp(unittest.TestCase):
         single, double = map(str.split, build_and_run("-main:FloatCheck", HERE / "FloatCheck.cs", EXAMPLE / "Duel.cs"))
         self.assertEqual((single[0], double[0]), ("42", "41"), "the two modes must differ, or this proves nothing")
         self.assertEqual(single[1], double[1])
+
+    def test_the_benchmark_gives_a_time(self):
+        benchmark = HERE.parent.parent / "bench" / "csharp" / "TimeDuel.cs"
+        for milliseconds in build_and_run("-main:TimeDuel", benchmark, EXAMPLE / "Duel.cs", words=("10", "2")):
+            self.assertGreater(float(milliseconds), 0)
 
     def test_each_struct_is_laid_out_as_in_c(self):
         assertions, _ = build_and_run(HERE / "BindingCheck.cs")

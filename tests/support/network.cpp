@@ -31,7 +31,7 @@ void Network::deliver_to_clients() {
   while (const Datagram* datagram = down.receive(now)) {
     for (Machine& machine : machines) {
       if (machine.address != datagram->peer) continue;
-      machine.bytes_received += datagram->size;
+      machine.received.insert(machine.received.end(), datagram->bytes().begin(), datagram->bytes().end());
       if (machine.client) machine.client->receive(now, {}, datagram->bytes());
     }
   }

@@ -13,7 +13,7 @@ struct Network {
     Duel game;
     std::optional<Client> client;
     std::vector<Note> notes;
-    std::uint64_t bytes_received = 0;
+    std::vector<std::uint8_t> received;  ///< Every datagram, end to end.
   };
 
   explicit Network(ServerConfig config = {}, const LinkConditions& link = {.delay = 20ms},

@@ -20,6 +20,8 @@ ReplicationReader::ReplicationReader(Slots& slots, const SessionParameters& para
       models_(models),
       remap_(slots, params, params.snapshot_rate),
       snapshots_(params.history_ticks(), SlotRemap::first_size, slots.memory()),
+      curve_log_(params, slots.memory()),
+      curve_coder_(slots),
       coarse_positions_(slots, params.history_ticks()),
       own_(params.history_ticks(), slots.predicted_size(), slots.memory()),
       server_fields_(params.history_ticks(), slots.server_fields_size(), slots.memory()),
@@ -27,6 +29,7 @@ ReplicationReader::ReplicationReader(Slots& slots, const SessionParameters& para
       sleeper_coder_(slots),
       packets_(slots.count(), params.history_ticks(), slots.memory()),
       entries_(slots.memory()),
+      curves_(slots.memory()),
       snapshot_state_(SlotRemap::first_size, slots.memory()),
       predicted_state_(slots.predicted_size(), slots.memory()),
       decoded_server_fields_(slots.server_fields_size(), slots.memory()) {
@@ -47,7 +50,8 @@ ReceiveResult ReplicationReader::decode(Sequence sequence, Tick near, std::int64
       !snapshots_.can_hold(header.tick) || is_released(header.tick))
     return failure();
 
-  const RecordReader reader{slots_, models_.coders(), *model};
+  curves_.clear();
+  const RecordReader reader{slots_, models_.coders(), *model, curve_coder_, curve_log_, curves_};
   if (header.has_command_ack) {
     ack_ = CommandAck::read(header.tick, messages_delivered, in);
     if (!reader.read_predicted_state(header, own_, predicted_state_, in)) return failure();
@@ -70,6 +74,7 @@ const SnapshotPacket& ReplicationReader::commit() {
       copy_all(slots_.record_in(Codes(snapshot_state_), entry.slot()),
                slots_.record_in(state, entry.slot()).begin());
   }
+  curve_log_.add(packet_.tick, packet_.slots(), curves_);
   coarse_positions_.add(packet_.tick, snapshot_state_, entries_);
   if (packet_.has_command_ack) {
     own_.put(packet_.tick, predicted_state_);

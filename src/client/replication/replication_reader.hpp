@@ -51,6 +51,8 @@ class ReplicationReader {
   ReceivedModels& models_;
   SlotRemap remap_;
   History snapshots_;
+  CurveLog curve_log_;
+  CurveCoder curve_coder_;
   CoarsePositions coarse_positions_;
   History own_, server_fields_;
   Sleepers sleepers_;
@@ -62,6 +64,7 @@ class ReplicationReader {
   SnapshotPacket packet_;
   CommandAck ack_;
   Vector<Entry> entries_;
+  Vector<EntityCurve> curves_;
   Vector<Code> snapshot_state_, predicted_state_, decoded_server_fields_;
 };
 

@@ -16,7 +16,7 @@ ReceiveResult Client::Impl::receive(Time now, const Address& from, Bytes datagra
   if (state_ == State::disconnected) return ReceiveResult::stale;
   if (kind_of(datagram) == DatagramKind::probe) return receive_probe(datagram);
   if (kind_of(datagram) == DatagramKind::bulk) return receive_bulk(datagram);
-  if (kind_of(datagram) != DatagramKind::data) return receive_handshake(datagram);
+  if (kind_of(datagram) != DatagramKind::short_data) return receive_handshake(datagram);
   return connection_ ? receive_packet(datagram) : ReceiveResult::stranger;
 }
 

@@ -109,6 +109,7 @@ Result<> Host::Impl::open_match(Game& game, Bytes level) {
 
   ServerConfig config = server_config();
   config.key = *key;
+  config.tasks = thread_pool_.emplace(settings_.threads).tasks();
   config.watch = [this](const ClientInfo& client) { watch(client); };
   config.admit = [this](const Applicant& applicant) { return admit(applicant); };
   seats_.resize(static_cast<std::size_t>(std::max(config.max_clients, 0)));
@@ -161,7 +162,7 @@ Result<> Host::Impl::open_rcon() {
 
 void Host::Impl::follow_settings() {
   Settings& table = console.settings();
-  for (const char* name : {"max_players", "tick_rate", "snapshot_rate"})
+  for (const char* name : {"max_players", "tick_rate", "snapshot_rate", "threads"})
     table.traits(name).effect = Settings::Effect::restart;
   for (const char* name :
        {"motd", "rewind", "max_rewind_ms", "timeout_s", "bytes_per_second", "allow_switches"})

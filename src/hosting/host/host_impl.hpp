@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <tickback/host.hpp>
+#include <tickback/thread_pool.hpp>
 
 #include "hosting/access/filtered_endpoint.hpp"
 #include "hosting/access/wall_time.hpp"
@@ -99,6 +100,7 @@ class Host::Impl {
   HostConfig config_;
   host::AccessControl access_control_;
   bool has_unanswered_edits_ = false;
+  std::optional<ThreadPool> thread_pool_;
   std::unique_ptr<Match> match_;
   Time started_at_, next_tasks_at_;
   std::optional<Time> drain_until_;

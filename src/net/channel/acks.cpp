@@ -6,7 +6,7 @@ namespace {
 constexpr int held_bits = 10;
 constexpr int arrival_bits = 12;
 constexpr Duration held_unit = 250us;
-constexpr std::uint32_t held_too_long = low_mask(held_bits);
+constexpr Duration longest_held = held_unit * low_mask(held_bits);
 /// An end that has sent nothing for this long has stalled, so the acks that it reads are not timed.
 constexpr Duration stall = 500ms;
 constexpr Duration smoothing_time = 400ms;
@@ -17,9 +17,11 @@ void Acks::write(BitWriter& out) const {
   out.write_low(newest, 16);
   out.write_flag(received == UINT32_MAX);
   if (received != UINT32_MAX) out.write(received, span);
+  const bool has_echo = echo_held && *echo_held < longest_held;
+  out.write_flag(has_echo);
+  if (!has_echo) return;
   out.write_varying(static_cast<std::uint32_t>(newest - echo));
-  out.write_low(echo_held ? std::min<std::int64_t>(*echo_held / held_unit, held_too_long) : held_too_long,
-                held_bits);
+  out.write_low(*echo_held / held_unit, held_bits);
   out.write(echo_arrived, arrival_bits);
 }
 
@@ -27,9 +29,11 @@ Acks Acks::read(BitReader& in, Sequence next_to_send) {
   Acks acks;
   acks.newest = in.read_near(next_to_send, 16);
   acks.received = in.read_flag() ? UINT32_MAX : in.read(span);
-  acks.echo = acks.newest - in.read_varying();
-  if (const std::uint32_t held = in.read(held_bits); held != held_too_long) acks.echo_held = held * held_unit;
-  acks.echo_arrived = in.read(arrival_bits);
+  if (in.read_flag()) {
+    acks.echo = acks.newest - in.read_varying();
+    acks.echo_held = in.read(held_bits) * held_unit;
+    acks.echo_arrived = in.read(arrival_bits);
+  }
   if (acks.newest >= next_to_send) in.fail();
   return acks;
 }

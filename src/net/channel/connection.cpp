@@ -3,7 +3,8 @@
 namespace tb {
 namespace {
 
-constexpr std::size_t packet_header_size = 1 + sizeof(ConnectionId) + 2;
+/// With short headers, packets that are closer together than this do not all carry an echo.
+constexpr Duration echo_interval = 12ms;
 constexpr Duration keep_alive_interval = 100ms;
 /// Acks ride on other packets unless those are further apart than this, in time or in packets received.
 constexpr Duration ack_delay = 60ms;
@@ -14,6 +15,13 @@ constexpr int packets_per_flush = 8;
 constexpr Duration bulk_feedback_interval = 12ms;
 
 constexpr std::size_t max_detail_size = 512;
+
+/// How many bits of the connection id a packet's header has.
+constexpr int id_bits(bool is_short) { return is_short ? 8 : 32; }
+/// In bytes: the kind, the connection id and the sequence number.
+constexpr std::size_t packet_header_size(bool is_short) {
+  return static_cast<std::size_t>(1 + id_bits(is_short) / 8 + 2);
+}
 
 std::optional<Disconnect> read_goodbye(BitReader& in) {
   if (!in.read_flag()) return std::nullopt;
@@ -68,22 +76,24 @@ std::size_t Connection::encrypt(std::span<std::uint8_t> datagram, std::size_t he
 }
 
 ReceiveResult Connection::open(Bytes datagram, PacketBuffer& buffer, Packet& packet) const {
-  if (kind_of(datagram) != DatagramKind::data || datagram.size() < packet_header_size + Cipher::tag_size) {
+  const bool is_short = kind_of(datagram) == DatagramKind::short_data;
+  const std::size_t header_size = packet_header_size(is_short);
+  if ((!is_short && kind_of(datagram) != DatagramKind::data) ||
+      datagram.size() < header_size + Cipher::tag_size)
     return ReceiveResult::malformed;
-  }
   BitReader header(datagram.subspan(1));
-  if (header.read_enum<ConnectionId>() != id_) return ReceiveResult::stranger;
+  if (header.read(id_bits(is_short)) != (static_cast<std::uint32_t>(id_) & low_mask(id_bits(is_short))))
+    return ReceiveResult::stranger;
   packet.sequence = header.read_near(received_.newest(), 16);
   if (!received_.is_fresh(packet.sequence)) return ReceiveResult::stale;
 
   const std::optional<Bytes> body =
-      decrypt(datagram, packet_header_size, static_cast<std::uint64_t>(packet.sequence), buffer);
+      decrypt(datagram, header_size, static_cast<std::uint64_t>(packet.sequence), buffer);
   if (!body) return ReceiveResult::forged;
 
   BitReader in(*body);
   packet.acks = Acks::read(in, sent_.next());
   packet.goodbye = read_goodbye(in);
-  packet.payload = in.read_sized();
   packet.bulk_acks.reset();
   if (in.read_flag()) {
     packet.bulk_acks = in;
@@ -92,7 +102,8 @@ ReceiveResult Connection::open(Bytes datagram, PacketBuffer& buffer, Packet& pac
   }
   packet.messages = in;
   receiver_.check(in);
-  return in.finished() ? ReceiveResult::taken : ReceiveResult::malformed;
+  packet.payload = in.read_rest();
+  return in.failed() ? ReceiveResult::malformed : ReceiveResult::taken;
 }
 
 Acks Connection::accept(Time now, const Packet& packet, MessageSink& sink) {
@@ -149,16 +160,20 @@ Sequence Connection::seal(Time now, Bytes payload, const Disconnect* goodbye, Se
   assert(payload.size() <= max_payload_size);
   const Sequence sequence = sent_.next();
   const std::span<std::uint8_t> datagram = send_queue.reserve(peer_);
-  BitWriter header(datagram.first(packet_header_size));
-  header.write_enum(DatagramKind::data);
-  header.write_enum(id_);
+  const std::size_t header_size = packet_header_size(sends_short_headers_);
+  BitWriter header(datagram.first(header_size));
+  header.write_enum(sends_short_headers_ ? DatagramKind::short_data : DatagramKind::data);
+  header.write(static_cast<std::uint32_t>(id_), id_bits(sends_short_headers_));
   header.write_low(sequence, 16);
 
+  // The payload comes last, so that it needs no length.
   BitWriter out(
-      datagram.subspan(packet_header_size, max_datagram_size - packet_header_size - Cipher::tag_size));
-  received_.acks(now).write(out);
+      datagram.subspan(header_size, max_datagram_size - header_size - Cipher::tag_size - payload.size()));
+  Acks acks = received_.acks(now);
+  if (now < next_echo_at_) acks.echo_held.reset();
+  if (acks.echo_held && sends_short_headers_) next_echo_at_ = now + echo_interval;
+  acks.write(out);
   write_goodbye(out, goodbye);
-  out.write_sized(payload);
   const bool has_bulk_acks = owes_bulk_ack();
   out.write_flag(has_bulk_acks);
   if (has_bulk_acks) {
@@ -168,8 +183,9 @@ Sequence Connection::seal(Time now, Bytes payload, const Disconnect* goodbye, Se
   sender_.write(now, sent_.retransmit_timeout(), sequence, pacer(now).message_credit(), out);
   assert(!out.overflowed());
 
+  copy_all(payload, datagram.subspan(header_size + out.size()).begin());
   const std::size_t size =
-      encrypt(datagram, packet_header_size, out.size(), static_cast<std::uint64_t>(sequence));
+      encrypt(datagram, header_size, out.size() + payload.size(), static_cast<std::uint64_t>(sequence));
   send_queue.commit(size);
   sent_.add(now, size);
   pacer_.spend_on_messages(out.size() - before_messages);

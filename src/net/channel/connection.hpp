@@ -66,6 +66,8 @@ class Connection {
   /// Sends a goodbye. Nothing acknowledges a goodbye, so by default several copies are sent.
   void close(Time now, const Disconnect& why, SendQueue& send_queue, int copies = 6);
   void move_to(const Address& peer) { peer_ = peer; }
+  /// For a server's end. Packets then carry less of the connection id, and time the other way less often.
+  void send_short_headers() { sends_short_headers_ = true; }
   void protect_from_loss(double bytes_per_second) { congestion_.protect_from_loss(bytes_per_second); }
   /// Restarts the count of silence, after a time in which this end was not listening.
   void forgive_silence(Time now) { last_received_at_ = heard_at_ = now; }
@@ -107,7 +109,7 @@ class Connection {
                                     std::size_t body_size, std::uint64_t nonce) const;
   [[nodiscard]] bool owes_bulk_ack() const;
   [[nodiscard]] bool is_playing(Time now) const;
-  void send_bulk(Time now, SendQueue& send_queue, double most_rate);
+  void send_bulk(Time now, SendQueue& send_queue, double most_bulk_rate);
   void send_block(const BulkBlock& block, SendQueue& send_queue);
   Sequence seal(Time now, Bytes payload, const Disconnect* goodbye, SendQueue& send_queue);
 
@@ -125,6 +127,8 @@ class Connection {
   /// While it is false, sending a packet need not load `bulk_` into the cache.
   bool may_have_bulk_work_ = false;
   Time last_received_at_, last_sent_at_, heard_at_;
+  Time next_echo_at_;
+  bool sends_short_headers_ = false;
   bool has_heard_ = false;    ///< A packet has come since `heard_at_`.
   Duration usual_silence_{};  ///< The longest recent gap between packets, which slow frames make long.
   Time payload_sent_at_ = Time::min();

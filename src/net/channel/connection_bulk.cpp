@@ -53,10 +53,10 @@ ReceiveResult Connection::open_bulk(Bytes datagram, PacketBuffer& buffer, BulkBl
   return ReceiveResult::taken;
 }
 
-void Connection::send_bulk(Time now, SendQueue& send_queue, double most_rate) {
+void Connection::send_bulk(Time now, SendQueue& send_queue, double most_bulk_rate) {
   const Duration feedback_time = sent_.retransmit_timeout() + usual_silence_;
-  const double rate = std::min(pacer_.spare_rate(), most_rate);
-  bulk_->limit.refill(most_rate, now - std::exchange(bulk_->limited_at, now), 0);
+  const double rate = std::min(pacer_.spare_rate(), most_bulk_rate);
+  bulk_->limit.refill(most_bulk_rate, now - std::exchange(bulk_->limited_at, now), 0);
   const double block_size = is_playing(now)
                                 ? std::clamp(rate * to_seconds(block_time), smallest_block, largest_block)
                                 : largest_block;

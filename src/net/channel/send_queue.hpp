@@ -46,6 +46,7 @@ class SendQueue {
     commit(datagram.size());
   }
 
+  [[nodiscard]] std::span<const Datagram> waiting() const { return {waiting_.data(), count_}; }
   [[nodiscard]] std::span<const Datagram> drain() { return {waiting_.data(), std::exchange(count_, 0)}; }
 
   void count_received(Bytes datagram, ReceiveResult result) {

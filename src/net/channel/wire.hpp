@@ -26,7 +26,8 @@ enum class DatagramKind : std::uint8_t {
   finish,
   data,
   probe,
-  bulk
+  bulk,
+  short_data  ///< From a server. A client has one connection, so one byte of its id is enough.
 };
 
 [[nodiscard]] inline DatagramKind kind_of(Bytes datagram) {

@@ -43,10 +43,21 @@ ModelTrainer::ModelTrainer(Coders& coders, TickRate rate)
     tallies_.push_back({Vector<PerScalar>(shape.size(), shape.memory)});
 }
 
-void ModelTrainer::sample(Tally& tally, RecordCoder& coder, const RecordModel& record_model,
-                          const BaselineRecords& past, const Code* record) {
+bool ModelTrainer::wants_sample(RecordKind kind) {
+  Tally& tally = tallies_[static_cast<std::size_t>(kind)];
+  ++tally.offered;
+  if (--tally.until_sample > 0) return false;
   tally.until_sample =
       1 + static_cast<std::int32_t>(random_.below(static_cast<std::uint32_t>(2 * tally.stride - 1)));
+  return true;
+}
+
+void ModelTrainer::sample(RecordKind kind, const CompressionModel& model, const BaselineRecords& past,
+                          const Code* record) {
+  if (past.older == nullptr) return;
+  Tally& tally = tallies_[static_cast<std::size_t>(kind)];
+  RecordCoder& coder = (*coders_)[kind];
+  const RecordModel& record_model = model[kind];
   const RecordHeader header = coder.analyse(record_model, past, record);
   ++tally.scalars[0].lengths[coder.drifts() ? 1 : 0][static_cast<std::size_t>(header)];
   if (header == RecordHeader::as_predicted) return;

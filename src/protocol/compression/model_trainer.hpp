@@ -13,14 +13,10 @@ class ModelTrainer {
   /// `coders` must outlive it.
   ModelTrainer(Coders& coders, TickRate rate);
 
-  /// Call it for each record that is encoded. It samples a few records of each kind in each snapshot.
-  void offer(RecordKind kind, const CompressionModel& model, const BaselineRecords& past,
-             const Code* record) {
-    Tally& tally = tallies_[static_cast<std::size_t>(kind)];
-    ++tally.offered;
-    if (past.older != nullptr && --tally.until_sample <= 0)
-      sample(tally, (*coders_)[kind], model[kind], past, record);
-  }
+  /// Ask it for each record of a snapshot. It wants a few records of each kind.
+  [[nodiscard]] bool wants_sample(RecordKind kind);
+  void sample(RecordKind kind, const CompressionModel& model, const BaselineRecords& past,
+              const Code* record);
   /// Call it after each snapshot. Returns true when it is time to `revise`, at intervals that grow to 16 s.
   [[nodiscard]] bool end_snapshot(Tick tick);
   /// Updates `model`, making only the changes that would have saved more bits than they cost to send.
@@ -42,8 +38,6 @@ class ModelTrainer {
     std::int32_t offered = 0, stride = 1, until_sample = 0;
   };
 
-  void sample(Tally& tally, RecordCoder& coder, const RecordModel& record_model, const BaselineRecords& past,
-              const Code* record);
   static void revise_scalar(Tally& tally, std::size_t scalar, const RecordShape& shape,
                             RecordModel& record_model);
   static void revise_dormancy(const PerScalar& counts, std::size_t scalar, RecordModel& record_model);

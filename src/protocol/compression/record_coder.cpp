@@ -44,6 +44,10 @@ void RecordCoder::predict(const RecordModel& record_model, const BaselineRecords
   const Code* base = past.base != nullptr ? past.base : shape_->vacant.data();
   drifts_any_ = kernels_.predict(base, past.older != nullptr ? past.older : base, record_model.gains(),
                                  stretch_, workspace());
+  for (const auto& [scalar, code] : past.known) {
+    predictions_[scalar] = code;
+    drifts_[scalar] = 0;
+  }
 }
 
 /// Predicts a scalar that moves at the mean of its rate in the baseline and its rate now. The trend replaces
@@ -78,6 +82,7 @@ RecordHeader RecordCoder::analyse(const RecordModel& record_model, const Baselin
   predict(record_model, past);
   for (const std::size_t scalar : record_model.followers())
     predictions_[scalar] = follow_rate(scalar, record_model.of(scalar).gain, past, record);
+  for (const auto& [scalar, code] : past.known) predictions_[scalar] = code;
   if (!kernels_.subtract(record, workspace())) return RecordHeader::as_predicted;
   // Clear the `changed_` bits of the scalars that are coded densely. The rest go in the sparse list.
   std::size_t coded = 0;
@@ -199,6 +204,7 @@ void RecordCoder::read(const RecordModel& record_model, const BaselineRecords& p
 void RecordCoder::infer(const RecordModel& record_model, const BaselineRecords& past, Code* record) {
   if (past.older != nullptr && record_model.followers().empty() && are_equal(past.base, past.older)) {
     std::copy_n(past.base, shape_->size(), record);
+    for (const auto& [scalar, code] : past.known) record[scalar] = code;
     return;
   }
   predict(record_model, past);
@@ -213,6 +219,7 @@ void RecordCoder::restore(const RecordModel& record_model, const BaselineRecords
     record[scalar] = fit(scalar, follow_rate(scalar, record_model.of(scalar).gain, past, record) +
                                      static_cast<Code>(unzigzag(residuals_[scalar])));
   }
+  for (const auto& [scalar, code] : past.known) record[scalar] = code;
 }
 
 Code RecordCoder::fit(std::size_t scalar, Code code) const {

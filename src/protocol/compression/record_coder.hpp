@@ -16,11 +16,18 @@ struct Baseline {
   friend bool operator==(Baseline, Baseline) = default;
 };
 
+/// A scalar of a record that the reader already knows, as from a curve.
+struct KnownCode {
+  std::size_t scalar;
+  Code code;
+};
+
 /// One entity's record in the baseline (`base`) and in the previous baseline (`older`). Either may be null.
 struct BaselineRecords {
   Baseline baseline;
   const Code* base = nullptr;
   const Code* older = nullptr;
+  std::span<const KnownCode> known = {};  ///< These scalars are predicted to be just that.
 };
 
 /// Encodes and decodes one kind of record. It predicts each scalar from the baselines, and Huffman-codes the

@@ -27,6 +27,10 @@ class BaselineSchedule {
     const int baselines = params_.snapshot_rate / period_ + 3;
     return static_cast<std::size_t>(period_ == 1 ? baselines : 2 * baselines);
   }
+  /// Counts the baselines up to `tick`, which must not be negative.
+  [[nodiscard]] std::size_t number_of(Tick tick) const {
+    return static_cast<std::size_t>(params_.snapshots_until(tick) / period_);
+  }
   [[nodiscard]] Role role_of(Tick tick) const {
     const std::int64_t snapshot = params_.snapshots_until(tick);
     const bool is_baseline = snapshot % period_ == 0;

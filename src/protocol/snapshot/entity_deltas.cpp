@@ -3,35 +3,38 @@
 namespace tb {
 namespace {
 
-enum class RunKind : std::uint8_t { coded, as_predicted, deferred };
+/// Entities that are as predicted end a run once their deltas add up to this many bits, which is about what
+/// the next run's header takes.
+constexpr int bits_worth_skipping = 13;
+constexpr int run_order = 3;
 
-/// A run of as-predicted entities pays only from this length. Fewer are cheaper with a record header each.
-constexpr std::size_t shortest_still_run = 12;
-constexpr int run_order = 2;
-
+/// The deltas from a run's start to `coded_end` are written, and the rest up to `end` are as predicted.
 struct Run {
-  RunKind kind;
-  std::size_t end;
+  std::size_t coded_end, end;
 };
 
 Run next_run(Entries entries, std::span<const EncodedDelta> deltas, std::size_t first) {
-  std::size_t end = first;
-  while (end < entries.size() && entries[end].is_deferred()) ++end;
-  if (end > first) return {RunKind::deferred, end};
-
-  std::size_t still_from = first;
-  for (; end < entries.size() && deltas[end].shares_baseline(deltas[first]) && !entries[end].is_deferred();
-       ++end) {
-    if (end - still_from >= shortest_still_run && !deltas[end].as_predicted()) break;
-    still_from = deltas[end].as_predicted() ? still_from : end + 1;
+  Run run{first, first};
+  int skipped_bits = 0;
+  for (; run.end < entries.size() && deltas[run.end].shares_baseline(deltas[first]) &&
+         !entries[run.end].is_deferred();
+       ++run.end) {
+    if (deltas[run.end].as_predicted()) {
+      skipped_bits += deltas[run.end].bits();
+      continue;
+    }
+    if (skipped_bits >= bits_worth_skipping) break;
+    skipped_bits = 0;
+    run.coded_end = run.end + 1;
   }
-  if (still_from == first) return {RunKind::as_predicted, end};
-  return {RunKind::coded, end - still_from >= shortest_still_run ? still_from : end};
+  // A few at the end take fewer bits than to count the others.
+  if (skipped_bits < bits_for(run.coded_end - first)) run.coded_end = run.end;
+  return run;
 }
 
-RunKind read_run_kind(BitReader& in) {
-  if (!in.read_flag()) return RunKind::coded;
-  return in.read_flag() ? RunKind::deferred : RunKind::as_predicted;
+[[gnu::always_inline]] inline void write_length(std::size_t length, std::size_t left, BitWriter& out) {
+  out.write_flag(length == left);
+  if (length != left) out.write_varying(static_cast<std::uint32_t>(length - 1), run_order);
 }
 
 }  // namespace
@@ -41,20 +44,26 @@ void write_records(Entries entries, std::span<const EncodedDelta> deltas, Bytes 
   // A copy that nothing else can point to stays in registers.
   BitWriter local = out;
   for (std::size_t first = 0; first < entries.size();) {
-    const auto [kind, end] = next_run(entries, deltas, first);
-    local.write_flag(end == entries.size());
-    if (end != entries.size()) local.write_varying(static_cast<std::uint32_t>(end - first - 1), run_order);
-    local.write_flag(kind != RunKind::coded);
-    if (kind != RunKind::coded) local.write_flag(kind == RunKind::deferred);
-    if (kind != RunKind::deferred) local.write_flag(deltas[first].baseline() != usual);
-    if (kind != RunKind::deferred && deltas[first].baseline() != usual) {
+    const bool is_deferred = entries[first].is_deferred();
+    Run run{first, first};
+    while (run.end < entries.size() && entries[run.end].is_deferred()) ++run.end;
+    if (!is_deferred) run = next_run(entries, deltas, first);
+    write_length(run.end - first, entries.size() - first, local);
+
+    const bool is_usual = !is_deferred && deltas[first].baseline() == usual;
+    local.write_flag(is_usual);
+    if (!is_usual) local.write_flag(is_deferred);
+    if (!is_usual && !is_deferred) {
       BitWriter lent = local;
       write_baseline(deltas[first].baseline(), lent);
       local = lent;
     }
-    for (const EncodedDelta& delta : deltas.subspan(first, kind == RunKind::coded ? end - first : 0))
+    if (!is_deferred) local.write_flag(run.coded_end == run.end);
+    if (!is_deferred && run.coded_end != run.end)
+      local.write_varying(static_cast<std::uint32_t>(run.coded_end - first), 1);
+    for (const EncodedDelta& delta : deltas.subspan(first, run.coded_end - first))
       delta.copy_to(local, bytes);
-    first = end;
+    first = run.end;
   }
   out = local;
 }
@@ -63,25 +72,39 @@ bool RecordReader::read(const SnapshotHeader& header, const History& snapshots, 
                         std::span<Code> state, BitReader& in) const {
   while (!entries.empty()) {
     const std::size_t count = in.read_flag() ? entries.size() : std::size_t{1} + in.read_varying(run_order);
-    const RunKind kind = read_run_kind(in);
+    const bool is_usual = in.read_flag();
     if (count > entries.size()) in.fail();
     if (in.failed()) return false;
     const std::span<Entry> run = entries.first(count);
     entries = entries.subspan(count);
-    if (kind == RunKind::deferred) {
+    if (!is_usual && in.read_flag()) {
       for (Entry& entry : run) entry = entry.deferred(true);
       continue;
     }
-    const BaselineStates past(snapshots, header.tick, in.read_flag() ? read_baseline(in) : header.baseline);
-    if (!past.are_kept()) return false;
-    for (const Entry entry : run) {
-      const RecordKind of = kind_for(slots, entry);
-      const std::size_t offset = slots.snapshot_offset(entry.slot());
-      if (kind == RunKind::coded) {
-        coders[of].read(model[of], past.at(offset), &state[offset], in);
-      } else {
-        coders[of].infer(model[of], past.at(offset), &state[offset]);
-      }
+    const BaselineStates past(snapshots, header.tick, is_usual ? header.baseline : read_baseline(in));
+    if (!past.are_kept() || !read_run(header, past, run, state, in)) return false;
+  }
+  return true;
+}
+
+bool RecordReader::read_run(const SnapshotHeader& header, const BaselineStates& past, Entries run,
+                            std::span<Code> state, BitReader& in) const {
+  CurveCoder::Run curved{header.tick, header.curved_fields, {}};
+  if (curved.fields != 0 && past.baseline.age != 0) {
+    if (!old_curves.can_hold(header.tick - past.baseline.age)) return false;
+    curved.in_baseline = old_curves.find(header.tick - past.baseline.age);
+  }
+  const std::size_t coded = in.read_flag() ? run.size() : in.read_varying(1);
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const RecordKind of = kind_for(slots, run[i]);
+    const std::size_t offset = slots.snapshot_offset(run[i].slot());
+    BaselineRecords records = past.at(offset);
+    if (curved.fields != 0)
+      curve_coder.read(curved, run[i].slot(), i < coded ? &in : nullptr, records, curves);
+    if (i < coded) {
+      coders[of].read(model[of], records, &state[offset], in);
+    } else {
+      coders[of].infer(model[of], records, &state[offset]);
     }
   }
   return true;

@@ -4,8 +4,8 @@
 #include "protocol/compression/compression_model.hpp"
 #include "protocol/snapshot/snapshot_header.hpp"
 
-// A packet's deltas follow its entity list, in runs that share a baseline. A run of entities that are all
-// deferred, or all exactly as predicted, is written as a count alone.
+// A packet's deltas follow its entity list, in runs that share a baseline. A run of deferred entities is
+// written as a count alone. So are those entities at the end of a run that are exactly as predicted.
 
 namespace tb {
 
@@ -14,11 +14,11 @@ class EncodedDelta {
  public:
   EncodedDelta() = default;
   /// `coded` wrote the delta at byte `offset` of a shared buffer. A short delta is copied into this object.
-  EncodedDelta(Baseline baseline, const BitWriter& coded, std::size_t offset, RecordHeader header)
+  EncodedDelta(Baseline baseline, const BitWriter& coded, std::size_t offset, bool as_predicted)
       : content_(coded.bits() > BitWriter::widest ? offset : coded.first_word()),
         baseline_(static_cast<std::uint32_t>(baseline.age << 16 | baseline.gap)),
         bits_(static_cast<std::uint16_t>(coded.bits())),
-        as_predicted_(header == RecordHeader::as_predicted ? 1 : 0) {}
+        as_predicted_(as_predicted ? 1 : 0) {}
 
   /// The delta's size in bits, which is 0 until it has been encoded.
   [[nodiscard]] int bits() const { return bits_; }
@@ -76,6 +76,9 @@ struct RecordReader {
   const Slots& slots;
   Coders& coders;
   const CompressionModel& model;
+  CurveCoder& curve_coder;
+  const CurveLog& old_curves;
+  Vector<EntityCurve>& curves;  ///< `read` appends the packet's curves.
 
   /// Writes the records into `state`, and marks the entries that are deferred. False if a baseline is not in
   /// `snapshots`.
@@ -84,6 +87,10 @@ struct RecordReader {
   /// Reads the client's predicted state into `state`. False if its baseline is not in `own`.
   [[nodiscard]] bool read_predicted_state(const SnapshotHeader& header, const History& own,
                                           std::span<Code> state, BitReader& in) const;
+
+ private:
+  [[nodiscard]] bool read_run(const SnapshotHeader& header, const BaselineStates& past, Entries run,
+                              std::span<Code> state, BitReader& in) const;
 };
 
 /// Whether one of the client's own slots was vacant in the baseline. One bit can say that all such still are.

@@ -59,7 +59,10 @@ void SnapshotHeader::write(BitWriter& out) const {
   if (version) out.write(*version, version_bits);
   write_baseline(baseline, out);
   out.write_varying(static_cast<std::uint32_t>(list_baseline), age_order);
+  out.write_flag(skipped != 0 || curved_fields != 0);
+  if (skipped == 0 && curved_fields == 0) return;
   out.write_varying(static_cast<std::uint32_t>(skipped));
+  out.write_varying(curved_fields, 2);
 }
 
 SnapshotHeader SnapshotHeader::read(Tick near, BitReader& in) {
@@ -69,7 +72,9 @@ SnapshotHeader SnapshotHeader::read(Tick near, BitReader& in) {
   if (in.read_flag()) header.version = in.read(version_bits);
   header.baseline = read_baseline(in);
   header.list_baseline = in.read_varying(age_order);
+  if (!in.read_flag()) return header;
   header.skipped = in.read_varying();
+  header.curved_fields = in.read_varying(2);
   return header;
 }
 

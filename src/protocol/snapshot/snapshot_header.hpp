@@ -2,6 +2,7 @@
 
 #include "protocol/compression/record_coder.hpp"
 #include "protocol/control/messages.hpp"
+#include "protocol/snapshot/curve_coder.hpp"
 #include "protocol/snapshot/snapshot_log.hpp"
 
 // A snapshot is sent as one or more packets, each of which is one datagram and decodes without the others. A
@@ -44,7 +45,8 @@ struct SnapshotHeader {
   Baseline baseline;  ///< Used by the predicted state, and by every run of deltas that names no other.
   /// The entity list is coded against the list of the packet this many packets back; 0 for none.
   std::int64_t list_baseline = 0;
-  std::int64_t skipped = 0;  ///< The packet's id is its datagram's sequence number less this.
+  std::int64_t skipped = 0;          ///< The packet's id is its datagram's sequence number less this.
+  CurvedFieldSet curved_fields = 0;  ///< Those that may follow curves in this snapshot.
 
   void write(BitWriter& out) const;
   [[nodiscard]] static SnapshotHeader read(Tick near, BitReader& in);

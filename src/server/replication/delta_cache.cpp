@@ -9,10 +9,13 @@ constexpr std::size_t room_for_one = TypeRegistry::max_item_size + 16;
 
 }  // namespace
 
-DeltaCache::DeltaCache(const Slots& slots, const History& snapshots, ModelVersions& models)
+DeltaCache::DeltaCache(const Slots& slots, const History& snapshots, const Curves& curves,
+                       const ModelVersions& models, Coders& coders)
     : slots_(&slots),
       snapshots_(&snapshots),
+      curves_(&curves),
       models_(&models),
+      coders_(&coders),
       rows_(slots.memory()),
       bytes_(slots.usual_count() * 16 + room_for_one, slots.memory()) {
   while (rows_.size() < usual_rows) rows_.emplace_back(slots);
@@ -36,6 +39,7 @@ DeltaCache::Row& DeltaCache::row(ModelVersion version, Baseline baseline) {
   row.deltas.resize(2 * slots_->snapshot_ranks());
   row.version = version;
   row.past = BaselineStates(*snapshots_, tick_, baseline);
+  row.curves = curves_->run_from(baseline);
   assert(row.past.are_kept());
   return row;
 }
@@ -49,11 +53,28 @@ void DeltaCache::encode(const Row& row, Entries entries, EncodedDelta& delta) {
   if (bytes_.size() < bytes_used_ + room_for_one) bytes_.resize(2 * bytes_.size());
   BitWriter out({&bytes_[bytes_used_], room_for_one});
   const std::size_t offset = slots_->snapshot_offset(entry.slot());
+  BaselineRecords past = row.past.at(offset);
+  const bool has_new_curve =
+      row.curves.fields != 0 &&
+      curve_coder_.write(row.curves, entry.slot(), curves_->newest(), &state_[offset], past, out);
+  const RecordKind kind = kind_for(*slots_, entry);
   const RecordHeader header =
-      models_->write(row.version, kind_for(*slots_, entry), row.past.at(offset), &state_[offset], out);
-  delta = {row.past.baseline, out, bytes_used_, header};
+      (*coders_)[kind].write(models_->model(row.version)[kind], past, &state_[offset], out);
+  delta = {row.past.baseline, out, bytes_used_, header == RecordHeader::as_predicted && !has_new_curve};
   coded_.push_back(&delta);
   if (out.bits() > BitWriter::widest) bytes_used_ += out.size();
+}
+
+BaselineRecords DeltaCache::encode_again(Entry entry, const CompressionModel& model, Baseline baseline,
+                                         std::span<std::uint64_t> costs) {
+  const std::size_t offset = slots_->snapshot_offset(entry.slot());
+  BaselineRecords past = BaselineStates(*snapshots_, tick_, baseline).at(offset);
+  BitWriter nowhere({});
+  curve_coder_.write(curves_->run_from(baseline), entry.slot(), curves_->newest(), &state_[offset], past,
+                     nowhere, costs);
+  const RecordKind kind = kind_for(*slots_, entry);
+  if (!costs.empty()) (*coders_)[kind].write(model[kind], past, &state_[offset], nowhere, costs);
+  return past;
 }
 
 }  // namespace tb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/snapshot/entity_deltas.hpp"
+#include "server/replication/curves.hpp"
 #include "server/replication/model_versions.hpp"
 
 namespace tb {
@@ -9,7 +10,8 @@ namespace tb {
 class DeltaCache {
  public:
   /// The references must outlive it.
-  DeltaCache(const Slots& slots, const History& snapshots, ModelVersions& models);
+  DeltaCache(const Slots& slots, const History& snapshots, const Curves& curves, const ModelVersions& models,
+             Coders& coders);
 
   /// Starts the snapshot of `tick`, and discards the deltas of the snapshot before.
   void begin(Tick tick);
@@ -18,6 +20,10 @@ class DeltaCache {
   template <class KeyOf, class BaselineOf>
   std::int64_t gather(Entries entries, ModelVersion version, std::span<EncodedDelta> deltas,
                       KeyOf key_of_entry, BaselineOf baseline_of);
+  /// Adds the bits of an entry's delta to `costs`, by scalar, if that is given. Returns what its record was
+  /// predicted from, which lasts until the next call.
+  BaselineRecords encode_again(Entry entry, const CompressionModel& model, Baseline baseline,
+                               std::span<std::uint64_t> costs);
   /// The buffer that holds the deltas encoded so far that are too long to fit in an EncodedDelta.
   [[nodiscard]] Bytes bytes() const { return bytes_; }
 
@@ -28,6 +34,7 @@ class DeltaCache {
 
     ModelVersion version = 0;
     BaselineStates past{{}, {}, {}};
+    CurveCoder::Run curves;
     Vector<EncodedDelta> deltas;  ///< Indexed by snapshot rank. The second half is for teammates.
   };
 
@@ -38,7 +45,10 @@ class DeltaCache {
 
   const Slots* slots_;
   const History* snapshots_;
-  ModelVersions* models_;
+  const Curves* curves_;
+  const ModelVersions* models_;
+  Coders* coders_;
+  CurveCoder curve_coder_{*slots_};
   Tick tick_;
   Codes state_;
   Vector<EncodedDelta*> coded_{slots_->memory()};

@@ -29,7 +29,7 @@ class ModelVersions {
   /// `types` must outlive it.
   ModelVersions(std::span<const Type> types, TickRate rate, Memory memory);
 
-  /// Call it after each snapshot. Now and then it makes a new version from the records written so far.
+  /// Call it after each snapshot. Now and then it makes a new version from the samples so far.
   void train(Tick tick);
   /// Queues the changes that a client lacks, and returns the newest version that it is known to have. Call it
   /// for every client between any two calls of `train`.
@@ -39,12 +39,10 @@ class ModelVersions {
   [[nodiscard]] const CompressionModel& model(ModelVersion version) const {
     return version == 0 ? first_ : version == version_ ? newest_ : before_;
   }
-  [[nodiscard]] Coders& coders() { return coders_; }
-  /// Encodes a record, and offers it to the trainer as a sample.
-  RecordHeader write(ModelVersion version, RecordKind kind, const BaselineRecords& past, const Code* record,
-                     BitWriter& out) {
-    trainer_.offer(kind, newest_, past, record);
-    return coders_[kind].write(model(version)[kind], past, record, out);
+  /// Ask this for each record that one client is sent in a snapshot, and call `sample` if it returns true.
+  [[nodiscard]] bool wants_sample(RecordKind kind) { return trainer_.wants_sample(kind); }
+  void sample(RecordKind kind, const BaselineRecords& past, const Code* record) {
+    trainer_.sample(kind, newest_, past, record);
   }
 
  private:

@@ -10,11 +10,11 @@ constexpr std::size_t least_room = 32;
 
 }  // namespace
 
-OutgoingSnapshot::OutgoingSnapshot(const Slots& slots, const SessionParameters& params, ModelVersions& models,
-                                   FieldMeter* meter)
+OutgoingSnapshot::OutgoingSnapshot(const Slots& slots, const SessionParameters& params,
+                                   const ModelVersions& models, Coders& coders)
     : slots_(&slots),
       models_(&models),
-      meter_(meter),
+      coders_(&coders),
       packets_(static_cast<std::size_t>(max_packet_rate / params.snapshot_rate), slots.memory()) {}
 
 OutgoingSnapshot::Draft OutgoingSnapshot::draft_packet() {
@@ -35,7 +35,8 @@ OutgoingSnapshot::Draft OutgoingSnapshot::write_header(std::size_t room) {
                         .version = std::nullopt,
                         .baseline = plan_.baseline,
                         .list_baseline = list_baseline != nullptr ? id - list_baseline->id : 0,
-                        .skipped = plan_.baselines->numbering().skipped()};
+                        .skipped = plan_.baselines->numbering().skipped(),
+                        .curved_fields = plan_.curved_fields};
   if (plan_.model_version != 0) header.version = static_cast<std::uint32_t>(plan_.model_version);
 
   Draft draft{BitWriter(std::span(packets_[count_].payload).first(room)),
@@ -59,24 +60,21 @@ void OutgoingSnapshot::add_packet(const Draft& draft, SlotRange range, Entries e
   packet.entries = entries;
 }
 
-void OutgoingSnapshot::write_predicted_state(BitWriter& out) const {
+void OutgoingSnapshot::write_predicted_state(BitWriter& out) {
   const BaselineStates& past = plan_.baselines->predicted_baseline();
   const Codes state = plan_.predicted_state;
   for (const Slots::OwnSlot& own : past.base.empty() ? std::span<const Slots::OwnSlot>{} : slots_->own()) {
     prefetch_line(&past.base[own.offset]);
     prefetch_line(&state[own.offset]);
   }
-  const bool vacant_stay_so = std::ranges::all_of(slots_->own(), [&](const Slots::OwnSlot& own) {
+  vacant_stay_so_ = std::ranges::all_of(slots_->own(), [&](const Slots::OwnSlot& own) {
     return !was_vacant(past.at(own.offset)) || past.base[own.offset] == state[own.offset];
   });
-  out.write_flag(vacant_stay_so);
-  for (const Slots::OwnSlot& own : slots_->own()) {
-    if (vacant_stay_so && was_vacant(past.at(own.offset))) continue;
-    const RecordKind kind = kind_for(own.type, Reader::owner);
-    models_->write(plan_.model_version, kind, past.at(own.offset), &state[own.offset], out);
-    if (meter_ != nullptr)
-      meter_->add_record(*models_, plan_.model_version, kind, past.at(own.offset), &state[own.offset]);
-  }
+  out.write_flag(vacant_stay_so_);
+  const CompressionModel& model = models_->model(plan_.model_version);
+  for_each_predicted_record([&](RecordKind kind, const BaselineRecords& records, const Code* record) {
+    (*coders_)[kind].write(model[kind], records, record, out);
+  });
 }
 
 }  // namespace tb

@@ -2,7 +2,7 @@
 
 #include "protocol/snapshot/fragments.hpp"
 #include "server/replication/client_baselines.hpp"
-#include "server/replication/field_meter.hpp"
+#include "server/replication/model_versions.hpp"
 
 namespace tb {
 
@@ -15,6 +15,7 @@ class OutgoingSnapshot {
     Tick tick;
     Epoch epoch{};
     ModelVersion model_version = 0;
+    CurvedFieldSet curved_fields = 0;
     PacketId first_packet = 0;
     const ClientBaselines* baselines = nullptr;
     Baseline baseline;              ///< Entities with another baseline have to name it.
@@ -37,9 +38,9 @@ class OutgoingSnapshot {
     Entries list_baseline;  ///< The earlier entity list that this packet's list is coded against.
   };
 
-  /// The references must outlive it. `meter` may be null.
-  OutgoingSnapshot(const Slots& slots, const SessionParameters& params, ModelVersions& models,
-                   FieldMeter* meter);
+  /// The references must outlive it.
+  OutgoingSnapshot(const Slots& slots, const SessionParameters& params, const ModelVersions& models,
+                   Coders& coders);
 
   /// Discards the previous snapshot's packets, and returns the plan for the caller to fill in.
   [[nodiscard]] Plan& reset() {
@@ -51,6 +52,17 @@ class OutgoingSnapshot {
   /// `entries` must last until the snapshot has been sent.
   void add_packet(const Draft& draft, SlotRange range, Entries entries);
 
+  /// Calls `visit(kind, past, record)` for each record of the predicted state that the snapshot carries.
+  template <class Visit>
+  void for_each_predicted_record(Visit visit) const {
+    if (!plan_.ack) return;
+    const BaselineStates& past = plan_.baselines->predicted_baseline();
+    for (const Slots::OwnSlot& own : slots_->own()) {
+      if (!vacant_stay_so_ || !was_vacant(past.at(own.offset)))
+        visit(kind_for(own.type, Reader::owner), past.at(own.offset), &plan_.predicted_state[own.offset]);
+    }
+  }
+
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] SlotRange all_slots() const { return {0, slots_->count()}; }
   [[nodiscard]] std::size_t most_packets() const { return packets_.size(); }
@@ -58,12 +70,13 @@ class OutgoingSnapshot {
 
  private:
   [[nodiscard]] Draft write_header(std::size_t room);
-  void write_predicted_state(BitWriter& out) const;
+  void write_predicted_state(BitWriter& out);
 
   const Slots* slots_;
-  ModelVersions* models_;
-  FieldMeter* meter_;
+  const ModelVersions* models_;
+  Coders* coders_;
   Plan plan_;
+  bool vacant_stay_so_ = false;  ///< Every own slot that was vacant in the baseline still is.
   Vector<Packet> packets_;
   std::size_t count_ = 0, datagrams_ = 0;
 };

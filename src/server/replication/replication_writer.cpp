@@ -20,15 +20,9 @@ constexpr Duration sleeper_grace = 250ms;
 /// A killcam clip can reach back 30 s.
 constexpr Duration sleeper_memory_for_clips = 35s;
 
-/// In bytes: what the channel adds to a payload, and roughly all of a snapshot that is not an entity's delta.
-constexpr std::size_t packet_overhead = 35;
-constexpr double snapshot_overhead = 70;
-/// In bytes: the deltas that a baseline may carry however full the link is, so that views do not stand still.
-constexpr double least_in_a_baseline = 96;
-
 std::optional<FieldMeter> meter_for(const ReplicationWriter::Context& context) {
   if (!context.config.measure_fields) return std::nullopt;
-  return FieldMeter(context.registry, context.entities.slots(), context.snapshots);
+  return FieldMeter(context.registry);
 }
 
 }  // namespace
@@ -40,52 +34,53 @@ ReplicationWriter::ReplicationWriter(const Context& context)
       review_period_(std::max(1, context.params.snapshot_rate / RelevancySet::reviews_per_second)),
       grid_(context.entities),
       models_(context.registry.entities, context.params.rate, slots_.memory()),
-      delta_cache_(slots_, context.snapshots, models_),
-      shared_snapshots_(slots_, grid_, delta_cache_),
       meter_(meter_for(context)),
       draft_choice_(slots_),
-      entries_(slots_.memory()),
-      deltas_(slots_.memory()),
-      outgoing_(slots_, context.params, models_, meter()) {
-  entries_.reserve(slots_.usual_count());
-  deltas_.reserve(slots_.usual_count());
+      senders_(slots_.memory()) {
+  const SnapshotSender::Context shared{context.config,    context.params, slots_,
+                                       context.snapshots, context.ticks,  grid_,
+                                       models_,           context.curves, snapshot_};
+  // Every client adds to the one meter.
+  for (int task = 0; task < (meter_ ? 1 : context.config.tasks.count); ++task)
+    senders_.push_back(make_owned<SnapshotSender>(slots_.memory(), shared));
 }
 
-void ReplicationWriter::begin_snapshot(Time now, Tick tick, Epoch epoch, Entries live) {
+void ReplicationWriter::begin_snapshot(Time now, Tick tick, Epoch epoch, Entries live, ClientId sampled) {
   const SessionParameters& params = context_.params;
-  now_ = now;
-  tick_ = tick;
-  epoch_ = epoch;
-  snapshot_number_ = params.snapshots_until(tick);
-  role_ = BaselineSchedule(params).role_of(tick);
-  is_ack_due_ = role_.is_any() || snapshot_number_ % std::max(1, params.snapshot_rate / acks_per_second) == 0;
+  snapshot_ = {now, tick, epoch, params.snapshots_until(tick), BaselineSchedule(params).role_of(tick)};
+  snapshot_.is_ack_due =
+      snapshot_.role.is_any() || snapshot_.number % std::max(1, params.snapshot_rate / acks_per_second) == 0;
+  sampled_ = sampled;
   grid_.update(tick, context_.snapshots.find(tick), live);
-  deltas_.resize(live.size());
-  delta_cache_.begin(tick);
-  shared_snapshots_.begin(tick);
+  for (const Owned<SnapshotSender>& sender : senders_) sender->begin();
 }
 
-void ReplicationWriter::replicate_to(Server& server, const Recipient& to) {
-  select(server, to);
-
-  if (is_ack_due_) {
-    send_events(now_, epoch_, to.client, to.replication, to.connection);
+void ReplicationWriter::send(std::size_t task, const Recipient& to, SendQueue& send_queue) {
+  if (snapshot_.is_ack_due) {
+    send_events(snapshot_.now, snapshot_.epoch, to.client, to.replication, to.connection);
     to.replication.relevancy.forget_dropped_clients();
   }
-  if (to.is_disconnecting || !plan_snapshot(to)) return;
+  if (!to.is_disconnecting)
+    senders_[task]->send_to(to, send_queue, to.client == sampled_ ? &models_ : nullptr, meter());
+}
 
-  // A shared snapshot is already encoded, and fits whole, so there is nothing to prioritise.
-  if (!try_shared_snapshot(to)) {
-    const Entries entries = prioritise(to);
-    encode(to, entries);
+void ReplicationWriter::finish(Server& server, const Recipient& to) {
+  const std::optional<ClientReplication::Sent> sent = std::exchange(to.replication.just_sent, std::nullopt);
+  if (!sent) return;
+  if (to.client == sampled_ && sent->baseline.age != 0) context_.curves.note_baseline_age(sent->baseline.age);
+  const SnapshotLog& log = to.replication.baselines.sent();
+  for (ReplayObserver* observer : context_.observers) {
+    for (PacketId id = sent->first_packet; id <= log.newest(); ++id) {
+      if (const SnapshotPacket* packet = log.find(id))
+        observer->on_packet(to.client, *packet, log.entries(*packet));
+    }
   }
-  send(to);
   send_sleepers(server, to);
 }
 
 void ReplicationWriter::end_snapshot() {
-  if (is_ack_due_) context_.events.clear();
-  models_.train(tick_);
+  if (snapshot_.is_ack_due) context_.events.clear();
+  models_.train(snapshot_.tick);
 }
 
 RelevancySet::World ReplicationWriter::world_of(Server& server) {
@@ -94,10 +89,10 @@ RelevancySet::World ReplicationWriter::world_of(Server& server) {
 
 void ReplicationWriter::select(Server& server, const Recipient& to) {
   // Clients take turns, so that every snapshot does an equal share of the reviews.
-  const bool review_is_due = (snapshot_number_ + to.client.seat) % review_period_ == 0;
+  const bool review_is_due = (snapshot_.number + to.client.seat) % review_period_ == 0;
   const bool has_jumped = to.replication.relevancy.update(world_of(server), viewer_for(to), review_is_due);
   if (!has_jumped) return;
-  to.replication.acks_until = tick_ + context_.params.ticks_in(acks_after_a_jump);
+  to.replication.acks_until = snapshot_.tick + context_.params.ticks_in(acks_after_a_jump);
   to.replication.sleepers.restart_review();
 }
 
@@ -106,21 +101,23 @@ void ReplicationWriter::send_sleepers(Server& server, const Recipient& to) {
   const SessionParameters& params = context_.params;
   SleeperSender& sender = to.replication.sleepers;
   to.replication.baselines.sent().show_with(sender.sent());
-  if (const auto version = sender.begin_snapshot(tick_, to.connection.sender().acknowledged()))
-    to.limits.require_sleepers(tick_ + params.ticks_in(sleeper_grace), *version);
+  if (const auto version = sender.begin_snapshot(snapshot_.tick, to.connection.sender().acknowledged()))
+    to.limits.require_sleepers(snapshot_.tick + params.ticks_in(sleeper_grace), *version);
   const RelevancySet::World world = world_of(server);
   const Viewer viewer = viewer_for(to);
   const SleeperSender::Context context{
-      context_.sleepers, world, to.replication.relevancy, viewer, to.connection, epoch_, tick_, params.rate};
+      context_.sleepers, world,           to.replication.relevancy, viewer,
+      to.connection,     snapshot_.epoch, snapshot_.tick,           params.rate};
   // One message goes out even with no credit, so that crowded snapshots cannot hold sleepers up for ever.
-  for (bool is_due = role_.is_baseline; is_due || credit_of(to) > 0; is_due = false) {
+  for (bool is_due = snapshot_.role.is_baseline; is_due || to.credit(snapshot_.now) > 0; is_due = false) {
     const std::size_t bytes = sender.send_next(context);
     if (bytes == 0) break;
     to.replication.budget.spend(bytes + packet_overhead);
     for (ReplayObserver* observer : context_.observers) observer->on_sleepers(to.client, sender.sent());
   }
-  sender.sent().forget_before(tick_ - params.ticks_in(context_.observers.empty() ? Sleepers::usual_memory
-                                                                                 : sleeper_memory_for_clips));
+  sender.sent().forget_before(snapshot_.tick - params.ticks_in(context_.observers.empty()
+                                                                   ? Sleepers::usual_memory
+                                                                   : sleeper_memory_for_clips));
 }
 
 Viewer ReplicationWriter::viewer_for(const Recipient& to) const {
@@ -144,134 +141,8 @@ void ReplicationWriter::send_events(Time now, Epoch epoch, ClientId client, Clie
   replication.events_skipped += context_.events.send(now, epoch, client, may_know, connection, meter());
 }
 
-bool ReplicationWriter::plan_snapshot(const Recipient& to) {
-  OutgoingSnapshot::Plan& plan = outgoing_.reset();
-  plan.ack.reset();
-  if (is_ack_due_ || tick_ <= to.replication.acks_until) plan.ack = command_ack_for(to);
-
-  const double most = context_.config.bytes_per_second;
-  to.replication.budget.refill(most, Duration{1s} / context_.params.snapshot_rate, most / 8);
-  // A client that is over its bandwidth still gets the baselines, or its later deltas would only grow.
-  if (credit_of(to) < 0 && !role_.is_any()) return false;
-
-  const SentPackets& path = to.connection.sent();
-  ClientBaselines& baselines = to.replication.baselines;
-  plan.tick = tick_;
-  plan.epoch = epoch_;
-  plan.model_version = to.model_version;
-  baselines.numbering().begin_snapshot(path.next(), baselines.sent().newest());
-  plan.first_packet = baselines.numbering().id_of(path.next());
-  plan.baselines = &baselines;
-  plan.baseline = baselines.choose(tick_);
-  plan.predicted_state = to.predicted_state;
-  plan.server_fields = to.server_fields;
-  plan.is_baseline = role_.is_baseline;
-  if (plan.ack) baselines.keep_predicted_state(tick_, role_, to.predicted_state, to.predicted_size_in_use);
-  return true;
-}
-
-CommandAck ReplicationWriter::command_ack_for(const Recipient& to) {
-  CommandAck ack;
-  to.commands.fill_in(ack);
-  ack.allowance = to.limits.allowance();
-  ack.messages_sent = to.connection.sender().pushed();
-  ack.effects_run = static_cast<std::uint32_t>(to.effects_run);
-  ack.starved = static_cast<std::uint32_t>(to.counts.starved);
-  ack.clamped = static_cast<std::uint32_t>(to.counts.clamped);
-  return ack;
-}
-
-double ReplicationWriter::credit_of(const Recipient& to) const {
-  return std::min(to.replication.budget.credit(), to.connection.pacer(now_).payload_credit());
-}
-
-std::int64_t ReplicationWriter::bits_for_deltas(const Recipient& to) const {
-  // A baseline may borrow the bandwidth of the snapshots up to the next baseline.
-  const double rate = std::min<double>(context_.config.bytes_per_second, to.connection.send_rate());
-  const double loan = role_.is_baseline ? rate / baselines_per_second : 0;
-  const double in_packets = static_cast<double>(outgoing_.most_packets()) * to.replication.usable_share *
-                            Connection::max_payload_size;
-  const double bytes = std::min(credit_of(to) + loan, in_packets) - snapshot_overhead;
-  return static_cast<std::int64_t>((role_.is_baseline ? std::max(bytes, least_in_a_baseline) : bytes) * 8);
-}
-
-bool ReplicationWriter::try_shared_snapshot(const Recipient& to) {
-  if (!to.replication.relevancy.takes_everything() || !to.replication.baselines.had_everything())
-    return false;
-  const auto& shared = shared_snapshots_.find_or_encode(to.model_version, outgoing_.plan().baseline);
-  if (std::cmp_greater(shared.bits, bits_for_deltas(to)) || !encode_shared(shared, grid_.live(), outgoing_))
-    return false;
-  if (meter_)
-    meter_->add_records(models_, to.model_version, tick_, grid_.live(), shared_snapshots_.deltas_of(shared));
-  return true;
-}
-
-Entries ReplicationWriter::prioritise(const Recipient& to) {
-  const RelevancySet& relevancy = to.replication.relevancy;
-  const Entries selected = relevancy.takes_everything() ? grid_.live() : relevancy.entries();
-  ClientBaselines& baselines = to.replication.baselines;
-  baselines.expand_shared_acks();
-  const std::int64_t bits_wanted = delta_cache_.gather(
-      selected, to.model_version, deltas_, [&](Entry entry) { return baselines.key_of(entry); },
-      [&](ClientBaselines::Key key) { return baselines.baseline_of(key, tick_); });
-  const std::int64_t bits = bits_for_deltas(to);
-  if (bits_wanted <= bits) return selected;
-
-  entries_.assign(selected.begin(), selected.end());
-  to.replication.priorities.defer(entries_, deltas_, relevancy.weights(), role_.is_baseline, bits);
-  return entries_;
-}
-
-void ReplicationWriter::encode(const Recipient& to, Entries entries) {
-  const bool all_fitted = encode_per_entity(entries, deltas_, delta_cache_.bytes(), outgoing_);
-  double& share = to.replication.usable_share;
-  share = all_fitted ? std::min(1.0, share + 0.001) : share * 0.9;
-  if (meter_) meter_->add_records(models_, to.model_version, tick_, entries, deltas_);
-}
-
-void ReplicationWriter::send(const Recipient& to) {
-  SnapshotLog& sent = to.replication.baselines.sent();
-  bool has_ack = outgoing_.plan().ack.has_value();
-  for (const OutgoingSnapshot::Packet& encoded : outgoing_.packets()) {
-    SnapshotPacket packet{.id = to.replication.baselines.numbering().id_of(send_packet(to, encoded)),
-                          .tick = tick_,
-                          .has_command_ack = std::exchange(has_ack, false),
-                          .is_fragmented = encoded.is_fragmented};
-    packet.cover(encoded.range);
-    if (packet.has_command_ack) {
-      const std::int64_t behind = tick_ - outgoing_.plan().ack->last_run.value_or(Tick{});
-      packet.commands_behind = static_cast<std::uint16_t>(std::min<std::int64_t>(behind, UINT16_MAX));
-    }
-    to.replication.budget.spend(encoded.size + packet_overhead);
-
-    const bool lists_everything =
-        encoded.range.size() == slots_.count() && are_same(encoded.entries, grid_.live());
-    const SnapshotPacket& logged =
-        lists_everything ? sent.add_shared(packet, context_.ticks) : sent.add(packet, encoded.entries);
-    for (ReplayObserver* observer : context_.observers)
-      observer->on_packet(to.client, logged, encoded.entries);
-  }
-}
-
-Sequence ReplicationWriter::send_packet(const Recipient& to, const OutgoingSnapshot::Packet& encoded) {
-  const Bytes bytes = Bytes(encoded.payload).first(encoded.size);
-  if (!encoded.is_fragmented) return to.connection.send(now_, bytes, context_.send_queue);
-  const Sequence first = to.connection.sent().next();
-  const std::uint32_t count = Fragment::count_for(bytes.size());
-  to.replication.baselines.expect_fragments(first, count);
-  for (std::uint32_t index = 0; index < count; ++index) {
-    std::array<std::uint8_t, Connection::max_payload_size> payload;
-    BitWriter out(payload);
-    PayloadHeader{PayloadKind::snapshot_fragment, epoch_}.write(out);
-    Fragment::of(bytes, index).write(out);
-    to.connection.send(now_, out.bytes(), context_.send_queue);
-  }
-  return first;
-}
-
 void ReplicationWriter::prefetch(const ClientReplication& replication) const {
-  replication.baselines.prefetch_for_sending(replication.relevancy.entries(), is_ack_due_);
-  context_.send_queue.prefetch_room();
+  replication.baselines.prefetch_for_sending(replication.relevancy.entries(), snapshot_.is_ack_due);
 }
 
 bool ReplicationWriter::is_sent(Slot slot, const ClientReplication& replication) const {

@@ -53,6 +53,7 @@ Peer::Peer(Time now, ClientId id, const PendingConnection& pending, const Server
                   config.hooks.memory),
       offered_at_(now) {
   info_->id = id;
+  connection_.send_short_headers();
   enter(now, State::connecting);
 }
 

@@ -25,6 +25,7 @@ Simulation::Simulation(const TypeRegistry& registry, Slots& slots, ServerWorld& 
       clamped_values_(clamped_values),
       snapshots_(snapshots),
       coarse_positions_(slots, params.history_ticks()),
+      curves_(entities_, params),
       ticks_(slots.count(), params.history_ticks(), registry.memory),
       live_(registry.memory),
       live_before_(registry.memory),
@@ -325,6 +326,7 @@ void Simulation::record_snapshot_state() {
     }
     entities_.pack_for_snapshot(slot, state);
   }
+  if (params_.has_snapshot(tick_)) curves_.update(tick_, live_, state);
   coarse_positions_.add(tick_, state, live_);
   SnapshotPacket everything{.id = tick_.number, .tick = tick_};
   everything.cover({0, slots.count()});

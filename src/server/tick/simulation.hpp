@@ -2,6 +2,7 @@
 
 #include "protocol/snapshot/slot_remap.hpp"
 #include "server/input/tuning_delivery.hpp"
+#include "server/replication/curves.hpp"
 #include "server/replication/event_queue.hpp"
 #include "server/session/player.hpp"
 #include "server/tick/prediction_replayer.hpp"
@@ -62,6 +63,7 @@ class Simulation final : Stepper {
   [[nodiscard]] View past(Tick tick);
   [[nodiscard]] Lists<Event>& events() { return events_; }
   [[nodiscard]] EventQueue& event_queue() { return event_queue_; }
+  [[nodiscard]] Curves& curves() { return curves_; }
   [[nodiscard]] std::uint64_t state_hash() const { return state_hash_; }
 
  private:
@@ -99,6 +101,7 @@ class Simulation final : Stepper {
   Tick tick_, recorded_;
   History& snapshots_;
   CoarsePositions coarse_positions_;
+  Curves curves_;
   SnapshotLog ticks_;
   Vector<Entry> live_;
   Vector<Entry> live_before_;

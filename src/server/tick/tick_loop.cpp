@@ -95,6 +95,7 @@ TickLoop::TickLoop(const Context& context)
       replication_(context.replication),
       observers_(context.observers),
       stats_(context.stats),
+      snapshot_phase_(config_, params_, sessions_, replication_),
       players_(memory()),
       worked_at_(context.sessions.now()),
       loop_(run()) {
@@ -194,19 +195,7 @@ void TickLoop::record_history() {
 void TickLoop::send_snapshots() {
   const Zone zone(config_.hooks, "tickback snapshots");
   const Scoped replicating(is_replicating_, true);
-  replication_.begin_snapshot(sessions_.now(), simulation_.tick(), sessions_.level().offer.epoch,
-                              simulation_.live());
-  for (std::size_t i = 0; i < roster_.peers().size(); ++i) {
-    Peer& peer =
-        roster_.peer_at(i, false, &Player::prefetch_for_snapshot, [&](Peer& next, const Player& player) {
-          next.connection().prefetch_queues();
-          player.server_fields.prefetch_newest();
-          replication_.prefetch(player.replication);
-        });
-    replicate_to(peer);
-    sessions_.flush(peer);  // Flush while the peer's state is still in the cache.
-  }
-  replication_.end_snapshot();
+  snapshot_phase_.run(*server_, simulation_.tick(), simulation_.live());
 }
 
 void TickLoop::send_events_alone() {
@@ -217,29 +206,6 @@ void TickLoop::send_events_alone() {
     }
   }
   simulation_.event_queue().clear();
-}
-
-void TickLoop::replicate_to(Peer& peer) {
-  // A client that is still loading is sent the compression model too, so that it has it in time.
-  const ModelVersion version = replication_.models().send_changes(peer.model_subscription, peer.connection());
-  Player* player = peer.player();
-  if (player == nullptr) return;
-  const ReplicationWriter::Recipient recipient{
-      .client = peer.id(),
-      .connection = peer.connection(),
-      .replication = player->replication,
-      .model_version = version,
-      .is_disconnecting = peer.ending() != nullptr,
-      .predicted_state = player->predicted_state,
-      .server_fields = player->server_fields.newest(),
-      .predicted_size_in_use = player->predicted_size_in_use,
-      .view_age = player->view_age,
-      .view_ahead = params_.rate.time_of(Moment{player->view ? player->view->stamp.ahead : 0}),
-      .commands = player->commands,
-      .counts = player->counts,
-      .limits = player->limits,
-      .effects_run = player->effects.run()};
-  replication_.replicate_to(*server_, recipient);
 }
 
 void TickLoop::flush_connections(bool has_sent_snapshots) {

@@ -2,6 +2,7 @@
 
 #include "server/session/sessions.hpp"
 #include "server/tick/simulation.hpp"
+#include "server/tick/snapshot_phase.hpp"
 #include "sim/step/callback_loop.hpp"
 
 namespace tb {
@@ -54,7 +55,6 @@ class TickLoop {
   void send_snapshots();
   /// In a pause there are no snapshots for events to go with.
   void send_events_alone();
-  void replicate_to(Peer& peer);
   void flush_connections(bool has_sent_snapshots);
 
   const ServerConfig& config_;
@@ -65,6 +65,7 @@ class TickLoop {
   ReplicationWriter& replication_;
   const ReplayObservers& observers_;
   ServerStats& stats_;
+  SnapshotPhase snapshot_phase_;
   Vector<Player*> players_;  ///< Scratch space.
   Time worked_at_;           ///< When the loop last ran a tick, or did what it does between ticks.
   int per_mille_ = GameClock::full_speed;  ///< How fast game time was passing at the last tick.

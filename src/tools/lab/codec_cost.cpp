@@ -51,8 +51,8 @@ class CodecRun {
 
     BitReader in(out.bytes());
     static_cast<void>(read_entity_list(slots_, reference, listed_, in));
-    const bool read =
-        RecordReader{slots_, coders_, clients_}.read(header, received_, listed_, received_.claim(tick), in);
+    const bool read = RecordReader{slots_, coders_, clients_, curve_coder_, no_curves_, curves_}.read(
+        header, received_, listed_, received_.claim(tick), in);
     decoding += std::chrono::steady_clock::now() - encoded;
     encoding += encoded - began;
     record_bits += out.bits();
@@ -80,10 +80,10 @@ class CodecRun {
     for (Slot slot = 0; slot < slots_.count(); ++slot) {
       const std::size_t offset = slots_.snapshot_offset(slot);
       BitWriter delta({&bytes_[used], bytes_.size() - used});
-      trainer_.offer(kind, newest_, past.at(offset), &frame[offset]);
+      if (trainer_.wants_sample(kind)) trainer_.sample(kind, newest_, past.at(offset), &frame[offset]);
       const RecordHeader kind_of_delta =
           coders_[kind].write(in_use_[kind], past.at(offset), &frame[offset], delta);
-      deltas_[slot] = {header.baseline, delta, used, kind_of_delta};
+      deltas_[slot] = {header.baseline, delta, used, kind_of_delta == RecordHeader::as_predicted};
       used += delta.size();
     }
     BitWriter out(payload_);
@@ -122,6 +122,9 @@ class CodecRun {
   Vector<Entry> entries_, listed_;
   std::vector<EncodedDelta> deltas_;
   std::vector<std::uint8_t> bytes_, payload_;
+  CurveCoder curve_coder_{slots_};
+  CurveLog no_curves_{{}, slots_.memory()};
+  Vector<EntityCurve> curves_;
 };
 
 }  // namespace

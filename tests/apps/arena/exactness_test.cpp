@@ -107,9 +107,11 @@ void expect_exact_fight(const TrialResults& results) {
   EXPECT_GT(shots.screen_hits, 20U);
 }
 
-TEST_P(Exactness, SoItIsInAFightWhereEveryHitIsAKnock) {
+/// Recorded people do not fight back, so fights are only in the places that are maps.
+using ExactnessInAFight = Exactness;
+
+TEST_P(ExactnessInAFight, EveryHitIsAKnockAndNoShotDiffers) {
   const std::string& place = places.at(GetParam());
-  if (!place.empty() && !place.ends_with(".map")) GTEST_SKIP() << "recorded people do not fight back";
   if (!place.empty()) REQUIRE_DATA();
   Trial trial = fight_in(place, GetParam(), 10);
   trial.duration = 12s;
@@ -146,6 +148,7 @@ TEST(Marathon, EveryShotOfFightAfterFightIsExact) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Places, Exactness, testing::Range<std::size_t>(0, places.size()));
+INSTANTIATE_TEST_SUITE_P(Places, ExactnessInAFight, testing::Range<std::size_t>(3, places.size()));
 
 TEST(Rewinding, AnHonestPlayerIsNotClampedAtTheLowestRates) {
   struct Case {

@@ -107,6 +107,24 @@ class Commands(Case):
         self.assertEqual(summary["players"], 4)
         self.assertAlmostEqual(summary["ratio"], summary["tick_us"] / summary["floor_us"])
 
+    def test_bench_tick_plays_the_same_match_on_two_threads(self):
+        one, two = (self.summary("bench", "tick", "--players", 6, "--duration", 1, "--set", f"threads={n}") for n in (1, 2))
+        self.assertEqual((one["players"], one["ticks"]), (6, 128))
+        self.assertGreater(one["shots"], 0)
+        for key in "shots", "commands_run", "down_bytes_per_client_s":
+            self.assertEqual(one[key], two[key], key)
+
+    def test_bench_all_times_each_feature_at_both_sizes(self):
+        summary = self.summary("bench", "all", "--duration", 0.25)
+        for feature in "matches_to_a_core", "shots_tick_us", "projectiles_frame_us", "demo_seek_ms", "duel_in_c_ms_per_s":
+            self.assertGreater(min(summary[f"{feature}_10"], summary[f"{feature}_64"]), 0, feature)
+
+    def test_a_server_withholds_hidden_enemies_unless_told_not_to(self):
+        for flags, value in ([], "on"), (["--set", "cull_hidden=off"], "off"):
+            with Server(*flags) as server:
+                server.type("cull_hidden")
+                self.assertEqual(server.await_line(r"cull_hidden\W+(\w+)")[1], value)
+
     def test_the_readme_quotes_the_example_as_it_is(self):
         self.assertIn((ROOT / "examples/hello/hello.cpp").read_text(), (ROOT / "README.md").read_text())
 

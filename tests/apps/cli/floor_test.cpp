@@ -1,4 +1,4 @@
-#include "cli/floor.hpp"
+#include "cli/bench/floor.hpp"
 
 #include <gtest/gtest.h>
 #include <poll.h>

@@ -262,7 +262,7 @@ class Players(OperatorCase):
             self.assertIn("the server shut down", bot.log)
             self.assertTrue(self.summary("demo", demo)["complete"])
 
-    def test_the_servers_own_bots_come_back_after_a_stall_unless_they_were_kicked(self):
+    def test_the_servers_own_bots_play_on_after_a_stall_unless_they_were_kicked(self):
         server = self.serve("--bots", 2)
         for _ in range(2):
             server.await_line("player joined")
@@ -272,7 +272,6 @@ class Players(OperatorCase):
         server.process.send_signal(signal.SIGSTOP)
         time.sleep(1.2)
         server.process.send_signal(signal.SIGCONT)
-        server.await_line('name="Bot 2" .*timed out')
         server.rcon("set timeout_s 60")
         eventually(lambda: re.search('playing.*"Bot 2"', server.rcon("status")), seconds=30)
         self.assertNotIn("Bot 1", server.rcon("status"))

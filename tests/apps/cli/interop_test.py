@@ -15,7 +15,7 @@ except ImportError:
     print("python3-dissononce is not installed")
     sys.exit(1 if os.environ.get("CI") == "true" else 77)
 
-HELLO, COOKIE, REFUSAL, OFFER, ANSWER, FINISH, DATA = (bytes([kind]) for kind in range(1, 8))
+HELLO, COOKIE, REFUSAL, OFFER, ANSWER, FINISH, SHORT_DATA = (bytes([kind]) for kind in (*range(1, 7), 10))
 
 
 class Interop(Case):
@@ -58,7 +58,7 @@ class Interop(Case):
 
             # No game has this fingerprint, so the server's first packet is a goodbye that says so.
             _, receiving = noise.write_message(struct.pack("<Q", 0), last)
-            header = DATA + connection + struct.pack("<H", 0)
+            header = SHORT_DATA + connection[:1] + struct.pack("<H", 0)
             plain = receiving.decrypt_with_ad(header, ask(FINISH + connection + last, header))
             self.assertIn(b"describe different types", plain)
 

@@ -206,7 +206,7 @@ TEST(ModelTrainer, MakesAMatchCheaperWhereTheSchemaMisleads) {
     records.push_back({1, tick * 5000, 500 + random.below(2), 7, 7, 7});
     if (tick < 2) continue;
     const BaselineRecords past{{1, 1}, records[tick - 1].data(), records[tick - 2].data()};
-    trainer.offer(kind, model, past, records[tick].data());
+    if (trainer.wants_sample(kind)) trainer.sample(kind, model, past, records[tick].data());
     if (trainer.end_snapshot(Tick{tick})) trainer.revise(model);
     if (tick < 1000) continue;
     coders[kind].write(first[kind], past, records[tick].data(), unlearned);

@@ -115,8 +115,8 @@ TEST(Seating, AForgedSourceGetsLessThanItSentAndIsNotFollowed) {
       sent += datagram.size;
     }
   }
-  EXPECT_GT(victim.bytes_received, 0U);
-  EXPECT_LT(victim.bytes_received * 10, sent);
+  EXPECT_GT(victim.received.size(), 0U);
+  EXPECT_LT(victim.received.size() * 10, sent);
   EXPECT_EQ(net.server.info({0}).address, machine.address);
 }
 

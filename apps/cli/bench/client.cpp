@@ -2,9 +2,7 @@
 #include <tickback/udp.hpp>
 
 #include "arena/bots/bot.hpp"
-#include "arena/measure/trial.hpp"
-#include "cli/benches.hpp"
-#include "cli/commands.hpp"
+#include "cli/bench/benches.hpp"
 #include "cli/interrupt.hpp"
 
 namespace cli {
@@ -26,7 +24,7 @@ class ClientBench {
         tb::Server::create(arena_, match_.settings.server_config(), now_, match_.level);
     if (!server) return tb::fail(server.error());
     for (std::size_t i = 0; std::cmp_less(i, options_.players); ++i) {
-      bots_.emplace_back(levels_, arena::Bot::Config{arena::weapon_for(i)}, tb::Random(1, i));
+      bots_.emplace_back(levels_, arena::Bot::Config{}, tb::Random(1, i));
       tb::Result<tb::Client> client =
           tb::Client::connect(bots_.back().game(), {.server = {.port = static_cast<std::uint16_t>(i)}}, now_);
       if (!client) return tb::fail(client.error());

@@ -1,7 +1,6 @@
 #include <tickback/codec_cost.hpp>
 
-#include "cli/benches.hpp"
-#include "cli/commands.hpp"
+#include "cli/bench/benches.hpp"
 #include "files/motion.hpp"
 
 namespace cli {

@@ -1,4 +1,4 @@
-#include "floor.hpp"
+#include "cli/bench/floor.hpp"
 
 #include <netinet/in.h>
 #include <sodium.h>
@@ -13,7 +13,7 @@
 #include <tickback/udp.hpp>
 #include <vector>
 
-#include "child_process.hpp"
+#include "cli/child_process.hpp"
 
 namespace cli {
 namespace {
