@@ -7,7 +7,7 @@ using System;
 using System.Diagnostics;
 using Tickback;
 
-static class TimeDuel {
+static unsafe class TimeDuel {
   const long WarmUp = 2 * Context.Second;
 
   static TimeSpan ProcessorTime() => Process.GetCurrentProcess().TotalProcessorTime;

@@ -14,9 +14,10 @@ ReceiveResult Client::Impl::receive(Time now, const Address& from, Bytes datagra
   now_ = std::max(now_, now);
   if (from != config_.server) return ReceiveResult::stranger;
   if (state_ == State::disconnected) return ReceiveResult::stale;
-  if (kind_of(datagram) == DatagramKind::probe) return receive_probe(datagram);
-  if (kind_of(datagram) == DatagramKind::bulk) return receive_bulk(datagram);
-  if (kind_of(datagram) != DatagramKind::short_data) return receive_handshake(datagram);
+  const DatagramKind kind = kind_of(datagram);
+  if (kind == DatagramKind::probe) return receive_probe(datagram);
+  if (kind == DatagramKind::bulk) return receive_bulk(datagram);
+  if (kind != DatagramKind::data && kind != DatagramKind::short_data) return receive_handshake(datagram);
   return connection_ ? receive_packet(datagram) : ReceiveResult::stranger;
 }
 

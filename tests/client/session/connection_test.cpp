@@ -62,7 +62,7 @@ TEST(Connection, GoesThroughEachStateAndGetsTheLevelFromTheServer) {
     ASSERT_GE(player.client().load_progress(), std::exchange(progress, player.client().load_progress()));
   };
   ASSERT_TRUE(match.lab.run_until_playing());
-  EXPECT_LT(match.lab.now(), Time{8s});
+  EXPECT_LT(match.lab.now(), Time{10s});  // With this much loss, other seeds take from 5 to 9 s.
   EXPECT_EQ(player.duel.level, level);
   EXPECT_EQ(match.server().info(player.client().id()).state, ClientInfo::State::playing);
   match.run(1s);

@@ -13,7 +13,7 @@ template <bool MayCurve>
 struct Stone {
   Vec3 position{};
   Quat rotation{};
-  Vec3 velocity{}, spin{};  ///< These two are not sent.
+  Vec3 unrounded{}, velocity{}, spin{};  ///< These are not sent.
   int teleports = 0;
 
   void describe(Schema& s) const {
@@ -54,8 +54,9 @@ struct Hail : Game {
     if (is_frozen) return;
     const float dt = server.rate().dt();
     for (auto [id, stone] : server.all<Body>()) {
-      stone.velocity.z = stone.position.z < 0 ? 12 : stone.velocity.z - 4 * dt;
-      stone.position += stone.velocity * dt + anywhere(tremor);
+      stone.velocity.z = stone.unrounded.z < 0 ? 12 : stone.velocity.z - 4 * dt;
+      stone.unrounded += stone.velocity * dt + anywhere(tremor);
+      stone.position = stone.unrounded;
       if (tremor != 0) stone.spin = anywhere(2000);
       stone.rotation = normalize(rotation(normalize(stone.spin), length(stone.spin) * dt) * stone.rotation);
     }
@@ -67,7 +68,7 @@ struct Hail : Game {
     for (const auto [id, stone] : server.all<Body>()) ids.push_back(id);
     const auto any = [&] { return ids[random.below(static_cast<std::uint32_t>(ids.size()))]; };
     Body& jumper = *server.find<Body>(any());
-    jumper.position = anywhere(100);
+    jumper.position = jumper.unrounded = anywhere(100);
     jumper.teleports = (jumper.teleports + 1) % 256;
     server.despawn(any());
     server.spawn(new_stone());
@@ -75,7 +76,7 @@ struct Hail : Game {
   Vec3 anywhere(float most) {
     return Vec3{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)} * most;
   }
-  Body new_stone() { return {.position = anywhere(20), .velocity = anywhere(3), .spin = anywhere(60)}; }
+  Body new_stone() { return {.unrounded = anywhere(20), .velocity = anywhere(3), .spin = anywhere(60)}; }
   static Glance glance_at(const View& view) {
     Glance glance{view.time(), {}};
     for (const auto [id, stone] : view.all<Body>()) glance.poses.emplace_back(stone.position, stone.rotation);
@@ -93,11 +94,11 @@ struct Watcher : Pilot {
   Game& game() override { return rules; }
   void before_frame(Client& client, Time /*now*/) override { client.input(Input{.aim = {}, .fire = fires}); }
   void after_frame(Client& client, Time /*now*/) override {
-    if (fires) glances.push_back(Hail<MayCurve>::glance_at(client.view()));
+    if (watches) glances.push_back(Hail<MayCurve>::glance_at(client.view()));
   }
 
   Hail<MayCurve> rules;
-  bool fires = false;
+  bool watches = false, fires = false;
   std::vector<Glance> glances;
 };
 
@@ -113,6 +114,13 @@ struct Storm {
     lab.run(length);
     return static_cast<double>(lab.client(0).stats().traffic.bytes_received - before);
   }
+  /// What ten seconds cost, less the headers that a world at rest costs too.
+  double bytes_of_motion() {
+    const double moving = bytes_in(10s);
+    judge.is_frozen = true;
+    lab.run(1s);
+    return moving - bytes_in(10s);
+  }
 
   Hail<MayCurve> judge;
   Watcher<MayCurve> watcher;
@@ -121,7 +129,7 @@ struct Storm {
 
 TEST(Curves, SmoothMotionTakesUnderHalfTheBytes) {
   const Seat seat = Seat::with(40ms);
-  EXPECT_LT(Storm<true>(seat).bytes_in(10s), Storm<false>(seat).bytes_in(10s) / 2);
+  EXPECT_LT(Storm<true>(seat).bytes_of_motion(), Storm<false>(seat).bytes_of_motion() / 2);
 }
 
 TEST(Curves, RoughMotionIsStillSentAsValues) {
@@ -163,6 +171,8 @@ TEST(Curves, TheServerRewindsToWhatWasDrawnWhateverIsLostSpawnedOrSwitched) {
   Seat seat = Seat::with(150ms, 30ms, 0.2);
   seat.down.outages = {{16s, 300ms}};
   Storm<true> storm(seat);
+  storm.watcher.watches = true;
+  storm.lab.run(100ms);  // The first shot is aimed at an earlier frame.
   storm.judge.is_churning = storm.watcher.fires = true;
   for (const float tremor : {0.F, 0.2F, 0.F}) {
     storm.judge.tremor = tremor;

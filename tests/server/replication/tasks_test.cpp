@@ -18,14 +18,14 @@ void run_on_threads(int count, const std::function<void(int)>& task) {
 /// Plays a lossy match in which not everything fits, and returns all that each client received.
 std::vector<std::vector<std::uint8_t>> bytes_received_with(const Tasks& tasks) {
   ServerConfig config;
-  config.bytes_per_second = 9000;
+  config.bytes_per_second = 16000;
   config.tasks = tasks;
   Network network(config, {.delay = 30ms, .jitter = 10ms, .loss = 0.1});
   for (int i = 0; i < network.game.crates; ++i) network.server.spawn(Crate{});
   Random random(9);
   network.game.each_tick = [&](Server& server) {
     for (auto [id, crate] : server.all<Crate>()) crate.position.x += random.between(-1, 1);
-    if (random.below(20) == 0) server.emit(Call<Audience::everyone>{});
+    if (random.below(20) == 0) server.emit(Shot{});
   };
   for (int i = 0; i < 7; ++i) {
     network.add();
