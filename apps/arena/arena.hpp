@@ -57,6 +57,7 @@ class Arena final : public tb::Game {
   void resolve(tb::Server& server) override;
   std::optional<tb::Focus> focus(tb::Server& server, const tb::Viewer& viewer) override;
   float relevance(tb::Server& server, const tb::Viewer& viewer, tb::EntityId entity) override;
+  [[nodiscard]] bool has_parallel_relevancy() const override { return true; }
 
   // For the host of a server, between ticks.
 
@@ -146,12 +147,13 @@ class Arena final : public tb::Game {
   KillcamSender killcams_;
 
   std::optional<VisibilityCuller> culler_;  ///< Made when a level first needs it.
-  /// The client that `focus` was last called for.
-  struct {
+  /// The client that `focus` was last called for. Each task has one, in a cache line of its own.
+  struct alignas(64) CurrentViewer {
     tb::Focus focus;
     Side side = Side::free;
     bool culls = false;
-  } current_viewer_;
+  };
+  std::vector<CurrentViewer> current_viewers_{tb::Tasks::most};
 
   Rules rules_;  ///< For settings that only change with the map, read `level_->rules`.
   MatchState match_;

@@ -25,29 +25,32 @@ std::optional<tb::Focus> Arena::focus(tb::Server& server, const tb::Viewer& view
   if (me == nullptr) return tb::Focus{{}, 0};
   const bool spectates = me->side == Side::spectator;
   const bool culls = rules_.cull_hidden && culler_ && !(spectates && rules_.spectators_see_all);
-  current_viewer_ = {{me->body.origin}, me->side, culls};
-  if (rules_.interest_radius > 0) current_viewer_.focus.radius = rules_.interest_radius;
+  CurrentViewer& current = current_viewers_[viewer.task];
+  current = {{me->body.origin}, me->side, culls};
+  if (rules_.interest_radius > 0) current.focus.radius = rules_.interest_radius;
   if (culls && !spectates) culler_->look_from(server, viewer, *me);
-  return current_viewer_.focus;
+  return current.focus;
 }
 
 float Arena::relevance(tb::Server& server, const tb::Viewer& viewer, tb::EntityId entity) {
   const tb::ClientId owner = server.owner(entity);
   if (!owner) return 1;
+  const CurrentViewer& current = current_viewers_[viewer.task];
   // A spectator flies through walls, so culling by what it can see would hide nothing.
-  if (current_viewer_.culls && current_viewer_.side == Side::spectator) return 0;
+  if (current.culls && current.side == Side::spectator) return 0;
   const bool may_withhold =
-      current_viewer_.culls && (current_viewer_.side == Side::free || server.team(owner) != viewer.team);
+      current.culls && (current.side == Side::free || server.team(owner) != viewer.team);
   if (const Player* player = server.find<Player>(entity)) {
-    if (may_withhold && (player->side == Side::spectator || !culler_->notices(server, owner, *player)))
+    if (may_withhold &&
+        (player->side == Side::spectator || !culler_->notices(server, viewer, owner, *player)))
       return 0;
-    return weight_at(player->body.origin, current_viewer_.focus);
+    return weight_at(player->body.origin, current.focus);
   }
   const Bolt* bolt = server.find<Bolt>(entity);
   if (bolt == nullptr) return 1;
-  return may_withhold && !culler_->notices(owner, *bolt)
+  return may_withhold && !culler_->notices(viewer, owner, *bolt)
              ? 0
-             : weight_at(bolt->flight.position, current_viewer_.focus);
+             : weight_at(bolt->flight.position, current.focus);
 }
 
 }  // namespace arena

@@ -181,6 +181,8 @@ struct Viewer {
   /// How far past now its own entities may be shown in a frame that this choice affects.
   Duration own_lead{};
   Duration others_lead{};  ///< How far past now other entities may be shown in such a frame.
+  /// Which of `ServerConfig::tasks` is asking. It is 0 unless `Game::has_parallel_relevancy`.
+  std::size_t task = 0;
 };
 
 /// Entities that are located further than `radius` from `centre` are not sent.
@@ -240,6 +242,9 @@ class TB_API GameRelevancy {
   virtual std::optional<Focus> focus(Server& /*server*/, const Viewer& /*viewer*/) {
     return lacks_relevance_ ? std::nullopt : std::optional(Focus{});
   }
+  /// Return true if `ServerConfig::tasks` may call `focus` and `relevance` for several viewers at once. They
+  /// may then only read entities, teams and the tuning, and must keep scratch space for each `Viewer::task`.
+  [[nodiscard]] virtual bool has_parallel_relevancy() const { return false; }
 
  private:
   friend class RelevancySet;
@@ -249,7 +254,7 @@ class TB_API GameRelevancy {
   /// one with twice the priority is sent about twice as often. It is private, but is overridden as usual.
   virtual float relevance(Server& /*server*/, const Viewer& /*viewer*/, EntityId /*entity*/) {
     // An override cannot call a private function, so getting here proves that the game has none.
-    lacks_relevance_ = true;
+    if (!has_parallel_relevancy()) lacks_relevance_ = true;
     return 1;
   }
 

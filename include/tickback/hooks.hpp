@@ -25,7 +25,9 @@ struct Hooks {
 /// bytes with it as without. Tasks allocate, so `Hooks::memory` must then be safe to call from several
 /// threads.
 struct Tasks {
-  int count = 1;  ///< Into how many tasks the clients are divided, from 1 to 64. Use one for each thread.
+  static constexpr int most = 64;
+
+  int count = 1;  ///< Into how many tasks the clients are divided. Use one for each thread.
   /// Must call `task(0)` to `task(count - 1)`, on any threads and in any order, and return when they all
   /// have.
   std::function<void(int count, const std::function<void(int)>& task)> run = {};

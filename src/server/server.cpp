@@ -30,7 +30,7 @@ Result<> check(const ServerConfig& config) {
   return parameters_of(config)
       .check()
       .and_then([&] { return check_range("max_rewind", config.max_rewind, 0s, longest_rewind); })
-      .and_then([&] { return check_range("tasks.count", config.tasks.count, 1, 64); })
+      .and_then([&] { return check_range("tasks.count", config.tasks.count, 1, Tasks::most); })
       .and_then([&] { return check_range("timeout", config.timeout, 1s, 60s); })
       .and_then([&] { return check_range("load_timeout", config.load_timeout, 1s, 1h); })
       .and_then([&] {
@@ -112,7 +112,7 @@ Time Server::next_tick_at() const { return impl_->loop.next_work_at(); }
 Result<> Server::change_level(Bytes level, const LevelOptions& options) {
   Sessions& sessions = impl_->sessions;
   // A new level destroys every Player, and in these hooks the server is in the middle of using one.
-  if (impl_->is_stepping || impl_->loop.is_replicating()) {
+  if (impl_->is_stepping || impl_->world.is_read_only) {
     const std::string mistake = std::string("change_level cannot be called from ") +
                                 (impl_->is_stepping ? "Game::step" : "Game::focus or Game::relevance") +
                                 "; call it from Game::resolve, or between updates";

@@ -34,9 +34,12 @@ VisibilityCuller::VisibilityCuller(const Level& level, const tb::Server& server)
       seats_(static_cast<std::size_t>(server.config().max_clients)),
       linger_ticks_(static_cast<std::uint32_t>(server.rate().ticks_in(linger))),
       recheck_ticks_(static_cast<std::uint32_t>(server.rate().ticks_in(recheck_after))),
-      pairs_(seats_ * seats_),
+      pairs_(seats_),
       noises_(seats_),
-      reaches_(seats_ * leads_kept) {}
+      lookouts_(static_cast<std::size_t>(server.config().tasks.count)) {
+  for (std::vector<Pair>& pairs : pairs_) pairs.reserve(std::min(seats_, usual_pairs));
+  for (Lookout& lookout : lookouts_) lookout.reaches.resize(seats_ * leads_kept);
+}
 
 void VisibilityCuller::record_noises(tb::Server& server) {
   predictor_.set_limits(movement_limits(level_->rules, server.tuning<Tuning>()));
@@ -66,70 +69,87 @@ tb::Reach VisibilityCuller::predict(tb::Server& server, tb::ClientId client, con
 }
 
 void VisibilityCuller::look_from(tb::Server& server, const tb::Viewer& viewer, const Player& me) {
-  now_ = server.tick();
-  row_ = &pairs_[viewer.client.seat * seats_];
-  ears_ = me.body.origin;
-  others_lead_ = (viewer.others_lead + lead_step - tb::Duration{1}) / lead_step * lead_step;
+  Lookout& from = lookouts_[viewer.task];
+  from.now = server.tick();
+  from.ears = me.body.origin;
+  from.others_lead = (viewer.others_lead + lead_step - tb::Duration{1}) / lead_step * lead_step;
+  std::erase_if(pairs_[viewer.client.seat], [&](const Pair& pair) {
+    return static_cast<std::uint32_t>(from.now.number) - pair.asked_at > linger_ticks_;
+  });
 
   const float lead = seconds_in(viewer.own_lead);
-  eyes_ = predict(server, viewer.client, me, lead);
+  from.eyes = predict(server, viewer.client, me, lead);
   // In practice, one who falls out of the world puts itself back at any spawn.
-  sees_all_ = level_->rules.mode == Mode::practice && level_->is_below(eyes_[0].min);
-  if (me.next_spawn) predictor_.add_arrival(eyes_, {me.next_spawn->origin, me.next_spawn->yaw}, lead);
-  for (tb::Bounds& box : eyes_) box = eyes_within(box);
+  from.sees_all = level_->rules.mode == Mode::practice && level_->is_below(from.eyes[0].min);
+  if (me.next_spawn) predictor_.add_arrival(from.eyes, {me.next_spawn->origin, me.next_spawn->yaw}, lead);
+  for (tb::Bounds& box : from.eyes) box = eyes_within(box);
 }
 
-const tb::Reach& VisibilityCuller::reach_of(tb::Server& server, tb::ClientId owner, const Player& enemy) {
+const tb::Reach& VisibilityCuller::reach_of(tb::Server& server, Lookout& from, tb::ClientId owner,
+                                            const Player& enemy) const {
   KeptReach& kept =
-      reaches_[static_cast<std::size_t>(others_lead_ / lead_step) % leads_kept * seats_ + owner.seat];
-  if (kept.tick != now_ || kept.lead != others_lead_)
-    kept = {now_, others_lead_, predict(server, owner, enemy, seconds_in(others_lead_))};
+      from.reaches[static_cast<std::size_t>(from.others_lead / lead_step) % leads_kept * seats_ + owner.seat];
+  if (kept.tick != from.now || kept.lead != from.others_lead)
+    kept = {from.now, from.others_lead, predict(server, owner, enemy, seconds_in(from.others_lead))};
   return kept.reach;
 }
 
-bool VisibilityCuller::hears(tb::ClientId owner, tb::Vec3 place) const {
-  const Noises& noises = noises_[owner.seat];
-  return is_within(ears_, place,
-                   now_ < noises.shot_until    ? shot_range
-                   : now_ < noises.noise_until ? noise_range
-                                               : near);
+VisibilityCuller::Pair& VisibilityCuller::pair_of(const tb::Viewer& viewer, tb::ClientId enemy) {
+  std::vector<Pair>& pairs = pairs_[viewer.client.seat];
+  auto pair = std::ranges::lower_bound(pairs, enemy.seat, {}, [](const Pair& one) { return one.enemy.seat; });
+  if (pair == pairs.end() || pair->enemy != enemy) pair = pairs.insert(pair, {enemy});
+  pair->asked_at = static_cast<std::uint32_t>(lookouts_[viewer.task].now.number);
+  return *pair;
 }
 
-bool VisibilityCuller::may_see(std::span<const tb::Bounds> places, tb::Occluders::Hint& hint) const {
-  if (sees_all_ || !occluders_.hides(eyes_[0], places[0], hint)) return true;
+bool VisibilityCuller::hears(const Lookout& from, tb::ClientId owner, tb::Vec3 place) const {
+  const Noises& noises = noises_[owner.seat];
+  return is_within(from.ears, place,
+                   from.now < noises.shot_until    ? shot_range
+                   : from.now < noises.noise_until ? noise_range
+                                                   : near);
+}
+
+bool VisibilityCuller::may_see(const Lookout& from, std::span<const tb::Bounds> places,
+                               tb::Occluders::Hint& hint) const {
+  if (from.sees_all || !occluders_.hides(from.eyes[0], places[0], hint)) return true;
   // The rest are beyond teleporters, and too rare to keep hints for.
-  for (std::size_t pair = 1; pair < eyes_.size() * places.size(); ++pair) {
-    if (!occluders_.hides(eyes_[pair / places.size()], places[pair % places.size()])) return true;
+  for (std::size_t pair = 1; pair < from.eyes.size() * places.size(); ++pair) {
+    if (!occluders_.hides(from.eyes[pair / places.size()], places[pair % places.size()])) return true;
   }
   return false;
 }
 
-bool VisibilityCuller::notices(tb::Server& server, tb::ClientId owner, const Player& enemy) {
-  Pair& pair = row_[owner.seat];
-  const auto now = static_cast<std::uint32_t>(now_.number);
+bool VisibilityCuller::notices(tb::Server& server, const tb::Viewer& viewer, tb::ClientId owner,
+                               const Player& enemy) {
+  Lookout& from = lookouts_[viewer.task];
+  if (hears(from, owner, enemy.body.origin)) return true;
+  Pair& pair = pair_of(viewer, owner);
+  const auto now = static_cast<std::uint32_t>(from.now.number);
   // Lingering must not give away where an enemy has respawned or teleported to.
   const bool lingers =
       pair.was_noticed && pair.teleports == enemy.teleports && now - pair.noticed_at < linger_ticks_;
-  if ((lingers && now - pair.noticed_at < recheck_ticks_) || hears(owner, enemy.body.origin)) return true;
-  if (!may_see(reach_of(server, owner, enemy), pair.hint)) return pair.was_noticed = lingers;
+  if (lingers && now - pair.noticed_at < recheck_ticks_) return true;
+  if (!may_see(from, reach_of(server, from, owner, enemy), pair.hint)) return pair.was_noticed = lingers;
   pair.noticed_at = now;
   pair.teleports = enemy.teleports;
   return pair.was_noticed = true;
 }
 
-bool VisibilityCuller::notices(tb::ClientId owner, const Bolt& bolt) {
+bool VisibilityCuller::notices(const tb::Viewer& viewer, tb::ClientId owner, const Bolt& bolt) {
+  const Lookout& from = lookouts_[viewer.task];
   constexpr float size = 16;
   const tb::Flight& flight = bolt.flight;
-  if (is_within(ears_, flight.position, noise_range)) return true;
+  if (is_within(from.ears, flight.position, noise_range)) return true;
   // A bolt keeps a time of its own, so it may be drawn short of where it is as well as beyond.
-  const float seconds = seconds_in(others_lead_);
+  const float seconds = seconds_in(from.others_lead);
   tb::Vec3 speed{std::abs(flight.velocity.x), std::abs(flight.velocity.y), std::abs(flight.velocity.z)};
   if (const std::optional<tb::Ballistics>& kind = spec_of(bolt.weapon).bolt; kind && kind->bounce > 0)
     speed = tb::Vec3{1, 1, 1} * (tb::length(speed) + tb::length(kind->gravity) * seconds);
   const tb::Vec3 half = speed * seconds + tb::Vec3{size, size, size};
   const tb::Bounds path =
       occluders_.confine({flight.position - half, flight.position + half}, flight.position);
-  return may_see({&path, 1}, row_[owner.seat].bolt_hint);
+  return may_see(from, {&path, 1}, pair_of(viewer, owner).bolt_hint);
 }
 
 }  // namespace arena

@@ -24,20 +24,24 @@ class VisibilityCuller {
 
   /// Notes this tick's noises. Call it at the end of `resolve`.
   void record_noises(tb::Server& server);
-  /// The calls of `notices` that follow are for this viewer, whose player is `me`.
+  /// Call it before `notices` for this viewer, whose player is `me`. Different tasks can do so at once.
   void look_from(tb::Server& server, const tb::Viewer& viewer, const Player& me);
-  [[nodiscard]] bool notices(tb::Server& server, tb::ClientId owner, const Player& enemy);
-  [[nodiscard]] bool notices(tb::ClientId owner, const Bolt& bolt);
+  [[nodiscard]] bool notices(tb::Server& server, const tb::Viewer& viewer, tb::ClientId owner,
+                             const Player& enemy);
+  [[nodiscard]] bool notices(const tb::Viewer& viewer, tb::ClientId owner, const Bolt& bolt);
 
  private:
   /// Viewers with leads that round up to the same step share the enemies' reaches.
   static constexpr tb::Duration lead_step = std::chrono::milliseconds(20);
   static constexpr std::size_t leads_kept = 8;
+  static constexpr std::size_t usual_pairs = 64;
 
+  /// What is remembered of one enemy, for one viewer.
   struct Pair {
-    tb::Occluders::Hint hint, bolt_hint;
-    std::uint32_t noticed_at = 0;  ///< The low half of a tick.
-    std::uint8_t teleports = 0;    ///< The enemy's, at that time.
+    tb::ClientId enemy;
+    tb::Occluders::Hint hint{}, bolt_hint{};
+    std::uint32_t asked_at = 0, noticed_at = 0;  ///< The low halves of ticks.
+    std::uint8_t teleports = 0;                  ///< The enemy's, at that time.
     bool was_noticed = false;
   };
   struct Noises {
@@ -48,31 +52,36 @@ class VisibilityCuller {
     tb::Duration lead{};
     tb::Reach reach;
   };
+  /// One task's present viewer, and its cache of the enemies' reaches.
+  struct alignas(64) Lookout {
+    tb::Tick now;
+    tb::Vec3 ears;
+    tb::Reach eyes;
+    bool sees_all = false;
+    tb::Duration others_lead{};
+    std::vector<KeptReach> reaches;
+  };
 
   /// How many seconds from now a blast of the player's own could first throw it.
   [[nodiscard]] float blast_in(tb::Server& server, tb::ClientId client, const Player& player) const;
   [[nodiscard]] tb::Reach predict(tb::Server& server, tb::ClientId client, const Player& player,
                                   float seconds) const;
-  [[nodiscard]] const tb::Reach& reach_of(tb::Server& server, tb::ClientId owner, const Player& enemy);
-  [[nodiscard]] bool hears(tb::ClientId owner, tb::Vec3 place) const;
-  [[nodiscard]] bool may_see(std::span<const tb::Bounds> places, tb::Occluders::Hint& hint) const;
+  [[nodiscard]] const tb::Reach& reach_of(tb::Server& server, Lookout& from, tb::ClientId owner,
+                                          const Player& enemy) const;
+  [[nodiscard]] Pair& pair_of(const tb::Viewer& viewer, tb::ClientId enemy);
+  [[nodiscard]] bool hears(const Lookout& from, tb::ClientId owner, tb::Vec3 place) const;
+  [[nodiscard]] bool may_see(const Lookout& from, std::span<const tb::Bounds> places,
+                             tb::Occluders::Hint& hint) const;
 
   const Level* level_;
   tb::Occluders occluders_;
   tb::ReachPredictor predictor_;
   std::size_t seats_;
   std::uint32_t linger_ticks_, recheck_ticks_;
-  std::vector<Pair> pairs_;  ///< By the viewer's seat, and then the enemy's.
+  /// By the viewer's seat: the enemies that were lately in its focus, sorted. In a crowd those are few.
+  std::vector<std::vector<Pair>> pairs_;
   std::vector<Noises> noises_;
-  std::vector<KeptReach> reaches_;
-
-  // Of the present viewer.
-  tb::Tick now_;
-  Pair* row_ = nullptr;
-  tb::Vec3 ears_;
-  tb::Reach eyes_;
-  bool sees_all_ = false;
-  tb::Duration others_lead_{};
+  std::vector<Lookout> lookouts_;  ///< By task.
 };
 
 }  // namespace arena

@@ -28,7 +28,7 @@ void HostSettings::add_to(Settings& settings) {
                "Under Agones, how long the server runs on after its last player");
   settings.add("agones_arrival_s", agones_arrival_s, 1, 86'400,
                "Under Agones, how long an allocated server waits for its first player");
-  settings.add("threads", threads, 1, 64,
+  settings.add("threads", threads, 1, Tasks::most,
                "That encode snapshots; more than one helps with hundreds of players");
 }
 

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "entity/store/attachment.hpp"
 
@@ -20,8 +19,7 @@ RelevancyGrid::RelevancyGrid(const Entities& entities)
       slots_(&entities.slots()),
       slot_info_(slots_->count(), slots_->memory()),
       cell_starts_(grid_side * grid_side + 2, slots_->memory()) {
-  for (Vector<Entry>* list : {&live_before_, &changed_, &found_, &everywhere_})
-    list->reserve(slots_->usual_count());
+  for (Vector<Entry>* list : {&live_before_, &changed_, &everywhere_}) list->reserve(slots_->usual_count());
   unsorted_.reserve(slots_->usual_count());
   located_.reserve(slots_->usual_count());
 }
@@ -64,10 +62,10 @@ Vec3 RelevancyGrid::location_of(Slot slot) const {
   return slots_->type_of(slot).for_others.location(scalars_of(slots_->record_in(state_, slot)));
 }
 
-Entries RelevancyGrid::within(Vec3 centre, float radius) {
+Entries RelevancyGrid::within(Vec3 centre, float radius, Vector<Entry>& found) {
   if (std::isinf(radius)) return live_;
-  if (!std::exchange(has_grid_, true)) build_grid(radius);
-  found_ = everywhere_;
+  if (!has_grid_) build_grid();
+  found = everywhere_;
   const Vec3 reach{radius, radius, radius};
   const std::size_t first_column = cell_along(0, centre - reach);
   const std::size_t last_column = cell_along(0, centre + reach);
@@ -75,11 +73,11 @@ Entries RelevancyGrid::within(Vec3 centre, float radius) {
        row <= last_row; ++row) {
     for (std::size_t i = cell_starts_[row * grid_side + first_column];
          i < cell_starts_[row * grid_side + last_column + 1]; ++i) {
-      if (is_nearer(located_[i].place, centre, radius)) found_.push_back(located_[i].entry);
+      if (is_nearer(located_[i].place, centre, radius)) found.push_back(located_[i].entry);
     }
   }
-  std::ranges::sort(found_);
-  return found_;
+  std::ranges::sort(found);
+  return found;
 }
 
 std::size_t RelevancyGrid::cell_along(std::size_t axis, Vec3 place) const {
@@ -87,7 +85,8 @@ std::size_t RelevancyGrid::cell_along(std::size_t axis, Vec3 place) const {
   return cell > 0 ? static_cast<std::size_t>(std::min<float>(cell, grid_side - 1)) : 0;
 }
 
-void RelevancyGrid::build_grid(float radius) {
+void RelevancyGrid::build_grid() {
+  has_grid_ = true;
   everywhere_.clear();
   unsorted_.clear();
   Vec3 far_corner;
@@ -109,7 +108,7 @@ void RelevancyGrid::build_grid(float radius) {
   const Vec3 extent = far_corner - corner_;
   std::ranges::sort(axes, std::greater{}, [&](auto axis) { return extent.*axis; });
   axes_ = {axes[0], axes[1]};
-  cells_per_unit_ = 1 / std::max({extent.*axes[0] / grid_side, radius / 4, 1e-6F});
+  cells_per_unit_ = 1 / std::max(extent.*axes[0] / grid_side, 1e-6F);
 
   // A counting sort. Filling the cells moves each start on to where it belongs.
   const auto cell_of = [&](const Located& one) {

@@ -32,8 +32,11 @@ class RelevancyGrid {
   }
   /// Whether the slot's entity is within `radius` of `centre`. An entity with no location always is.
   [[nodiscard]] bool is_within(Slot slot, Vec3 centre, float radius) const;
-  /// The live entities for which `is_within` is true, sorted by slot. The list lasts until the next call.
-  [[nodiscard]] Entries within(Vec3 centre, float radius);
+  /// The live entities for which `is_within` is true, sorted by slot. The list may be kept in `found`.
+  [[nodiscard]] Entries within(Vec3 centre, float radius, Vector<Entry>& found);
+  /// Sorts the entities into a grid over the two axes along which they are most spread out. `within` does
+  /// that on demand, so call this before several threads call that.
+  void build_grid();
 
  private:
   struct SlotInfo {
@@ -47,8 +50,6 @@ class RelevancyGrid {
     Entry entry;
   };
 
-  /// Sorts the entities into a grid over the two axes along which they are most spread out.
-  void build_grid(float radius);
   [[nodiscard]] std::size_t cell_along(std::size_t axis, Vec3 place) const;
 
   [[nodiscard]] Vec3 location_of(Slot slot) const;
@@ -59,7 +60,7 @@ class RelevancyGrid {
   Entries live_;
   std::uint64_t update_number_ = 1;
   Paged<SlotInfo> slot_info_;
-  Vector<Entry> live_before_{slots_->memory()}, changed_{slots_->memory()}, found_{slots_->memory()};
+  Vector<Entry> live_before_{slots_->memory()}, changed_{slots_->memory()};
 
   bool has_grid_ = false;
   std::array<float Vec3::*, 2> axes_{};

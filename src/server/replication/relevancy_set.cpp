@@ -37,13 +37,13 @@ void RelevancySet::rebuild(const World& world, const Viewer& viewer) {
   is_valid_ = true;
   focus_ = world.game.focus(world.server, viewer);
   takes_everything_ = !focus_ && viewer.team == Team::none;
-  if (takes_everything_) return adopt(world.draft);
+  if (takes_everything_) return adopt(world.scratch.draft);
   if (had_everything && !focus_ && world.grid.changed().empty()) return;
-  for (const Entry entry : focus_ ? world.grid.within(focus_->centre, focus_->radius) : world.grid.live()) {
-    consider(world, viewer, entry.slot());
-  }
+  const Entries candidates =
+      focus_ ? world.grid.within(focus_->centre, focus_->radius, world.scratch.in_focus) : world.grid.live();
+  for (const Entry entry : candidates) consider(world, viewer, entry.slot());
   add_parents(world, viewer);
-  adopt(world.draft);
+  adopt(world.scratch.draft);
 }
 
 bool RelevancySet::is_touched(const RelevancyGrid& grid) const {
@@ -70,8 +70,8 @@ void RelevancySet::apply_changes(const World& world, const Viewer& viewer) {
         consider(world, viewer, slot);
         continue;
       }
-      world.draft.entries.push_back(choice_.entries[kept]);
-      world.draft.weights.push_back(choice_.weights[kept]);
+      world.scratch.draft.entries.push_back(choice_.entries[kept]);
+      world.scratch.draft.weights.push_back(choice_.weights[kept]);
     }
   };
   for (const Entry changed : world.grid.changed()) {
@@ -83,7 +83,7 @@ void RelevancySet::apply_changes(const World& world, const Viewer& viewer) {
   }
   keep_until(slots_->count());
   add_parents(world, viewer);
-  adopt(world.draft);
+  adopt(world.scratch.draft);
 }
 
 float RelevancySet::weight_of(const World& world, const Viewer& viewer, Slot slot) const {
@@ -107,13 +107,13 @@ void RelevancySet::consider(const World& world, const Viewer& viewer, Slot slot)
     if (weight > 0 && !(weight_of(world, viewer, parent) > 0)) weight = 0;
   });
   if (!(weight > 0)) return;
-  world.draft.entries.push_back(entry_for(world, viewer, slot));
-  world.draft.weights.push_back(weight);
+  world.scratch.draft.entries.push_back(entry_for(world, viewer, slot));
+  world.scratch.draft.weights.push_back(weight);
 }
 
 void RelevancySet::add_parents(const World& world, const Viewer& viewer) {
   if (!focus_ || !world.has_attachments) return;
-  Choice& draft = world.draft;
+  Choice& draft = world.scratch.draft;
   const auto add = [&](Slot parent) {
     if (!world.grid.is_alive(parent) || slots_->owner_of(parent) == viewer.client ||
         find_entry(draft.entries, parent) != nullptr)

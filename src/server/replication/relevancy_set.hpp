@@ -22,6 +22,16 @@ class RelevancySet {
     Vector<float> weights;
   };
 
+  /// Space for the work of one task.
+  struct Scratch {
+    explicit Scratch(const Slots& slots) : draft(slots), in_focus(slots.memory()) {
+      in_focus.reserve(slots.usual_count());
+    }
+
+    Choice draft;  ///< It is empty between calls.
+    Vector<Entry> in_focus;
+  };
+
   /// The inputs that all clients' relevancy sets share.
   struct World {
     GameRelevancy& game;
@@ -29,7 +39,7 @@ class RelevancySet {
     RelevancyGrid& grid;
     bool has_attachments;
     std::span<const Team> teams;  ///< By seat.
-    Choice& draft;                ///< Scratch space, which is empty between calls.
+    Scratch& scratch;
   };
 
   /// `entities` must outlive it.

@@ -35,14 +35,13 @@ ReplicationWriter::ReplicationWriter(const Context& context)
       grid_(context.entities),
       models_(context.registry.entities, context.params.rate, slots_.memory()),
       meter_(meter_for(context)),
-      draft_choice_(slots_),
-      senders_(slots_.memory()) {
+      tasks_(slots_.memory()) {
   const SnapshotSender::Context shared{context.config,    context.params, slots_,
                                        context.snapshots, context.ticks,  grid_,
                                        models_,           context.curves, snapshot_};
   // Every client adds to the one meter.
   for (int task = 0; task < (meter_ ? 1 : context.config.tasks.count); ++task)
-    senders_.push_back(make_owned<SnapshotSender>(slots_.memory(), shared));
+    tasks_.push_back(make_owned<Task>(slots_.memory(), shared));
 }
 
 void ReplicationWriter::begin_snapshot(Time now, Tick tick, Epoch epoch, Entries live, ClientId sampled) {
@@ -52,7 +51,9 @@ void ReplicationWriter::begin_snapshot(Time now, Tick tick, Epoch epoch, Entries
       snapshot_.role.is_any() || snapshot_.number % std::max(1, params.snapshot_rate / acks_per_second) == 0;
   sampled_ = sampled;
   grid_.update(tick, context_.snapshots.find(tick), live);
-  for (const Owned<SnapshotSender>& sender : senders_) sender->begin();
+  selects_in_parallel_ = tasks_.size() > 1 && context_.game.has_parallel_relevancy();
+  if (selects_in_parallel_) grid_.build_grid();
+  for (const Owned<Task>& task : tasks_) task->sender.begin();
 }
 
 void ReplicationWriter::send(std::size_t task, const Recipient& to, SendQueue& send_queue) {
@@ -61,7 +62,7 @@ void ReplicationWriter::send(std::size_t task, const Recipient& to, SendQueue& s
     to.replication.relevancy.forget_dropped_clients();
   }
   if (!to.is_disconnecting)
-    senders_[task]->send_to(to, send_queue, to.client == sampled_ ? &models_ : nullptr, meter());
+    tasks_[task]->sender.send_to(to, send_queue, to.client == sampled_ ? &models_ : nullptr, meter());
 }
 
 void ReplicationWriter::finish(Server& server, const Recipient& to) {
@@ -83,14 +84,16 @@ void ReplicationWriter::end_snapshot() {
   models_.train(snapshot_.tick);
 }
 
-RelevancySet::World ReplicationWriter::world_of(Server& server) {
-  return {context_.game, server, grid_, context_.registry.has_attachments, context_.teams, draft_choice_};
+RelevancySet::World ReplicationWriter::world_of(std::size_t task, Server& server) {
+  return {context_.game,          server, grid_, context_.registry.has_attachments, context_.teams,
+          tasks_[task]->relevancy};
 }
 
-void ReplicationWriter::select(Server& server, const Recipient& to) {
+void ReplicationWriter::select(std::size_t task, Server& server, const Recipient& to) {
   // Clients take turns, so that every snapshot does an equal share of the reviews.
   const bool review_is_due = (snapshot_.number + to.client.seat) % review_period_ == 0;
-  const bool has_jumped = to.replication.relevancy.update(world_of(server), viewer_for(to), review_is_due);
+  const bool has_jumped =
+      to.replication.relevancy.update(world_of(task, server), viewer_for(task, to), review_is_due);
   if (!has_jumped) return;
   to.replication.acks_until = snapshot_.tick + context_.params.ticks_in(acks_after_a_jump);
   to.replication.sleepers.restart_review();
@@ -103,8 +106,8 @@ void ReplicationWriter::send_sleepers(Server& server, const Recipient& to) {
   to.replication.baselines.sent().show_with(sender.sent());
   if (const auto version = sender.begin_snapshot(snapshot_.tick, to.connection.sender().acknowledged()))
     to.limits.require_sleepers(snapshot_.tick + params.ticks_in(sleeper_grace), *version);
-  const RelevancySet::World world = world_of(server);
-  const Viewer viewer = viewer_for(to);
+  const RelevancySet::World world = world_of(0, server);
+  const Viewer viewer = viewer_for(0, to);
   const SleeperSender::Context context{
       context_.sleepers, world,           to.replication.relevancy, viewer,
       to.connection,     snapshot_.epoch, snapshot_.tick,           params.rate};
@@ -120,13 +123,13 @@ void ReplicationWriter::send_sleepers(Server& server, const Recipient& to) {
                                                                    : sleeper_memory_for_clips));
 }
 
-Viewer ReplicationWriter::viewer_for(const Recipient& to) const {
+Viewer ReplicationWriter::viewer_for(std::size_t task, const Recipient& to) const {
   const SentPackets& path = to.connection.sent();
   const Duration in_use = (review_period_ + snapshots_outlasted) * snapshot_interval_ + lead_margin;
   const Duration lag = std::max(to.view_age, path.round_trip() + 2 * path.jitter() + snapshot_interval_);
   const Duration longest_lag = context_.config.max_rewind + context_.params.rewind_extra();
   return {to.client, context_.teams[to.client.seat], std::min(lag, longest_lag) + in_use,
-          to.view_ahead + in_use};
+          to.view_ahead + in_use, task};
 }
 
 void ReplicationWriter::send_events(Time now, Epoch epoch, ClientId client, ClientReplication& replication,

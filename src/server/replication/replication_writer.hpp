@@ -32,13 +32,19 @@ class ReplicationWriter {
   /// from what `sampled` is sent.
   void begin_snapshot(Time now, Tick tick, Epoch epoch, Entries live, ClientId sampled);
   /// Chooses the relevant entities. `server` is only passed on to the game.
-  void select(Server& server, const Recipient& to);
-  /// Sends the events and the snapshot. Calls with different tasks and recipients can run at once.
+  void select(std::size_t task, Server& server, const Recipient& to);
+  /// Sends the events and the snapshot.
   void send(std::size_t task, const Recipient& to, SendQueue& send_queue);
   /// Tells the observers of the packets, and sends sleepers with the bandwidth that is left.
   void finish(Server& server, const Recipient& to);
   void end_snapshot();
-  [[nodiscard]] std::size_t task_count() const { return senders_.size(); }
+
+  // Calls of `send` with different tasks and recipients can run at once. These say if the other two can.
+  [[nodiscard]] std::size_t task_count() const { return tasks_.size(); }
+  [[nodiscard]] bool selects_in_parallel() const { return selects_in_parallel_; }
+  [[nodiscard]] bool finishes_in_parallel() const {
+    return context_.observers.empty() && context_.sleepers.newest() == 0;
+  }
 
   /// Queues the waiting events that a client may know of.
   void send_events(Time now, Epoch epoch, ClientId client, ClientReplication& replication,
@@ -55,9 +61,16 @@ class ReplicationWriter {
   [[nodiscard]] std::vector<FieldCost> field_costs() const;
 
  private:
+  struct Task {
+    explicit Task(const SnapshotSender::Context& context) : relevancy(context.slots), sender(context) {}
+
+    RelevancySet::Scratch relevancy;
+    SnapshotSender sender;
+  };
+
   void send_sleepers(Server& server, const Recipient& to);
-  [[nodiscard]] RelevancySet::World world_of(Server& server);
-  [[nodiscard]] Viewer viewer_for(const Recipient& to) const;
+  [[nodiscard]] RelevancySet::World world_of(std::size_t task, Server& server);
+  [[nodiscard]] Viewer viewer_for(std::size_t task, const Recipient& to) const;
   [[nodiscard]] FieldMeter* meter() { return meter_ ? &*meter_ : nullptr; }
 
   Context context_;
@@ -68,11 +81,11 @@ class ReplicationWriter {
   RelevancyGrid grid_;
   ModelVersions models_;
   std::optional<FieldMeter> meter_;
-  RelevancySet::Choice draft_choice_;
 
   SnapshotInfo snapshot_;
   ClientId sampled_;
-  Vector<Owned<SnapshotSender>> senders_;  ///< One for each task.
+  bool selects_in_parallel_ = false;
+  Vector<Owned<Task>> tasks_;
 };
 
 }  // namespace tb

@@ -38,22 +38,6 @@ class Roster {
   [[nodiscard]] std::span<Peer* const> peers() const { return peers_; }
   [[nodiscard]] std::span<Peer* const> zombies() const { return zombies_; }
 
-  /// Returns `peers()[i]` to a loop over all of them, and prefetches the next few so that cache misses
-  /// overlap. `members` prefetches those of a player that the loop uses. `prepare(peer, player)` is called a
-  /// turn later, to prefetch what they point to. With `is_reversed`, the loop goes from the last peer to the
-  /// first.
-  template <class Prepare>
-  [[nodiscard]] Peer& peer_at(std::size_t i, bool is_reversed, void (Player::*members)() const,
-                              Prepare prepare) const {
-    const auto peer = [&](std::size_t place) -> Peer& {
-      return *peers_[is_reversed ? peers_.size() - 1 - place : place];
-    };
-    if (i + 3 < peers_.size()) prefetch(peer(i + 3));
-    if (i + 2 < peers_.size() && peer(i + 2).player() != nullptr) (peer(i + 2).player()->*members)();
-    if (i + 1 < peers_.size() && peer(i + 1).player() != nullptr) prepare(peer(i + 1), *peer(i + 1).player());
-    return peer(i);
-  }
-
  private:
   void index();
 
@@ -62,5 +46,20 @@ class Roster {
   Vector<Peer*> peers_, zombies_;
   Vector<std::pair<ConnectionId, Peer*>> by_connection_;  ///< Sorted by connection id.
 };
+
+/// Returns `peers[i]` to a loop over all of them, and prefetches the next few so that cache misses overlap.
+/// `members` prefetches those of a player that the loop uses. `prepare(peer, player)` is called a turn later,
+/// to prefetch what they point to. With `is_reversed`, the loop goes from the last peer to the first.
+template <class Prepare>
+[[nodiscard]] Peer& prefetching_peer_at(std::span<Peer* const> peers, std::size_t i, bool is_reversed,
+                                        void (Player::*members)() const, Prepare prepare) {
+  const auto peer = [&](std::size_t place) -> Peer& {
+    return *peers[is_reversed ? peers.size() - 1 - place : place];
+  };
+  if (i + 3 < peers.size()) prefetch(peer(i + 3));
+  if (i + 2 < peers.size() && peer(i + 2).player() != nullptr) (peer(i + 2).player()->*members)();
+  if (i + 1 < peers.size() && peer(i + 1).player() != nullptr) prepare(peer(i + 1), *peer(i + 1).player());
+  return peer(i);
+}
 
 }  // namespace tb

@@ -63,7 +63,8 @@ class Sessions final : MessageSink {
   void check_timeouts();
 
   /// Sends a peer whatever no snapshot has carried.
-  void flush(Peer& peer) { peer.flush(now_, send_queue_, bulk_.rate_per_client()); }
+  void flush(Peer& peer) { flush(peer, send_queue_); }
+  void flush(Peer& peer, SendQueue& queue) const { peer.flush(now_, queue, bulk_.rate_per_client()); }
 
   [[nodiscard]] Time now() const { return now_; }
   /// The tick that the clock has reached, whether or not it has run.

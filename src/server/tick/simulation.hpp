@@ -41,6 +41,7 @@ class Simulation final : Stepper {
   /// Call it once the game has run that step.
   void end_command();
   /// Call it after the tick's steps.
+  [[nodiscard]] ServerWorld& world() { return world_; }
   void move_shared_entities() { world_.shared().move_all(); }
   /// Whether the order of the players' steps can decide who gets to an entity first.
   [[nodiscard]] bool has_contested_entities() const { return registry_.has_proxies; }

@@ -33,9 +33,9 @@ void SnapshotPhase::run(Server& server, Tick tick, Entries live) {
 
 void SnapshotPhase::run_in_turn(Server& server) {
   for (std::size_t i = 0; i < roster_.peers().size(); ++i) {
-    Peer& peer = peer_at(i);
+    Peer& peer = peer_at(roster_.peers(), i);
     sessions_.send_queue().prefetch_room();
-    if (const std::optional<Recipient> to = prepare(server, peer)) {
+    if (const std::optional<Recipient> to = prepare(0, server, peer)) {
       replication_.send(0, *to, sessions_.send_queue());
       replication_.finish(server, *to);
     }
@@ -44,48 +44,61 @@ void SnapshotPhase::run_in_turn(Server& server) {
 }
 
 void SnapshotPhase::run_in_tasks(Server& server) {
+  const std::span<Peer* const> peers = roster_.peers();
   jobs_.clear();
-  for (std::size_t i = 0; i < roster_.peers().size(); ++i) jobs_.push_back({prepare(server, peer_at(i))});
+  for (std::size_t i = 0; i < peers.size(); ++i)
+    jobs_.push_back(
+        {replication_.selects_in_parallel() ? std::nullopt : prepare(0, server, peer_at(peers, i))});
 
   config_.tasks.run(static_cast<int>(task_queues_.size()),
-                    [this](int task) { run_task(static_cast<std::size_t>(task)); });
+                    [this, &server](int task) { run_task(static_cast<std::size_t>(task), server); });
 
-  for (std::size_t i = 0; i < jobs_.size(); ++i) {
-    Peer& peer = peer_at(i);
-    if (const Job& job = jobs_[i]; job.recipient) {
-      const std::span<const Datagram> datagrams = task_queues_[job.task]->waiting();
-      for (std::size_t at = job.first_datagram; at < job.end_datagram; ++at)
-        sessions_.send_queue().send(datagrams[at].peer, datagrams[at].bytes());
-      replication_.finish(server, *job.recipient);
-    }
+  for (std::size_t i = 0; i < peers.size(); ++i) {
+    const Job& job = jobs_[i];
+    const std::span<const Datagram> datagrams = task_queues_[job.task]->waiting();
+    for (std::size_t at = job.first_datagram; at < job.end_datagram; ++at)
+      sessions_.send_queue().send(datagrams[at].peer, datagrams[at].bytes());
+    if (replication_.finishes_in_parallel()) continue;
+    Peer& peer = peer_at(peers, i);
+    if (job.recipient) replication_.finish(server, *job.recipient);
     sessions_.flush(peer);
   }
 }
 
-void SnapshotPhase::run_task(std::size_t task) {
+void SnapshotPhase::run_task(std::size_t task, Server& server) {
   SendQueue& queue = *task_queues_[task];
   static_cast<void>(queue.drain());
   const auto first_of = [&](std::size_t one) { return jobs_.size() * one / task_queues_.size(); };
-  for (std::size_t i = first_of(task); i < first_of(task + 1); ++i) {
-    Job& job = jobs_[i];
-    if (!job.recipient) continue;
+  // Prefetching reads a peer, so it must stop short of the next task's.
+  const std::span<Peer* const> peers = roster_.peers().first(first_of(task + 1));
+  for (std::size_t i = first_of(task); i < peers.size(); ++i) {
+    Peer& peer = peer_at(peers, i);
     queue.prefetch_room();
+    Job& job = jobs_[i];
     job.task = task;
     job.first_datagram = queue.waiting().size();
-    replication_.send(task, *job.recipient, queue);
+    if (replication_.selects_in_parallel()) {
+      if (const std::optional<Recipient> to = prepare(task, server, peer)) job.recipient.emplace(*to);
+    }
+    if (job.recipient) replication_.send(task, *job.recipient, queue);
+    if (replication_.finishes_in_parallel()) {
+      if (job.recipient) replication_.finish(server, *job.recipient);
+      sessions_.flush(peer, queue);
+    }
     job.end_datagram = queue.waiting().size();
   }
 }
 
-Peer& SnapshotPhase::peer_at(std::size_t index) const {
-  return roster_.peer_at(index, false, &Player::prefetch_for_snapshot, [&](Peer& next, const Player& player) {
-    next.connection().prefetch_queues();
-    player.server_fields.prefetch_newest();
-    replication_.prefetch(player.replication);
-  });
+Peer& SnapshotPhase::peer_at(std::span<Peer* const> peers, std::size_t index) const {
+  return prefetching_peer_at(peers, index, false, &Player::prefetch_for_snapshot,
+                             [&](Peer& next, const Player& player) {
+                               next.connection().prefetch_queues();
+                               player.server_fields.prefetch_newest();
+                               replication_.prefetch(player.replication);
+                             });
 }
 
-std::optional<Recipient> SnapshotPhase::prepare(Server& server, Peer& peer) {
+std::optional<Recipient> SnapshotPhase::prepare(std::size_t task, Server& server, Peer& peer) {
   // A client that is still loading is sent the compression model too, so that it has it in time.
   const ModelVersion version = replication_.models().send_changes(peer.model_subscription, peer.connection());
   Player* player = peer.player();
@@ -105,7 +118,7 @@ std::optional<Recipient> SnapshotPhase::prepare(Server& server, Peer& peer) {
       .counts = player->counts,
       .limits = player->limits,
       .effects_run = player->effects.run()};
-  replication_.select(server, recipient);
+  replication_.select(task, server, recipient);
   return recipient;
 }
 

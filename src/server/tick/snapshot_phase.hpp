@@ -4,8 +4,9 @@
 
 namespace tb {
 
-/// Takes every client through the stages of a snapshot: one client after another, or with the middle stage
-/// shared among `ServerConfig::tasks`. The datagrams and their order are the same either way.
+/// Takes every client through the stages of a snapshot: one client after another, or shared among
+/// `ServerConfig::tasks`, apart from stages that cannot be. The datagrams and their order are the same either
+/// way.
 class SnapshotPhase {
  public:
   /// The references must outlive it.
@@ -18,11 +19,11 @@ class SnapshotPhase {
  private:
   void run_in_turn(Server& server);
   void run_in_tasks(Server& server);
-  void run_task(std::size_t task);
-  /// Returns a peer, and prefetches what the next few will need.
-  [[nodiscard]] Peer& peer_at(std::size_t index) const;
-  /// Returns nothing unless the peer is playing.
-  [[nodiscard]] std::optional<Recipient> prepare(Server& server, Peer& peer);
+  void run_task(std::size_t task, Server& server);
+  /// Returns one of `peers`, and prefetches what the next few will need.
+  [[nodiscard]] Peer& peer_at(std::span<Peer* const> peers, std::size_t index) const;
+  /// Selects what the peer is to be sent. Returns nothing unless it is playing.
+  [[nodiscard]] std::optional<Recipient> prepare(std::size_t task, Server& server, Peer& peer);
 
   const ServerConfig& config_;
   const SessionParameters& params_;

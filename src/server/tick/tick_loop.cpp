@@ -164,8 +164,8 @@ Peer& TickLoop::prepare_commands(std::size_t peer_index) {
   // Of two players who reach for one entity in a tick, each is first half of the time.
   const bool is_reversed = simulation_.has_contested_entities() &&
                            (Random(static_cast<std::uint64_t>(simulation_.tick().number)).next() & 1) != 0;
-  Peer& peer = roster_.peer_at(
-      peer_index, is_reversed, &Player::prefetch_for_step,
+  Peer& peer = prefetching_peer_at(
+      roster_.peers(), peer_index, is_reversed, &Player::prefetch_for_step,
       [&](const Peer& /*next*/, const Player& player) { simulation_.prefetch_for_step(player); });
   peer.messages_this_tick = 0;
   peer.tuning_delivery.update(peer.connection().sender(),
@@ -194,7 +194,7 @@ void TickLoop::record_history() {
 
 void TickLoop::send_snapshots() {
   const Zone zone(config_.hooks, "tickback snapshots");
-  const Scoped replicating(is_replicating_, true);
+  const Scoped read_only(simulation_.world().is_read_only, true);
   snapshot_phase_.run(*server_, simulation_.tick(), simulation_.live());
 }
 

@@ -32,8 +32,6 @@ class TickLoop {
   /// When `begin_update` next has work.
   [[nodiscard]] Time next_work_at() const;
 
-  /// True while snapshots are being sent, which is when the game's `focus` and `relevance` run.
-  [[nodiscard]] bool is_replicating() const { return is_replicating_; }
   [[nodiscard]] int per_mille() const { return per_mille_; }
   [[nodiscard]] Memory memory() const { return config_.hooks.memory; }
 
@@ -71,7 +69,6 @@ class TickLoop {
   int per_mille_ = GameClock::full_speed;  ///< How fast game time was passing at the last tick.
 
   Server* server_ = nullptr;  ///< A Server can be moved between updates, so each call sets this again.
-  bool is_replicating_ = false;
   CallbackLoop<TickLoop> loop_;
 };
 

@@ -81,19 +81,19 @@ bool ServerWorld::sleep(EntityId id) {
 
 void* ServerWorld::find(TypeKey key, EntityId id) {
   void* object = entities_.find(key, id);
-  if (object != nullptr) sleeping_.check_later(slot_of(id));
+  if (object != nullptr && !is_read_only) sleeping_.check_later(slot_of(id));
   return object;
 }
 
 RawRows<EntityId> ServerWorld::all(TypeKey key) {
   const RawRows<EntityId> rows = EntityRows::all(entities_, key);
-  sleeping_.check_type_later(rows.type);
+  if (!is_read_only) sleeping_.check_type_later(rows.type);
   return rows;
 }
 
 RawRows<EntityId> ServerWorld::owned_by(TypeKey key, ClientId client) {
   const RawRows<EntityId> rows = EntityRows::owned_by(entities_, client, key);
-  if (!client) sleeping_.check_type_later(rows.type);
+  if (!client && !is_read_only) sleeping_.check_type_later(rows.type);
   return rows;
 }
 

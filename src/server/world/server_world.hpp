@@ -31,6 +31,8 @@ class ServerWorld {
   [[nodiscard]] void* find(TypeKey key, EntityId id);
   [[nodiscard]] RawRows<EntityId> all(TypeKey key);
   [[nodiscard]] RawRows<EntityId> owned_by(TypeKey key, ClientId client);
+  /// True while snapshots are sent. The game may change no entity then, and may read them on several threads.
+  bool is_read_only = false;
 
   /// Despawns a client's entities, apart from the transferable ones.
   void remove_client(ClientId client);
