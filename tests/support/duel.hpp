@@ -102,7 +102,13 @@ struct Duel : Game {
     leaves.push_back(why);
   }
   void resolve(Server& server) override;
+  std::optional<Focus> focus(Server& server, const Viewer& viewer) override {
+    return focus_of ? focus_of(server, viewer) : Game::focus(server, viewer);
+  }
+  [[nodiscard]] bool has_parallel_relevancy() const override { return is_focus_parallel; }
 
+  std::function<Focus(Server&, const Viewer&)> focus_of;
+  bool is_focus_parallel = false;
   int crates = 8;
   Result<float> loaded = 1.F;
   Duration reload = 500ms;

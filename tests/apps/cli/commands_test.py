@@ -120,7 +120,7 @@ class Commands(Case):
             self.assertGreater(min(summary[f"{feature}_10"], summary[f"{feature}_64"]), 0, feature)
 
     def test_a_server_withholds_hidden_enemies_unless_told_not_to(self):
-        for flags, value in ([], "on"), (["--set", "cull_hidden=off"], "off"):
+        for flags, value in ([], "true"), (["--set", "cull_hidden=off"], "false"):
             with Server(*flags) as server:
                 server.type("cull_hidden")
                 self.assertEqual(server.await_line(r"cull_hidden\W+(\w+)")[1], value)

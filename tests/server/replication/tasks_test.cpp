@@ -16,11 +16,13 @@ void run_on_threads(int count, const std::function<void(int)>& task) {
 }
 
 /// Plays a lossy match in which not everything fits, and returns all that each client received.
-std::vector<std::vector<std::uint8_t>> bytes_received_with(const Tasks& tasks) {
+std::vector<std::vector<std::uint8_t>> bytes_received_with(const Tasks& tasks,
+                                                           const std::function<void(Duel&)>& set_up = {}) {
   ServerConfig config;
   config.bytes_per_second = 16000;
   config.tasks = tasks;
   Network network(config, {.delay = 30ms, .jitter = 10ms, .loss = 0.1});
+  if (set_up) set_up(network.game);
   for (int i = 0; i < network.game.crates; ++i) network.server.spawn(Crate{});
   Random random(9);
   network.game.each_tick = [&](Server& server) {
@@ -45,6 +47,26 @@ TEST(Tasks, ClientsAreSentTheSameBytesHoweverTheWorkIsDivided) {
   EXPECT_TRUE(bytes_received_with({3, run_backwards}) == alone);
   EXPECT_TRUE(bytes_received_with({2, run_on_threads}) == alone);
   EXPECT_TRUE(bytes_received_with({64, run_backwards}) == alone);
+}
+
+TEST(Tasks, OnlyAGameThatAllowsItIsAskedForItsFocusInTheTasks) {
+  std::array<int, 3> asked{};
+  const auto play = [&](const Tasks& tasks, bool is_parallel) {
+    asked = {};
+    return bytes_received_with(tasks, [&](Duel& game) {
+      game.is_focus_parallel = is_parallel;
+      game.focus_of = [&](Server& server, const Viewer& viewer) {
+        ++asked.at(viewer.task);
+        return Focus{server.owned_by<Pawn>(viewer.client).first()->position, 600};
+      };
+    });
+  };
+  const auto alone = play({}, true);
+  EXPECT_FALSE(alone == bytes_received_with({}));
+  EXPECT_TRUE(play({3, run_on_threads}, false) == alone);
+  EXPECT_EQ(asked[1] + asked[2], 0);
+  EXPECT_TRUE(play({3, run_on_threads}, true) == alone);
+  EXPECT_GT(std::ranges::min(asked), 0);
 }
 
 TEST(Tasks, ACountWithNothingToRunItIsRefused) {
