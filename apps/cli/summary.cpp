@@ -75,7 +75,7 @@ void Summary::add_traffic(std::uint64_t bytes_down, std::uint64_t bytes_up, std:
 std::string Summary::text() const {
   std::string text;
   for (const auto& [key, value] : entries_) {
-    text += fmt::format("{:<26}{}\n", key, std::visit([](const auto& one) { return show(one); }, value));
+    text += fmt::format("{:<25} {}\n", key, std::visit([](const auto& one) { return show(one); }, value));
   }
   return text;
 }

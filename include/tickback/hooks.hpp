@@ -29,7 +29,7 @@ struct Tasks {
 
   int count = 1;  ///< Into how many tasks the clients are divided. Use one for each thread.
   /// Must call `task(0)` to `task(count - 1)`, on any threads and in any order, and return when they all
-  /// have.
+  /// have. A task throws what the allocator or the game's hooks do, so throw that again once all have ended.
   std::function<void(int count, const std::function<void(int)>& task)> run = {};
 };
 

@@ -64,7 +64,8 @@ class TB_API Field {
   /// the height of the eye.
   Field& shown_in_clips();
   /// Other clients get a coarser copy, and that copy is what they draw and shoot at. With `lerp`, it may be
-  /// sent as a curve, and is then up to one step from the exact value while that is changing.
+  /// sent as a curve, which is up to a step from the exact value, and tells a cheat that value to a
+  /// quarter of a step.
   Field& others_see(float step);
   Field& others_see(Angle angle);
   /// Only the server's hooks change it, as with health or a score. A change is then news and no

@@ -118,7 +118,8 @@ struct ServerConfig {
   std::function<Admission(const Applicant&)> admit = {};
   /// Called when a client's state or address changes, or a client is refused. It must not call the server.
   std::function<void(const ClientInfo&)> watch = {};
-  bool measure_fields = false;                  ///< Fills `Server::field_costs`, at some cost in time.
+  /// Fills `Server::field_costs`, at some cost in time. `tasks` is then not used.
+  bool measure_fields = false;
   std::optional<SecretKey> key = std::nullopt;  ///< Without one, the server has a new identity each run.
   Entropy entropy = system_entropy;
   /// The transport already encrypts each datagram, so packets are only authenticated. Both ends must say the

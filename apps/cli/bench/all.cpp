@@ -32,8 +32,10 @@ class AllBenches {
       tb::Result<Match> prepared = options_.prepare();
       if (!prepared) return tb::fail(prepared.error());
       match_ = std::move(*prepared);
-      for (const Bench bench : {&AllBenches::real_server, &AllBenches::shots, &AllBenches::projectiles,
-                                &AllBenches::lab, &AllBenches::map_loading, &AllBenches::interfaces}) {
+      // The real server is last, since it fails on a machine that is too busy for its bots.
+      for (const Bench bench :
+           {&AllBenches::shots, &AllBenches::projectiles, &AllBenches::lab, &AllBenches::map_loading,
+            &AllBenches::interfaces, &AllBenches::real_server}) {
         if (interrupted()) return {};
         if (tb::Result<> timed = (this->*bench)(); !timed) return timed;
       }

@@ -47,8 +47,12 @@ constexpr tb_shape_def body{
 
 template <class T>
 tb_type_def type_def(const char* name, std::span<const tb_field_def> fields, tb_role role) {
-  return {
-      sizeof(tb_type_def), name, sizeof(T), fields.data(), static_cast<std::uint32_t>(fields.size()), role};
+  return {.size = sizeof(tb_type_def),
+          .name = name,
+          .bytes = sizeof(T),
+          .fields = fields.data(),
+          .field_count = static_cast<std::uint32_t>(fields.size()),
+          .role = role};
 }
 
 void shoot(tb_context* tb, tb_step step, tb_angles aim) {

@@ -17,7 +17,7 @@ ReceiveResult Client::Impl::receive(Time now, const Address& from, Bytes datagra
   const DatagramKind kind = kind_of(datagram);
   if (kind == DatagramKind::probe) return receive_probe(datagram);
   if (kind == DatagramKind::bulk) return receive_bulk(datagram);
-  if (kind != DatagramKind::data && kind != DatagramKind::short_data) return receive_handshake(datagram);
+  if (kind != DatagramKind::short_data) return receive_handshake(datagram);
   return connection_ ? receive_packet(datagram) : ReceiveResult::stranger;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <barrier>
+#include <exception>
 #include <tickback/thread_pool.hpp>
 #include <vector>
 
@@ -9,7 +10,8 @@ namespace tb {
 
 class ThreadPool::Impl {
  public:
-  explicit Impl(int threads) : size(threads), barrier_(threads) {
+  explicit Impl(int threads)
+      : size(threads), barrier_(threads), failures_(static_cast<std::size_t>(threads)) {
     for (int number = 1; number < threads; ++number)
       workers_.push_back(host::start_thread([this, number] { work(number); }));
   }
@@ -26,6 +28,9 @@ class ThreadPool::Impl {
     task_ = &task;
     barrier_.arrive_and_wait();
     run_share(0);
+    for (const std::exception_ptr& failure : failures_) {
+      if (failure) std::rethrow_exception(failure);
+    }
   }
 
   const int size;
@@ -37,11 +42,18 @@ class ThreadPool::Impl {
 
   /// A task always runs on the same thread, whose core may still have that task's clients in its cache.
   void run_share(int number) {
-    for (int task = number; task < count_; task += size) (*task_)(task);
+    std::exception_ptr& failure = failures_[static_cast<std::size_t>(number)];
+    failure = nullptr;
+    try {
+      for (int task = number; task < count_; task += size) (*task_)(task);
+    } catch (...) {
+      failure = std::current_exception();
+    }
     barrier_.arrive_and_wait();
   }
 
   std::barrier<> barrier_;  ///< All threads meet here before a round of tasks, and after it.
+  std::vector<std::exception_ptr> failures_;  ///< What each thread's share of the last round threw.
   int count_ = 0;
   const std::function<void(int)>* task_ = nullptr;  ///< Null tells the workers to end.
   std::vector<std::thread> workers_;

@@ -20,7 +20,7 @@ constexpr std::size_t max_detail_size = 512;
 constexpr int id_bits(bool is_short) { return is_short ? 8 : 32; }
 /// In bytes: the kind, the connection id and the sequence number.
 constexpr std::size_t packet_header_size(bool is_short) {
-  return static_cast<std::size_t>(1 + id_bits(is_short) / 8 + 2);
+  return 1 + static_cast<std::size_t>(id_bits(is_short)) / 8 + 2;
 }
 
 std::optional<Disconnect> read_goodbye(BitReader& in) {

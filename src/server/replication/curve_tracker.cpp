@@ -34,7 +34,9 @@ bool CurveTracker::update(const Snapshot& snapshot, Vector<EntityCurve>& curves)
   // The record of an entity at rest is copied from tick to tick, so a curve's last value must be replaced.
   const bool was_sent = is_sent_;
   if (++updates_ % choice_period == 0) choose();
-  const bool is_on_trial = updates_ % trial_period < choice_period;
+  is_sent_ = is_chosen_ && snapshot.allows_curves;
+  if (!snapshot.allows_curves) restarted_in_ = snapshot.number + 1;
+  const bool is_on_trial = snapshot.allows_curves && updates_ % trial_period < choice_period;
   list_tracked(snapshot, is_sent_ || was_sent ? snapshot.live.size() : is_on_trial ? entities_on_trial : 0);
 
   for (const auto [slot, index] : tracked_) {
@@ -51,7 +53,7 @@ bool CurveTracker::update(const Snapshot& snapshot, Vector<EntityCurve>& curves)
 }
 
 void CurveTracker::choose() {
-  is_sent_ = bits_as_curves_ < bits_as_values_ * (is_sent_ ? share_to_stop : share_to_start);
+  is_chosen_ = bits_as_curves_ < bits_as_values_ * (is_chosen_ ? share_to_stop : share_to_start);
   bits_as_curves_ = bits_as_values_ = 0;
 }
 
@@ -97,6 +99,10 @@ Steps CurveTracker::follow(const Snapshot& snapshot, Slot slot, Track& track) co
   const Steps exact = field_.exact_value_in(entities_->object(slot));
   const bool is_at_rest = track.values.size() == 0 || track.values[0].value == exact;
   track.values.add(snapshot.tick, exact);
+  if (!snapshot.allows_curves) {
+    track.curve.reset();
+    return exact;
+  }
 
   if (track.curve && snapshot.tick - track.curve->start <= Curve::longest_life) {
     const Steps on_curve = track.curve->at(field_, snapshot.tick);
@@ -125,7 +131,8 @@ bool CurveTracker::is_good(const Steps& on_curve, const Steps& exact, bool is_at
 void CurveTracker::measure(const Snapshot& snapshot, const Track& track) {
   const std::size_t age = std::min(snapshot.baseline_age, RecentValues::capacity - 2);
   if (track.values.size() < age + 2) return;
-  if (track.curve && std::cmp_less(snapshot.number - track.changed_in, snapshot.baseline_age))
+  if (track.curve && track.changed_in != restarted_in_ &&
+      std::cmp_less(snapshot.number - track.changed_in, snapshot.baseline_age))
     bits_as_curves_ += static_cast<double>(track.change_bits) + entity_naming_bits;
   for (std::size_t i = 0; i < field_.count; ++i) {
     const auto rounded = [&](std::size_t back) { return std::round(track.values[back].value[i]); };

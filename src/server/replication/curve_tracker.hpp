@@ -19,6 +19,7 @@ class CurveTracker {
     Entries live;              ///< Those of the field's type.
     std::span<Code> state;     ///< Their records.
     std::size_t baseline_age;  ///< In snapshots: for how long a change is usually repeated.
+    bool allows_curves;        ///< If not, every curve ends, and the field is sent as values.
   };
 
   /// `entities` must outlive it. `number` is the field's index among `curved_fields_of`.
@@ -54,8 +55,11 @@ class CurveTracker {
   const Entities* entities_;
   CurvedField field_;
   std::uint32_t number_;
-  bool is_sent_ = false;
+  bool is_chosen_ = false;  ///< Curves have been found to take fewer bits.
+  bool is_sent_ = false;    ///< The last snapshot had them.
   std::int64_t updates_ = 0;
+  /// The number of the snapshot after the last that allowed no curves. Every curve begins anew in it.
+  std::int64_t restarted_in_ = 0;
   double bits_as_curves_ = 0, bits_as_values_ = 0;  ///< Since the last choice.
 
   Vector<Tracked> tracked_, tracked_before_;  ///< Sorted by slot.

@@ -1,5 +1,7 @@
 #include "server/replication/curves.hpp"
 
+#include <cmath>
+
 namespace tb {
 
 Curves::Curves(const Entities& entities, const SessionParameters& params)
@@ -17,16 +19,18 @@ Curves::Curves(const Entities& entities, const SessionParameters& params)
     trackers_.emplace_back(entities, field, static_cast<std::uint32_t>(trackers_.size()));
 }
 
-void Curves::update(Tick tick, Entries live, std::span<Code> state) {
+void Curves::update(Tick tick, Entries live, std::span<Code> state, bool may_withhold) {
   tick_ = tick;
   fields_ = 0;
   newest_.clear();
-  const auto age = static_cast<std::size_t>(baseline_age_ * params_.snapshot_rate / params_.rate.hz + 0.5);
+  const auto age =
+      static_cast<std::size_t>(std::lround(baseline_age_ * params_.snapshot_rate / params_.rate.hz));
   for (std::size_t i = 0; i < trackers_.size(); ++i) {
     const Entries of_type = within(live, slots_.all_of(trackers_[i].field().type));
     added_.clear();
-    if (!trackers_[i].update(
-            {tick, params_.snapshots_until(tick), of_type, state, std::max<std::size_t>(age, 1)}, added_))
+    if (!trackers_[i].update({tick, params_.snapshots_until(tick), of_type, state,
+                              std::max<std::size_t>(age, 1), !may_withhold},
+                             added_))
       continue;
     fields_ |= CurvedFieldSet{1} << i;
     merged_.clear();

@@ -11,8 +11,9 @@ class Curves {
   Curves(const Entities& entities, const SessionParameters& params);
 
   /// Call it for each tick that has a snapshot, once `state` holds the records of `live`. It moves the fields
-  /// that follow curves onto them.
-  void update(Tick tick, Entries live, std::span<Code> state);
+  /// that follow curves onto them. A curve tells where its entity has been since it began, so there are none
+  /// while `may_withhold` says that some client may not know that.
+  void update(Tick tick, Entries live, std::span<Code> state, bool may_withhold);
   /// Notes how old some client's baseline was, in ticks, since a curve's change is repeated for that long.
   void note_baseline_age(std::int64_t ticks) {
     baseline_age_ += (static_cast<double>(ticks) - baseline_age_) / 32;

@@ -7,7 +7,7 @@
 namespace tb {
 
 /// One client's snapshot, between being encoded and being sent. It writes the start of each packet, and an
-/// encoder adds the entities. A server has one, and uses it for each client in turn.
+/// encoder adds the entities. Each task has one, and uses it for each client in turn.
 class OutgoingSnapshot {
  public:
   /// Everything about the snapshot but its entities.

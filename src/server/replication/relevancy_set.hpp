@@ -54,6 +54,8 @@ class RelevancySet {
   /// True for a client with no focus and no team. It is sent every live entity, even its own, so that such
   /// clients can share one list.
   [[nodiscard]] bool takes_everything() const { return takes_everything_; }
+  /// False only if the client is known to be sent every entity that it does not own.
+  [[nodiscard]] bool may_withhold() const { return !is_valid_ || focus_; }
   /// Nothing if the client is sent everything.
   [[nodiscard]] const std::optional<Focus>& focus() const { return focus_; }
   /// The game's priority for an entity in focus. It is 0 or less if the entity is withheld.

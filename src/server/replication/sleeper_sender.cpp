@@ -116,6 +116,9 @@ Codes SleeperSender::wanted_record(const Context& context, Slot slot) const {
     const float radius = focus->radius * (sent_.find(slot).empty() ? 1 : kept_radius);
     if (!(distance(layout.location(scalars_of(record)), focus->centre) <= radius)) return {};
   }
+  // A game may note the viewer in `focus`, and that was last called for some other client.
+  if (focus && !std::exchange(context.has_called_focus, true))
+    context.world.game.focus(context.world.server, context.viewer);
   return context.relevancy.weight_of(context.world, context.viewer, slot) > 0 ? record : Codes{};
 }
 

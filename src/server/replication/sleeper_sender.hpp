@@ -21,6 +21,7 @@ class SleeperSender {
     Epoch epoch;
     Tick tick;
     TickRate rate;
+    mutable bool has_called_focus = false;
   };
 
   /// `slots` must outlive it.

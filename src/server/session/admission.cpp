@@ -75,8 +75,9 @@ void Sessions::admit(ServerHandshake::Arrival arrival) {
 }
 
 void Sessions::refuse(const PendingConnection& pending, const Disconnect& why) {
-  Connection(now_, pending.arrival.address, pending.arrival.id, pending.arrival.keys, memory_)
-      .close(now_, why, send_queue_);
+  Connection connection(now_, pending.arrival.address, pending.arrival.id, pending.arrival.keys, memory_);
+  connection.send_short_headers();
+  connection.close(now_, why, send_queue_);
   ClientInfo info = pending.info;
   info.ended = why;
   log(context_.config.hooks, LogLevel::info, "refused a client: ", to_string(why.reason));

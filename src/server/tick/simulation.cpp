@@ -284,7 +284,7 @@ void Simulation::end_tick(std::span<Player* const> players) {
     record(*player);
     restore_server_fields(*player);
   }
-  record_snapshot_state();
+  record_snapshot_state(players);
   events_.clear();
 }
 
@@ -302,7 +302,7 @@ void Simulation::update_sleepers(std::span<Player* const> players) {
   for (ReplayObserver* observer : observers_) observer->on_sleepers({}, sleeping.records());
 }
 
-void Simulation::record_snapshot_state() {
+void Simulation::record_snapshot_state(std::span<Player* const> players) {
   const Slots& slots = entities_.slots();
   remap_.assign(live_);
   remap_.count_snapshot();
@@ -326,7 +326,9 @@ void Simulation::record_snapshot_state() {
     }
     entities_.pack_for_snapshot(slot, state);
   }
-  if (params_.has_snapshot(tick_)) curves_.update(tick_, live_, state);
+  const auto may_withhold = [](const Player* player) { return player->replication.relevancy.may_withhold(); };
+  if (params_.has_snapshot(tick_))
+    curves_.update(tick_, live_, state, std::ranges::any_of(players, may_withhold));
   coarse_positions_.add(tick_, state, live_);
   SnapshotPacket everything{.id = tick_.number, .tick = tick_};
   everything.cover({0, slots.count()});

@@ -40,8 +40,8 @@ class Simulation final : Stepper {
   [[nodiscard]] GameCallback begin_command();
   /// Call it once the game has run that step.
   void end_command();
-  /// Call it after the tick's steps.
   [[nodiscard]] ServerWorld& world() { return world_; }
+  /// Call it after the tick's steps.
   void move_shared_entities() { world_.shared().move_all(); }
   /// Whether the order of the players' steps can decide who gets to an entity first.
   [[nodiscard]] bool has_contested_entities() const { return registry_.has_proxies; }
@@ -74,7 +74,7 @@ class Simulation final : Stepper {
   /// Puts the true `set_by_server` fields back in a player's structs.
   void restore_server_fields(const Player& player);
   void update_sleepers(std::span<Player* const> players);
-  void record_snapshot_state();
+  void record_snapshot_state(std::span<Player* const> players);
   [[nodiscard]] SharedEntities::MayPredict may_predict_for(const Player& player) const {
     return [this, &player](Slot slot) { return may_predict_(slot, player); };
   }

@@ -29,5 +29,16 @@ TEST(ThreadPool, UsesEveryThreadAndTheCallersToo) {
   EXPECT_TRUE(threads.contains(std::this_thread::get_id()));
 }
 
+TEST(ThreadPool, WhatATaskThrowsReachesTheCallerAndThePoolGoesOn) {
+  ThreadPool pool(2);
+  for (const int thrower : {0, 1}) {
+    const auto task = [&](int number) {
+      if (number == thrower) throw std::runtime_error("no");
+    };
+    EXPECT_THROW(pool.tasks().run(2, task), std::runtime_error);
+  }
+  EXPECT_NO_THROW(pool.tasks().run(2, [](int /*number*/) {}));
+}
+
 }  // namespace
 }  // namespace tb::test

@@ -63,6 +63,8 @@ struct Hail : Game {
     if (is_churning && random.below(16) == 0) churn(server);
   }
 
+  std::optional<Focus> focus(Server& /*server*/, const Viewer& /*viewer*/) override { return looks_at; }
+
   void churn(Server& server) {
     std::vector<EntityId> ids;
     for (const auto [id, stone] : server.all<Body>()) ids.push_back(id);
@@ -85,6 +87,7 @@ struct Hail : Game {
 
   Random random{5};
   float tremor = 0;
+  std::optional<Focus> looks_at;
   bool is_frozen = false, is_churning = false;
   mutable std::vector<Glance> glances;
 };
@@ -130,6 +133,25 @@ struct Storm {
 TEST(Curves, SmoothMotionTakesUnderHalfTheBytes) {
   const Seat seat = Seat::with(40ms);
   EXPECT_LT(Storm<true>(seat).bytes_of_motion(), Storm<false>(seat).bytes_of_motion() / 2);
+}
+
+// A curve would tell a client where an entity was while it was withheld.
+TEST(Curves, NoneIsSentWhileAnyClientHasAFocus) {
+  const Seat seat = Seat::with(40ms);
+  Storm<true> storm(seat);
+  storm.judge.looks_at = Focus{};
+  storm.lab.run(1s);
+  EXPECT_GT(storm.bytes_of_motion(), Storm<false>(seat).bytes_of_motion() * 0.9);
+}
+
+TEST(Curves, TheyGoOnWhenAnotherClientJoins) {
+  const Seat seat = Seat::with(40ms);
+  Watcher<true> latecomer;
+  Storm<true> storm(seat);
+  const double before = storm.bytes_in(2s);
+  ASSERT_TRUE(storm.lab.add(latecomer, seat));
+  storm.lab.run(2s);
+  EXPECT_LT(storm.bytes_in(2s), before * 1.2);
 }
 
 TEST(Curves, RoughMotionIsStillSentAsValues) {
@@ -181,8 +203,9 @@ TEST(Curves, TheServerRewindsToWhatWasDrawnWhateverIsLostSpawnedOrSwitched) {
   ASSERT_GT(storm.judge.glances.size(), 2000U);
   std::size_t same = 0;
   for (const Glance& rewound : storm.judge.glances) {
-    const auto drawn = std::ranges::equal_range(storm.watcher.glances, rewound.time, {}, &Glance::time);
-    same += std::ranges::find(drawn, rewound) != drawn.end() ? 1 : 0;
+    const auto first = std::ranges::lower_bound(storm.watcher.glances, rewound.time, {}, &Glance::time);
+    const auto end = std::ranges::upper_bound(storm.watcher.glances, rewound.time, {}, &Glance::time);
+    same += std::find(first, end, rewound) != end ? 1 : 0;
   }
   EXPECT_GE(same + storm.lab.server().stats().commands.clamped, storm.judge.glances.size());
   EXPECT_LT(storm.lab.server().stats().commands.clamped, 60U);

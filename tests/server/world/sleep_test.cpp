@@ -38,8 +38,12 @@ struct Quarry : Game, Pilot {
       server.sleep(server.spawn(Rock{{10 * static_cast<float>(column), 10 * static_cast<float>(row), 0}}));
     }
   }
-  std::optional<Focus> focus(Server& /*server*/, const Viewer& /*viewer*/) override { return looks_at; }
-  float relevance(Server& /*server*/, const Viewer& /*viewer*/, EntityId id) override {
+  std::optional<Focus> focus(Server& /*server*/, const Viewer& viewer) override {
+    focused = viewer.client;
+    return looks_at;
+  }
+  float relevance(Server& /*server*/, const Viewer& viewer, EntityId id) override {
+    asked_out_of_turn += viewer.client != focused ? 1 : 0;
     return id == hidden ? 0 : 1;
   }
 
@@ -52,6 +56,8 @@ struct Quarry : Game, Pilot {
   int count, capacity;
   std::optional<Focus> looks_at;
   EntityId hidden;
+  ClientId focused;
+  int asked_out_of_turn = 0;
   std::size_t spawns = 0, despawns = 0;
 };
 
@@ -132,6 +138,15 @@ TEST(Sleep, SleepersFollowFocusAndRelevance) {
   site.lab.run(2s);
   EXPECT_NE(site.seen(site.rock(300)), nullptr);
   EXPECT_EQ(site.seen(site.rock(301)), nullptr);
+}
+
+TEST(Sleep, RelevanceIsAskedOnlyForTheViewerOfTheLastFocus) {
+  Quarry other(2000, 2000);
+  Site site(2000, Focus{});
+  site.lab.add(other, Seat::with(50ms)).value();
+  site.lab.run(3s);
+  EXPECT_EQ(other.spawns, 2000U);
+  EXPECT_EQ(site.game.asked_out_of_turn, 0);
 }
 
 /// Fills what it hands out with a pattern, and counts the bytes in which that has been overwritten.
