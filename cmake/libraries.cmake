@@ -19,7 +19,7 @@ function(tickback_library name)
     set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   endif()
   # These catch what other libraries throw, even in an engine that is built without exceptions.
-  if(name MATCHES "^(c|demo|host|lab)$")
+  if(name MATCHES "^(c|demo|gltf|host|lab)$")
     target_compile_options(${target} PRIVATE -fexceptions)
   endif()
   if(name STREQUAL core)

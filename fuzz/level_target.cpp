@@ -1,8 +1,9 @@
-// Maps, WADs and the arena's level blob. Whatever loads is then walked through.
+// Maps, WADs, glTF files and the arena's level blob. Whatever loads is then walked through.
 
 #include <zstd.h>
 
 #include <cmath>
+#include <tickback/gltf.hpp>
 
 #include "arena/level/level.hpp"
 #include "gameplay/movement/doom/corridor.hpp"
@@ -67,6 +68,17 @@ bool load_wad(std::string_view input) {
   return is_wad(input) && load_file(input);
 }
 
+bool load_gltf_bytes(std::string_view input) {
+  const Result<Map> map = parse_gltf(input, "fuzz.gltf");
+  if (map) walk(*map, nullptr);
+  return map.has_value();
+}
+
+Inputs gltf_seeds() {
+  return {source_file("fuzz/seeds/pool.gltf"),
+          to_glb(must(parse_map(source_file("fuzz/seeds/cell.map"), "cell")))};
+}
+
 Inputs wad_seeds() {
   test::Corridor corridor({{},
                            {.ceiling = 0, .special = 1},
@@ -89,5 +101,6 @@ Inputs map_seeds() {
 
 const Target map_target{"map", load_map, map_seeds};
 const Target wad_target{"wad", load_wad, wad_seeds};
+const Target gltf_target{"gltf", load_gltf_bytes, gltf_seeds};
 
 }  // namespace tb::fuzz

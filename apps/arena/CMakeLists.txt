@@ -26,7 +26,8 @@ add_library(arena STATIC
   ${CMAKE_CURRENT_BINARY_DIR}/builtin_map.cpp)
 tickback_strict(arena)
 target_link_libraries(arena
-  PUBLIC arena_navigation tickback_files tickback::console tickback::demo tickback::lab tickback::projectile tickback::world
+  PUBLIC arena_navigation tickback_files tickback::console tickback::demo tickback::gltf tickback::lab
+         tickback::projectile tickback::world
   PRIVATE fmt::fmt Threads::Threads zstd::libzstd_shared)
 
 add_library(arena_town STATIC level/town.cpp)

@@ -15,7 +15,7 @@ namespace {
 std::optional<std::string> path_of_map(const tb::Console& console, const std::string& name) {
   if (arena::are_same_name(name, arena::builtin_map_name)) return name;
   const std::string path = console.locate(name);
-  for (const std::string& candidate : {path, path + ".map", path + ".wad"}) {
+  for (const std::string& candidate : {path, path + ".map", path + ".wad", path + ".glb", path + ".gltf"}) {
     std::error_code ignored;
     if (is_named_as_a_map(candidate) && std::filesystem::is_regular_file(candidate, ignored))
       return candidate;
@@ -105,7 +105,7 @@ tb::Result<arena::MapFile> ArenaHost::find_map(const std::string& name, const st
     if (const std::optional<std::string> path = path_of_map(console, name.substr(0, colon)))
       return arena::MapFile{*path, name.substr(colon + 1)};
   }
-  return tb::fail(fmt::format("there is no .map or .wad file {}, and the built-in map is {}",
+  return tb::fail(fmt::format("there is no .map, .wad, .glb or .gltf file {}, and the built-in map is {}",
                               tb::quote(console.locate(name)), arena::builtin_map_name));
 }
 

@@ -39,7 +39,8 @@ struct BotOptions {
 [[nodiscard]] tb::Result<> run_bot(const BotOptions& options, Summary& summary);
 
 [[nodiscard]] tb::Result<> run_lab(const LabOptions& options, Summary& summary);
-[[nodiscard]] tb::Result<> run_map(const MatchOptions& options, Summary& summary);
+[[nodiscard]] tb::Result<> run_map(const MatchOptions& options, const std::string& export_to,
+                                   Summary& summary);
 
 struct MoveOptions {
   MatchOptions match;

@@ -13,7 +13,7 @@ namespace cli {
 
 [[nodiscard]] inline bool is_named_as_a_map(const std::string& path) {
   const std::string extension = extension_of(path);
-  return extension == ".map" || extension == ".wad";
+  return extension == ".map" || extension == ".wad" || extension == ".glb" || extension == ".gltf";
 }
 
 }  // namespace cli

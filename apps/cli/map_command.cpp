@@ -1,13 +1,29 @@
 #include "cli/map_command.hpp"
 
+#include <tickback/gltf.hpp>
+
 #include "arena/level/spawns.hpp"
 #include "cli/commands.hpp"
 #include "cli/match.hpp"
+#include "cli/output_file.hpp"
 
 namespace cli {
+namespace {
+
+tb::Result<> export_map(const tb::Map& map, const std::string& path, MapReport& report) {
+  if (!map.movers.empty() || !map.triggers.empty())
+    report.warnings.emplace_back("doors, lifts and triggers are left out of the export");
+  return OutputFile::create(path).and_then([&](OutputFile&& file) {
+    file.write(tb::to_glb(map));
+    return file.close();
+  });
+}
+
+}  // namespace
 
 MapReport check_map(const tb::Map& map) {
-  MapReport report{map.spawns.size(), 0, 0, map.entities.size(), map.warnings};
+  MapReport report{map.spawns.size(), 0, 0, 0, map.entities.size(), map.warnings};
+  for (const tb::Mesh& mesh : map.meshes) report.triangles += mesh.indices.size() / 3;
   for (const tb::MapEntity& entity : map.entities) report.brushes += entity.brushes.size();
   for (const tb::Spawn& spawn : map.spawns) {
     const arena::SpawnFault fault = arena::fault_of(spawn, map.world);
@@ -17,12 +33,16 @@ MapReport check_map(const tb::Map& map) {
   return report;
 }
 
-tb::Result<> run_map(const MatchOptions& options, Summary& summary) {
+tb::Result<> run_map(const MatchOptions& options, const std::string& export_to, Summary& summary) {
   return MapText::read(options)
       .and_then(&MapText::parse)
       .and_then([&](const tb::WadLevel& parsed) -> tb::Result<> {
-        const MapReport report = check_map(parsed.map);
+        MapReport report = check_map(parsed.map);
+        if (!export_to.empty()) {
+          if (tb::Result<> written = export_map(parsed.map, export_to, report); !written) return written;
+        }
         summary.add("brushes", report.brushes);
+        summary.add("triangles", report.triangles);
         summary.add("entities", report.entities);
         summary.add("spawns", report.spawns);
         summary.add("spawns_blocked", report.spawns_blocked);

@@ -20,7 +20,8 @@ void add_level_flag(CLI::App& command, MatchOptions& match) {
 }
 
 void add_world_flags(CLI::App& command, MatchOptions& match) {
-  command.add_option("--map", match.map, "A .map or a WAD; by default the built-in arena")->type_name("FILE");
+  command.add_option("--map", match.map, "A .map, a WAD or a glTF; by default the built-in arena")
+      ->type_name("FILE");
   add_level_flag(command, match);
   add_setting_flag(command, "--movement", "movement", match, "How players move")
       ->type_name("quake|doom|blitz");
@@ -225,8 +226,12 @@ void add_move(CLI::App& program, Outcome& outcome) {
 
 void add_map(CLI::App& program, Outcome& outcome) {
   const auto options = std::make_shared<MatchOptions>();
+  const auto export_to = std::make_shared<std::string>();
   CLI::App& command = *program.add_subcommand("map", "Checks a map");
-  command.callback([options, &outcome] { outcome.result = run_map(*options, outcome.summary); });
+  command.callback(
+      [options, export_to, &outcome] { outcome.result = run_map(*options, *export_to, outcome.summary); });
+  command.add_option("--export", *export_to, "Writes what stands still to a new binary glTF")
+      ->type_name("FILE.glb");
   add_level_flag(command, *options);
   command.add_option("file", options->map, "By default the built-in arena")->type_name("FILE");
   add_json_flag(command, outcome);

@@ -46,7 +46,7 @@ bool is_stored_for_good(const std::string& path) {
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return false;
   const std::string extension = extension_of(path);
-  for (const std::string_view of_an_input : {".cfg", ".csv", ".map", ".toml", ".wad"}) {
+  for (const std::string_view of_an_input : {".cfg", ".csv", ".glb", ".gltf", ".map", ".toml", ".wad"}) {
     if (extension == of_an_input) return true;
   }
   std::string start(65536, '\0');

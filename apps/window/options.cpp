@@ -66,7 +66,7 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
 
   constexpr std::array<std::array<const char*, 3>, 7> local_flags{
       {{"--bots", "N", "By default 4"},
-       {"--map", "FILE", "A .map or a WAD"},
+       {"--map", "FILE", "A .map, a WAD or a glTF"},
        {"--level", "NAME", "In a WAD"},
        {"--movement", "MODEL", "quake, doom or blitz"},
        {"--rules", "RULES", "deathmatch or practice"},

@@ -26,9 +26,11 @@ struct TB_API MapEntity {
 
   std::string classname;  ///< In lower case.
   int line = 0;
-  std::vector<Key> keys;
-  std::vector<Brush> brushes;  ///< In world coordinates, whether or not they are part of the World.
+  std::vector<Key> keys = {};
+  std::vector<Brush> brushes = {};  ///< In world coordinates, whether or not they are part of the World.
 
+  /// Whether its brushes are in `Map::world`.
+  [[nodiscard]] bool is_part_of_world() const;
   /// Takes a name in lower case. If a key repeats, the last one counts. Null if there is none.
   [[nodiscard]] const Key* find(std::string_view name) const;
   /// The key as one number, or as three. Nothing if it is missing or holds anything else.
@@ -39,12 +41,13 @@ struct TB_API MapEntity {
 struct Map {
   static constexpr std::size_t max_text_size = std::size_t{32} << 20;
 
-  World world;  ///< The brushes that never move.
+  World world;  ///< What never moves.
   std::vector<Mover> movers;
   std::vector<Trigger> triggers;
   std::vector<Spawn> spawns;
   std::vector<MapEntity> entities;    ///< In the file's order, `worldspawn` first.
   std::vector<std::string> warnings;  ///< What was left out or looks wrong, each as `file:line: cause`.
+  std::vector<Mesh> meshes = {};      ///< The triangles of `world`.
 };
 
 /// Reads the text of a Quake `.map`, which need not be trusted. `file_name` only goes into messages.

@@ -13,7 +13,8 @@ namespace tb {
 
 namespace world {
 class Solids;
-}
+class Triangles;
+}  // namespace world
 
 /// The points whose dot product with the outward unit normal (x, y, z) is `distance`.
 struct Plane {
@@ -52,28 +53,42 @@ struct Brush {
 /// `box` must be within `Brush::max_coordinate`.
 [[nodiscard]] TB_API Brush box_brush(const Bounds& box, Material material = Material::solid);
 
-/// Brushes that never change. Queries allocate nothing, may run on many threads at once, and do not depend on
-/// the order of the brushes. Copies share their data.
+/// Triangles, which stop boxes and rays from both sides. Those of a liquid are its surface, facing outwards.
+struct Mesh {
+  std::vector<Vec3> vertices = {};
+  /// Three for each triangle, anticlockwise when it is seen from the front.
+  std::vector<std::uint32_t> indices = {};
+  Material material = Material::solid;
+};
+
+/// Brushes and meshes that never change. Queries allocate nothing, may run on many threads at once, and do
+/// not depend on the order of the brushes or triangles. Copies share their data.
 ///
 /// A trace is blocked only if it would really enter a brush, and then ends 1/32 unit off the surface.
 /// A box that only touches a brush is outside it. A trace whose ends are not finite starts solid.
 class TB_API World final : public Collision {
  public:
+  static constexpr std::size_t max_triangles = 4'000'000;
+
   World() : World(std::span<const Brush>{}) {}
   explicit World(std::span<const Brush> brushes);
+  /// Fails if an index is out of range, or a vertex is beyond `Brush::max_coordinate`.
+  [[nodiscard]] static Result<World> create(std::span<const Mesh> meshes,
+                                            std::span<const Brush> brushes = {});
 
   [[nodiscard]] Trace sweep(Vec3 from, Vec3 to, const Bounds& box) const override;
   [[nodiscard]] Trace ray(Vec3 from, Vec3 to) const override;
   /// Where brushes overlap, solid beats lava, lava slime, and slime water.
   [[nodiscard]] Contents contents(Vec3 point) const override;
 
-  /// The box around all the brushes, or all zero if there are none.
+  /// The box around everything, or all zero if there is nothing.
   [[nodiscard]] Bounds bounds() const;
 
  private:
   friend class Occluders;
 
   std::shared_ptr<const world::Solids> solids_;
+  std::shared_ptr<const world::Triangles> triangles_;  ///< Null if there are none.
 };
 
 }  // namespace tb

@@ -4,6 +4,7 @@
 #include <tickback/body_schemas.hpp>
 #include <tickback/demo.hpp>
 #include <tickback/doom.hpp>
+#include <tickback/gltf.hpp>
 #include <tickback/host.hpp>
 #include <tickback/moves.hpp>
 #include <tickback/occluders.hpp>
@@ -203,6 +204,19 @@ void walk_in_a_map(std::string_view text) {
   tb::quake::Body body;
   body.origin = map->spawns.at(0).origin;
   tb::quake::move(body, {.aim = {0, 90}, .forward = 320}, map->world, 8ms);
+}
+
+// meshes.md
+
+tb::Result<tb::World> a_world_of_one_triangle() {
+  const tb::Mesh floor{.vertices = {{-500, -500, 0}, {500, -500, 0}, {0, 500, 0}}, .indices = {0, 1, 2}};
+  tb::Result<tb::World> world = tb::World::create({&floor, 1});
+  return world;
+}
+
+tb::Result<tb::Map> a_level_in_gltf() {
+  tb::Result<tb::Map> map = tb::load_gltf("levels/harbour.gltf");
+  return map;
 }
 
 // movement.md

@@ -1,6 +1,7 @@
 #include <tickback/occluders.hpp>
 #include <tickback/quake.hpp>
 
+#include "../support/meshes.hpp"
 #include "probes.hpp"
 #include "support.hpp"
 
@@ -43,6 +44,15 @@ void hash_traces(const tb::World& world, Hash& hash) {
   }
 }
 
+/// Rough ground, partly under water.
+std::vector<tb::Mesh> meshes_of_a_lake() {
+  tb::Random random(5);
+  const auto height = [&](float /*x*/, float /*y*/) { return random.between(-200, 200); };
+  std::vector meshes{tb::test::ground(30, 70.3F, height), tb::test::ground(3, 500, height)};
+  meshes[1].material = tb::Material::water;
+  return meshes;
+}
+
 void hash_occlusion(const tb::Map& map, Hash& hash) {
   const tb::Occluders occluders(map);
   const tb::Vec3 half{24, 24, 32};
@@ -64,6 +74,7 @@ void hash_queries(Hashes& hashes) {
   hash_traces(load_map("tests/gameplay/movement/cases/course.map").world, hashes["traces"]);
   hash_traces(foundry.world, hashes["traces"]);
   hash_occlusion(foundry, hashes["occlusion"]);
+  hash_traces(tb::World::create(meshes_of_a_lake()).value(), hashes["triangles"]);
 }
 
 }  // namespace portable

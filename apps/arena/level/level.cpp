@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <tickback/gltf.hpp>
 
 #include "arena/level/spawns.hpp"
 #include "arena/navigation/nav_graph.hpp"
@@ -11,7 +12,7 @@
 #include "arena/shared/state.hpp"
 
 // A level is one Zstandard frame of text: a heading, the name, a line of NAME=VALUE for each rule that
-// travels, a blank line, and the map's text or a WAD of one level.
+// travels, a blank line, and the map's text, a WAD of one level, or a binary glTF.
 
 namespace arena {
 namespace {
@@ -20,15 +21,15 @@ constexpr std::string_view heading = "tickback arena level 2\n";
 constexpr std::string_view level_of_another_game = "it was made by another game than the arena";
 constexpr int compression_level = 9;
 
-tb::Result<tb::WadLevel> parse_either_format(std::string_view bytes, std::string_view name) {
+tb::Result<tb::WadLevel> parse_by_format(std::string_view bytes, std::string_view name) {
   if (tb::is_wad(bytes)) return tb::parse_wad_level(bytes, {}, name);
-  return tb::parse_map(bytes, name).map([](tb::Map&& map) {
+  return (tb::is_glb(bytes) ? tb::parse_gltf : tb::parse_map)(bytes, name).map([](tb::Map&& map) {
     return tb::WadLevel{{}, std::move(map), nullptr};
   });
 }
 
 tb::Result<tb::WadLevel> parse_playable(std::string_view bytes, std::string_view name) {
-  tb::Result<tb::WadLevel> parsed = parse_either_format(bytes, name);
+  tb::Result<tb::WadLevel> parsed = parse_by_format(bytes, name);
   if (!parsed) return parsed;
   const std::string place = std::string(name) + (parsed->sectors ? ": " + parsed->name : ":1");
   if (parsed->map.spawns.empty()) return tb::fail(place + ": the map has no spawn for a player");
@@ -112,6 +113,8 @@ tb::Result<std::vector<std::uint8_t>> blob_of(const Level& level) {
     if (!Rules::stays_on_server(rule.name)) text += rule.name + "=" + rule.value + "\n";
   }
   text.append("\n").append(level.source);
+  if (level.source.size() > tb::Map::max_text_size)
+    return tb::fail(level.file.path + ": the level takes over 32 MiB, which is the most that clients accept");
 
   std::vector<std::uint8_t> blob(ZSTD_compressBound(text.size()));
   const std::size_t size =
@@ -151,7 +154,7 @@ tb::MovingWorld world_of(Source& source, const Player* viewer, tb::Moment time, 
 }  // namespace
 
 tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view name) {
-  tb::Result<tb::WadLevel> parsed = parse_either_format(bytes, name);
+  tb::Result<tb::WadLevel> parsed = parse_by_format(bytes, name);
   if (parsed) static_cast<void>(ItemSites(parsed->map, name));  // For its warnings.
   return parsed;
 }

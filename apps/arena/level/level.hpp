@@ -65,7 +65,7 @@ struct Rules {
 /// The names of the settings in which two sets of rules differ.
 [[nodiscard]] std::vector<std::string> differences(const Rules& one, const Rules& other);
 
-/// Reads the text of a `.map`, or the first level of a WAD. Only the latter has sectors.
+/// Reads the text of a `.map`, a binary glTF, or the first level of a WAD. Only the last has sectors.
 [[nodiscard]] tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view name);
 
 /// Makes the blob that a server gives its clients. Fails if the map is bad or has no spawn.
@@ -86,7 +86,7 @@ struct Level {
   std::shared_ptr<const NavGraph> navigation;  ///< Null unless it was asked for.
   std::optional<tb::Occluders> occluders;      ///< Of a level that was prepared with `cull_hidden`.
   MapFile file;        ///< Where it came from. Of one that was unpacked, only the name is known.
-  std::string source;  ///< The map's text, or a WAD of one level.
+  std::string source;  ///< As `read_map` gave it.
 
   [[nodiscard]] bool is_from(const MapFile& other) const;
   /// Ammunition is endless in `Mode::practice`, and on a map that has none to pick up.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 #include <tickback/files.hpp>
+#include <tickback/gltf.hpp>
 #include <tickback/wad.hpp>
 
 namespace arena {
@@ -46,6 +48,9 @@ tb::Result<std::string> read_map(const MapFile& file) {
   if (tb::is_wad(*bytes)) return tb::extract_wad_level(*bytes, file.level, name);
   if (!file.level.empty())
     return tb::fail(std::string(name) + ": a level was named, as by --level, but only a WAD has levels");
+  // The text of a glTF file begins just as a map's does.
+  if (tb::is_glb(*bytes) || are_same_name(std::filesystem::path(file.path).extension().string(), ".gltf"))
+    return tb::extract_gltf_level(file.path);
   return tb::files::as_text(std::move(*bytes), name);
 }
 

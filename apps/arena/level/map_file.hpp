@@ -6,7 +6,7 @@
 
 namespace arena {
 
-/// A `.map` file, a WAD and perhaps one of its levels, or the built-in map.
+/// A `.map` or glTF file, a WAD and perhaps one of its levels, or the built-in map.
 struct MapFile {
   std::string path = {}, level = {};
 
@@ -22,7 +22,7 @@ constexpr std::string_view builtin_map_name = "foundry";
 /// Of maps or levels, whose letter case does not matter.
 [[nodiscard]] bool are_same_name(std::string_view one, std::string_view other);
 [[nodiscard]] std::string_view called_in_messages(const MapFile& file);
-/// The text of a `.map`, or a WAD of one level.
+/// The text of a `.map`, a WAD of one level, or a binary glTF that refers to no other file.
 [[nodiscard]] tb::Result<std::string> read_map(const MapFile& file);
 
 }  // namespace arena

@@ -68,7 +68,11 @@ tb::World world_of(const tb::Map& map, tb::Material material) {
   for (const tb::Brush* brush : still_brushes(map)) {
     if (brush->material == material) brushes.push_back(*brush);
   }
-  return tb::World(brushes);
+  std::vector<tb::Mesh> meshes;
+  for (const tb::Mesh& mesh : map.meshes) {
+    if (mesh.material == material) meshes.push_back(mesh);
+  }
+  return tb::World::create(meshes, brushes).value();
 }
 
 class Baker {

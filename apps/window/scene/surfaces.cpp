@@ -152,14 +152,25 @@ void add_whole(const std::vector<tb::Brush>& brushes, Finish finish, Colour tint
   }
 }
 
+/// Each triangle is finished as the face of a large brush would be.
+void add_mesh(const tb::Mesh& mesh, std::vector<Surface>& out) {
+  if (mesh.material == tb::Material::clip) return;
+  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+    const Polygon corners{mesh.vertices[mesh.indices[i]], mesh.vertices[mesh.indices[i + 1]],
+                          mesh.vertices[mesh.indices[i + 2]]};
+    const Vec3 normal = tb::normalize(cross(corners[1] - corners[0], corners[2] - corners[0]));
+    if (normal == Vec3{}) continue;
+    Surface& surface = out.emplace_back(surface_of({{normal.x, normal.y, normal.z, 0}, corners}));
+    finish(surface, {mesh.material, {{-512, -512, -512}, {}}, {}, {}}, false);
+  }
+}
+
 }  // namespace
 
 std::vector<const tb::Brush*> still_brushes(const tb::Map& map) {
-  constexpr std::array<std::string_view, 6> classes{"worldspawn",       "func_group",        "func_detail",
-                                                    "func_detail_wall", "func_detail_fence", "func_wall"};
   std::vector<const tb::Brush*> brushes;
   for (const tb::MapEntity& entity : map.entities) {
-    if (std::ranges::find(classes, entity.classname) == classes.end()) continue;
+    if (!entity.is_part_of_world()) continue;
     for (const tb::Brush& brush : entity.brushes) {
       if (brush.material != tb::Material::clip) brushes.push_back(&brush);
     }
@@ -186,6 +197,7 @@ std::vector<Surface> visible_surfaces(const tb::Map& map, bool is_wad, const std
       surfaces.push_back(std::move(surface));
     }
   }
+  for (const tb::Mesh& mesh : map.meshes) add_mesh(mesh, surfaces);
   for (std::size_t i = 0; i < map.movers.size(); ++i)
     add_whole(map.movers[i].brushes, Finish::machine, {0.80F, 0.62F, 0.22F}, static_cast<tb::MoverId>(i),
               surfaces);

@@ -13,7 +13,7 @@ enum class Finish : std::uint8_t { floor, wall, ceiling, machine, sky, lava, liq
 /// Convex, and anticlockwise seen from the front.
 using Polygon = std::vector<Vec3>;
 
-/// What can be seen of one face of a brush.
+/// What can be seen of one face of a brush, or a triangle of a mesh.
 struct Surface {
   std::vector<Polygon> pieces;
   Vec3 normal;

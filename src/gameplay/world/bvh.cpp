@@ -4,86 +4,119 @@
 #include <cassert>
 
 namespace tb::world {
+
+struct Bvh::Item {
+  Box box;
+  std::uint32_t index;
+
+  [[nodiscard]] Floats twice_centre() const { return box.min + box.max; }
+};
+
 namespace {
 
-/// How likely a player is to touch the box: the surface area of the box grown by a player's size.
-float exposure(const Bounds& box) {
-  const Vec3 size = box.max - box.min + Vec3{32, 32, 56};
-  return size.x * size.y + size.y * size.z + size.z * size.x;
+constexpr std::size_t most_bins = 16;
+
+/// Some boxes, taken together.
+struct Bin {
+  Box box{Floats{} + infinity, Floats{} - infinity};
+  std::size_t count = 0;
+
+  void add(const Box& more, std::size_t more_count = 1) {
+    box = {least(box.min, more.min), greatest(box.max, more.max)};
+    count += more_count;
+  }
+  /// How likely a player is to touch them, times their number. It goes by the surface area of their bounds,
+  /// grown by a player's size.
+  [[nodiscard]] float cost() const {
+    const Floats size = box.max - box.min + Floats{32, 32, 56, 56};
+    return (size[0] * size[1] + size[1] * size[2] + size[2] * size[0]) * static_cast<float>(count);
+  }
+};
+
+/// A division of the bins along one axis.
+struct Cut {
+  float cost = infinity;
+  std::size_t axis = 0;
+  int first_after = 0;
+};
+
+Cut cheapest_cut(std::span<const Bin> bins, std::size_t axis) {
+  std::array<float, most_bins> cost_from{};
+  Bin tail;
+  for (std::size_t i = bins.size(); i-- > 1;) {
+    tail.add(bins[i].box, bins[i].count);
+    cost_from[i] = tail.count == 0 ? infinity : tail.cost();
+  }
+  Cut best;
+  Bin head;
+  for (std::size_t i = 1; i < bins.size(); ++i) {
+    head.add(bins[i - 1].box, bins[i - 1].count);
+    if (head.count == 0) continue;
+    if (const float cost = head.cost() + cost_from[i]; cost < best.cost)
+      best = {cost, axis, static_cast<int>(i)};
+  }
+  return best;
 }
 
 }  // namespace
 
-struct Bvh::Item {
-  Bounds box;
-  std::uint32_t index;
-};
-
 Bvh::Bvh(std::span<const Bounds> boxes) {
   std::vector<Item> items;
   items.reserve(boxes.size());
-  for (const Bounds& box : boxes) items.push_back({box, static_cast<std::uint32_t>(items.size())});
+  for (const Bounds& box : boxes) items.push_back({Box::of(box), static_cast<std::uint32_t>(items.size())});
+  nodes_.reserve(boxes.size() / 2 + 1);
   add_node(items, 0);
 }
 
-/// Orders two or more items so that the first part, whose size it returns, lies apart from the rest.
-std::size_t Bvh::split(std::span<Item> items, bool evenly) {
-  const auto sort_along = [&](float Vec3::*axis) {
-    std::sort(items.begin(), items.end(), [axis](const Item& a, const Item& b) {
-      const float first = a.box.min.*axis + a.box.max.*axis;
-      const float second = b.box.min.*axis + b.box.max.*axis;
-      return first != second ? first < second : a.index < b.index;
-    });
+/// Orders two or more items so that the first part, whose size it returns, lies apart from the rest. It sorts
+/// their centres into bins along each axis, and cuts between two bins.
+std::size_t Bvh::split(std::span<Item> items) {
+  Bin centres;
+  for (const Item& item : items) centres.add({item.twice_centre(), item.twice_centre()});
+  const std::size_t bin_count = std::min(most_bins, items.size());
+  const Floats bins_per_unit =
+      (static_cast<float>(bin_count) - 0.01F) / (centres.box.max - centres.box.min + 0.001F);
+  const auto bins_of = [&](const Item& item) {
+    return __builtin_convertvector((item.twice_centre() - centres.box.min) * bins_per_unit, Ints);
   };
-  float best_cost = infinity;
-  float Vec3::*best_axis = &Vec3::x;
-  std::size_t best_size = items.size() / 2;
-  std::vector<float> cost_from(items.size());
-  for (float Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-    sort_along(axis);
-    Bounds tail = no_bounds;
-    for (std::size_t i = items.size(); i-- > 0;) {
-      tail = merged(tail, items[i].box);
-      cost_from[i] = exposure(tail) * static_cast<float>(items.size() - i);
-    }
-    Bounds head = no_bounds;
-    for (std::size_t size = 1; size < items.size(); ++size) {
-      head = merged(head, items[size - 1].box);
-      const float cost = exposure(head) * static_cast<float>(size) + cost_from[size];
-      if (cost >= best_cost || (evenly && size != items.size() / 2)) continue;
-      best_cost = cost;
-      best_axis = axis;
-      best_size = size;
-    }
+  std::array<std::array<Bin, most_bins>, 3> bins;
+  for (const Item& item : items) {
+    const Ints place = bins_of(item);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      bins[axis][static_cast<std::size_t>(place[axis])].add(item.box);
   }
-  sort_along(best_axis);
-  return best_size;
+
+  Cut best;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Cut cut = cheapest_cut(std::span(bins[axis]).first(bin_count), axis);
+    if (cut.cost < best.cost) best = cut;
+  }
+  if (best.first_after == 0) return items.size() / 2;  // They all have the same centre.
+  const auto is_before = [&](const Item& item) { return bins_of(item)[best.axis] < best.first_after; };
+  return static_cast<std::size_t>(std::partition(items.begin(), items.end(), is_before) - items.begin());
 }
 
 std::uint32_t Bvh::add_node(std::span<Item> items, std::size_t depth) {
   assert(depth < max_depth);
   // Even splits further down bound the depth, however the boxes lie.
-  const bool evenly = depth >= max_depth / 2;
-  std::vector<std::span<Item>> parts;
-  if (!items.empty()) parts.push_back(items);
-  while (parts.size() < std::min(width, items.size())) {
-    std::span<Item>& largest =
-        *std::max_element(parts.begin(), parts.end(), [](auto a, auto b) { return a.size() < b.size(); });
-    const std::span<Item> rest = largest.subspan(split(largest, evenly));
-    largest = largest.first(largest.size() - rest.size());
-    parts.push_back(rest);
+  const bool splits_evenly = depth >= max_depth / 2 || items.size() <= width;
+  std::array<std::span<Item>, width> parts{items};
+  const std::size_t part_count = std::min(width, items.size());
+  for (std::size_t count = 1; count < part_count; ++count) {
+    std::span<Item>& largest = *std::ranges::max_element(parts, {}, &std::span<Item>::size);
+    parts[count] = largest.subspan(splits_evenly ? largest.size() / 2 : split(largest));
+    largest = largest.first(largest.size() - parts[count].size());
   }
 
   const std::size_t index = nodes_.size();
   nodes_.emplace_back();
   Node node;
-  for (std::size_t lane = 0; lane < parts.size(); ++lane) {
-    Bounds box = no_bounds;
-    for (const Item& item : parts[lane]) box = merged(box, item.box);
-    std::size_t row = 0;
-    for (float Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-      node.min[row][lane] = box.min.*axis;
-      node.max[row++][lane] = box.max.*axis;
+  for (std::size_t lane = 0; lane < part_count; ++lane) {
+    Bin all;
+    for (const Item& item : parts[lane]) all.add(item.box);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      node.min[axis][lane] = all.box.min[axis];
+      node.max[axis][lane] = all.box.max[axis];
     }
     const bool is_box = parts[lane].size() == 1;
     (is_box ? node.box_lanes : node.node_lanes) |= 1U << lane;

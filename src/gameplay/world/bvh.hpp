@@ -92,7 +92,7 @@ class Bvh {
     }
   }
 
-  static std::size_t split(std::span<Item> items, bool evenly);
+  static std::size_t split(std::span<Item> items);
   std::uint32_t add_node(std::span<Item> items, std::size_t depth);
 
   std::vector<Node> nodes_;

@@ -22,6 +22,24 @@ inline constexpr float skin = 1.F / 32;
   return stops_rays(material) || material == Material::clip;
 }
 
+[[nodiscard]] inline Contents contents_of(Material material) {
+  switch (material) {
+    case Material::solid:
+    case Material::sky: return Contents::solid;
+    case Material::water: return Contents::water;
+    case Material::slime: return Contents::slime;
+    case Material::lava: return Contents::lava;
+    case Material::clip: break;
+  }
+  return Contents::empty;
+}
+
+[[nodiscard]] inline Contents stronger(Contents a, Contents b) {
+  return a == Contents::solid || b == Contents::solid ? Contents::solid : std::max(a, b);
+}
+
+[[nodiscard]] inline bool is_finite(Vec3 v) { return std::isfinite(v.x + v.y + v.z); }
+
 /// Four planes. Nothing is ever in front of an unused one.
 struct alignas(64) Sides {
   Floats x{}, y{}, z{}, distance = Floats{} + 1;
@@ -117,6 +135,33 @@ class Crossing {
   float start_ = 0, end_ = 0;
   Vec3 normal_;
   bool on_a_face_ = false;
+};
+
+/// The best hit so far. Every field takes part in ranking, so the order in which hits come cannot matter.
+struct Hit {
+  float entry = 1;
+  float fraction = 1;
+  Vec3 normal;
+
+  static constexpr float in_solid = -1;
+  /// Rounding must not turn a hit at the very end of a long move into none.
+  static constexpr float almost_all = 0x1.fffffep-1F;
+
+  template <bool Grazes>
+  static Hit of(const Crossing<Grazes>& crossing) {
+    if (crossing.starts_inside()) return {in_solid, 0, {}};
+    return {crossing.entry(), std::min(crossing.fraction(), almost_all), crossing.normal()};
+  }
+
+  [[nodiscard]] auto by_fraction() const {
+    return std::tuple(fraction, entry, -normal.z, normal.x, normal.y);
+  }
+  [[nodiscard]] auto by_entry() const { return std::tuple(entry, fraction, -normal.z, normal.x, normal.y); }
+
+  [[nodiscard]] Trace trace(Vec3 from, Vec3 to) const {
+    if (entry == in_solid) return {0, from, {}, true};
+    return {fraction, fraction < 1 ? from + (to - from) * fraction : to, normal, false};
+  }
 };
 
 /// The trace that gets less far. Ties are settled by the normal, so the order of the two cannot matter.

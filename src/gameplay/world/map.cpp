@@ -226,6 +226,8 @@ class MapBuilder {
 
 }  // namespace
 
+bool MapEntity::is_part_of_world() const { return joins_world(classname); }
+
 const MapEntity::Key* MapEntity::find(std::string_view name) const {
   const auto found =
       std::find_if(keys.rbegin(), keys.rend(), [&](const Key& key) { return key.name == name; });

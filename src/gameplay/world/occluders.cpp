@@ -3,6 +3,7 @@
 #include <tickback/occluders.hpp>
 
 #include "gameplay/world/beam.hpp"
+#include "gameplay/world/triangles.hpp"
 
 namespace tb {
 namespace {
@@ -58,7 +59,10 @@ Occluders::Occluders(const Map& map) {
   for (const Trigger& trigger : map.triggers) {
     if (trigger.effect == Trigger::Effect::teleport) seeds.push_back(trigger.teleport.origin);
   }
-  const world::OpenSpace space = world::find_open_space(*map.world.solids_, seeds);
+  const auto triangles =
+      map.world.triangles_ ? map.world.triangles_->walls() : std::span<const world::Triangle>{};
+  const world::OpenSpace space =
+      world::find_open_space(*map.world.solids_, triangles, map.world.bounds(), seeds);
   if (!space.volumes.empty()) grid_ = std::make_shared<world::SliceGrid>(space);
 }
 

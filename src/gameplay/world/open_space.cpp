@@ -18,6 +18,8 @@ constexpr Vec3 outskirts{512, 512, 512};
 constexpr std::size_t max_regions = 300'000;
 constexpr std::int64_t max_work = 40'000'000;
 constexpr int max_depth = 200;
+/// More triangles than this would use up `max_work` before much of the level was found to be closed.
+constexpr std::size_t max_triangles = 250'000;
 /// With more brushes than this, a region is halved rather than cut along one of their faces.
 constexpr std::size_t crowd = 12;
 
@@ -41,6 +43,19 @@ std::vector<Block> blocks_of(const Solids& solids) {
     }
   }
   return blocks;
+}
+
+/// A triangle is a thin prism. Its own plane comes first, since a cut along that also parts its neighbours.
+Block block_of(const Triangle& triangle) {
+  Block block{grown(triangle.bounds(), {growth, growth, growth}), {}};
+  const auto corner = [&](std::size_t number) { return exact(triangle.corners[number % 3]); };
+  const Vec3d normal = cross(corner(1) - corner(0), corner(2) - corner(0));
+  block.planes = {plane_through(corner(0), normal), plane_through(corner(0), normal * -1)};
+  for (std::size_t i = 0; i < 3; ++i)
+    block.planes.push_back(plane_through(corner(i), cross(corner(i + 1) - corner(i), normal)));
+  for (Plane& plane : block.planes) plane.distance += growth;
+  for (const Plane& plane : planes_of(block.bounds)) block.planes.push_back(plane);
+  return block;
 }
 
 float shared_volume(const Bounds& a, const Bounds& b) {
@@ -181,10 +196,16 @@ class Flood {
 
 }  // namespace
 
-OpenSpace find_open_space(const Solids& solids, std::span<const Vec3> seeds) {
-  Bounds all = solids.bounds();
+OpenSpace find_open_space(const Solids& solids, std::span<const Triangle> triangles, const Bounds& bounds,
+                          std::span<const Vec3> seeds) {
+  if (triangles.size() > max_triangles) return {{}, false};
+  std::vector<Block> blocks = blocks_of(solids);
+  for (const Triangle& triangle : triangles) {
+    if (stops_rays(triangle.material)) blocks.push_back(block_of(triangle));
+  }
+  Bounds all = bounds;
   for (const Vec3 seed : seeds) all = merged(all, {seed, seed});
-  return Flood(blocks_of(solids), grown(all, outskirts)).run(seeds);
+  return Flood(std::move(blocks), grown(all, outskirts)).run(seeds);
 }
 
 }  // namespace tb::world

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gameplay/world/solids.hpp"
+#include "gameplay/world/triangle.hpp"
 
 namespace tb::world {
 
@@ -18,8 +19,9 @@ struct OpenSpace {
   bool is_sealed = true;  ///< If not, it goes on beyond the volumes.
 };
 
-/// All that rays can reach from `seeds`, by any number of turns. Brushes count as 1/64 unit larger, which
-/// seals their seams. The work has a limit, past which whatever is left counts as open.
-[[nodiscard]] OpenSpace find_open_space(const Solids& solids, std::span<const Vec3> seeds);
+/// All that rays can reach from `seeds`, by any number of turns. Brushes and triangles count as 1/64 unit
+/// larger, which seals their seams. The work has a limit, past which whatever is left counts as open.
+[[nodiscard]] OpenSpace find_open_space(const Solids& solids, std::span<const Triangle> triangles,
+                                        const Bounds& bounds, std::span<const Vec3> seeds);
 
 }  // namespace tb::world

@@ -2,57 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "gameplay/world/bounds.hpp"
 #include "gameplay/world/vec3d.hpp"
 
 namespace tb::world {
 namespace {
-
-Contents contents_of(Material material) {
-  switch (material) {
-    case Material::solid:
-    case Material::sky: return Contents::solid;
-    case Material::water: return Contents::water;
-    case Material::slime: return Contents::slime;
-    case Material::lava: return Contents::lava;
-    case Material::clip: break;
-  }
-  return Contents::empty;
-}
-
-Contents stronger(Contents a, Contents b) {
-  return a == Contents::solid || b == Contents::solid ? Contents::solid : std::max(a, b);
-}
-
-bool is_finite(Vec3 v) { return std::isfinite(v.x + v.y + v.z); }
-
-/// The best hit so far. Every field takes part in ranking, so the order in which hulls come cannot matter.
-struct Hit {
-  float entry = 1;
-  float fraction = 1;
-  Vec3 normal;
-
-  static constexpr float in_solid = -1;
-
-  template <bool Grazes>
-  static Hit of(const Crossing<Grazes>& crossing) {
-    if (crossing.starts_inside()) return {in_solid, 0, {}};
-    // Rounding must not turn a hit at the very end of a long move into none.
-    return {crossing.entry(), std::min(crossing.fraction(), 0x1.fffffep-1F), crossing.normal()};
-  }
-
-  [[nodiscard]] auto by_fraction() const {
-    return std::tuple(fraction, entry, -normal.z, normal.x, normal.y);
-  }
-  [[nodiscard]] auto by_entry() const { return std::tuple(entry, fraction, -normal.z, normal.x, normal.y); }
-
-  [[nodiscard]] Trace trace(Vec3 from, Vec3 to) const {
-    if (entry == in_solid) return {0, from, {}, true};
-    return {fraction, fraction < 1 ? from + (to - from) * fraction : to, normal, false};
-  }
-};
 
 /// A point on a face belongs to just one of two brushes that meet there, so a seam is never empty.
 bool contains(const Box& bounds, std::span<const Sides> slanted, Floats point) {

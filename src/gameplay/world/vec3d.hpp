@@ -20,6 +20,7 @@ struct Vec3d {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 [[nodiscard]] inline double length(Vec3d v) { return std::sqrt(dot(v, v)); }
+[[nodiscard]] inline Vec3d exact(Vec3 v) { return {v.x, v.y, v.z}; }
 [[nodiscard]] inline Vec3 rounded(Vec3d v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }

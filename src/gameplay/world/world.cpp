@@ -1,15 +1,65 @@
+#include <string>
 #include <tickback/world.hpp>
 
 #include "gameplay/world/solids.hpp"
+#include "gameplay/world/triangles.hpp"
 
 namespace tb {
+namespace {
+
+Result<> check(const Mesh& mesh) {
+  if (mesh.indices.size() % 3 != 0) return fail("a mesh needs three indices for each triangle");
+  if (!mesh.indices.empty() && std::ranges::max(mesh.indices) >= mesh.vertices.size())
+    return fail("a triangle names a vertex that its mesh does not have");
+  const auto is_within_limits = [](Vec3 vertex) {
+    constexpr float limit = Brush::max_coordinate;
+    return std::abs(vertex.x) <= limit && std::abs(vertex.y) <= limit && std::abs(vertex.z) <= limit;
+  };
+  if (!std::ranges::all_of(mesh.vertices, is_within_limits))
+    return fail("a vertex is not a number, or is beyond 65536 units from the origin");
+  return {};
+}
+
+}  // namespace
 
 World::World(std::span<const Brush> brushes)
     : solids_(std::make_shared<world::Solids>(brushes, world::BoxIndex::Grid::with)) {}
 
-Trace World::sweep(Vec3 from, Vec3 to, const Bounds& box) const { return solids_->sweep(from, to, box); }
-Trace World::ray(Vec3 from, Vec3 to) const { return solids_->ray(from, to); }
-Contents World::contents(Vec3 point) const { return solids_->contents(point); }
-Bounds World::bounds() const { return solids_->bounds(); }
+Result<World> World::create(std::span<const Mesh> meshes, std::span<const Brush> brushes) {
+  std::size_t count = 0;
+  for (const Mesh& mesh : meshes) {
+    if (const Result<> checked = check(mesh); !checked) return fail(checked.error());
+    count += mesh.indices.size() / 3;
+  }
+  if (count > max_triangles)
+    return fail("a world takes at most " + std::to_string(max_triangles) + " triangles");
+  World made(brushes);
+  auto triangles = std::make_shared<world::Triangles>(meshes);
+  if (triangles->bounds() != world::no_bounds) made.triangles_ = std::move(triangles);
+  return made;
+}
+
+Trace World::sweep(Vec3 from, Vec3 to, const Bounds& box) const {
+  if (triangles_ && solids_->hulls().empty() && world::is_finite(to - from))
+    return triangles_->sweep(from, to, box);
+  const Trace trace = solids_->sweep(from, to, box);
+  return triangles_ && !trace.started_solid ? world::shorter(trace, triangles_->sweep(from, to, box)) : trace;
+}
+
+Trace World::ray(Vec3 from, Vec3 to) const {
+  const Trace trace = solids_->ray(from, to);
+  return triangles_ && !trace.started_solid ? world::shorter(trace, triangles_->ray(from, to)) : trace;
+}
+
+Contents World::contents(Vec3 point) const {
+  const Contents found = solids_->contents(point);
+  return triangles_ ? world::stronger(found, triangles_->contents(point)) : found;
+}
+
+Bounds World::bounds() const {
+  if (!triangles_) return solids_->bounds();
+  return solids_->hulls().empty() ? triangles_->bounds()
+                                  : world::merged(solids_->bounds(), triangles_->bounds());
+}
 
 }  // namespace tb

@@ -1,7 +1,10 @@
 #include <iostream>
+#include <tickback/gltf.hpp>
 #include <tickback/wad.hpp>
 
 #include "apps/arena/trials.hpp"
+#include "support/maps.hpp"
+#include "support/meshes.hpp"
 
 // Each movement model, on each kind of map, among doors, lifts, teleporters and jump pads.
 
@@ -67,6 +70,18 @@ TEST(Worlds, BotsPlayTheRealMapsWithoutLeavingOrSticking) {
   for (const std::string name : {"lqdm1", "lqdm9", "lqdm11", "lqdm14_a1"}) {
     play_in_turn(name, tb::test::read_file(tb::test::data_path("maps/" + name + ".map")), turn++);
   }
+}
+
+TEST(Worlds, BotsPlayExportsOfTheRealMaps) {
+  REQUIRE_DATA();
+  std::size_t turn = 0;
+  for (const std::string name : tb::test::real_maps)
+    play_in_turn(name, tb::to_glb(tb::test::real_map(name)), turn++);
+}
+
+TEST(Worlds, BotsPlayRoughTerrain) {
+  const std::string terrain = tb::to_glb(tb::test::rough_terrain(is_long_run() ? 708 : 64));
+  for (std::size_t turn = 0; turn < (is_long_run() ? 1 : 3); ++turn) play_in_turn("terrain", terrain, turn);
 }
 
 TEST(Worlds, BotsPlayFreeDmWithoutLeavingOrSticking) {

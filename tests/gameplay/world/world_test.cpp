@@ -20,7 +20,7 @@ Vec3 random_point(Random& random, float reach) {
   return {random.between(-reach, reach), random.between(-reach, reach), random.between(-reach, reach)};
 }
 
-world::Vec3d exact(Vec3 v) { return {v.x, v.y, v.z}; }
+using world::exact;
 
 /// A box on the 16 grid, so that faces often coincide, with up to three corners cut off.
 Brush random_brush(Random& random, std::uint32_t reach) {

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "gameplay/world/box_index.hpp"
+#include "gameplay/world/triangle.hpp"
+
+namespace tb::world {
+
+/// Meshes, prepared for the queries of a World.
+class Triangles {
+ public:
+  /// Every index of the meshes must be in range.
+  explicit Triangles(std::span<const Mesh> meshes);
+
+  [[nodiscard]] Trace sweep(Vec3 from, Vec3 to, const Bounds& box) const;
+  [[nodiscard]] Trace ray(Vec3 from, Vec3 to) const { return first_hit(from, to).first.trace(from, to); }
+  [[nodiscard]] Contents contents(Vec3 point) const;
+  [[nodiscard]] Bounds bounds() const { return bounds_; }
+
+  /// All but the surfaces of liquids.
+  [[nodiscard]] std::span<const Triangle> walls() const { return walls_; }
+
+ private:
+  /// The triangle is null if the ray meets none.
+  [[nodiscard]] std::pair<Hit, const Triangle*> first_hit(Vec3 from, Vec3 to) const;
+  [[nodiscard]] bool is_just_in_a_bank(Vec3 point) const;
+
+  std::vector<Triangle> walls_, liquids_;
+  BoxIndex wall_index_, liquid_index_;
+  Bounds bounds_ = no_bounds;
+};
+
+}  // namespace tb::world

@@ -1,0 +1,63 @@
+#include "tools/gltf/uri.hpp"
+
+#include <sodium.h>
+
+#include <charconv>
+#include <tickback/files.hpp>
+
+#include "tools/gltf/document.hpp"
+
+namespace tb::gltf {
+namespace {
+
+std::string decode_data(std::string_view uri) {
+  constexpr std::string_view mark = ";base64,";
+  const std::size_t start = uri.find(mark);
+  if (start == std::string_view::npos) throw BadFile("a buffer's data is not in base64");
+  const std::string_view text = uri.substr(start + mark.size());
+  std::string bytes(text.size(), '\0');
+  std::size_t size = 0;
+  if (sodium_base642bin(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size(), text.data(),
+                        text.size(), "=", &size, nullptr, sodium_base64_VARIANT_ORIGINAL_NO_PADDING) != 0)
+    throw BadFile("a buffer's base64 is damaged");
+  bytes.resize(size);
+  return bytes;
+}
+
+/// Turns `my%20level.bin` into `my level.bin`.
+std::string unescaped(std::string_view uri) {
+  std::string name;
+  for (std::size_t i = 0; i < uri.size(); ++i) {
+    const std::string_view digits = uri.substr(i + 1, 2);
+    unsigned char byte = 0;
+    const bool is_escape =
+        uri[i] == '%' &&
+        std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr - digits.data() == 2;
+    name += is_escape ? static_cast<char>(byte) : uri[i];
+    i += is_escape ? 2 : 0;
+  }
+  return name;
+}
+
+}  // namespace
+
+std::string read_uri(std::string_view uri, const std::optional<std::filesystem::path>& folder,
+                     std::size_t size_limit) {
+  namespace fs = std::filesystem;
+  if (uri.starts_with("data:")) return decode_data(uri);
+  const std::string buffer = "the buffer \"" + std::string(uri.substr(0, 200)) + "\"";
+  if (!folder) throw BadFile(buffer + " is in another file, and this level must be in one");
+
+  // Links are followed first, so that none can lead out of the folder.
+  const fs::path base = fs::canonical(*folder);
+  const fs::path path = fs::weakly_canonical(base / unescaped(uri));
+  const fs::path within = path.lexically_relative(base);
+  if (uri.find("://") != std::string_view::npos || within.empty() || *within.begin() == "..")
+    throw BadFile(buffer + " is outside the level's folder");
+  if (!fs::is_regular_file(path)) throw BadFile(buffer + " is missing");
+  Result<std::string> bytes = files::read_bytes(path.string(), size_limit);
+  if (!bytes) throw BadFile(bytes.error().message);
+  return std::move(*bytes);
+}
+
+}  // namespace tb::gltf

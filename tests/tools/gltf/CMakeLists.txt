@@ -1,0 +1,1 @@
+tickback_test(gltf SOURCES gltf_test.cpp LINK tickback::gltf)
