@@ -214,9 +214,11 @@ class RandomMatch {
     if (dice_.chance(is_slowed_ ? 0.2 : 0.005) && lab_.now() > stalled_until_) change_time_scale();
     if (dice_.chance(0.005) && lab_.now() > stalled_until_ + 8s) stall();
     if (limited_until_ < lab_.now() && server().config().max_rewind < 500ms) set_rewind_limit(500ms);
-    if (present.empty()) return;
+    if (!present.empty()) disturb_players(*present[dice_.below(static_cast<std::uint32_t>(present.size()))]);
+  }
 
-    Player& player = *present[dice_.below(static_cast<std::uint32_t>(present.size()))];
+  /// The rarer things happen only to `player`.
+  void disturb_players(Player& player) {
     if (dice_.chance(0.05) && !player.mends_at && lab_.now() >= player.next_fault_from) trouble(player);
     if (dice_.chance(0.01) && !player.mends_at) change_link(player);
     if (dice_.chance(0.02)) send_bulk(player);

@@ -113,8 +113,6 @@ tb::Result<std::vector<std::uint8_t>> blob_of(const Level& level) {
     if (!Rules::stays_on_server(rule.name)) text += rule.name + "=" + rule.value + "\n";
   }
   text.append("\n").append(level.source);
-  if (level.source.size() > tb::Map::max_text_size)
-    return tb::fail(level.file.path + ": the level takes over 32 MiB, which is the most that clients accept");
 
   std::vector<std::uint8_t> blob(ZSTD_compressBound(text.size()));
   const std::size_t size =

@@ -23,6 +23,14 @@ std::string_view lookalike_of_a_map(std::string_view bytes) {
   return {};
 }
 
+tb::Result<std::string> read_gltf(const std::string& path) {
+  tb::Result<std::string> level = tb::extract_gltf_level(path);
+  if (level && level->size() > tb::Map::max_text_size)
+    return tb::fail(path +
+                    ": its triangles take over 32 MiB, which is the most that the arena's clients accept");
+  return level;
+}
+
 }  // namespace
 
 bool are_same_name(std::string_view one, std::string_view other) {
@@ -50,7 +58,7 @@ tb::Result<std::string> read_map(const MapFile& file) {
     return tb::fail(std::string(name) + ": a level was named, as by --level, but only a WAD has levels");
   // The text of a glTF file begins just as a map's does.
   if (tb::is_glb(*bytes) || are_same_name(std::filesystem::path(file.path).extension().string(), ".gltf"))
-    return tb::extract_gltf_level(file.path);
+    return read_gltf(file.path);
   return tb::files::as_text(std::move(*bytes), name);
 }
 

@@ -27,16 +27,15 @@ class AllBenches {
   tb::Result<> run() {
     using Bench = tb::Result<> (AllBenches::*)();
     catch_interrupts();
-    for (const int players : match_sizes) {
-      options_.players = players;
-      tb::Result<Match> prepared = options_.prepare();
-      if (!prepared) return tb::fail(prepared.error());
-      match_ = std::move(*prepared);
-      // The real server is last, since it fails on a machine that is too busy for its bots.
-      for (const Bench bench :
-           {&AllBenches::shots, &AllBenches::projectiles, &AllBenches::lab, &AllBenches::map_loading,
-            &AllBenches::interfaces, &AllBenches::real_server}) {
+    tb::Result<Match> prepared = options_.prepare();
+    if (!prepared) return tb::fail(prepared.error());
+    match_ = std::move(*prepared);
+    // The real server is last, since it fails on a machine that is too busy for its bots.
+    for (const Bench bench : {&AllBenches::shots, &AllBenches::projectiles, &AllBenches::lab,
+                              &AllBenches::map_loading, &AllBenches::interfaces, &AllBenches::real_server}) {
+      for (const int players : match_sizes) {
         if (interrupted()) return {};
+        options_.players = match_.settings.max_players = players;
         if (tb::Result<> timed = (this->*bench)(); !timed) return timed;
       }
     }

@@ -86,7 +86,8 @@ struct Approach {
 
 /// `descent` is how much nearer to the surface the whole move would get.
 Hit hit_at(float entry, float descent, Vec3 normal) {
-  return {entry, std::clamp(entry - skin / descent, 0.F, Hit::almost_all), normal};
+  // Adding zero turns -0 into 0. The two rank alike, so otherwise the order of the triangles would choose.
+  return {entry + 0.F, std::clamp(entry - skin / descent, 0.F, Hit::almost_all), normal + Vec3{}};
 }
 
 /// Which side of the edge from `a` to `b` the origin is on, seen from above. A point on the edge counts as a

@@ -42,20 +42,14 @@ Trace Triangles::sweep(Vec3 from, Vec3 to, const Bounds& box) const {
   return best.trace(from, to);
 }
 
-std::pair<Hit, const Triangle*> Triangles::first_hit(Vec3 from, Vec3 to) const {
+Trace Triangles::ray(Vec3 from, Vec3 to) const {
   Hit best;
-  const Triangle* nearest = nullptr;
   wall_index_.tree().along(Path(from, to, {}), best.entry, [&](std::size_t index) {
     const Triangle& triangle = walls_[index];
     const std::optional<Hit> hit = stops_rays(triangle.material) ? triangle.ray(from, to) : std::nullopt;
-    if (!hit) return;
-    // Of two triangles that lie back to back, the one that faces the ray counts.
-    const bool faces_ray = hit->normal == triangle.normal;
-    if (faces_ray ? best.by_entry() < hit->by_entry() : best.by_entry() <= hit->by_entry()) return;
-    best = *hit;
-    nearest = &triangle;
+    if (hit && hit->by_entry() < best.by_entry()) best = *hit;
   });
-  return {best, nearest};
+  return best.trace(from, to);
 }
 
 Contents Triangles::contents(Vec3 point) const {
@@ -84,10 +78,16 @@ bool Triangles::is_just_in_a_bank(Vec3 point) const {
   liquid_index_.tree().overlapping(Box::of({point, point}).grown(from_liquid),
                                    [&](std::size_t /*index*/) { is_near_liquid = true; });
   constexpr std::array<Vec3, 4> ways{{{depth, 0, 0}, {-depth, 0, 0}, {0, depth, 0}, {0, -depth, 0}}};
-  return is_near_liquid && std::ranges::any_of(ways, [&](Vec3 way) {
-           const Triangle* triangle = first_hit(point, point + way).second;
-           return triangle != nullptr && tb::dot(triangle->normal, way) > 0;
-         });
+  const auto leaves_a_solid = [&](Vec3 way) {
+    int exits = 0;
+    wall_index_.tree().along(Path(point, point + way, {}), 1.F, [&](std::size_t index) {
+      const Triangle& triangle = walls_[index];
+      if (stops_rays(triangle.material) && triangle.ray(point, point + way))
+        exits += tb::dot(triangle.normal, way) > 0 ? 1 : -1;
+    });
+    return exits > 0;
+  };
+  return is_near_liquid && std::ranges::any_of(ways, leaves_a_solid);
 }
 
 }  // namespace tb::world

@@ -12,7 +12,7 @@ class Triangles {
   explicit Triangles(std::span<const Mesh> meshes);
 
   [[nodiscard]] Trace sweep(Vec3 from, Vec3 to, const Bounds& box) const;
-  [[nodiscard]] Trace ray(Vec3 from, Vec3 to) const { return first_hit(from, to).first.trace(from, to); }
+  [[nodiscard]] Trace ray(Vec3 from, Vec3 to) const;
   [[nodiscard]] Contents contents(Vec3 point) const;
   [[nodiscard]] Bounds bounds() const { return bounds_; }
 
@@ -20,8 +20,6 @@ class Triangles {
   [[nodiscard]] std::span<const Triangle> walls() const { return walls_; }
 
  private:
-  /// The triangle is null if the ray meets none.
-  [[nodiscard]] std::pair<Hit, const Triangle*> first_hit(Vec3 from, Vec3 to) const;
   [[nodiscard]] bool is_just_in_a_bank(Vec3 point) const;
 
   std::vector<Triangle> walls_, liquids_;

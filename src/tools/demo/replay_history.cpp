@@ -105,6 +105,11 @@ void ReplayHistory::add(const PacketRecord& record) {
   ClientHistory* history = history_of(record.client);
   if (history == nullptr || record.packet.tick != recorded_ || record.packet.id <= history->sent.newest())
     return;
+  // Only the entities of that tick have records in its state.
+  const SnapshotPacket* everything = ticks_.find(record.packet.tick.number);
+  if (everything == nullptr ||
+      !std::ranges::includes(ticks_.entries(*everything), record.entries, {}, &Entry::slot, &Entry::slot))
+    return;
   if (record.packet.tick - history->counted_since > adapter_.params().history_ticks()) {
     history->counted_since = record.packet.tick;
     history->entries = 0;

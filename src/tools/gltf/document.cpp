@@ -12,6 +12,16 @@ namespace {
 
 constexpr std::size_t most_bytes_in_buffers = std::size_t{512} << 20;
 
+/// Each takes up to a hundred bytes once it is parsed.
+constexpr std::ptrdiff_t most_json_values = 4'000'000;
+
+Json parse(std::string_view text) {
+  const auto begins_a_value = [](char letter) { return letter == ',' || letter == '[' || letter == '{'; };
+  if (std::ranges::count_if(text, begins_a_value) > most_json_values)
+    throw BadFile("its JSON has more than 4 million values");
+  return Json::parse(text);
+}
+
 std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
   if (offset + 4 > bytes.size()) throw BadFile("the file is cut short");
   std::uint32_t word = 0;
@@ -21,9 +31,9 @@ std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
 
 /// Whether a level plays the same without the extension, or has what it takes.
 bool is_understood(std::string_view extension) {
-  constexpr std::array<std::string_view, 7> beginnings{
-      "KHR_materials_", "KHR_texture_",  "EXT_texture_",         "MSFT_texture_",
-      "KHR_lights_",    "KHR_technique", "KHR_mesh_quantization"};
+  constexpr std::array<std::string_view, 8> beginnings{
+      "KHR_materials_", "KHR_texture_",  "EXT_texture_",        "MSFT_texture_",
+      "KHR_lights_",    "KHR_technique", "KHR_node_visibility", "KHR_mesh_quantization"};
   return std::ranges::any_of(beginnings, [&](std::string_view one) { return extension.starts_with(one); });
 }
 
@@ -43,13 +53,18 @@ std::size_t whole(const Json& object, const char* key, std::size_t otherwise) {
 Document::Document(std::string_view bytes, std::optional<std::filesystem::path> folder)
     : folder_(std::move(folder)) {
   if (is_glb(bytes)) {
-    root_ = Json::parse(json_chunk_of(bytes));
+    root_ = parse(json_chunk_of(bytes));
   } else {
     const Result<std::string> text = files::as_text(std::string(bytes), "it");
     if (!text) throw BadFile("it is neither binary glTF nor text");
-    root_ = Json::parse(*text);
+    root_ = parse(*text);
   }
   if (!root_.contains("asset")) throw BadFile("it has no \"asset\", so it is not glTF");
+  const Json& asset = root_["asset"];
+  const Json& version = list_in(asset, asset.contains("minVersion") ? "minVersion" : "version");
+  // A later minor version can be read as 2.0, unless it says that it cannot.
+  if (version.is_string() && (asset.contains("minVersion") ? version > "2.0" : version >= "3"))
+    throw BadFile("it is of a later version than glTF 2");
   check_extensions();
 }
 
@@ -88,6 +103,8 @@ const Json& Document::list_in(const Json& object, const char* key) const {
 
 const Json& Document::item(const char* list, const Json& reference) const {
   const Json& items = list_in(root_, list);
+  if (reference.is_string() && reference.get_ref<const std::string&>().size() > longest_name)
+    throw BadFile("an item's name is over 1,000 bytes long");
   if (reference.is_string() ? !items.contains(reference.get<std::string>())
                             : whole(reference) >= items.size())
     throw BadFile(std::string("\"") + list + "\" has no item " + reference.dump());

@@ -14,6 +14,8 @@ static_assert(std::endian::native == std::endian::little, "glTF's numbers are co
 
 using Json = nlohmann::json;
 
+inline constexpr std::size_t longest_name = 1000;
+
 /// The reader throws this, or the JSON library's exceptions. The public functions turn both into errors.
 struct BadFile : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -1,5 +1,6 @@
 #include <tickback/files.hpp>
 #include <tickback/gltf.hpp>
+#include <tickback/quake.hpp>
 
 #include "tools/gltf/scene.hpp"
 
@@ -31,11 +32,20 @@ Result<Map> read_scene_file(const std::string& path) {
   });
 }
 
+/// A node that stands on a slope or a bump has the ground within the corners of a player's box.
+void lift_out_of_the_ground(Spawn& spawn, const World& world) {
+  constexpr Vec3 most{0, 0, 32};
+  if (!world.sweep(spawn.origin, spawn.origin, quake::standing_box).started_solid) return;
+  const Trace down = world.sweep(spawn.origin + most, spawn.origin, quake::standing_box);
+  if (!down.started_solid) spawn.origin = down.end;
+}
+
 Result<Map> with_world(Result<Map> map, std::string_view name) {
   if (!map) return map;
   for (std::string& warning : map->warnings) warning.insert(0, std::string(name) + ": ");
   return World::create(map->meshes).map([&](World&& world) {
     map->world = std::move(world);
+    for (Spawn& spawn : map->spawns) lift_out_of_the_ground(spawn, map->world);
     return std::move(*map);
   });
 }

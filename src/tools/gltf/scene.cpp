@@ -9,7 +9,8 @@ namespace tb::gltf {
 namespace {
 
 constexpr std::size_t most_corners = 3 * World::max_triangles;
-constexpr std::size_t most_entities = 32'768, most_primitives = 1'000'000, most_warnings = 20;
+constexpr std::size_t most_spawns = 1024, most_entities = 32'768, most_primitives = 1'000'000,
+                      most_warnings = 20;
 
 /// glTF has y up, and is in metres.
 constexpr Placement into_the_world{
@@ -24,9 +25,12 @@ std::string lower_case(std::string text) {
   return text;
 }
 
-/// A name in lower case, without what an editor adds to a copy, as in `Spawn.001` or `spawn (2)`.
+/// A name in lower case, without what an editor adds to a copy, as in `Spawn.001` or `Water (Instance)`.
 std::string name_of(const Json& object) {
-  std::string name = lower_case(object.value("name", ""));
+  constexpr std::string_view instance = " (instance)";
+  if (!object.contains("name")) return {};
+  std::string name = lower_case(object["name"].get_ref<const std::string&>().substr(0, longest_name));
+  while (name.ends_with(instance)) name.resize(name.size() - instance.size());
   const std::size_t last = name.find_last_not_of("0123456789()._ ");
   const std::size_t suffix = name.find_first_of("._ ", last + 1);
   return name.substr(0, suffix);
@@ -36,6 +40,12 @@ std::string name_of(const Json& object) {
 bool is_called(std::string_view name, std::string_view word) {
   return name.starts_with(word) &&
          name.find_first_not_of("0123456789", word.size()) == std::string_view::npos;
+}
+
+bool is_spawn(const Json& node) {
+  const std::string name = name_of(node);
+  return is_called(name, "spawn") || is_called(name, "info_player_deathmatch") ||
+         is_called(name, "info_player_start");
 }
 
 /// Nothing stands for a mesh that is only to be looked at.
@@ -79,6 +89,10 @@ class SceneReader {
       warn(warning);
     if (!document_.list_in(root, "animations").empty())
       warn("animations are not played, so all of it stands still");
+    for (const Json& name : document_.list_in(root, "extensionsUsed")) {
+      if (name.get<std::string>().find("_physics_") != std::string::npos)
+        warn("physics shapes are ignored, so only meshes are solid");
+    }
     if (map_.spawns.empty()) warn("no node is named spawn, so nobody can spawn");
     return std::move(map_);
   }
@@ -103,19 +117,24 @@ class SceneReader {
   void visit(const Node& node) {
     const Json& json = *node.json;
     const std::string name = name_of(json);
-    // A mesh on a spawn, or under it, only marks it in the editor.
-    if (is_called(name, "spawn") || name == "info_player_deathmatch" || name == "info_player_start") {
-      if (map_.spawns.size() == most_entities) throw BadFile("it has more than 32,768 spawns");
-      map_.spawns.push_back(
-          {within_limits(node.placement.origin) + Vec3{0, 0, spawn_height}, yaw_of(node.placement)});
-      return;
-    }
+    // A spawn that holds other spawns is only a group.
+    const auto names_a_spawn = [&](const Json& child) { return is_spawn(document_.item("nodes", child)); };
+    const Json& children = document_.list_in(json, "children");
+    if (is_spawn(json) && std::none_of(children.begin(), children.end(), names_a_spawn))
+      return add_spawn(node);
     add_children(json, "children", node);
     if (json.contains("skin") && node.material) return warn("meshes with a skin are left out");
     if (json.contains("mesh")) return add_mesh(json["mesh"], node);
     for (const Json& mesh : document_.list_in(json, "meshes")) add_mesh(mesh, node);  // Of version 1.
-    if (!name.empty() && !json.contains("meshes") && document_.list_in(json, "children").empty())
-      add_entity(name, node);
+    if (!name.empty() && !json.contains("meshes") && children.empty()) add_entity(name, node);
+  }
+
+  void add_spawn(const Node& node) {
+    if (map_.spawns.size() == most_spawns) throw BadFile("it has more than 1,024 spawns");
+    map_.spawns.push_back(
+        {within_limits(node.placement.origin) + Vec3{0, 0, spawn_height}, yaw_of(node.placement)});
+    if (!document_.list_in(*node.json, "children").empty())
+      warn("what is under a spawn is taken for its marker, and left out");
   }
 
   void add_entity(const std::string& name, const Node& node) {
@@ -149,14 +168,19 @@ class SceneReader {
   }
 
   void add_primitive(const Json& primitive, std::size_t mode, const Placement& placement, Mesh& mesh) {
-    const std::size_t first = mesh.vertices.size();
     const std::vector<double> places =
         read_accessor(document_, primitive["attributes"]["POSITION"], 3, most_corners - vertices_);
-    for (std::size_t i = 0; i < places.size(); i += 3)
-      mesh.vertices.push_back(
-          within_limits(placement.placed(Vec3d{places[i], places[i + 1], places[i + 2]})));
     const std::size_t vertex_count = places.size() / 3;
     vertices_ += vertex_count;
+    // Primitives can share a long list of vertices, so each is kept only once a triangle uses it.
+    constexpr std::uint32_t unused = UINT32_MAX;
+    std::vector<std::uint32_t> kept_as(vertex_count, unused);
+    const auto keep = [&](std::size_t vertex) {
+      if (kept_as[vertex] != unused) return kept_as[vertex];
+      const double* place = &places[3 * vertex];
+      mesh.vertices.push_back(within_limits(placement.placed(Vec3d{place[0], place[1], place[2]})));
+      return kept_as[vertex] = static_cast<std::uint32_t>(mesh.vertices.size() - 1);
+    };
 
     const bool is_indexed = primitive.contains("indices");
     const std::vector<double> indices =
@@ -167,7 +191,7 @@ class SceneReader {
       const bool is_there = index >= 0 && index < static_cast<double>(vertex_count);
       if (!is_there) throw BadFile("a triangle names a vertex that its mesh does not have");
       if (++corners_ > most_corners) throw BadFile("it has more than 4 million triangles");
-      mesh.indices.push_back(static_cast<std::uint32_t>(first + static_cast<std::size_t>(index)));
+      mesh.indices.push_back(keep(static_cast<std::size_t>(index)));
     };
     const std::size_t count = is_indexed ? indices.size() : vertex_count;
     const bool is_mirrored = placement.is_mirrored();

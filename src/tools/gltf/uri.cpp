@@ -48,13 +48,18 @@ std::string read_uri(std::string_view uri, const std::optional<std::filesystem::
   const std::string buffer = "the buffer \"" + std::string(uri.substr(0, 200)) + "\"";
   if (!folder) throw BadFile(buffer + " is in another file, and this level must be in one");
 
-  // Links are followed first, so that none can lead out of the folder.
   const fs::path base = fs::canonical(*folder);
-  const fs::path path = fs::weakly_canonical(base / unescaped(uri));
-  const fs::path within = path.lexically_relative(base);
-  if (uri.find("://") != std::string_view::npos || within.empty() || *within.begin() == "..")
+  const auto is_outside = [&](const fs::path& path) {
+    const fs::path relative = path.lexically_relative(base);
+    return relative.empty() || *relative.begin() == "..";
+  };
+  // The name is checked before the disk is, so that no error tells whether a file outside exists.
+  const fs::path named = (base / unescaped(uri)).lexically_normal();
+  if (uri.find("://") != std::string_view::npos || is_outside(named))
     throw BadFile(buffer + " is outside the level's folder");
-  if (!fs::is_regular_file(path)) throw BadFile(buffer + " is missing");
+  if (!fs::is_regular_file(named)) throw BadFile(buffer + " is missing");
+  const fs::path path = fs::canonical(named);
+  if (is_outside(path)) throw BadFile(buffer + " is a link to outside the level's folder");
   Result<std::string> bytes = files::read_bytes(path.string(), size_limit);
   if (!bytes) throw BadFile(bytes.error().message);
   return std::move(*bytes);

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <bit>
 #include <tickback/occluders.hpp>
 
 #include "support/maps.hpp"
@@ -94,6 +95,19 @@ TEST(Triangles, ARunnerOnAFlatSlopeOfManyTrianglesIsNeverSlowedByTheirEdges) {
   }
 }
 
+auto bits_of(const Trace& trace) {
+  return std::bit_cast<std::array<std::uint32_t, 6>>(std::array{trace.end, trace.normal});
+}
+
+TEST(Triangles, AFloorHasOneNormalHoweverItsCornersAreListed) {
+  const std::vector<Vec3> corners{{-99, -99, 0}, {99, -99, 0}, {99, 99, 0}, {-99, 99, 0}};
+  const auto landing = [&](const std::vector<std::uint32_t>& indices) {
+    return bits_of(world_of({{corners, indices}}).sweep({0, 0, 50}, {0, 0, 0}, standing));
+  };
+  EXPECT_EQ(landing({0, 1, 3, 1, 2, 3}), landing({1, 2, 3, 0, 1, 3}));
+  EXPECT_EQ(landing({0, 1, 3, 1, 2, 3}), landing({3, 1, 0, 3, 2, 1}));
+}
+
 TEST(Triangles, TheirOrderChangesNoResult) {
   Mesh mesh = rough_terrain(30).meshes.front();
   const World one = world_of({mesh});
@@ -103,9 +117,8 @@ TEST(Triangles, TheirOrderChangesNoResult) {
   Random random(3);
   for (int i = 0; i < 3000; ++i) {
     const Vec3 from = point_within(300, random), to = from + point_within(i % 2 == 0 ? 30 : 400, random);
-    ASSERT_EQ(one.sweep(from, to, standing).end, other.sweep(from, to, standing).end);
-    ASSERT_EQ(one.sweep(from, to, standing).normal, other.sweep(from, to, standing).normal);
-    ASSERT_EQ(one.ray(from, to).end, other.ray(from, to).end);
+    ASSERT_EQ(bits_of(one.sweep(from, to, standing)), bits_of(other.sweep(from, to, standing)));
+    ASSERT_EQ(bits_of(one.ray(from, to)), bits_of(other.ray(from, to)));
   }
 }
 
@@ -122,9 +135,10 @@ TEST(Triangles, ALiquidFillsItsMeshOrAllBelowItsSurface) {
   EXPECT_FALSE(world.ray({32, 32, 200}, {32, 32, -900}).blocked());
 }
 
-TEST(Triangles, ASwimmerLeapsOutOntoABank) {
+TEST(Triangles, ASwimmerLeapsOutOntoABankThatIsFacedWithTrim) {
   const World pool = world_of({mesh_of(box_brush({{-200, -200, -200}, {0, 200, 0}}, Material::water)),
-                               mesh_of(box_brush({{0, -200, -200}, {900, 200, 24}}))});
+                               mesh_of(box_brush({{0, -200, -200}, {4, 200, 24}})),
+                               mesh_of(box_brush({{4, -200, -200}, {900, 200, 24}}))});
   quake::Body body;
   body.origin = {-60, 0, -10};
   for (int tick = 0; tick < 256; ++tick) match_step(body, {.aim = {-30, 0}, .forward = 320}, pool);

@@ -78,7 +78,7 @@ struct Site {
   }
 
   Quarry game, visitor;
-  Lab lab = Lab::create(game, {.max_clients = 1}).value();
+  Lab lab = Lab::create(game, {.max_clients = 2}).value();
 };
 
 TEST(Sleep, AQuarterOfAMillionReachAClientAndThenCostNoBytes) {

@@ -68,7 +68,7 @@ TEST(ArenaDemo, ReplayingGivesTheLiveVerdictForEveryShot) {
   match.lab.stall_server(400ms);
   match.lab.run(1s);
   must(match.lab.server().change_level(match.level.blob));
-  match.lab.run(6s);
+  match.lab.run(14s);
   must(match.judge.stop_recording());
 
   const auto count = [&](auto is_so) { return std::ranges::count_if(match.live, is_so); };

@@ -88,11 +88,29 @@ TEST(Gltf, ASpawnIsANodeOfThatNameAndItsMarkerIsNotSolid) {
   EXPECT_TRUE(map.warnings.empty());
 }
 
+TEST(Gltf, ASpawnThatHoldsSpawnsIsAGroupAndOtherChildrenAreWarnedOf) {
+  const Map group = read(R"({"name": "Spawn", "children": [1, 2, 3]}, {"name": "Spawn.001"},
+                            {"name": "info_player_start2"}, {"mesh": 0})");
+  EXPECT_EQ(group.spawns.size(), 2U);
+  EXPECT_EQ(group.meshes.size(), 1U);
+  EXPECT_EQ(read(R"({"name": "Spawn", "children": [1]}, {"mesh": 0})").warnings,
+            std::vector<std::string>{"t.gltf: what is under a spawn is taken for its marker, and left out"});
+}
+
+TEST(Gltf, ASpawnOnASlopeIsLiftedOutOfIt) {
+  const Map map = read(R"({"rotation": [0.2588, 0, 0, 0.9659], "children": [1, 2]},
+                          {"mesh": 0, "scale": [10, 1, 10]}, {"name": "spawn", "translation": [5, 0, 5]})");
+  const Vec3 origin = map.spawns.at(0).origin;
+  const Trace down = map.world.sweep(origin, origin - Vec3{0, 0, 1}, quake::standing_box);
+  EXPECT_TRUE(down.blocked() && !down.started_solid);
+}
+
 TEST(Gltf, NamesOfNodesAndMaterialsSayWhatAMeshIs) {
   EXPECT_EQ(read(R"({"mesh": 1})").meshes.at(0).material, Material::lava);
   EXPECT_EQ(read(R"({"name": "Water2", "children": [1]}, {"mesh": 0})").meshes.at(0).material,
             Material::water);
   EXPECT_EQ(read(R"({"name": "water_tower", "mesh": 0})").meshes.at(0).material, Material::solid);
+  EXPECT_EQ(read(R"j({"name": "Slime (Instance)", "mesh": 0})j").meshes.at(0).material, Material::slime);
   EXPECT_TRUE(read(R"({"name": "NonSolid", "children": [1]}, {"mesh": 1})").meshes.empty());
 }
 
@@ -126,9 +144,10 @@ TEST(Gltf, BuffersMustBeWithinTheLevelsFolder) {
   EXPECT_TRUE(folder.load_with_buffer("my%20floor.bin"));
   EXPECT_TRUE(folder.load_with_buffer("./my floor.bin"));
   const std::string absolute = folder.path / "secret.bin";
-  for (const std::string& uri : std::vector<std::string>{"../secret.bin", "%2E%2E/secret.bin", "link.bin",
-                                                         absolute, "file://" + absolute})
-    EXPECT_TRUE(refusal_of(folder.load_with_buffer(uri)).ends_with("is outside the level's folder")) << uri;
+  for (const std::string& uri :
+       std::vector<std::string>{"../secret.bin", "%2E%2E/secret.bin", "no/../link.bin", "link.bin", absolute,
+                                "file://" + absolute})
+    EXPECT_TRUE(refusal_of(folder.load_with_buffer(uri)).ends_with(" outside the level's folder")) << uri;
   EXPECT_TRUE(
       refusal_of(folder.load_with_buffer("lost.bin")).ends_with("the buffer \"lost.bin\" is missing"));
   EXPECT_TRUE(refusal_of(parse_gltf(file_with(R"({"mesh": 0})", "a.bin"), "t"))
@@ -164,6 +183,8 @@ TEST(Gltf, ABadFileIsRefusedWithItsCause) {
       {changed("\"byteLength\": 48", "\"byteLength\": 52"), "a buffer is shorter than its views need"},
       {good.substr(0, 100), "it is not valid glTF: parse error"},
       {std::string(1'000'000, '[') + std::string(1'000'000, ']'), "so it is not glTF"},
+      {std::string(5'000'000, '['), "its JSON has more than 4 million values"},
+      {changed("2.0", "3.0"), "it is of a later version than glTF 2"},
       {to_glb(foundry()).substr(0, 9000), "the file is cut short"}};
   for (const auto& [bytes, cause] : cases) {
     const std::string message = refusal_of(parse_gltf(bytes, "t"));
