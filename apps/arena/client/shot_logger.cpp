@@ -1,12 +1,19 @@
 #include "arena/client/shot_logger.hpp"
 
+#include <algorithm>
+
 namespace arena {
+namespace {
+
+constexpr std::size_t most_frames = 256;
+
+}  // namespace
 
 void ShotLogger::capture(const tb::Client& client, const Level& level) {
   const tb::View view = client.view();
   const auto* me = view.self<Player>();
   if (me == nullptr) return;
-  Frame& frame = frames_[client.frame() % frames_.size()];
+  Frame& frame = add_frame(client);
   frame.number = client.frame();
   frame.time = view.own_time();
   frame.eye = eye_of(*me);
@@ -19,9 +26,21 @@ void ShotLogger::capture(const tb::Client& client, const Level& level) {
   for (const auto [id, player] : view.all<Player>()) frame.numbers.emplace_back(id, number_of(id, view));
 }
 
+ShotLogger::Frame& ShotLogger::add_frame(const tb::Client& client) {
+  // A replay can start a shot that was aimed a round trip ago, or longer if packets were lost.
+  const tb::LinkStats link = client.stats().link;
+  const tb::Duration needed = 2 * link.round_trip + 8 * link.jitter + std::chrono::milliseconds(60);
+  const std::uint64_t oldest_needed = client.frame_of(client.tick() - client.rate().ticks_in(needed) - 2);
+  const bool reuses =
+      frames_.size() == most_frames || (!frames_.empty() && frames_.front()->number < oldest_needed);
+  frames_.push_back(reuses ? std::move(frames_.front()) : std::make_unique<Frame>());
+  if (reuses) frames_.pop_front();
+  return *frames_.back();
+}
+
 ShotLogger::Frame* ShotLogger::find(std::uint64_t number) {
-  Frame& frame = frames_[number % frames_.size()];
-  return number != 0 && frame.number == number ? &frame : nullptr;
+  const auto found = std::ranges::lower_bound(frames_, number, {}, &Frame::number);
+  return found != frames_.end() && (*found)->number == number ? found->get() : nullptr;
 }
 
 void ShotLogger::judge_shots(const tb::Client& client) {

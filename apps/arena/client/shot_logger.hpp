@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <tickback/client.hpp>
 
 #include "arena/level/level.hpp"
@@ -39,6 +40,8 @@ class ShotLogger {
     tb::Tick flown_to;
   };
 
+  /// Returns a frame to fill in, which has the memory of one that is no longer needed if there is one.
+  [[nodiscard]] Frame& add_frame(const tb::Client& client);
   [[nodiscard]] Frame* find(std::uint64_t number);
   void fire(Frame& frame, Weapon weapon, const Muzzle& muzzle);
   /// False once it has ended.
@@ -46,8 +49,8 @@ class ShotLogger {
   void report(Frame& frame, std::uint64_t shot, const tb::Ray& ray, tb::EntityId hit) const;
 
   ShotSink sink_;
-  /// A replay can start a shot that was aimed a round trip ago.
-  std::vector<Frame> frames_ = std::vector<Frame>(256);
+  /// Oldest first. Each has every player's hitboxes, so no more are kept than a replay can need.
+  std::deque<std::unique_ptr<Frame>> frames_;
   std::vector<Followed> bolts_;
 };
 

@@ -27,7 +27,8 @@ class Stretch {
     x_ = is_later ? x : x_;
     y_ = is_later ? y : y_;
     z_ = is_later ? z : z_;
-    exit_ = (start < 0) & (end > 0) ? least(exit_, crossing) : exit_;
+    const Ints leaves = (start < 0) & (end > 0);
+    exit_ = leaves ? least(exit_, crossing) : exit_;
     return true;
   }
 
