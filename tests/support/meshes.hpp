@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <tickback/map.hpp>
 #include <tickback/random.hpp>
 
