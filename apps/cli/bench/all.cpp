@@ -88,8 +88,7 @@ class AllBenches {
 
   void add_costs(std::string_view feature, const VirtualMatch::Costs& costs) {
     add(fmt::format("{}_tick_us", feature), costs.tick_us());
-    add(fmt::format("{}_frame_us", feature),
-        in_us(costs.clients) / static_cast<double>(costs.ticks.size()) / options_.players);
+    add(fmt::format("{}_frame_us", feature), costs.frame_us(options_.players));
   }
 
   tb::Result<> playback(const std::string& path) {

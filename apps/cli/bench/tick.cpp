@@ -17,11 +17,10 @@ tb::Result<> run_bench_tick(const BenchOptions& options, Summary& summary) {
   const tb::ServerStats after = bench.server().stats();
 
   std::ranges::sort(costs.ticks);
-  const double client_ticks = static_cast<double>(costs.ticks.size()) * options.players;
   summary.add("players", after.clients_joined);
   summary.add("tick_us", costs.tick_us());
   summary.add("tick_p99_us", in_us(costs.ticks[costs.ticks.size() * 99 / 100]));
-  summary.add("frame_us", in_us(costs.clients) / client_ticks);
+  summary.add("frame_us", costs.frame_us(options.players));
   summarise_match(bench.server(), before, summary);
   return {};
 }

@@ -68,10 +68,8 @@ void VirtualMatch::run_tick(Costs& costs) {
   const std::span<const tb::Datagram> sent = server_->drain();
   costs.server += costs.ticks.emplace_back(tb::monotonic_now() - began);
 
-  for (const tb::Datagram& datagram : sent) {
-    costs.bytes_down += datagram.size;
+  for (const tb::Datagram& datagram : sent)
     players_[datagram.peer.port].down.send(now_, {}, datagram.bytes());
-  }
 }
 
 void VirtualMatch::run_frame(std::size_t number, Costs& costs) {

@@ -17,9 +17,11 @@ class VirtualMatch {
   struct Costs {
     std::vector<tb::Duration> ticks;
     tb::Duration server{}, clients{};
-    std::uint64_t bytes_down = 0;
 
     [[nodiscard]] double tick_us() const { return in_us(server) / static_cast<double>(ticks.size()); }
+    [[nodiscard]] double frame_us(int players) const {
+      return in_us(clients) / static_cast<double>(ticks.size()) / players;
+    }
   };
 
   /// `match` must outlive it.

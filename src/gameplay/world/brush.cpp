@@ -34,11 +34,6 @@ Polygon face_on(const Plane& plane, std::span<const Plane> planes) {
   return polygon;
 }
 
-bool within_limits(Vec3d point) {
-  constexpr double limit = Brush::max_coordinate;
-  return std::abs(point.x) <= limit && std::abs(point.y) <= limit && std::abs(point.z) <= limit;
-}
-
 bool has_volume(const Brush& brush, const Polygon& corners) {
   const auto has_depth = [&](const Brush::Face& face) {
     return std::any_of(corners.begin(), corners.end(), [&](Vec3d corner) {
@@ -108,7 +103,7 @@ Result<Brush> make_brush(std::span<const Plane> planes, Material material) {
   for (const Plane& plane : planes) {
     const Polygon polygon = face_on(plane, planes);
     if (polygon.empty()) continue;
-    if (!std::all_of(polygon.begin(), polygon.end(), within_limits)) {
+    if (!std::all_of(polygon.begin(), polygon.end(), world::is_within_limits)) {
       return fail("the brush is open on one side, or reaches beyond 65536 units from the origin");
     }
     Brush::Face& face = brush.faces.emplace_back(Brush::Face{plane, std::vector<Vec3>(polygon.size())});

@@ -25,6 +25,12 @@ struct Vec3d {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
+/// It is false for what is not a number.
+[[nodiscard]] inline bool is_within_limits(Vec3d point) {
+  constexpr double limit = Brush::max_coordinate;
+  return std::abs(point.x) <= limit && std::abs(point.y) <= limit && std::abs(point.z) <= limit;
+}
+
 [[nodiscard]] inline Vec3d normal_of(const Plane& plane) { return {plane.x, plane.y, plane.z}; }
 [[nodiscard]] inline double height_above(const Plane& plane, Vec3d point) {
   return dot(normal_of(plane), point) - plane.distance;

@@ -3,6 +3,7 @@
 
 #include "gameplay/world/solids.hpp"
 #include "gameplay/world/triangles.hpp"
+#include "gameplay/world/vec3d.hpp"
 
 namespace tb {
 namespace {
@@ -11,11 +12,7 @@ Result<> check(const Mesh& mesh) {
   if (mesh.indices.size() % 3 != 0) return fail("a mesh needs three indices for each triangle");
   if (!mesh.indices.empty() && std::ranges::max(mesh.indices) >= mesh.vertices.size())
     return fail("a triangle names a vertex that its mesh does not have");
-  const auto is_within_limits = [](Vec3 vertex) {
-    constexpr float limit = Brush::max_coordinate;
-    return std::abs(vertex.x) <= limit && std::abs(vertex.y) <= limit && std::abs(vertex.z) <= limit;
-  };
-  if (!std::ranges::all_of(mesh.vertices, is_within_limits))
+  if (!std::ranges::all_of(mesh.vertices, world::is_within_limits, world::exact))
     return fail("a vertex is not a number, or is beyond 65536 units from the origin");
   return {};
 }

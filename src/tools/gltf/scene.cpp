@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/ascii.hpp"
 #include "tools/gltf/accessor.hpp"
 #include "tools/gltf/placement.hpp"
 
@@ -18,12 +19,6 @@ constexpr Placement into_the_world{
 
 /// The codes of a primitive's "mode". Lower ones are points and lines.
 constexpr std::size_t separate_triangles = 4, strip = 5, fan = 6;
-
-std::string lower_case(std::string text) {
-  for (char& letter : text)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  return text;
-}
 
 /// A name in lower case, without what an editor adds to a copy, as in `Spawn.001` or `Water (Instance)`.
 std::string name_of(const Json& object) {
@@ -58,9 +53,7 @@ std::optional<Material> material_for(std::string_view name, std::optional<Materi
 }
 
 Vec3 within_limits(Vec3d point) {
-  constexpr double limit = Brush::max_coordinate;
-  if (std::abs(point.x) <= limit && std::abs(point.y) <= limit && std::abs(point.z) <= limit)
-    return rounded(point);
+  if (is_within_limits(point)) return rounded(point);
   throw BadFile("a place in it is not a number, or is over 2,048 metres from the origin");
 }
 
