@@ -1,4 +1,7 @@
 add_subdirectory(files)
 add_subdirectory(arena)
-add_subdirectory(cli)
+if(NOT EMSCRIPTEN)
+  add_subdirectory(cli)
+endif()
 add_subdirectory(window)
+add_subdirectory(web)

@@ -49,7 +49,12 @@ endfunction()
 
 # Turns exceptions on, even in an engine that is built without them.
 function(tickback_with_exceptions target)
-  target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/EHsc,-fexceptions>)
+  if(EMSCRIPTEN)
+    target_compile_options(${target} PRIVATE -fwasm-exceptions)
+    target_link_options(${target} INTERFACE -fwasm-exceptions)
+  else()
+    target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/EHsc,-fexceptions>)
+  endif()
 endfunction()
 
 # For code that takes longer to optimise than it ever runs: tests, and the parsing of a command line.

@@ -1,15 +1,19 @@
 option(TICKBACK_FUZZ "Link tickback-fuzz; needs Clang, and flags that measure coverage" OFF)
+if(NOT TARGET tickback::webrtc)
+  message(NOTICE "Leaving out the fuzzers, which need tickback::webrtc")
+  return()
+endif()
 find_package(zstd REQUIRED)
 
 # The frames are all of RCON that is parsed, so the rest of the host need not be built.
 add_library(fuzz_targets OBJECT
-  demo_target.cpp level_target.cpp match_targets.cpp party.cpp query_target.cpp stand_ins.cpp target.cpp
-  text_target.cpp ${PROJECT_SOURCE_DIR}/src/hosting/host/rcon_frames.cpp)
+  demo_target.cpp level_target.cpp match_targets.cpp nat_target.cpp party.cpp query_target.cpp stand_ins.cpp target.cpp
+  text_target.cpp webrtc_target.cpp ${PROJECT_SOURCE_DIR}/src/hosting/host/rcon_frames.cpp)
 tickback_strict(fuzz_targets)
 tickback_unoptimised(fuzz_targets)
 target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(fuzz_targets PUBLIC TICKBACK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(fuzz_targets PUBLIC arena medley tickback::query Sodium::Sodium zstd::libzstd_shared)
+target_link_libraries(fuzz_targets PUBLIC arena medley test_browser tickback::query Sodium::Sodium zstd::libzstd_shared)
 
 include(GoogleTest)
 tickback_test(fuzz SOURCES fuzz_test.cpp LINK fuzz_targets)

@@ -1,7 +1,7 @@
 find_package(tl-expected REQUIRED)
 
-foreach(folder base platform net/link net/udp gameplay/movement gameplay/projectile gameplay/world hosting/access
-               hosting/console hosting/host hosting/query tools/demo tools/gltf tools/lab)
+foreach(folder base platform net/link net/udp net/webrtc gameplay/movement gameplay/projectile gameplay/world
+               hosting/access hosting/console hosting/host hosting/query tools/demo tools/gltf tools/lab)
   cmake_path(GET folder FILENAME name)
   set(folder_of_${name} ${folder})
 endforeach()

@@ -60,7 +60,7 @@ target_link_libraries(test_games PUBLIC tickback::lab PRIVATE test_support)
 
 # These folders mirror those of src/ and apps/.
 foreach(folder
-    base platform net/channel net/link net/udp entity protocol sim client server
+    base platform net/channel net/link net/udp net/webrtc entity protocol sim client server
     gameplay/movement gameplay/movement/doom gameplay/projectile gameplay/world
     hosting/access hosting/console hosting/host hosting/query tools/demo tools/gltf tools/lab c_api
     apps/arena apps/arena/navigation apps/cli apps/files apps/window)

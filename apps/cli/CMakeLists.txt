@@ -7,7 +7,7 @@ add_library(cli_commands STATIC
   child_process.cpp console_input.cpp crowd.cpp demo_command.cpp filter_command.cpp heap.cpp interrupt.cpp
   key_commands.cpp lab_command.cpp lab_plan.cpp local_bots.cpp map_command.cpp master_command.cpp match.cpp
   move_command.cpp output_file.cpp query_command.cpp query_report.cpp rcon_command.cpp serve_command.cpp
-  server_log.cpp server_state.cpp shot_log.cpp standard_streams.cpp summary.cpp
+  server_log.cpp server_state.cpp shot_log.cpp standard_streams.cpp summary.cpp web_page.cpp
   bench/all.cpp bench/benches.cpp bench/calls.cpp bench/client.cpp bench/codec.cpp bench/duel.cpp bench/duel_in_c.cpp bench/floor.cpp
   bench/server.cpp bench/tick.cpp bench/timed_server.cpp bench/virtual_match.cpp)
 # C structs are filled by name and left zero otherwise.
@@ -16,6 +16,10 @@ tickback_strict(cli_commands)
 target_link_libraries(cli_commands
   PUBLIC arena tickback::host tickback::query tickback::udp fmt::fmt
   PRIVATE tickback_c nlohmann_json::nlohmann_json Sodium::Sodium)
+if(TARGET tickback::webrtc)
+  target_link_libraries(cli_commands PRIVATE tickback::webrtc)
+  target_compile_definitions(cli_commands PRIVATE TICKBACK_HAS_WEBRTC)
+endif()
 
 # Only these files include CLI11, which is slow to compile and slower still to optimise.
 add_executable(tickback flags.cpp main.cpp match_flags.cpp operator_flags.cpp)

@@ -123,10 +123,12 @@ void summarise(const std::vector<Crowd::Outcome>& outcomes, const ShotLog::Count
   tb::Duration connected{};
   std::uint64_t players = 0;
   std::uint64_t lost = 0;
-  for (const auto& [played, time, disconnect, stats] : outcomes) {
+  std::uint64_t relayed = 0;
+  for (const auto& [played, time, disconnect, stats, is_relayed] : outcomes) {
     clients.push_back(stats);
     players += played ? 1 : 0;
     lost += played && disconnect.reason != Reason::left ? 1 : 0;
+    relayed += is_relayed ? 1 : 0;
     connected += time;
     total.commands_run += stats.commands_run;
     total.commands_starved += stats.commands_starved;
@@ -146,10 +148,11 @@ void summarise(const std::vector<Crowd::Outcome>& outcomes, const ShotLog::Count
   summary.add_traffic(total.traffic.bytes_received, total.traffic.bytes_sent, total.traffic.largest_sent,
                       connected);
   summary.add("disconnects", lost);
+  summary.add("relayed", relayed);
 }
 
 tb::Result<> first_failure(const std::vector<Crowd::Outcome>& outcomes, std::string_view server) {
-  for (const auto& [played, time, why, stats] : outcomes) {
+  for (const auto& [played, time, why, stats, is_relayed] : outcomes) {
     if (played && (why.reason == Reason::left || why.reason == Reason::shut_down)) continue;
     if (why.reason == Reason::left && interrupted()) continue;
     const std::string_view reason =
@@ -179,7 +182,11 @@ tb::Result<> run_bot(const BotOptions& options, Summary& summary) {
   });
   if (!shots) return tb::fail(shots.error());
 
-  Crowd crowd(server->addresses(), *config, options.run.seed.value_or(1), shots->sink());
+  tb::Result<std::vector<tb::Address>> master;
+  if (!options.master.empty()) master = from_flag("--master", tb::resolve_all(options.master));
+  if (!master) return tb::fail(master.error());
+
+  Crowd crowd(server->addresses(), *master, *config, options.run.seed.value_or(1), shots->sink());
   for (int i = 0; i < options.count; ++i) {
     if (options.client.weapon.empty()) settings.weapon = arena::weapon_for(static_cast<std::size_t>(i));
     settings.name = name_of(options, static_cast<std::size_t>(i));

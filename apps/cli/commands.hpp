@@ -19,7 +19,8 @@ struct ServeOptions {
   std::string config, record;
   std::string bind = "127.0.0.1", rcon_bind = "127.0.0.1", metrics_bind = "127.0.0.1", log_format = "text";
   std::uint16_t port = 27960;
-  std::optional<std::uint16_t> rcon_port, metrics_port, agones_port;
+  std::optional<std::uint16_t> rcon_port, metrics_port, agones_port, web_port;
+  std::string web_bind, web_host, web_root;
   std::vector<std::string> masters;
   int bots = 0;
 };
@@ -32,7 +33,7 @@ using GivenFlags = std::vector<std::pair<std::string, std::string>>;
 struct BotOptions {
   RunOptions run;
   ClientOptions client;
-  std::string server, server_key, name, key, ticket, state_dir;
+  std::string server, server_key, master, name, key, ticket, state_dir;
   int count = 1;
 };
 

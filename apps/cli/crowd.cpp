@@ -38,14 +38,18 @@ struct Crowd::Member {
   bool played = false;
 };
 
-Crowd::Crowd(std::vector<tb::Address> server, tb::ClientConfig config, std::uint64_t seed,
-             arena::ShotSink shots)
-    : server_(std::move(server)), config_(std::move(config)), seeds_(seed), shots_(std::move(shots)) {}
+Crowd::Crowd(std::vector<tb::Address> server, std::vector<tb::Address> master, tb::ClientConfig config,
+             std::uint64_t seed, arena::ShotSink shots)
+    : server_(std::move(server)),
+      master_(std::move(master)),
+      config_(std::move(config)),
+      seeds_(seed),
+      shots_(std::move(shots)) {}
 
 Crowd::~Crowd() = default;
 
 tb::Result<> Crowd::add(const BotSettings& settings) {
-  tb::Result<tb::ClientSocket> socket = tb::ClientSocket::open(server_);
+  tb::Result<tb::ClientSocket> socket = tb::ClientSocket::open(server_, master_);
   if (!socket) return tb::fail(socket.error());
   config_.server = socket->server();
   auto member = std::make_unique<Member>(
@@ -87,7 +91,7 @@ std::vector<Crowd::Outcome> Crowd::outcomes() const {
   std::vector<Outcome> outcomes;
   for (const std::unique_ptr<Member>& member : members_) {
     outcomes.push_back({member->played, member->last_frame_at - member->began, *member->client->ended(),
-                        member->client->stats()});
+                        member->client->stats(), member->socket.is_relayed()});
   }
   return outcomes;
 }

@@ -11,8 +11,10 @@ namespace cli {
 /// clock.
 class Crowd {
  public:
-  /// `server` holds the addresses to try. `seed` moves the bots and their links, and never their keys.
-  Crowd(std::vector<tb::Address> server, tb::ClientConfig config, std::uint64_t seed, arena::ShotSink shots);
+  /// `server` and `master` are for `tb::ClientSocket::open`. `seed` moves the bots and their links, and never
+  /// their keys.
+  Crowd(std::vector<tb::Address> server, std::vector<tb::Address> master, tb::ClientConfig config,
+        std::uint64_t seed, arena::ShotSink shots);
   ~Crowd();
 
   [[nodiscard]] tb::Result<> add(const BotSettings& settings);
@@ -25,6 +27,7 @@ class Crowd {
     tb::Duration connected{};
     tb::Disconnect disconnect;
     tb::ClientStats stats;
+    bool is_relayed = false;
   };
 
   /// After `run`.
@@ -33,7 +36,7 @@ class Crowd {
  private:
   struct Member;
 
-  std::vector<tb::Address> server_;
+  std::vector<tb::Address> server_, master_;
   tb::ClientConfig config_;
   tb::Random seeds_;
   arena::ShotSink shots_;

@@ -39,6 +39,7 @@ void keep_list(tb::Master& master, tb::UdpSocket& socket, MasterFilters& filters
   using namespace std::chrono_literals;
   tb::Time review_at = tb::monotonic_now() + 1s;
   std::size_t listed = 0;
+  int relayed = 0;
   std::uint64_t clock_jumps = 0;
   for (tb::Time now = tb::monotonic_now(); now < end && !interrupted(); now = tb::monotonic_now()) {
     if (now >= review_at) {
@@ -49,13 +50,15 @@ void keep_list(tb::Master& master, tb::UdpSocket& socket, MasterFilters& filters
       if (std::exchange(listed, master.server_count()) != master.server_count()) {
         log(fmt::format("servers listed: {}", listed));
       }
+      if (std::exchange(relayed, master.relayed_count()) != master.relayed_count())
+        log(fmt::format("players relayed: {}", relayed));
     }
     master.update(now, tb::wall_now());
     if (std::exchange(clock_jumps, master.stats().clock_jumps) != master.stats().clock_jumps)
       log("the wall clock has jumped to " + tb::to_string(tb::wall_now()) + ", and timed rules now go by it");
-    const std::size_t received = socket.receive(now, master);
+    socket.receive(now, master);
     socket.send(master.drain());
-    if (received < tb::UdpSocket::receive_limit) tb::sleep_until(now + 5ms);
+    socket.wait(50ms);
   }
 }
 
@@ -67,6 +70,9 @@ void summarise_master(const tb::Master& master, Summary& summary) {
   summary.add("expired", stats.expired);
   summary.add("refused_full", stats.refused_full);
   summary.add("lists_sent", stats.lists_sent);
+  summary.add("introductions", stats.introductions);
+  summary.add("bytes_relayed", stats.bytes_relayed);
+  summary.add("relay_refused", stats.relay_refused);
   summary.add("dropped_malformed", stats.dropped_malformed);
   summary.add("dropped_forged", stats.dropped_forged);
   summary.add("dropped_busy", stats.dropped_busy);

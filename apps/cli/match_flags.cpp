@@ -130,7 +130,22 @@ void add_serve(CLI::App& program, Outcome& outcome) {
       .add_option("--metrics-bind", options->metrics_bind,
                   "/metrics has no password, so --bind does not move it")
       ->type_name("ADDR");
-  command.add_option("--master", options->masters, "Lists the server there; may be repeated")
+  command.add_option("--web-port", options->web_port, "Serves a page from which browsers join")
+      ->type_name("N")
+      ->transform(in_range(0, 65535));
+  command.add_option("--web-bind", options->web_bind, "The page's address; by default that of --bind")
+      ->type_name("ADDR");
+  command
+      .add_option("--web-host", options->web_host,
+                  "Where browsers send their packets; by default where the page came from")
+      ->type_name("ADDR");
+  command
+      .add_option("--web-root", options->web_root,
+                  "The page's files; by default the arena's, beside the program")
+      ->type_name("DIR");
+  command
+      .add_option("--master", options->masters,
+                  "Lists the server there, which lets it be behind NAT; may be repeated")
       ->type_name("HOST:PORT")
       ->take_all()
       ->allow_extra_args(false)
@@ -171,6 +186,8 @@ void add_bot(CLI::App& program, Outcome& outcome) {
       .add_option("--server-key", options->server_key,
                   "Refuses a server with any other key; replaces a remembered one")
       ->type_name("HEX");
+  command.add_option("--master", options->master, "One that lists the server, to reach it behind NAT")
+      ->type_name("HOST:PORT");
   command.add_option("--name", options->name, "Bots after the first add a number to it")->type_name("NAME");
   command.add_option("--key", options->key, "A player's key from `tickback keygen`; by default a new one")
       ->type_name("FILE");

@@ -35,6 +35,11 @@ void add_master(CLI::App& program, Outcome& outcome) {
                   "Servers at one IPv4 address or IPv6 /64, loopback aside")
       ->type_name("N")
       ->transform(in_range(1, 65536));
+  command
+      .add_option("--max-relayed", options->config.max_relayed,
+                  "Players whose packets it carries, when no hole can be punched")
+      ->type_name("N")
+      ->transform(in_range(0, 65536));
   command.add_option("--lifetime", options->lifetime, "How long a silent server stays listed")
       ->type_name("SECONDS")
       ->transform(in_range(1, 86400));

@@ -30,6 +30,7 @@ ReportJson info_json(const ServerEntry& server) {
   object["clients"] = facts.clients;
   object["max_clients"] = facts.max_clients;
   object["restricted"] = facts.restricted;
+  if (server.through) object["through"] = to_string(*server.through);
   return object;
 }
 
@@ -85,8 +86,9 @@ std::string list_report(const tb::ServerBrowser::Listing& listing, std::span<con
   for (const ServerEntry& server : servers) {
     const std::string address = to_string(server.address);
     const tb::ServerFacts& facts = server.facts;
-    text += has_answered(server) ? fmt::format("{:<22} {:>4.0f} ms {:>7}  {:<16} {}\n", address,
-                                               ping_ms(server), seats_of(facts), facts.map, facts.hostname)
+    text += has_answered(server) ? fmt::format("{:<22} {:>4.0f} ms {:>7}  {:<16} {}{}\n", address,
+                                               ping_ms(server), seats_of(facts), facts.map, facts.hostname,
+                                               server.through ? " (join with --master)" : "")
                                  : address + '\n';
   }
   return text;

@@ -11,6 +11,7 @@
 #include "cli/interrupt.hpp"
 #include "cli/server_log.hpp"
 #include "cli/server_state.hpp"
+#include "cli/web_page.hpp"
 
 namespace cli {
 namespace {
@@ -39,7 +40,9 @@ tb::Result<tb::HostConfig> host_config(const ServeOptions& options) {
             return place("--metrics-bind", options.metrics_bind, options.metrics_port, config.metrics);
           })
           .and_then([&] { return agones_port_of(options); })
-          .and_then([&](auto port) { return place("--agones-port", "127.0.0.1", port, config.agones); });
+          .and_then([&](auto port) { return place("--agones-port", "127.0.0.1", port, config.agones); })
+          .and_then([&] { return web_config(options); })
+          .map([&](std::optional<tb::WebConfig>&& web) { config.web = std::move(web); });
   return found.map([&] { return config; });
 }
 
@@ -61,6 +64,10 @@ std::string_view effect_of(std::string_view flag, const ServeOptions& options) {
       {"--metrics-port", "/metrics and /healthz use this TCP port"},
       {"--metrics-bind",
        options.metrics_port ? "/metrics uses this address" : "none, without --metrics-port"},
+      {"--web-port", "the page for browsers uses this TCP port"},
+      {"--web-bind", options.web_port ? "the page uses this address" : "none, without --web-port"},
+      {"--web-host", options.web_port ? "browsers send their packets there" : "none, without --web-port"},
+      {"--web-root", options.web_port ? "holds the page's files" : "none, without --web-port"},
       {"--master", "gets heartbeats, and lists the server"},
       {"--agones-port", "the Agones sidecar is on this port"},
       {"--log-format", "the log is written so"},

@@ -3,7 +3,19 @@
 #include <SDL.h>
 #include <backends/imgui_impl_sdl.h>
 
+#include "window/frame_log.hpp"
+#include "window/sound/speaker.hpp"
+#include "window/ui/net_panel.hpp"
+
 namespace window {
+namespace {
+
+std::shared_ptr<const Scenery> prepare_on_a_thread(const std::shared_ptr<const arena::Level>& level) {
+  return std::make_shared<ThreadedScenery>(std::shared_ptr<const tb::Map>(level, &level->map),
+                                           level->sectors != nullptr);
+}
+
+}  // namespace
 
 tb::Result<> run(const Options& options) {
   tb::Result<Home> home = Home::open(options);
@@ -12,16 +24,16 @@ tb::Result<> run(const Options& options) {
   if (!display) return tb::fail(display.error());
   tb::Result<Renderer> renderer = Renderer::create((*display)->is_smooth());
   if (!renderer) return tb::fail(renderer.error());
-  std::optional<FrameLog> log;
+  Presenter::Platform platform{[&] { return (*display)->pixels(); }, prepare_on_a_thread};
   if (!options.frame_log.empty()) {
-    const tb::Result<FrameLog> created = FrameLog::create(options.frame_log);
-    if (!created) return tb::fail(created.error());
-    log = *created;
+    const tb::Result<FrameLog> log = FrameLog::create(options.frame_log);
+    if (!log) return tb::fail(log.error());
+    platform.log = std::bind_front(&FrameLog::write, *log);
   }
-  tb::Result<std::unique_ptr<Speaker>> speaker = Speaker::open();
+  const tb::Result<std::unique_ptr<Speaker>> speaker = Speaker::open();
+  if (speaker) platform.play = std::bind_front(&Speaker::play, speaker->get());
   if (!speaker) home->warnings.push_back(speaker.error().message + "; playing without sound");
-  Presenter presenter(**display, home->preferences, std::move(*renderer),
-                      std::move(speaker).value_or(nullptr), std::move(log));
+  Presenter presenter(home->preferences, std::move(*renderer), std::move(platform));
   return App(options, *home, **display, presenter).run();
 }
 
@@ -33,6 +45,8 @@ App::App(const Options& options, Home& home, Display& display, Presenter& presen
   journal_.write("`help` lists the commands, and `list` the settings. Tab completes.");
   for (const std::string& warning : home.warnings) warn(warning);
 }
+
+App::~App() { say_goodbye(); }
 
 tb::Result<> App::run() {
   if (tb::Result<> begun = begin(); !begun) return begun;
@@ -46,10 +60,10 @@ tb::Result<> App::run() {
 }
 
 tb::Result<> App::begin() {
+  if (!options_.master.empty()) home_.preferences.master = options_.master;
   if (!options_.server.empty()) return connect(options_.server, options_.server_key);
   if (!options_.demo.empty()) return watch(options_.demo);
   if (options_.master.empty()) return start_local();
-  home_.preferences.master = options_.master;
   menu_.browse();
   is_starting_ = false;
   turn_to(Focus::menu);
@@ -102,7 +116,11 @@ tb::Result<> App::run_match(tb::Time now, tb::Duration elapsed) {
   tb::Result<> watched = watch_local_server();
   if (watched && live_) {
     is_starting_ = is_starting_ && !live_->has_played();
-    return live_->run_frame(now, elapsed, focus_ == Focus::panel);
+    tb::Result<> ran = live_->run_frame(now, elapsed, focus_ == Focus::panel);
+    if (focus_ == Focus::panel && live_->has_played())
+      draw_net_panel(experiment_, home_.preferences.net_graph, live_->client().may_switch(),
+                     live_->shot_error());
+    return ran;
   }
   presenter_.present_nothing();
   if (local_server_) draw_waiting(Canvas(), "Starting a server");
@@ -121,7 +139,7 @@ tb::Result<> App::watch_local_server() {
 }
 
 void App::handle(const SDL_Event& event) {
-  controls_.release(event);
+  if (const std::optional<Action> action = action_of(button_released(event))) controls_.release(*action);
   if (event.type == SDL_QUIT) outcome_.emplace();
   const std::optional<Button> button = button_pressed(event);
   if (focus_ == Focus::menu && button && menu_.offer(*button)) return;
@@ -133,38 +151,41 @@ void App::handle(const SDL_Event& event) {
 
 void App::handle_play(const SDL_Event& event) {
   if (event.type == SDL_MOUSEMOTION && focus_ == Focus::game)
-    controls_.turn(event.motion.xrel, event.motion.yrel);
+    controls_.turn(static_cast<float>(event.motion.xrel), static_cast<float>(event.motion.yrel));
   const std::optional<Button> button = button_pressed(event);
   if (!button) return;
   if (button == Button{SDL_SCANCODE_ESCAPE})
     return turn_to(focus_ == Focus::game ? Focus::menu : Focus::game);
   if (theatre_ && focus_ == Focus::game && theatre_->press(*button)) return;
-  const std::optional<Action> action = controls_.action_of(*button);
+  const std::optional<Action> action = action_of(button);
   if (!action || (focus_ != Focus::game && (event.type != SDL_KEYDOWN || ImGui::GetIO().WantTextInput)))
     return;
   if (focus_ != Focus::menu || action == Action::console) act(*action);
 }
 
+std::optional<Action> App::action_of(std::optional<Button> button) const {
+  for (std::size_t i = 0; button && i < actions.size(); ++i) {
+    if (button_named(home_.preferences.keys[i]) == button) return static_cast<Action>(i);
+  }
+  return std::nullopt;
+}
+
 void App::act(Action action) {
-  if (live_ && action == Action::jump) live_->skip_killcam();
   if (!live_ && action != Action::console && action != Action::scores) return;
-  tb::Result<> done;
   switch (action) {
     case Action::chat: return turn_to(Focus::chat);
     case Action::team_chat: return turn_to(Focus::team_chat);
     case Action::console: return turn_to(Focus::console);
     case Action::net_panel: return turn_to(focus_ == Focus::panel ? Focus::game : Focus::panel);
-    case Action::mark: done = live_->mark(); break;
-    case Action::give: done = live_->give(); break;
-    default: controls_.press(action);
+    default: live_ ? live_->press(action) : controls_.press(action);
   }
-  if (!done) journal_.announce({}, {}, done.error().message, faint_ink);
+  if (is_wheel(home_.preferences.key(action))) controls_.release(action);
 }
 
 void App::handle_typing(const SDL_Event& event) {
   const bool in_console = focus_ == Focus::console;
   if (const std::optional<Button> button = button_pressed(event); button && in_console) {
-    if (controls_.action_of(*button) == Action::console) return turn_to(Focus::game);
+    if (action_of(button) == Action::console) return turn_to(Focus::game);
     if (button == Button{SDL_SCANCODE_PAGEUP} || button == button_named("WheelUp")) journal_.scroll(6);
     if (button == Button{SDL_SCANCODE_PAGEDOWN} || button == button_named("WheelDown")) journal_.scroll(-6);
   }

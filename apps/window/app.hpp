@@ -7,6 +7,7 @@
 #include "window/local_server.hpp"
 #include "window/theatre.hpp"
 #include "window/ui/menu.hpp"
+#include "window/ui/prompt.hpp"
 
 namespace window {
 
@@ -20,6 +21,7 @@ class App {
   App(const Options& options, Home& home, Display& display, Presenter& presenter);
   App(const App&) = delete;
   App& operator=(const App&) = delete;
+  ~App();
 
   [[nodiscard]] tb::Result<> run();
 
@@ -35,6 +37,7 @@ class App {
   void handle(const SDL_Event& event);
   void handle_play(const SDL_Event& event);
   void handle_typing(const SDL_Event& event);
+  [[nodiscard]] std::optional<Action> action_of(std::optional<Button> button) const;
   void act(Action action);
   void turn_to(Focus focus);
   void update_text_input() const;
@@ -50,6 +53,8 @@ class App {
   [[nodiscard]] tb::Result<> start_local();
   [[nodiscard]] tb::Result<> watch(const std::string& demo);
   void leave();
+  /// Leaves the server, which takes a round trip. It waits half a second at most.
+  void say_goodbye();
   template <class Message>
   [[nodiscard]] tb::Result<> send(const Message& message) {
     return live_ ? live_->send(message) : tb::fail("you are not in a match");

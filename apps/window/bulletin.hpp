@@ -2,7 +2,7 @@
 
 #include "arena/client/scoreboard.hpp"
 #include "window/presenter.hpp"
-#include "window/ui/talk.hpp"
+#include "window/ui/journal.hpp"
 
 namespace window {
 

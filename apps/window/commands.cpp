@@ -7,31 +7,17 @@ namespace {
 
 using Arguments = tb::Console::Arguments;
 
-void add_experiment(tb::Settings& settings, Experiment& experiment) {
-  settings.add("ping", experiment.impairment.ping_ms, 0, 1000, "Milliseconds added to the round trip");
-  settings.add("jitter", experiment.impairment.jitter_ms, 0, 200,
-               "Milliseconds either way, in each direction");
-  settings.add("loss", experiment.impairment.loss_percent, 0, 100, "Percent, in each direction");
-  settings.add("predict", experiment.switches.predict, "Predicts your own moves");
-  settings.add("rewind", experiment.switches.rewind, "Has your shots tested against what you saw");
-  settings.add("dead_reckon", experiment.switches.dead_reckon, "Draws others in the present");
-  settings.add("show_hitboxes", experiment.show_hitboxes, "As drawn, and as tested for your last shot");
-  settings.add("show_reckoning", experiment.show_reckoning, "Others as received and as predicted");
-}
-
-tb::Result<arena::Side> side_named(std::string_view name) {
-  constexpr std::array names{"free", "red", "blue", "spectator"};
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (name == names[i]) return static_cast<arena::Side>(i);
-  }
-  return tb::fail("a side is free, red, blue or spectator");
+Transport transport_of(tb::ClientSocket opened) {
+  const auto socket = std::make_shared<tb::ClientSocket>(std::move(opened));
+  return {socket->server(), std::bind_front(&tb::ClientSocket::receive, socket),
+          std::bind_front(&tb::ClientSocket::send, socket)};
 }
 
 }  // namespace
 
 void App::add_commands() {
   home_.preferences.add_to(console_.settings());
-  add_experiment(console_.settings(), experiment_);
+  experiment_.add_to(console_.settings());
   const auto add = [&](const char* name, const char* arguments, const char* help,
                        std::function<tb::Result<>(Arguments)> run) {
     console_.add({name, arguments, help, [run = std::move(run)](Arguments words) {
@@ -111,14 +97,18 @@ tb::Result<> App::connect(const std::string& server, const std::string& key) {
   if (!addresses) return tb::fail(addresses.error());
   const tb::Result<tb::ClientConfig> config = home_.config_for(server, key);
   if (!config) return tb::fail(config.error());
-  return Session::join(*addresses, *config).map([&](std::unique_ptr<Session>&& session) {
-    leave();
-    trouble_.clear();
-    live_ = std::make_unique<Live>(
-        std::move(session), arena::plain_text(server),
-        Live::Surroundings{presenter_, controls_, journal_, home_.preferences, experiment_});
-    turn_to(Focus::game);
-  });
+  tb::Result<tb::ClientSocket> socket =
+      tb::ClientSocket::open(*addresses, home_.master_for(addresses->front()));
+  if (!socket) return tb::fail(socket.error());
+  return Session::join(transport_of(std::move(*socket)), *config)
+      .map([&](std::unique_ptr<Session>&& session) {
+        leave();
+        trouble_.clear();
+        live_ = std::make_unique<Live>(
+            std::move(session), arena::plain_text(server),
+            Live::Surroundings{presenter_, controls_, journal_, home_.preferences, experiment_});
+        turn_to(Focus::game);
+      });
 }
 
 tb::Result<> App::start_local() {
@@ -138,7 +128,19 @@ tb::Result<> App::watch(const std::string& demo) {
   });
 }
 
+void App::say_goodbye() {
+  using namespace std::chrono_literals;
+  if (!live_) return;
+  live_->leave();
+  const tb::Time give_up_at = tb::monotonic_now() + 500ms;
+  while (!live_->client().ended() && tb::monotonic_now() < give_up_at) {
+    tb::sleep_until(tb::monotonic_now() + 4ms);
+    live_->run_unseen(tb::monotonic_now());
+  }
+}
+
 void App::leave() {
+  say_goodbye();
   live_.reset();
   theatre_.reset();
   local_server_.reset();

@@ -4,14 +4,11 @@
 
 #include "window/pacer.hpp"
 #include "window/preferences.hpp"
+#include "window/scene/picture.hpp"
 
 struct SDL_Window;
 
 namespace window {
-
-struct Size {
-  int width = 1280, height = 720;
-};
 
 /// The window, its OpenGL context and Dear ImGui. A process has one.
 class Display {

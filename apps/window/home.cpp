@@ -85,6 +85,11 @@ tb::Result<std::vector<tb::Address>> Home::addresses_of(const std::string& serve
   return addresses;
 }
 
+std::vector<tb::Address> Home::master_for(const tb::Address& server) const {
+  if (preferences.master.empty() || tb::is_loopback(server)) return {};
+  return addresses_of(preferences.master).value_or(std::vector<tb::Address>{});
+}
+
 tb::Result<tb::ClientConfig> Home::config_for(const std::string& server, const std::string& pinned_key) {
   tb::ClientConfig config{.key = key_,
                           .name = tb::PlayerName(name_given_.empty() ? preferences.name : name_given_),

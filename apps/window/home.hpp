@@ -20,6 +20,8 @@ class Home {
   [[nodiscard]] tb::Result<> save_preferences();
   /// Those that the filters accept. Fails if there is none.
   [[nodiscard]] tb::Result<std::vector<tb::Address>> addresses_of(const std::string& server) const;
+  /// The addresses of the chosen master, for reaching that server if it is behind NAT. There may be none.
+  [[nodiscard]] std::vector<tb::Address> master_for(const tb::Address& server) const;
   /// A `pinned_key`, in hexadecimal, takes the place of the remembered one once the server has proved it. The
   /// result must not outlive this.
   [[nodiscard]] tb::Result<tb::ClientConfig> config_for(const std::string& server,

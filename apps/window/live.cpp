@@ -6,6 +6,14 @@ namespace window {
 
 using namespace std::chrono_literals;
 
+tb::Result<arena::Side> side_named(std::string_view name) {
+  constexpr std::array names{"free", "red", "blue", "spectator"};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (name == names[i]) return static_cast<arena::Side>(i);
+  }
+  return tb::fail("a side is free, red, blue or spectator");
+}
+
 tb::Result<> Live::run_frame(tb::Time now, tb::Duration elapsed, bool with_panel) {
   tb::Client& client = session_->client();
   const bool with_scores = around_.controls.holds(Action::scores);
@@ -40,6 +48,31 @@ tb::Result<> Live::run_frame(tb::Time now, tb::Duration elapsed, bool with_panel
   }
   draw_instruments(with_panel);
   return {};
+}
+
+void Live::run_unseen(tb::Time now) {
+  around_.controls.release_all();
+  session_->update(now, around_.controls.take_input({}));
+  bulletin_.read(session_->client(), scores());
+  killcam_.update(session_->client(), false, {});
+}
+
+void Live::leave() {
+  session_->impair({});
+  session_->client().leave();
+}
+
+void Live::press(Action action) {
+  if (action == Action::jump) killcam_.skip();
+  tb::Result<> done;
+  if (action == Action::mark) {
+    done = send(arena::Mark{stage_.feedback().aimed_at});
+  } else if (action == Action::give) {
+    done = give();
+  } else {
+    around_.controls.press(action);
+  }
+  if (!done) around_.journal.announce({}, {}, done.error().message, faint_ink);
 }
 
 tb::Result<> Live::give() {
@@ -109,8 +142,6 @@ void Live::show_killcam(const tb::Playback& clip, const Frame& live, bool with_s
 void Live::draw_instruments(bool with_panel) {
   const Canvas canvas;
   const tb::Client& client = session_->client();
-  if (with_panel)
-    draw_net_panel(around_.experiment, around_.preferences.net_graph, client.may_switch(), hitboxes_.error());
   if (!with_panel) draw_experiment(canvas, around_.experiment, client.switches());
   if (with_panel || around_.preferences.net_graph) graph_.draw(canvas);
   if (client.stats().update_age > 1500ms)

@@ -5,9 +5,12 @@
 #include "window/bulletin.hpp"
 #include "window/controls.hpp"
 #include "window/scene/overlays.hpp"
-#include "window/ui/net_panel.hpp"
+#include "window/session.hpp"
+#include "window/ui/net_graph.hpp"
 
 namespace window {
+
+[[nodiscard]] tb::Result<arena::Side> side_named(std::string_view name);
 
 /// A match that is being played.
 class Live {
@@ -26,21 +29,29 @@ class Live {
 
   /// Fails once the connection has ended.
   [[nodiscard]] tb::Result<> run_frame(tb::Time now, tb::Duration elapsed, bool with_panel);
+  /// Keeps the connection going while nothing can be shown. The player stands still.
+  void run_unseen(tb::Time now);
+  /// Begins to say goodbye. Keep running frames until the connection has ended.
+  void leave();
 
+  /// For any action but those that open the chat, the console or the panel.
+  void press(Action action);
   template <class Message>
   [[nodiscard]] tb::Result<> send(const Message& message) {
     return session_->client().send(message) ? tb::Result<>{}
                                             : tb::fail("the server cannot be reached just now");
   }
-  /// These two go by what the crosshair is on.
-  [[nodiscard]] tb::Result<> mark() { return send(arena::Mark{stage_.feedback().aimed_at}); }
-  [[nodiscard]] tb::Result<> give();
-  void skip_killcam() { killcam_.skip(); }
 
   [[nodiscard]] bool has_played() const { return level_ != nullptr; }
   [[nodiscard]] const arena::Scoreboard& scores() const { return session_->scores(); }
+  [[nodiscard]] const tb::Client& client() const { return session_->client(); }
+  /// Null until the client has loaded one.
+  [[nodiscard]] const arena::Level* level() const { return session_->level().get(); }
+  /// How far the last shot's hitboxes were from those drawn.
+  [[nodiscard]] std::optional<float> shot_error() const { return hitboxes_.error(); }
 
  private:
+  [[nodiscard]] tb::Result<> give();
   void follow_experiment();
 
   void follow_player(const Frame& frame);

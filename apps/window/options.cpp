@@ -39,8 +39,8 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
     return app.add_option(flag, value, help)->type_name(value_name);
   };
   CLI::Option* server = text("server", "HOST:PORT", options.server, "A server to join");
-  CLI::Option* master =
-      text("--master", "HOST:PORT", options.master, "Lists this master's servers")->excludes(server);
+  CLI::Option* master = text("--master", "HOST:PORT", options.master,
+                             "Lists this master's servers, and reaches those behind NAT");
   CLI::Option* demo =
       text("--demo", "FILE", options.demo, "Plays a recorded match")->excludes(server, master);
   text("--server-key", "HEX", options.server_key,

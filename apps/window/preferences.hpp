@@ -90,6 +90,11 @@ struct Preferences {
   [[nodiscard]] std::string& key(Action action) { return keys[static_cast<std::size_t>(action)]; }
   [[nodiscard]] const std::string& key(Action action) const { return keys[static_cast<std::size_t>(action)]; }
 
+  /// Those that mean the same in a browser.
+  void add_play_settings_to(tb::Settings& settings);
+
+  // The rest is for the window alone, in preferences_file.cpp.
+
   void add_to(tb::Settings& settings);
 
   /// No file gives the defaults.

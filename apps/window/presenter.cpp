@@ -5,11 +5,10 @@ namespace window {
 void Presenter::present(const Frame& frame, Stage& stage, bool with_scores) {
   if (level_ != frame.level) {
     level_ = frame.level;
-    scenery_ = std::make_shared<Scenery>(std::shared_ptr<const tb::Map>(level_, &level_->map),
-                                         level_->sectors != nullptr);
+    scenery_ = platform_.prepare(level_);
   }
   const Picture& picture = stage.picture();
-  const Size size = display_.pixels();
+  const Size size = platform_.pixels();
   renderer_.show(scenery_);
   renderer_.draw(picture, size.width, size.height);
 
@@ -19,18 +18,18 @@ void Presenter::present(const Frame& frame, Stage& stage, bool with_scores) {
   if (scenery_->mesh() == nullptr) draw_waiting(canvas, "Preparing the map");
 
   extra_cues_.insert(extra_cues_.end(), stage.cues().begin(), stage.cues().end());
-  if (speaker_) speaker_->play(extra_cues_, picture.camera, preferences_.volume);
+  if (platform_.play) platform_.play(extra_cues_, picture.camera, preferences_.volume);
   extra_cues_.clear();
-  if (const tb::Result<> written = log_ ? log_->write(frame, picture) : tb::Result<>{}; !written) {
+  if (const tb::Result<> written = platform_.log ? platform_.log(frame, picture) : tb::Result<>{}; !written) {
     trouble_ = written.error();
-    log_.reset();
+    platform_.log = {};
   }
 }
 
 void Presenter::present_nothing() {
   Picture sky;
   sky.camera.angles = {-28, 0};
-  const Size size = display_.pixels();
+  const Size size = platform_.pixels();
   renderer_.show(nullptr);
   renderer_.draw(sky, size.width, size.height);
   extra_cues_.clear();

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "window/display.hpp"
-#include "window/frame_log.hpp"
+#include <functional>
+
 #include "window/gl/renderer.hpp"
-#include "window/sound/speaker.hpp"
+#include "window/preferences.hpp"
 #include "window/ui/hud.hpp"
 
 namespace window {
@@ -11,14 +11,17 @@ namespace window {
 /// The one way from a frame to the screen and the speakers, for live play, the killcam and demos alike.
 class Presenter {
  public:
-  /// `display` and `preferences` must outlive it. Without a speaker it is silent.
-  Presenter(const Display& display, const Preferences& preferences, Renderer renderer,
-            std::unique_ptr<Speaker> speaker, std::optional<FrameLog> log)
-      : display_(display),
-        preferences_(preferences),
-        renderer_(std::move(renderer)),
-        speaker_(std::move(speaker)),
-        log_(std::move(log)) {}
+  /// What a window and a browser each do in their own way. The last two may be empty.
+  struct Platform {
+    std::function<Size()> pixels;
+    std::function<std::shared_ptr<const Scenery>(const std::shared_ptr<const arena::Level>&)> prepare;
+    std::function<void(std::span<const Cue>, const Camera& listener, float volume)> play = {};
+    std::function<tb::Result<>(const Frame&, const Picture&)> log = {};
+  };
+
+  /// `preferences` must outlive it.
+  Presenter(const Preferences& preferences, Renderer renderer, Platform platform)
+      : preferences_(preferences), renderer_(std::move(renderer)), platform_(std::move(platform)) {}
 
   [[nodiscard]] Stage::Taste taste() const {
     return {preferences_.field_of_view, preferences_.smooth_stairs};
@@ -33,11 +36,9 @@ class Presenter {
   [[nodiscard]] std::optional<tb::Error> take_trouble() { return std::exchange(trouble_, std::nullopt); }
 
  private:
-  const Display& display_;
   const Preferences& preferences_;
   Renderer renderer_;
-  std::unique_ptr<Speaker> speaker_;
-  std::optional<FrameLog> log_;
+  Platform platform_;
   std::optional<tb::Error> trouble_;
   std::shared_ptr<const arena::Level> level_;
   std::shared_ptr<const Scenery> scenery_;

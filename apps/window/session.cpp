@@ -1,12 +1,12 @@
 #include "window/session.hpp"
 
+#include <tickback/udp.hpp>
+
 namespace window {
 
-tb::Result<std::unique_ptr<Session>> Session::join(std::vector<tb::Address> server, tb::ClientConfig config) {
-  tb::Result<tb::ClientSocket> socket = tb::ClientSocket::open(std::move(server));
-  if (!socket) return tb::fail(socket.error());
-  config.server = socket->server();
-  auto session = std::make_unique<Session>(std::move(*socket));
+tb::Result<std::unique_ptr<Session>> Session::join(Transport transport, tb::ClientConfig config) {
+  config.server = transport.server;
+  auto session = std::make_unique<Session>(std::move(transport));
   const tb::Time now = tb::monotonic_now();
   tb::Result<tb::Client> client = tb::Client::connect(session->arena_, config, now);
   if (!client) return tb::fail(client.error());
@@ -14,18 +14,6 @@ tb::Result<std::unique_ptr<Session>> Session::join(std::vector<tb::Address> serv
   session->link_ = std::make_unique<tb::ImpairedEndpoint>(*session->client_, tb::Link({}, tb::Random(1), now),
                                                           tb::Link({}, tb::Random(2), now));
   return session;
-}
-
-Session::~Session() {
-  using namespace std::chrono_literals;
-  if (!link_) return;
-  impair({});
-  client_->leave();
-  const tb::Time give_up_at = tb::monotonic_now() + 500ms;
-  while (client_->state() != tb::Client::State::disconnected && tb::monotonic_now() < give_up_at) {
-    tb::sleep_until(tb::monotonic_now() + 4ms);
-    update(tb::monotonic_now(), {});
-  }
 }
 
 void Session::impair(const Impairment& impairment) {
@@ -38,12 +26,12 @@ void Session::impair(const Impairment& impairment) {
 }
 
 void Session::update(tb::Time now, const arena::Input& input) {
-  socket_.receive(now, *link_);
+  transport_.receive(now, *link_);
   link_->advance(now);
   client_->input(input);
   client_->update(now);
   link_->advance(now);
-  socket_.send(link_->drain());
+  transport_.send(link_->drain());
   scores_.update(*client_);
 }
 

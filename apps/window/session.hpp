@@ -2,34 +2,30 @@
 
 #include <tickback/client.hpp>
 #include <tickback/link.hpp>
-#include <tickback/udp.hpp>
 
 #include "arena/arena.hpp"
 #include "arena/client/scoreboard.hpp"
+#include "window/experiment.hpp"
 #include "window/scene/frame.hpp"
 
 namespace window {
 
-/// What is added to the real network.
-struct Impairment {
-  float ping_ms = 0;
-  float jitter_ms = 0, loss_percent = 0;  ///< In each direction.
-
-  friend bool operator==(const Impairment&, const Impairment&) = default;
+/// How datagrams reach one server: a socket, or a browser's data channel.
+struct Transport {
+  tb::Address server;
+  std::function<void(tb::Time now, tb::Endpoint& to)> receive;
+  std::function<void(std::span<const tb::Datagram>)> send;
 };
 
 /// One visit to one server, through a simulated link.
 class Session {
  public:
-  /// `server` holds the addresses to try.
-  [[nodiscard]] static tb::Result<std::unique_ptr<Session>> join(std::vector<tb::Address> server,
+  [[nodiscard]] static tb::Result<std::unique_ptr<Session>> join(Transport transport,
                                                                  tb::ClientConfig config);
 
-  explicit Session(tb::ClientSocket socket) : socket_(std::move(socket)) {}
+  explicit Session(Transport transport) : transport_(std::move(transport)) {}
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  /// Says goodbye, which takes a round trip. It waits half a second at most.
-  ~Session();
 
   void impair(const Impairment& impairment);
   void update(tb::Time now, const arena::Input& input);
@@ -42,7 +38,7 @@ class Session {
   [[nodiscard]] const arena::Scoreboard& scores() const { return scores_; }
 
  private:
-  tb::ClientSocket socket_;
+  Transport transport_;
   arena::LevelCache levels_{arena::Navigation::without};
   arena::Arena arena_{levels_};
   std::unique_ptr<tb::Client> client_;

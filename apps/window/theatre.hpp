@@ -5,6 +5,7 @@
 #include "arena/arena.hpp"
 #include "arena/client/scoreboard.hpp"
 #include "window/bulletin.hpp"
+#include "window/buttons.hpp"
 #include "window/controls.hpp"
 
 namespace window {

@@ -36,6 +36,9 @@ struct Address {
 
 /// No datagram is longer, so that none is fragmented on any path that carries IPv6.
 inline constexpr std::size_t max_datagram_size = 1200;
+/// A Server or a Client sends none longer than this, which leaves room for the headers of WebRTC, a relay or
+/// a tunnel of your own.
+inline constexpr std::size_t max_packet_size = 1100;
 
 struct Datagram {
   Address peer;

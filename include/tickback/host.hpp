@@ -8,6 +8,7 @@
 #include <tickback/export.hpp>
 #include <tickback/query.hpp>
 #include <tickback/server.hpp>
+#include <tickback/webrtc.hpp>
 #include <vector>
 
 namespace tb {
@@ -50,6 +51,18 @@ struct HostedGame {
   std::function<void(ClientId, ServerFacts::Player&)> describe_player = {};
 };
 
+/// Lets browsers join a `Host`. They play on its UDP port. A program that makes one of these must link
+/// `tickback::webrtc`, and others need not.
+struct WebConfig {
+  Address address;  ///< The TCP port that serves the page, and /tickback.json.
+  /// The folder of the page's files, with an index.html. If it is empty, only /tickback.json is served.
+  std::string folder = {};
+  /// The name or IP address that browsers send their packets to. By default it is the host's own address if
+  /// it listens on just one, and else the one that the page came from.
+  std::string public_host = {};
+  decltype(&WebRtcGateway::create) create_gateway = &WebRtcGateway::create;
+};
+
 /// What a `Host` is created with. In an address to listen on, port 0 picks a free port.
 struct HostConfig {
   Address address;
@@ -66,10 +79,11 @@ struct HostConfig {
   /// Further masters, as HOST:PORT. Names are resolved in the background, so a failed lookup does not stop
   /// the server.
   std::vector<std::string> master_names = {};
+  std::optional<WebConfig> web = std::nullopt;
 };
 
 /// A dedicated server for any game: the socket and the clock, filters and tickets, queries, a console, RCON,
-/// metrics and Agones.
+/// metrics and Agones. With a master it can be behind NAT, and with `HostConfig::web` browsers can join.
 ///
 ///     auto host = Host::create(settings, config).value();
 ///     host.console().exec("server.cfg").value();
@@ -117,6 +131,8 @@ class TB_API Host {
 
   [[nodiscard]] Server& server();
   [[nodiscard]] const Address& address() const;
+  /// Where the page is served, if it is.
+  [[nodiscard]] std::optional<Address> web_address() const;
 
  private:
   class TB_HIDDEN Impl;

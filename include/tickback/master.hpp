@@ -20,10 +20,15 @@ struct MasterConfig {
   RateLimit bytes_per_address = {160'000, 4'000};
   RateLimit bytes_in_all = {2'000'000, 1'000'000};
   Entropy entropy = system_entropy;
+  /// How many players at once may reach their servers through the master, because no hole could be punched.
+  /// Each takes what its match sends it, in both directions. 0 leaves only hole punching.
+  int max_relayed = 64;
+  RateLimit relayed_bytes = {100'000, 400'000};  ///< For each of them, in each direction.
 };
 
 /// Keeps a list of game servers, for any number of games, in the dpmaster protocol. A server is listed once
-/// it has answered a challenge, and one on loopback is shown only to clients on loopback. It does no I/O:
+/// it has answered a challenge, and one on loopback is shown only to clients on loopback. It also
+/// introduces clients to servers that are behind NAT, and relays their packets if it must. It does no I/O:
 ///
 ///     master.update(now, wall_now());
 ///     socket.receive(now, master);
@@ -43,6 +48,9 @@ class TB_API Master final : public Endpoint {
     std::uint64_t filtered_servers = 0;
     /// Jumps of the wall clock by ten seconds or more. They affect only timed filter rules.
     std::uint64_t clock_jumps = 0;
+    std::uint64_t introductions = 0;
+    std::uint64_t bytes_relayed = 0;
+    std::uint64_t relay_refused = 0;  ///< Packets that found the relay full.
   };
 
   /// `filters` must outlive the master, and may change meanwhile. The protocol carries no keys, so only rules
@@ -59,6 +67,8 @@ class TB_API Master final : public Endpoint {
   [[nodiscard]] std::span<const Datagram> drain() override;
 
   [[nodiscard]] std::size_t server_count() const;
+  /// How many players are using the relay.
+  [[nodiscard]] int relayed_count() const;
   [[nodiscard]] const Stats& stats() const;
 
  private:

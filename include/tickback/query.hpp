@@ -74,6 +74,9 @@ class TB_API ServerBrowser final : public Endpoint {
     Duration ping{};  ///< Includes the wait for the server's next tick, and for the caller's next frame.
     GameId game = {};
     ServerFacts facts = {};  ///< Taken from the server's latest reply.
+    /// Set if the server did not answer, as behind NAT, and this master did in its place. `ping` is then the
+    /// master's. Give the master to `ClientSocket::open` to join.
+    std::optional<Address> through = std::nullopt;
   };
 
   struct Listing {

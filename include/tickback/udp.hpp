@@ -68,6 +68,8 @@ class TB_API UdpSocket {
   std::size_t receive(Time now, Endpoint& to, std::size_t size_limit = default_size_limit);
   /// Skips datagrams whose peer is local. One that cannot be sent is counted, and the rest still go.
   void send(std::span<const Datagram> datagrams);
+  /// Blocks until a datagram is waiting, or for about `longest`.
+  void wait(Duration longest) const;
 
  private:
   UdpSocket(std::intptr_t handle, Address::Family family) : handle_(handle), family_(family) {}
@@ -88,7 +90,10 @@ class TB_API UdpSocket {
 class TB_API ClientSocket {
  public:
   /// Takes what `resolve_all` gives. Fails if this machine can open a socket for none of them.
-  [[nodiscard]] static Result<ClientSocket> open(std::vector<Address> addresses);
+  /// With the addresses of a `master` that lists the server, it also reaches one that is behind NAT: through
+  /// a hole that the master has it punch, or else through the master's relay.
+  [[nodiscard]] static Result<ClientSocket> open(std::vector<Address> addresses,
+                                                 std::vector<Address> master = {});
 
   ClientSocket(ClientSocket&& other) noexcept;
   ClientSocket& operator=(ClientSocket&& other) noexcept;
@@ -96,6 +101,8 @@ class TB_API ClientSocket {
 
   /// The one address by which the client knows its server, whichever of them answers.
   [[nodiscard]] const Address& server() const;
+  /// Whether packets go through the master's relay.
+  [[nodiscard]] bool is_relayed() const;
 
   /// Call it before each `send`, since it also keeps the time.
   std::size_t receive(Time now, Endpoint& to);

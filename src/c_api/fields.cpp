@@ -49,7 +49,7 @@ Form form_for(const tb_field_def& field) {
 /// Marks which bytes of a struct its fields have.
 void claim(std::vector<bool>& taken, std::uint64_t offset, std::uint64_t size, const std::string& what) {
   require(offset + size <= taken.size(), what + ": it lies outside its struct");
-  for (std::size_t at = offset; at < offset + size; ++at) {
+  for (auto at = static_cast<std::size_t>(offset); at < offset + size; ++at) {
     require(!taken[at], what + ": it overlaps another field");
     taken[at] = true;
   }

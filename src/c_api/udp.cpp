@@ -1,4 +1,5 @@
 #include <tickback/udp.hpp>
+#include <variant>
 
 #include "c_api/client.hpp"
 #include "c_api/server.hpp"
@@ -11,19 +12,24 @@ class HostSocket : public Object {
  public:
   static constexpr Kind kind = Kind::socket;
 
-  HostSocket(Context& owner, UdpSocket bound) : Object(owner, kind), udp(std::move(bound)) {}
+  using Socket = std::variant<UdpSocket, ClientSocket>;
 
-  UdpSocket udp;
+  HostSocket(Context& owner, Socket bound) : Object(owner, kind), udp(std::move(bound)) {}
+
+  Socket udp;
 };
 
 void read_into(End& end, tb_socket socket, tb_time now) {
-  end.context.get<HostSocket>(socket.id).udp.receive(end.advance_to(now), end.endpoint());
+  std::visit([&](auto& udp) { udp.receive(end.advance_to(now), end.endpoint()); },
+             end.context.get<HostSocket>(socket.id).udp);
 }
 
 void write_from(End& end, tb_socket socket) {
-  UdpSocket& udp = end.context.get<HostSocket>(socket.id).udp;
-  udp.send(end.take_fetched());
-  udp.send(end.endpoint().drain());
+  const auto write = [&](auto& udp) {
+    udp.send(end.take_fetched());
+    udp.send(end.endpoint().drain());
+  };
+  std::visit(write, end.context.get<HostSocket>(socket.id).udp);
 }
 
 }  // namespace
@@ -68,13 +74,25 @@ tb_status tb_socket_bind_to_reach(tb_context* tb, const tb_address* server, tb_s
   });
 }
 
+tb_status tb_socket_bind_to_reach_through(tb_context* tb, const tb_address* server, const tb_address* master,
+                                          tb_socket* socket) {
+  return call(tb, __func__, [&](Context& context) {
+    present(socket, "socket");
+    socket->id = context.adopt(std::make_unique<HostSocket>(
+        context, unwrap(tb::ClientSocket::open({from_c(*present(server, "server"))},
+                                               {from_c(*present(master, "master"))}))));
+  });
+}
+
 tb_status tb_socket_destroy(tb_context* tb, tb_socket socket) {
   return call(tb, __func__, [&](Context& context) { context.destroy(context.get<HostSocket>(socket.id)); });
 }
 
 tb_status tb_socket_address(tb_context* tb, tb_socket socket, tb_address* address) {
   return call(tb, __func__, [&](Context& context) {
-    *present(address, "address") = to_c(context.get<HostSocket>(socket.id).udp.address());
+    const auto* udp = std::get_if<tb::UdpSocket>(&context.get<HostSocket>(socket.id).udp);
+    require(udp != nullptr, "a socket that goes through a master has no address to ask for");
+    *present(address, "address") = to_c(udp->address());
   });
 }
 

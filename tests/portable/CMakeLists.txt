@@ -10,7 +10,7 @@ if(NOT TARGET tickback::core)
     list(APPEND TICKBACK_COMPONENTS c demo gltf host lab)
   endif()
   if(HTTP_PARSER_SOURCE)
-    include(bare_libraries.cmake)
+    include(../../cmake/bare_libraries.cmake)
   endif()
   add_subdirectory(../.. tickback)
 endif()
@@ -22,9 +22,8 @@ tickback_unoptimised(portable)
 target_compile_definitions(portable PRIVATE TICKBACK_ROOT="${root}")
 target_link_libraries(portable PRIVATE tickback::link tickback::projectile tickback::udp tickback::world)
 if(EMSCRIPTEN)
-  # It reads the maps and the pinned hashes from the real file system. At -O2 and above the link runs Binaryen,
-  # of which conda-forge's Emscripten comes with too old a version.
-  target_link_options(portable PRIVATE -O1 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=4MB)
+  # It reads the maps and the pinned hashes from the real file system.
+  target_link_options(portable PRIVATE -sNODERAWFS)
 endif()
 add_custom_target(pin_hashes COMMAND portable pin VERBATIM)
 

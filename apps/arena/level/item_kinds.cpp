@@ -60,8 +60,9 @@ constexpr auto pickup_kinds = std::to_array<PickupKind>({
 });
 
 std::optional<ItemSite> pickup_named(std::string_view name, tb::Vec3 origin) {
-  const auto* kind = std::ranges::find(pickup_kinds, name, &PickupKind::name);
-  if (kind == pickup_kinds.end()) return std::nullopt;
+  const std::span kinds(pickup_kinds);
+  const auto kind = std::ranges::find(kinds, name, &PickupKind::name);
+  if (kind == kinds.end()) return std::nullopt;
   return ItemSite{origin, kind->model, {kind->resource, kind->amount, kind->amount, kind->period}};
 }
 

@@ -45,7 +45,7 @@ tb::Result<std::string> decompress(tb::Bytes blob) {
   if (size == ZSTD_CONTENTSIZE_ERROR) return tb::fail(std::string(level_of_another_game));
   if (size > tb::Map::max_text_size + 4096)
     return tb::fail("the level is not compressed text of at most 32 MiB");
-  std::string text(size, '\0');
+  std::string text(static_cast<std::size_t>(size), '\0');
   if (ZSTD_decompress(text.data(), text.size(), blob.data(), blob.size()) != size)
     return tb::fail("the level is damaged");
   return text;

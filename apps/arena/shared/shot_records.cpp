@@ -1,5 +1,7 @@
 #include "arena/shared/shot_records.hpp"
 
+#include <fmt/format.h>
+
 #include <tickback/shared_movers.hpp>
 
 namespace arena {
@@ -23,6 +25,23 @@ void describe_frame(const tb::View& view, tb::ShotRecord& record) {
          {since.number, std::int64_t{progress}, std::int64_t{has_started}, std::int64_t{is_returning}})
       record.context = record.context * 0x100000001B3 + static_cast<std::uint64_t>(number);
   }
+}
+
+void append_as_json(const tb::ShotRecord& record, std::string& log) {
+  // Only numbers go in, each in the fewest digits that read back as the same float.
+  const auto out = std::back_inserter(log);
+  const auto [origin, direction, range] = record.ray;
+  fmt::format_to(
+      out, R"({{"side":"{}","player":{},"shot":{},"origin":[{},{},{}],"direction":[{},{},{}],"targets":[)",
+      record.side == tb::ShotRecord::Side::client ? "client" : "server", record.player, record.shot, origin.x,
+      origin.y, origin.z, direction.x, direction.y, direction.z);
+  for (const auto& [id, at] : record.targets) {
+    fmt::format_to(out, R"({}{{"id":{},"position":[{},{},{}]}})", log.back() == '[' ? "" : ",", id, at.x,
+                   at.y, at.z);
+  }
+  fmt::format_to(out, R"(],"hit":{}{}}})", record.hit ? fmt::to_string(*record.hit) : "null",
+                 record.clamped ? R"(,"clamped":true)" : "");
+  log += '\n';
 }
 
 }  // namespace arena

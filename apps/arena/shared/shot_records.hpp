@@ -17,6 +17,9 @@ using ShotSink = std::function<void(const tb::ShotRecord&)>;
 /// Fills in what a record takes from a view: the shooter, its doors, and every other living player.
 void describe_frame(const tb::View& view, tb::ShotRecord& record);
 
+/// Adds one line to a shot log.
+void append_as_json(const tb::ShotRecord& record, std::string& log);
+
 [[nodiscard]] constexpr std::uint64_t shot_number(tb::Tick tick, std::size_t pellet) {
   return static_cast<std::uint64_t>(tick.number) * max_pellets + pellet;
 }

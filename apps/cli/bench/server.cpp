@@ -32,7 +32,7 @@ int play_clients(const tb::Address& server, const MatchSettings& settings, int p
   const double fps = std::clamp<double>(most_frames_a_second / players, 16, settings.tick_rate);
   // A client works its simulated link once a frame. That wait is part of its ping.
   const tb::Duration wait = tb::from_seconds(0.5 / fps);
-  Crowd crowd({server}, {.timeout = longest_join}, static_cast<std::uint64_t>(1 + party), {});
+  Crowd crowd({server}, {}, {.timeout = longest_join}, static_cast<std::uint64_t>(1 + party), {});
   for (int i = party; i < players; i += parties_for(players)) {
     if (!crowd.add({bench_seat(i, players, wait)})) return 1;
   }

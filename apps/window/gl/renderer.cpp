@@ -1,10 +1,9 @@
 #include "window/gl/renderer.hpp"
 
-#include <epoxy/gl.h>
-
 #include <algorithm>
 #include <numbers>
 
+#include "window/gl/api.hpp"
 #include "window/gl/shaders.hpp"
 #include "window/gl/shapes.hpp"
 
@@ -27,7 +26,7 @@ tb::Result<GLuint> link(const char* vertex, const char* fragment) {
   std::array<char, 1024> log{};
   for (const GLenum stage : {GLenum{GL_VERTEX_SHADER}, GLenum{GL_FRAGMENT_SHADER}}) {
     const bool is_vertex = stage == GL_VERTEX_SHADER;
-    const std::array sources{shaders::common, is_vertex ? "" : shaders::shading,
+    const std::array sources{shader_version, shaders::common, is_vertex ? "" : shaders::shading,
                              is_vertex ? vertex : fragment};
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, sources.size(), sources.data(), nullptr);
@@ -96,7 +95,7 @@ tb::Result<Renderer> Renderer::create(bool sharp_textures) {
   glGenerateMipmap(GL_TEXTURE_2D);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
                   sharp_textures ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
-  if (sharp_textures && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
+  if (sharp_textures && has_extension("GL_EXT_texture_filter_anisotropic"))
     glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
   return renderer;
 }
@@ -253,9 +252,9 @@ void Renderer::draw(const Picture& picture, int width, int height) {
   glDrawArrays(GL_TRIANGLES, 0, 3);
   draw_translucent(picture);
   // The weapon takes the nearest depths, so that it enters no wall.
-  glDepthRange(0, 0.01);
+  set_depth_range(0, 0.01F);
   draw_solids(picture.in_hand);
-  glDepthRange(0, 1);
+  set_depth_range(0, 1);
 }
 
 }  // namespace window

@@ -6,7 +6,8 @@
 
 namespace window {
 
-/// Draws Pictures with OpenGL 3.3. What it makes there lasts as long as the context, which must be current.
+/// Draws Pictures with OpenGL 3.3 or WebGL 2. What it makes there lasts as long as the context, which must be
+/// current.
 class Renderer {
  public:
   /// `sharp_textures` is dear without a graphics card.

@@ -10,6 +10,11 @@ namespace window {
 
 using tb::Vec3;
 
+/// Of a window or a picture.
+struct Size {
+  int width = 1280, height = 720;
+};
+
 /// As a display shows it, from 0 to 1.
 struct Colour {
   float r = 0, g = 0, b = 0, a = 1;

@@ -33,7 +33,7 @@ void add_triangles(const Surface& surface, const Chart& chart, const Atlas& atla
   }
 }
 
-WorldMesh make_mesh(const tb::Map& map, const std::vector<Surface>& surfaces, const Atlas& atlas) {
+WorldMesh mesh_of(const tb::Map& map, const std::vector<Surface>& surfaces, const Atlas& atlas) {
   WorldMesh mesh;
   const auto add_where = [&](const auto& wanted) {
     const auto first = static_cast<int>(mesh.vertices.size());
@@ -83,14 +83,31 @@ float plating(int x, int y, int width, int height) {
 
 }  // namespace
 
-Scenery::Scenery(std::shared_ptr<const tb::Map> map, bool is_wad)
+SceneryMaker::SceneryMaker(const tb::Map& map, bool is_wad, const std::stop_token& stop)
+    : map_(map),
+      surfaces_(visible_surfaces(map, is_wad, stop)),
+      atlas_(lay_out(surfaces_, map.world.bounds())) {}
+
+WorldMesh SceneryMaker::make_mesh() const { return mesh_of(map_, surfaces_, atlas_); }
+Image SceneryMaker::make_lightmap(const std::stop_token& stop) const {
+  return bake(map_, surfaces_, atlas_, stop);
+}
+
+void Scenery::publish(WorldMesh mesh) {
+  mesh_ = std::move(mesh);
+  has_mesh_ = true;
+}
+
+void Scenery::publish(Image lightmap) {
+  lightmap_ = std::move(lightmap);
+  has_lightmap_ = true;
+}
+
+ThreadedScenery::ThreadedScenery(std::shared_ptr<const tb::Map> map, bool is_wad)
     : worker_([this, map = std::move(map), is_wad](const std::stop_token& stop) {
-        const std::vector<Surface> surfaces = visible_surfaces(*map, is_wad, stop);
-        const Atlas atlas = lay_out(surfaces, map->world.bounds());
-        mesh_ = make_mesh(*map, surfaces, atlas);
-        has_mesh_ = true;
-        lightmap_ = bake(*map, surfaces, atlas, stop);
-        has_lightmap_ = true;
+        const SceneryMaker maker(*map, is_wad, stop);
+        publish(maker.make_mesh());
+        publish(maker.make_lightmap(stop));
       }) {}
 
 Image make_patterns() {

@@ -29,20 +29,47 @@ struct WorldMesh {
   std::vector<Moving> movers;
 };
 
-/// Prepares a map for drawing on a thread of its own, so that the game never waits for it.
+/// The slow work of preparing a map for drawing. Stopping leaves the results incomplete.
+class SceneryMaker {
+ public:
+  /// `map` must outlive it.
+  SceneryMaker(const tb::Map& map, bool is_wad, const std::stop_token& stop = {});
+
+  [[nodiscard]] WorldMesh make_mesh() const;
+  [[nodiscard]] Image make_lightmap(const std::stop_token& stop = {}) const;
+
+ private:
+  const tb::Map& map_;
+  std::vector<Surface> surfaces_;
+  Atlas atlas_;
+};
+
+/// A map's mesh and lightmap, which are made in the background so that the game never waits for them.
 class Scenery {
  public:
-  Scenery(std::shared_ptr<const tb::Map> map, bool is_wad);
+  virtual ~Scenery() = default;
 
   /// Each is null until it is ready. The mesh comes first.
   [[nodiscard]] const WorldMesh* mesh() const { return has_mesh_ ? &mesh_ : nullptr; }
   [[nodiscard]] const Image* lightmap() const { return has_lightmap_ ? &lightmap_ : nullptr; }
 
+  /// Call each once, from any thread.
+  void publish(WorldMesh mesh);
+  void publish(Image lightmap);
+
  private:
   WorldMesh mesh_;
   Image lightmap_;
   std::atomic<bool> has_mesh_ = false, has_lightmap_ = false;
-  std::jthread worker_;  ///< Last, so that it stops before the rest goes.
+};
+
+/// Makes itself on a thread of its own.
+class ThreadedScenery final : public Scenery {
+ public:
+  ThreadedScenery(std::shared_ptr<const tb::Map> map, bool is_wad);
+
+ private:
+  std::jthread worker_;
 };
 
 /// Tiles without a seam. Red is floor plates, green wall panels, blue ribs, and alpha smooth noise.

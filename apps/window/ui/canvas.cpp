@@ -22,10 +22,6 @@ Canvas::Canvas()
     : scale_(ui_scale()),
       size_{ImGui::GetIO().DisplaySize.x / scale_, ImGui::GetIO().DisplaySize.y / scale_} {}
 
-Point Canvas::project(const Camera& camera, Vec3 relative) const {
-  return centre() + Point{relative.x, -relative.y} * (centre().y / (camera.slope() * relative.z));
-}
-
 Point Canvas::measure(std::string_view text, Font font, float wrap_width) const {
   const ImFont& face = face_of(font);
   if (text.empty()) return {0, font_size(font) / scale_};

@@ -14,8 +14,8 @@ struct Point {
 
 enum class Align : std::uint8_t { left, centre, right };
 
-/// Draws over the world and under Dear ImGui's windows, during one frame. Its units make the screen about 720
-/// high, from the top left corner.
+/// Draws over the world and under the menus, during one frame. Its units make the screen about 720 high, from
+/// the top left corner. canvas.cpp does so with Dear ImGui, and apps/web has a browser's version.
 class Canvas {
  public:
   Canvas();
@@ -23,7 +23,9 @@ class Canvas {
   [[nodiscard]] Point size() const { return size_; }
   [[nodiscard]] Point centre() const { return size_ * 0.5F; }
   /// Of a point that is given relative to the camera, and is in front of it.
-  [[nodiscard]] Point project(const Camera& camera, Vec3 relative) const;
+  [[nodiscard]] Point project(const Camera& camera, Vec3 relative) const {
+    return centre() + Point{relative.x, -relative.y} * (centre().y / (camera.slope() * relative.z));
+  }
 
   [[nodiscard]] Point measure(std::string_view text, Font font = Font::small, float wrap_width = 0) const;
   /// `at` is on its top edge. Returns its size.

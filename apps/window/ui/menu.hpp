@@ -1,7 +1,8 @@
 #pragma once
 
-#include "window/controls.hpp"
+#include "window/buttons.hpp"
 #include "window/key_change.hpp"
+#include "window/preferences.hpp"
 #include "window/ui/server_list.hpp"
 
 namespace window {

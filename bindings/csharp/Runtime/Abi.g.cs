@@ -2110,6 +2110,8 @@ namespace Tickback {
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern Status tb_socket_bind_to_reach(void* tb, void* server, void* socket);
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern Status tb_socket_bind_to_reach_through(void* tb, void* server, void* master, void* socket);
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern Status tb_socket_destroy(void* tb, ulong socket);
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern Status tb_socket_address(void* tb, ulong socket, void* address);

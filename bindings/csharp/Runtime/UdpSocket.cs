@@ -22,6 +22,13 @@ namespace Tickback {
       return new UdpSocket(context, id);
     }
 
+    /// <summary>The same for a server that may be behind NAT, and that <c>master</c> lists.</summary>
+    public static UdpSocket BindToReach(Context context, Address server, Address master) {
+      ulong id;
+      context.Check(Abi.tb_socket_bind_to_reach_through(context.Native, &server, &master, &id));
+      return new UdpSocket(context, id);
+    }
+
     public Address Address {
       get {
         Address address;

@@ -21,6 +21,10 @@ TB_C_API tb_status tb_address_format(tb_context* tb, const tb_address* address, 
 TB_C_API tb_status tb_socket_bind(tb_context* tb, const tb_address* address, tb_socket* socket);
 /// A client's socket, on a free port. If `server` is on loopback, no other machine can reach it.
 TB_C_API tb_status tb_socket_bind_to_reach(tb_context* tb, const tb_address* server, tb_socket* socket);
+/// The same for a server that may be behind NAT, and that `master` lists. It punches a hole or else uses the
+/// master's relay. It serves one client, and has no address to ask for.
+TB_C_API tb_status tb_socket_bind_to_reach_through(tb_context* tb, const tb_address* server,
+                                                   const tb_address* master, tb_socket* socket);
 TB_C_API tb_status tb_socket_destroy(tb_context* tb, tb_socket socket);
 TB_C_API tb_status tb_socket_address(tb_context* tb, tb_socket socket, tb_address* address);
 

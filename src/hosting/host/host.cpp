@@ -3,6 +3,8 @@
 
 #include "hosting/host/build_time.hpp"
 #include "hosting/host/host_impl.hpp"
+#include "hosting/host/web_server.hpp"
+#include "net/channel/wire.hpp"
 
 namespace tb {
 namespace {
@@ -26,7 +28,30 @@ Result<> sort_out_masters(HostConfig& config) {
   return query::check_masters(config.masters);
 }
 
+/// An address without its port, and without the brackets of IPv6.
+std::string host_text(const Address& address) {
+  const std::string text = to_string(address);
+  return text.starts_with('[') ? text.substr(1, text.rfind(']') - 1) : text.substr(0, text.rfind(':'));
+}
+
 }  // namespace
+
+void Host::Impl::Match::receive(Time now) { socket.receive(now, *nat_server); }
+
+std::span<const Datagram> Host::Impl::Match::send(Time now) {
+  if (gateway) gateway->update(now);
+  responder->update(now);
+  nat_server->update(now);
+  const std::span<const Datagram> sent = nat_server->drain();
+  socket.send(sent);
+  return sent;
+}
+
+void Host::Impl::Match::set_masters(const std::vector<Address>& masters) {
+  responder->set_masters(masters);
+  filtered_endpoint->set_masters(masters);
+  nat_server->set_masters(masters);
+}
 
 Host::Impl::Impl(HostSettings& settings, HostConfig config, host::AccessControl access_control)
     : console(sink()),
@@ -83,6 +108,7 @@ Result<> Host::Impl::start(Game& game, Bytes level) {
   Result<> opened = access_control_.trust(settings_.ticket_issuers)
                         .and_then([&] { return open_match(game, level); })
                         .and_then([&] { return open_metrics_server(); })
+                        .and_then([&] { return open_web_server(); })
                         .and_then([&] { return open_rcon(); });
   if (!opened) return opened;
   follow_settings();
@@ -118,13 +144,22 @@ Result<> Host::Impl::open_match(Game& game, Bytes level) {
   if (!server) return fail(server.error());
 
   auto match = std::make_unique<Match>(std::move(*socket), std::move(*server));
+  Endpoint* front = &match->server;
+  if (config_.web) {
+    Result<std::unique_ptr<WebRtcGateway>> gateway = config_.web->create_gateway(*front, config.max_clients);
+    if (!gateway) return fail(gateway.error());
+    match->gateway = std::move(*gateway);
+    front = match->gateway.get();
+  }
+  const auto token = random_id<std::uint64_t>(system_entropy);
   Result<query::Responder> responder = query::Responder::create(
-      match->server,
-      {.game = config_.game.id, .facts = [this] { return facts(); }, .masters = config_.masters});
+      *front, {.game = config_.game.id, .facts = [this] { return facts(); }, .introduction_token = token});
   if (!responder) return fail(responder.error());
   match->responder = std::make_unique<query::Responder>(std::move(*responder));
   match->filtered_endpoint = std::make_unique<access::FilteredEndpoint>(
-      *match->responder, access_control_.filters(), FilterSide::clients, config_.masters);
+      *match->responder, access_control_.filters(), FilterSide::clients);
+  match->nat_server = std::make_unique<query::NatServer>(*match->filtered_endpoint, token);
+  match->set_masters(config_.masters);
   access_control_.start();
   match_ = std::move(match);
   return {};
@@ -141,6 +176,22 @@ Result<> Host::Impl::open_metrics_server() {
     if (!is_loopback(address))
       log({"/metrics is open beyond this machine, and has no password", {}, LogLevel::warning});
   });
+}
+
+Result<> Host::Impl::open_web_server() {
+  if (!config_.web) return {};
+  const WebConfig& web = *config_.web;
+  const Address& own = match_->socket.address();
+  const std::string host =
+      web.public_host.empty() && own.host != Address{}.host ? host_text(own) : web.public_host;
+  return match_->gateway->describe(host, own.port, match_->server.public_key())
+      .and_then([&](std::string&& description) {
+        return host::serve_web(web.address, web.folder, std::move(description));
+      })
+      .map([this](std::unique_ptr<host::HttpServer>&& server) {
+        web_server = std::move(server);
+        log({"serving the page", {{"url", "http://" + to_string(web_server->address()) + '/'}}});
+      });
 }
 
 Result<> Host::Impl::open_rcon() {
@@ -190,11 +241,9 @@ Host::Turn Host::Impl::tick() {
 
   sleep_until(due);
   const Time now = monotonic_now();
-  match.socket.receive(now, *match.filtered_endpoint);
+  match.receive(now);
   match.server.update(now);
-  match.responder->update(now);
-  const std::span<const Datagram> sent = match.responder->drain();
-  match.socket.send(sent);
+  const std::span<const Datagram> sent = match.send(now);
 
   watchdog_.note_tick(now);
   if (metrics_server_) metrics_.tick_time.add(to_seconds(monotonic_now() - now));
@@ -213,7 +262,7 @@ void Host::Impl::drain() {
 void Host::Impl::shut_down() {
   running = false;
   match().server.shut_down();
-  match_->socket.send(match_->server.drain());
+  match_->socket.send(match_->nat_server->drain());
   rules_saved = access_control_.finish();
   if (!rules_saved) log({rules_saved.error().message, {}, LogLevel::warning});
   agones_.reset();
@@ -242,5 +291,9 @@ void Host::shut_down() { impl_->shut_down(); }
 Result<> Host::rules_saved() const { return impl_->rules_saved; }
 Server& Host::server() { return impl_->match().server; }
 const Address& Host::address() const { return impl_->match().socket.address(); }
+
+std::optional<Address> Host::web_address() const {
+  return impl_->web_server ? std::optional(impl_->web_server->address()) : std::nullopt;
+}
 
 }  // namespace tb

@@ -11,19 +11,27 @@
 #include "hosting/host/master_lookup.hpp"
 #include "hosting/host/metrics_server.hpp"
 #include "hosting/host/rcon_server.hpp"
+#include "hosting/query/nat_server.hpp"
 
 namespace tb {
 
 class Host::Impl {
  public:
-  /// What `start` makes. A datagram passes through these from the socket to the server.
+  /// What `start` makes. A datagram passes from the socket through these, last to first, to the server.
   struct Match {
     Match(UdpSocket opened, Server created) : socket(std::move(opened)), server(std::move(created)) {}
 
+    void receive(Time now);
+    /// Returns what it has sent.
+    std::span<const Datagram> send(Time now);
+    void set_masters(const std::vector<Address>& masters);
+
     UdpSocket socket;
     Server server;
+    std::unique_ptr<WebRtcGateway> gateway;  ///< Null unless browsers may join.
     std::unique_ptr<query::Responder> responder;
     std::unique_ptr<access::FilteredEndpoint> filtered_endpoint;
+    std::unique_ptr<query::NatServer> nat_server;
   };
 
   Impl(HostSettings& settings, HostConfig config, host::AccessControl access_control);
@@ -41,6 +49,7 @@ class Host::Impl {
   Console console;
   bool running = true;
   Result<> rules_saved;
+  std::unique_ptr<host::HttpServer> web_server;
 
  private:
   using Arguments = Console::Arguments;
@@ -57,6 +66,7 @@ class Host::Impl {
   Result<> open_match(Game& game, Bytes level);
   Result<> open_metrics_server();
   Result<> open_rcon();
+  Result<> open_web_server();
   void follow_settings();
   void warn_if_unreachable(const Address& master);
 

@@ -7,20 +7,24 @@
 
 #include "hosting/host/http.hpp"
 #include "hosting/host/tcp_listener.hpp"
+#include "net/channel/flood_guards.hpp"
 #include "platform/thread.hpp"
 
 namespace tb::host {
 namespace {
 
-constexpr std::size_t max_connections = 32;
+constexpr std::size_t max_connections = 128;
 constexpr std::size_t max_head_size = 16384;
-constexpr Duration time_for_a_visit = 2s;
+constexpr Duration time_to_ask = 2s;
+/// A visitor then has that long again, and as long as its page takes at this many bytes a second.
+constexpr double slowest_download = 10'000;
 
 std::string head_of(const Page& page) {
   return fmt::format(
-      "HTTP/1.1 {} {}\r\nConnection: close\r\nContent-Type: text/plain; version=0.0.4; charset=utf-8\r\n"
-      "X-Content-Type-Options: nosniff\r\nAllow: GET, HEAD\r\nContent-Length: {}\r\n\r\n",
-      page.status, reason_phrase(page.status), page.text.size());
+      "HTTP/1.1 {} {}\r\nConnection: close\r\nContent-Type: {}\r\nX-Content-Type-Options: nosniff\r\n"
+      "Cache-Control: no-cache\r\n{}Allow: GET, HEAD\r\nContent-Length: {}\r\n\r\n",
+      page.status, reason_phrase(page.status), page.media_type,
+      page.is_for_any_origin ? "Access-Control-Allow-Origin: *\r\n" : "", page.body->size());
 }
 
 class PageServer final : public HttpServer {
@@ -32,8 +36,8 @@ class PageServer final : public HttpServer {
     if (thread_.joinable()) thread_.join();
   }
 
-  Result<> start(const Address& wanted) {
-    return listener_.open(wanted, "the metrics").map([this](const Address& bound) {
+  Result<> start(const Address& wanted, const std::string& purpose) {
+    return listener_.open(wanted, purpose).map([this](const Address& bound) {
       address_ = bound;
       thread_ = platform::start_thread([this] { io_.run(); });
     });
@@ -44,22 +48,40 @@ class PageServer final : public HttpServer {
  private:
   /// One connection, which gets one page.
   struct Connection {
-    explicit Connection(tcp::socket accepted)
-        : socket(std::move(accepted)), deadline(socket.get_executor(), time_for_a_visit) {}
+    explicit Connection(tcp::socket accepted) : socket(std::move(accepted)), deadline(socket.get_executor()) {
+      std::error_code ignored;
+      visitor = address_of(socket.remote_endpoint(ignored));
+    }
 
     tcp::socket socket;
+    Address visitor;
     asio::steady_timer deadline;
     std::array<char, 4096> block{};
     HttpReader request{HttpReader::Kind::request, max_head_size};
-    std::string response;
+    std::string head;
+    std::shared_ptr<const std::string> body;  ///< Null until the request is whole.
   };
 
   void admit(tcp::socket socket) {
-    if (connections_.size() == max_connections) close(std::shared_ptr(connections_.front()));
     const auto connection = std::make_shared<Connection>(std::move(socket));
+    if (connections_.size() == max_connections) make_room(connection->visitor);
     connections_.push_back(connection);
-    connection->deadline.async_wait([this, connection](std::error_code /*cancelled*/) { close(connection); });
+    close_after(time_to_ask, connection);
     read(connection);
+  }
+
+  /// Closes the oldest connection, but spares other networks' connections and downloads if it can.
+  void make_room(const Address& newcomer) {
+    close(std::shared_ptr(*std::ranges::min_element(connections_, {}, [&](const auto& connection) {
+      return std::pair(!are_on_one_network(connection->visitor, newcomer), connection->body != nullptr);
+    })));
+  }
+
+  void close_after(Duration time, const std::shared_ptr<Connection>& connection) {
+    connection->deadline.expires_after(time);
+    connection->deadline.async_wait([this, connection](std::error_code cancelled) {
+      if (!cancelled) close(connection);
+    });
   }
 
   void read(const std::shared_ptr<Connection>& connection) {
@@ -82,9 +104,14 @@ class PageServer final : public HttpServer {
   }
 
   void answer(const std::shared_ptr<Connection>& connection, const Page& page) {
-    connection->response = head_of(page) + (connection->request.method() == "HEAD" ? "" : page.text);
+    connection->head = head_of(page);
+    connection->body = page.body;
+    const std::size_t body_size = connection->request.method() == "HEAD" ? 0 : page.body->size();
+    close_after(time_to_ask + from_seconds(static_cast<double>(body_size) / slowest_download), connection);
     asio::async_write(
-        connection->socket, asio::buffer(connection->response),
+        connection->socket,
+        std::array<asio::const_buffer, 2>{asio::buffer(connection->head),
+                                          asio::buffer(*page.body, body_size)},
         [this, connection](std::error_code /*error*/, std::size_t /*size*/) { close(connection); });
   }
 
@@ -107,10 +134,11 @@ class PageServer final : public HttpServer {
 
 }  // namespace
 
-Result<std::unique_ptr<HttpServer>> HttpServer::listen(const Address& address, PageSource pages) {
-  if (address.family == Address::Family::local) return fail("the metrics need an IPv4 or IPv6 address");
+Result<std::unique_ptr<HttpServer>> HttpServer::listen(const Address& address, const std::string& purpose,
+                                                       PageSource pages) {
+  if (address.family == Address::Family::local) return fail("give an IPv4 or IPv6 address for " + purpose);
   auto server = std::make_unique<PageServer>(std::move(pages));
-  if (const Result<> started = server->start(address); !started) return fail(started.error());
+  if (const Result<> started = server->start(address, purpose); !started) return fail(started.error());
   return std::unique_ptr<HttpServer>(std::move(server));
 }
 

@@ -9,8 +9,18 @@
 namespace tb::host {
 
 struct Page {
-  int status = 200;
-  std::string text;
+  static constexpr std::string_view plain_text = "text/plain; version=0.0.4; charset=utf-8";
+
+  /// `media_type` must outlive the server.
+  Page(int its_status, std::string text, std::string_view its_media_type = plain_text)
+      : status(its_status),
+        body(std::make_shared<const std::string>(std::move(text))),
+        media_type(its_media_type) {}
+
+  int status;
+  std::shared_ptr<const std::string> body;  ///< Visitors share it, so each takes little memory.
+  std::string_view media_type;
+  bool is_for_any_origin = false;  ///< Scripts on other sites may read it.
 };
 
 using PageSource = std::function<Page(const std::string& path)>;
@@ -18,7 +28,10 @@ using PageSource = std::function<Page(const std::string& path)>;
 /// Serves pages to GET and HEAD, on a thread of its own. A visitor that is slow or silent holds up no other.
 class HttpServer {
  public:
-  [[nodiscard]] static Result<std::unique_ptr<HttpServer>> listen(const Address& address, PageSource pages);
+  /// `purpose` only goes into errors.
+  [[nodiscard]] static Result<std::unique_ptr<HttpServer>> listen(const Address& address,
+                                                                  const std::string& purpose,
+                                                                  PageSource pages);
   virtual ~HttpServer() = default;
 
   [[nodiscard]] virtual const Address& address() const = 0;

@@ -63,6 +63,10 @@ class Exposition {
 void add_players(Exposition& page, const Metrics& metrics) {
   page.gauge("players", "Clients on the network that hold a seat.", metrics.players);
   page.gauge("bots", "Clients in the server's own process.", metrics.bots);
+  page.gauge("browsers", "WebRTC channels that are open or opening.",
+             static_cast<double>(metrics.webrtc.browsers));
+  page.gauge("relayed", "Clients whose packets go through a master's relay.",
+             static_cast<double>(metrics.relayed));
   page.gauge("seats", "The most clients at once.", metrics.seats);
   page.gauge("draining", "1 while the server waits for its players to leave.", metrics.draining ? 1 : 0);
   page.counter("joins_total", "Clients that entered the game.", metrics.server.clients_joined);
@@ -95,6 +99,7 @@ void add_network(Exposition& page, const Metrics& metrics) {
                  {"busy", traffic.dropped_busy},
                  {"query_malformed", metrics.queries.dropped_malformed},
                  {"query_busy", metrics.queries.dropped_busy},
+                 {"webrtc", metrics.webrtc.traffic.dropped()},
                  {"send_failed", metrics.send_failures}});
   page.counter("queries_total", "Queries answered.", metrics.queries.answered);
   page.counter("heartbeats_total", "Heartbeats sent to masters.", metrics.queries.heartbeats);

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <tickback/server.hpp>
+#include <tickback/webrtc.hpp>
 
 #include "hosting/query/responder.hpp"
 
@@ -36,6 +37,8 @@ struct Metrics {
   bool draining = false;
   ServerStats server;
   query::Responder::Stats queries;
+  WebRtcGateway::Stats webrtc;
+  std::size_t relayed = 0;
   std::uint64_t dropped_filtered = 0, send_failures = 0;
   std::array<std::uint64_t, 32> endings{};  ///< By `Disconnect::Reason`.
   Histogram tick_time{tick_bounds}, ping{ping_bounds}, loss_in{loss_bounds}, loss_out{loss_bounds};

@@ -70,8 +70,7 @@ void Host::Impl::follow_masters() {
   for (const Address& master : fresh) warn_if_unreachable(master);
   std::vector<Address> all = master_lookup_->addresses();
   all.insert(all.end(), config_.masters.begin(), config_.masters.end());
-  match_->responder->set_masters(all);
-  match_->filtered_endpoint->set_masters(std::move(all));
+  match_->set_masters(all);
 }
 
 void Host::Impl::follow_players(Time now) {
@@ -115,6 +114,8 @@ void Host::Impl::measure(const ServerFacts& summary) {
   metrics_.queries = match_->responder->stats();
   metrics_.dropped_filtered = match_->filtered_endpoint->dropped(FilterSide::clients) +
                               match_->filtered_endpoint->dropped(FilterSide::servers);
+  if (match_->gateway) metrics_.webrtc = match_->gateway->stats();
+  metrics_.relayed = match_->nat_server->relayed_count();
   metrics_.send_failures = match_->socket.stats().send_failures;
   metrics_.players = metrics_.bots = 0;
   for (const ClientId id : match_->server.clients()) {

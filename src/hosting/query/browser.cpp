@@ -8,7 +8,9 @@
 #include "hosting/query/list_check.hpp"
 #include "hosting/query/server_list.hpp"
 #include "hosting/query/wire.hpp"
+#include "net/channel/wire.hpp"
 #include "net/udp/address_race.hpp"
+#include "net/udp/nat_wire.hpp"
 
 namespace tb {
 namespace {
@@ -38,8 +40,11 @@ struct ServerBrowser::Impl {
     std::size_t entry;
     query::Detail detail;
     udp::AddressRace addresses;
+    std::optional<Address> master = std::nullopt;  ///< The one that listed it.
     std::vector<Attempt> tries = {};
+    std::optional<Attempt> asked_master = std::nullopt;
     int timeouts = 0;
+    bool has_ended = false;
   };
 
   /// A list that is being fetched.
@@ -88,7 +93,7 @@ struct ServerBrowser::Impl {
       if (!entry || !fetch.check.add(*entry)) continue;
       if (!config.ask_listed || entries[*entry].state == State::waiting) continue;
       entries[*entry].state = State::waiting;
-      queued.push_back({*entry, query::Detail::info, udp::AddressRace({server})});
+      queued.push_back({*entry, query::Detail::info, udp::AddressRace({server}), listings[listing].master});
     }
     if (page.last && !fetch.check.has_end()) {
       fetch.check.mark_end();
@@ -99,7 +104,7 @@ struct ServerBrowser::Impl {
   void take_reply(Time now, const Address& from, std::string_view message) {
     const auto question =
         std::ranges::find_if(open, [&](const PendingQuery& one) { return one.addresses.has_started(from); });
-    if (question == open.end()) return;
+    if (question == open.end()) return take_masters_reply(now, from, message);
     std::optional<query::Reply> reply = query::read_reply(message);
     if (!reply || reply->detail != question->detail) return;
     const auto tried =
@@ -111,6 +116,27 @@ struct ServerBrowser::Impl {
     entries[question->entry] = {from, State::answered, now - tried->sent_at, std::move(reply->game),
                                 std::move(reply->facts)};
     open.erase(question);
+  }
+
+  /// The server still has its other tries, since its own answer is the better one.
+  void take_masters_reply(Time now, const Address& from, std::string_view message) {
+    if (std::ranges::find(listings, from, &Listing::master) == listings.end()) return;
+    std::optional<query::Reply> reply = query::read_reply(message);
+    const auto question = std::ranges::find_if(open, [&](const PendingQuery& one) {
+      return reply && one.master == from && one.asked_master &&
+             one.asked_master->challenge == reply->challenge;
+    });
+    if (question == open.end()) return;
+    Entry& entry = entries[question->entry];
+    entry = {entry.address,          State::answered,         now - question->asked_master->sent_at,
+             std::move(reply->game), std::move(reply->facts), from};
+  }
+
+  void ask_master(Time now, PendingQuery& question) {
+    const auto nonce = random_id<std::uint64_t>(config.entropy);
+    question.asked_master = {std::to_string(nonce), now};
+    const nat::Signal request{nat::Signal::Kind::info_request, nonce, {}, entries[question.entry].address};
+    outbox.post(request.to(*question.master));
   }
 
   void pursue(Time now, Listing& listing, Fetch& fetch) {
@@ -145,9 +171,12 @@ struct ServerBrowser::Impl {
       ++question.timeouts;
     }
     if (question.timeouts == config.tries || !may_ask_any(addresses)) {
-      entries[question.entry].state = State::silent;
+      question.has_ended = true;
+      if (entries[question.entry].state == State::waiting) entries[question.entry].state = State::silent;
       return;
     }
+    if (question.master && question.timeouts > 0 && entries[question.entry].state == State::waiting)
+      ask_master(now, question);
     std::array<std::uint8_t, 6> nonce{};
     config.entropy(nonce);
     question.tries.push_back({access::to_hex(nonce), now});
@@ -158,7 +187,7 @@ struct ServerBrowser::Impl {
 
   BrowserConfig config;
   std::vector<Entry> entries;
-  std::map<Address, std::size_t, query::AddressOrder> places;
+  std::map<Address, std::size_t, AddressOrder> places;
   std::deque<PendingQuery> queued;
   std::vector<PendingQuery> open;
   std::vector<Listing> listings;
@@ -236,9 +265,7 @@ void ServerBrowser::update(Time now, WallTime wall_time) {
     self.open.push_back(std::move(self.queued.front()));
   }
   for (Impl::PendingQuery& question : self.open) self.pursue(now, question);
-  std::erase_if(self.open, [&](const Impl::PendingQuery& one) {
-    return self.entries[one.entry].state == State::silent;
-  });
+  std::erase_if(self.open, [](const Impl::PendingQuery& one) { return one.has_ended; });
 }
 
 std::span<const Datagram> ServerBrowser::drain() { return impl_->outbox.drain(); }

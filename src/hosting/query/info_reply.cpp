@@ -23,7 +23,7 @@ using Pairs = decltype(ServerFacts::extra);
 
 bool is_own_key(std::string_view key) {
   constexpr std::array own{"challenge", "gamename", "protocol", "hostname",      "sv_hostname", "mapname",
-                           "gametype",  "version",  "clients",  "sv_maxclients", "g_needpass"};
+                           "gametype",  "version",  "clients",  "sv_maxclients", "g_needpass",  "introduce"};
   return std::find(own.begin(), own.end(), key) != own.end();
 }
 
@@ -50,7 +50,8 @@ std::string write_keys(const Reply& reply) {
          pair_text("version", wire_text(facts.version, max_label_size)) +
          pair_text("clients", std::to_string(facts.clients)) +
          pair_text("sv_maxclients", std::to_string(facts.max_clients)) +
-         pair_text("g_needpass", facts.restricted ? "1" : "0");
+         pair_text("g_needpass", facts.restricted ? "1" : "0") +
+         pair_text("introduce", reply.introduction_token ? std::to_string(*reply.introduction_token) : "");
 }
 
 Reply read_keys(Detail detail, Pairs pairs) {
@@ -68,7 +69,8 @@ Reply read_keys(Detail detail, Pairs pairs) {
                         .version = text("version"),
                         .clients = std::max(number("clients"), 0),
                         .max_clients = std::max(number("sv_maxclients"), 0),
-                        .restricted = number("g_needpass") != 0}};
+                        .restricted = number("g_needpass") != 0},
+              .introduction_token = parse_decimal<std::uint64_t>(text("introduce"))};
   std::erase_if(pairs, [](const auto& pair) { return is_own_key(pair.first); });
   reply.facts.extra = std::move(pairs);
   return reply;

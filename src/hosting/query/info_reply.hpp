@@ -16,6 +16,7 @@ struct Reply {
   std::string challenge;
   GameId game;
   ServerFacts facts;
+  std::optional<std::uint64_t> introduction_token = std::nullopt;  ///< Only a master is sent it.
 };
 
 /// Whether a reply could return it unchanged.

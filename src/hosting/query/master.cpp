@@ -6,6 +6,7 @@
 #include "hosting/access/wall_time.hpp"
 #include "hosting/query/info_reply.hpp"
 #include "hosting/query/limiter.hpp"
+#include "hosting/query/relay.hpp"
 #include "hosting/query/server_list.hpp"
 #include "hosting/query/wire.hpp"
 
@@ -22,23 +23,25 @@ Result<> check_master(const MasterConfig& config) {
     return fail("max_servers: it must be from 1 to 65,536");
   if (config.max_per_address < 1) return fail("max_per_address: it must be at least 1");
   if (config.lifetime < 1s || config.lifetime > 24h) return fail("lifetime: it must be from 1 s to 24 h");
-  return query::check_limit(config.bytes_per_address, "bytes_per_address").and_then([&] {
-    return query::check_limit(config.bytes_in_all, "bytes_in_all");
-  });
+  if (config.max_relayed < 0) return fail("max_relayed: it must not be negative");
+  return query::check_limit(config.bytes_per_address, "bytes_per_address")
+      .and_then([&] { return query::check_limit(config.bytes_in_all, "bytes_in_all"); })
+      .and_then([&] { return query::check_limit(config.relayed_bytes, "relayed_bytes"); });
 }
 
 }  // namespace
 
 struct Master::Impl {
   struct ListedServer {
-    GameId game;
-    std::string game_type;
-    bool empty = false, full = false;
+    Address address;  ///< With the address of this machine that it sends to, which its NAT is open to.
+    query::Reply info;
     Time expires;
 
     [[nodiscard]] bool suits(const query::ListRequest& request) const {
-      return game == request.game && (!empty || request.empty) && (!full || request.full) &&
-             (!request.game_type || game_type == *request.game_type);
+      const ServerFacts& facts = info.facts;
+      return info.game == request.game && (facts.clients > 0 || request.empty) &&
+             (facts.clients < facts.max_clients || request.full) &&
+             (!request.game_type || (facts.game_type.empty() ? "0" : facts.game_type) == *request.game_type);
     }
   };
 
@@ -71,7 +74,7 @@ struct Master::Impl {
   }
 
   void take_info(Time now, const Address& from, std::string_view message) {
-    const std::optional<query::Reply> reply = query::read_reply(message);
+    std::optional<query::Reply> reply = query::read_reply(message);
     if (!reply || reply->facts.max_clients == 0 || !query::check_game(reply->game) ||
         !query::is_unicast(from)) {
       ++stats.dropped_malformed;
@@ -81,12 +84,8 @@ struct Master::Impl {
     } else if (!servers.contains(from) && !has_room_for(from)) {
       ++stats.refused_full;
     } else {
-      const ServerFacts& facts = reply->facts;
-      const ListedServer listed{.game = reply->game,
-                                .game_type = facts.game_type.empty() ? "0" : facts.game_type,
-                                .empty = facts.clients == 0,
-                                .full = facts.clients >= facts.max_clients,
-                                .expires = now + config.lifetime};
+      reply->facts.extra = {};
+      const ListedServer listed{from, std::move(*reply), now + config.lifetime};
       if (servers.insert_or_assign(from, listed).second) ++stats.registrations;
     }
   }
@@ -128,16 +127,60 @@ struct Master::Impl {
     ++stats.lists_sent;
   }
 
+  /// Counts a datagram that the filters refuse.
+  [[nodiscard]] bool accepts(FilterSide side, const Address& from) {
+    if (filters.of(side).accepts(from, wall_time)) return true;
+    ++(side == FilterSide::servers ? stats.filtered_servers : stats.filtered_clients);
+    return false;
+  }
+
+  void take_relayed(Time now, const Address& from, const nat::Relayed& relayed) {
+    const std::optional<FilterSide> side = relay.side_of(from, relayed);
+    if (!side) {
+      ++stats.dropped_forged;
+    } else if (accepts(*side, from)) {
+      relay.forward(now, *side, relayed);
+    }
+  }
+
+  void take_signal(Time now, const Address& from, nat::Signal signal) {
+    const auto found = servers.find(signal.address);
+    const bool can_be_reached = found != servers.end() && found->second.info.introduction_token &&
+                                is_loopback(found->first) == is_loopback(from) && query::is_unicast(from);
+    if (!can_be_reached) {
+      ++stats.dropped_malformed;
+    } else if (outbox.crowded()) {
+      ++stats.dropped_busy;
+    } else if (signal.kind == nat::Signal::Kind::request) {
+      signal.address = found->second.address;
+      relay.introduce(now, from, signal, *found->second.info.introduction_token);
+    } else if (signal.kind == nat::Signal::Kind::info_request) {
+      send_info(now, from, signal.secret, found->second.info);
+    }
+  }
+
+  void send_info(Time now, const Address& to, std::uint64_t nonce, const query::Reply& info) {
+    if (!limiter.allows(now, to)) {
+      ++stats.dropped_busy;
+      return;
+    }
+    const std::string reply =
+        query::write_reply({query::Detail::info, std::to_string(nonce), info.game, info.facts});
+    outbox.post(to, reply);
+    limiter.spend(now, to, std::ssize(query::marker) + std::ssize(reply));
+  }
+
   const Filters& filters;
   MasterConfig config;
   query::AddressHash hash;
   query::Limiter limiter;
-  std::map<Address, ListedServer, query::AddressOrder> servers;
+  std::map<Address, ListedServer, AddressOrder> servers;
   query::Outbox outbox;
   WallTime wall_time{};
   access::WallClockWatch wall_clock;
   Time sweep_at = Time::min();
   Stats stats;
+  query::Relay relay{config, outbox, stats};
 };
 
 Result<Master> Master::create(const Filters& filters, const MasterConfig& config) {
@@ -151,15 +194,16 @@ Master& Master::operator=(Master&& other) noexcept = default;
 Master::~Master() = default;
 
 void Master::receive(Time now, const Address& from, Bytes datagram) {
+  if (const std::optional<nat::Relayed> relayed = nat::Relayed::read(datagram))
+    return impl_->take_relayed(now, from, *relayed);
   const std::string_view message = query::message_in(datagram).value_or("");
   const bool is_heartbeat = message.starts_with("heartbeat");
   const bool is_info = message.starts_with("infoResponse");
-  const FilterSide side = is_heartbeat || is_info ? FilterSide::servers : FilterSide::clients;
-  Stats& stats = impl_->stats;
-  if (!impl_->filters.of(side).accepts(from, impl_->wall_time)) {
-    ++(side == FilterSide::servers ? stats.filtered_servers : stats.filtered_clients);
+  if (!impl_->accepts(is_heartbeat || is_info ? FilterSide::servers : FilterSide::clients, from)) return;
+  if (const std::optional<nat::Signal> signal = nat::Signal::read(datagram)) {
+    impl_->take_signal(now, from, *signal);
   } else if (message.empty() || datagram.size() > max_datagram_size) {
-    ++stats.dropped_malformed;
+    ++impl_->stats.dropped_malformed;
   } else if (is_heartbeat) {
     impl_->take_heartbeat(now, from, message);
   } else if (is_info) {
@@ -174,6 +218,7 @@ void Master::update(Time now, WallTime wall_time) {
   if (impl_->wall_clock.jump(now, wall_time)) ++impl_->stats.clock_jumps;
   if (now < impl_->sweep_at) return;
   impl_->sweep_at = now + 1s;
+  impl_->relay.sweep(now);
   impl_->stats.expired +=
       std::erase_if(impl_->servers, [&](const auto& entry) { return entry.second.expires <= now; });
   std::erase_if(impl_->servers,
@@ -182,6 +227,7 @@ void Master::update(Time now, WallTime wall_time) {
 
 std::span<const Datagram> Master::drain() { return impl_->outbox.drain(); }
 std::size_t Master::server_count() const { return impl_->servers.size(); }
+int Master::relayed_count() const { return impl_->relay.relayed_count(); }
 const Master::Stats& Master::stats() const { return impl_->stats; }
 
 }  // namespace tb

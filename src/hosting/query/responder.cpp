@@ -92,7 +92,8 @@ struct Responder::Impl {
       registration->retry = first_heartbeat_retry;
     }
     const Detail detail = words[0] == "getinfo" ? Detail::info : Detail::status;
-    outbox.post(from, write_reply({detail, std::string(challenge), config.game, config.facts()}));
+    outbox.post(from, write_reply({detail, std::string(challenge), config.game, config.facts(),
+                                   registration != nullptr ? config.introduction_token : std::nullopt}));
     ++stats.answered;
   }
 

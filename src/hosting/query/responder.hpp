@@ -9,10 +9,13 @@ struct ResponderConfig {
   GameId game = {};
   std::function<ServerFacts()> facts = {};  ///< Called only for a query that will be answered.
   std::vector<Address> masters = {};        ///< Up to 16. Strangers cannot use up their replies.
-  Duration heartbeat_period = 60s;          ///< 1 s to 10 min.
+  /// 1 s to 10 min. Heartbeats also keep a NAT open to the master, and some forget in 30 s.
+  Duration heartbeat_period = 20s;
   RateLimit replies_per_address = {20, 4};  ///< An IPv6 /64 counts as one address.
   RateLimit replies_in_all = {200, 100};
   Entropy entropy = system_entropy;
+  /// If set, masters are told it, and may then introduce clients: see `NatServer`.
+  std::optional<std::uint64_t> introduction_token = std::nullopt;
 };
 
 inline constexpr std::size_t max_masters = 16;

@@ -4,10 +4,10 @@
 #include <string_view>
 #include <tickback/datagram.hpp>
 #include <tickback/query.hpp>
-#include <tuple>
+#include <tickback/udp.hpp>
 #include <vector>
 
-#include <tickback/udp.hpp>
+#include "base/address_order.hpp"
 
 namespace tb::query {
 
@@ -30,18 +30,13 @@ inline constexpr std::size_t max_reply_size = 16384;
 /// Whether a server could be there: one host, and a port.
 [[nodiscard]] bool is_unicast(const Address& address);
 
-struct AddressOrder {
-  bool operator()(const Address& a, const Address& b) const {
-    return std::tie(a.family, a.host, a.port) < std::tie(b.family, b.host, b.port);
-  }
-};
-
 /// The datagrams that an endpoint has yet to hand over.
 class Outbox {
  public:
   /// The marker is added here.
   void post(const Address& to, std::string_view message);
   void post(std::span<const Datagram> datagrams);
+  void post(const Datagram& datagram) { waiting_.push_back(datagram); }
   /// They last until the next `drain`.
   [[nodiscard]] std::span<const Datagram> drain();
 

@@ -168,7 +168,7 @@ Sequence Connection::seal(Time now, Bytes payload, const Disconnect* goodbye, Se
 
   // The payload comes last, so that it needs no length.
   BitWriter out(
-      datagram.subspan(header_size, max_datagram_size - header_size - Cipher::tag_size - payload.size()));
+      datagram.subspan(header_size, max_packet_size - header_size - Cipher::tag_size - payload.size()));
   Acks acks = received_.acks(now);
   if (now < next_echo_at_) acks.echo_held.reset();
   if (acks.echo_held && sends_short_headers_) next_echo_at_ = now + echo_interval;

@@ -33,7 +33,7 @@ struct Packet {
 /// paces it all.
 class Connection {
  public:
-  static constexpr std::size_t max_payload_size = 1159;
+  static constexpr std::size_t max_payload_size = max_packet_size - 41;
 
   Connection(Time now, const Address& peer, ConnectionId id, const SessionKeys& keys,
              Memory memory = default_memory());

@@ -11,7 +11,7 @@ constexpr std::uint64_t bulk_nonce_bit = std::uint64_t{1} << 63;
 /// A block that arrives twice changes nothing, so only very old ones need to be refused as replays.
 constexpr Sequence bulk_replay_window = 16384;
 
-constexpr double largest_block = 1152;
+constexpr double largest_block = max_packet_size - 48;
 /// During play a block takes about this long on the path, since a snapshot may have to wait behind it.
 constexpr Duration block_time = 10ms;
 constexpr double smallest_block = 160;
@@ -81,7 +81,7 @@ void Connection::send_block(const BulkBlock& block, SendQueue& send_queue) {
   header.write_enum(DatagramKind::bulk);
   header.write_enum(id_);
   header.write_low(sequence, 32);
-  BitWriter out(datagram.subspan(bulk_header_size, max_datagram_size - bulk_header_size - Cipher::tag_size));
+  BitWriter out(datagram.subspan(bulk_header_size, max_packet_size - bulk_header_size - Cipher::tag_size));
   block.write(out);
   assert(!out.overflowed());
 

@@ -1,23 +1,15 @@
 #include "net/channel/server_handshake.hpp"
 
-#include <sodium.h>
-
 #include "base/bits.hpp"
 
 namespace tb {
 namespace {
 
-/// A cookie is good for the rest of its period and all of the next.
-constexpr Duration cookie_period = 15s;
 constexpr Duration pending_lifetime = 15s;
 /// A handshake is dropped after this many bad finish messages, since each costs a key exchange.
 constexpr int most_failures = 4;
-/// 500 key exchanges a second, in bursts of 32: a few milliseconds of any one tick.
-constexpr Duration exchange_cost = 2ms;
-constexpr Duration exchange_burst = 32 * exchange_cost;
-/// Half of each burst is reserved for networks that ask for at most 10 a second, so that none can use it all.
-constexpr Duration modest_cost = 100ms;
-constexpr Duration modest_burst = 8 * modest_cost;
+/// 500 key exchanges a second. A burst of them takes a few milliseconds of one tick.
+constexpr Duration exchange_interval = 2ms;
 
 }  // namespace
 
@@ -27,11 +19,9 @@ ServerHandshake::ServerHandshake(const SecretKey& identity, const Entropy& entro
       entropy_(entropy),
       max_pending_(max_pending),
       encrypts_(encrypts),
-      memory_(memory) {
-  entropy_(cookie_key_);
-  entropy_(network_key_);
-  networks_busy_until_.fill(Time::min());
-}
+      memory_(memory),
+      cookies_(entropy),
+      limiter_(exchange_interval, entropy) {}
 
 ReceiveResult ServerHandshake::receive(Time now, const Address& from, Bytes datagram, SendQueue& send_queue,
                                        std::optional<Arrival>& arrival) {
@@ -54,7 +44,7 @@ ReceiveResult ServerHandshake::take_hello(Time now, const Address& from, Bytes d
   out.write_enum(is_alike ? DatagramKind::cookie : DatagramKind::refusal);
   out.write_enum(attempt);
   if (is_alike) {
-    out.write_bytes(cookie_for(now, from, attempt));
+    out.write_bytes(cookies_.make(now, from, static_cast<std::uint64_t>(attempt)));
   } else {
     out.write(protocol_version, 8);
   }
@@ -67,7 +57,8 @@ ReceiveResult ServerHandshake::take_offer(Time now, const Address& from, Bytes d
   if (datagram.size() != offer_size) return ReceiveResult::malformed;
   BitReader in(datagram.subspan(1));
   const auto attempt = in.read_enum<AttemptId>();
-  if (!cookie_is_good(now, from, attempt, in.read_bytes(cookie_size))) return ReceiveResult::forged;
+  if (!cookies_.is_good(now, from, static_cast<std::uint64_t>(attempt), in.read_bytes(cookie_size)))
+    return ReceiveResult::forged;
 
   std::erase_if(pending_, [&](const Pending& pending) { return now - pending.began > pending_lifetime; });
   for (const Pending& pending : pending_) {
@@ -75,7 +66,7 @@ ReceiveResult ServerHandshake::take_offer(Time now, const Address& from, Bytes d
     send_queue.send(from, pending.answer);
     return ReceiveResult::taken;
   }
-  if (!may_exchange_keys(now, from)) return ReceiveResult::busy;
+  if (!limiter_.allows(now, from)) return ReceiveResult::busy;
 
   const Bytes first_message = in.read_bytes(NoiseHandshake::overhead[0]);
   const bool offers_aes = in.read_flag();
@@ -111,7 +102,7 @@ ReceiveResult ServerHandshake::take_finish(Time now, const Address& from, Bytes 
   if (pending == pending_.end()) return ReceiveResult::stranger;
   const Bytes message = in.read_rest();
   if (message.size() < NoiseHandshake::overhead[2]) return ReceiveResult::malformed;
-  if (!may_exchange_keys(now, from)) return ReceiveResult::busy;
+  if (!limiter_.allows(now, from)) return ReceiveResult::busy;
   std::optional<Buffer> greeting = pending->noise.read(message);
   if (!greeting) {
     if (++pending->failures == most_failures) pending_.erase(pending);
@@ -124,50 +115,10 @@ ReceiveResult ServerHandshake::take_finish(Time now, const Address& from, Bytes 
   return ReceiveResult::taken;
 }
 
-ServerHandshake::Cookie ServerHandshake::cookie_for(Time when, const Address& address,
-                                                    AttemptId attempt) const {
-  std::array<std::uint8_t, 40> claim{};
-  BitWriter out(claim);
-  out.write_u64(static_cast<std::uint64_t>(when.time_since_epoch() / cookie_period));
-  out.write_enum(attempt);
-  out.write_enum(address.family);
-  out.write_bytes(address.host);
-  out.write(address.port, 16);
-
-  Cookie cookie{};
-  crypto_generichash(cookie.data(), cookie.size(), claim.data(), claim.size(), cookie_key_.data(),
-                     cookie_key_.size());
-  return cookie;
-}
-
-bool ServerHandshake::cookie_is_good(Time now, const Address& address, AttemptId attempt,
-                                     Bytes cookie) const {
-  return std::ranges::any_of(std::array{now, now - cookie_period}, [&](Time when) {
-    return crypto_verify_16(cookie_for(when, address, attempt).data(), cookie.data()) == 0;
-  });
-}
-
-std::size_t ServerHandshake::network_of(const Address& address) const {
-  // Hash only the first 8 bytes, since whoever has one IPv6 address has its whole /64.
-  std::array<std::uint8_t, crypto_shorthash_BYTES> hash{};
-  crypto_shorthash(hash.data(), address.host.data(), 8, network_key_.data());
-  return std::bit_cast<std::uint64_t>(hash) % networks_busy_until_.size();
-}
-
-bool ServerHandshake::may_exchange_keys(Time now, const Address& address) {
-  Time& own = networks_busy_until_[network_of(address)];
-  const bool is_modest = own < now + modest_burst;
-  if (busy_until_ >= now + (is_modest ? exchange_burst : exchange_burst / 2)) return false;
-  busy_until_ = std::max(busy_until_, now) + exchange_cost;
-  if (is_modest) own = std::max(own, now) + modest_cost;
-  return true;
-}
-
 void ServerHandshake::make_room(const Address& address) {
   if (pending_.size() < max_pending_) return;
-  const auto oldest_own = std::ranges::find_if(pending_, [&](const Pending& one) {
-    return std::equal(address.host.begin(), address.host.begin() + 8, one.address.host.begin());
-  });
+  const auto oldest_own = std::ranges::find_if(
+      pending_, [&](const Pending& one) { return are_on_one_network(address, one.address); });
   pending_.erase(oldest_own != pending_.end() ? oldest_own : pending_.begin());
 }
 

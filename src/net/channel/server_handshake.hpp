@@ -1,5 +1,6 @@
 #pragma once
 
+#include "net/channel/flood_guards.hpp"
 #include "net/channel/noise.hpp"
 #include "net/channel/send_queue.hpp"
 #include "net/channel/wire.hpp"
@@ -31,8 +32,6 @@ class ServerHandshake {
   [[nodiscard]] const PublicKey& public_key() const { return identity_.public_key; }
 
  private:
-  using Cookie = std::array<std::uint8_t, cookie_size>;
-
   struct Pending {
     Address address;
     AttemptId attempt;
@@ -49,23 +48,16 @@ class ServerHandshake {
                                          SendQueue& send_queue);
   [[nodiscard]] ReceiveResult take_finish(Time now, const Address& from, Bytes datagram,
                                           std::optional<Arrival>& arrival);
-  [[nodiscard]] Cookie cookie_for(Time when, const Address& address, AttemptId attempt) const;
-  [[nodiscard]] bool cookie_is_good(Time now, const Address& address, AttemptId attempt, Bytes cookie) const;
-  [[nodiscard]] std::size_t network_of(const Address& address) const;
-  /// Applies the rate limits on key exchanges, and counts one if it returns true.
-  [[nodiscard]] bool may_exchange_keys(Time now, const Address& address);
   void make_room(const Address& address);
 
   KeyPair identity_;
   Entropy entropy_;
-  Digest cookie_key_{};
   std::size_t max_pending_;
   bool encrypts_;
   Memory memory_;
   Vector<Pending> pending_{memory_};  ///< Oldest first.
-  Time busy_until_ = Time::min();
-  std::array<std::uint8_t, 16> network_key_{};
-  std::array<Time, 1024> networks_busy_until_;
+  Cookies cookies_;
+  HandshakeLimiter limiter_;
 };
 
 }  // namespace tb

@@ -1,4 +1,4 @@
-tickback_library(udp address_race.cpp client_socket.cpp resolve.cpp socket.cpp socket_address.cpp)
+tickback_library(udp address_race.cpp client_socket.cpp nat_client.cpp nat_wire.cpp resolve.cpp socket.cpp socket_address.cpp)
 target_link_libraries(tickback_udp PUBLIC tickback::base)
 if(WIN32)
   target_sources(tickback_udp PRIVATE windows/clock.cpp windows/native.cpp)

@@ -38,6 +38,8 @@ void start_network();
 /// Why one of those three has just failed.
 [[nodiscard]] std::string last_failure();
 void close(Handle socket);
+/// Returns when the socket can be read, or after so many milliseconds.
+void wait(Handle socket, int longest_ms);
 
 /// What the system granted for SO_RCVBUF or SO_SNDBUF, in the units of `kernel_buffer_size`.
 [[nodiscard]] int buffer_size(Handle socket, int option);

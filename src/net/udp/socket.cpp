@@ -87,4 +87,9 @@ void UdpSocket::send(std::span<const Datagram> datagrams) {
   native::send({handle_, family_, picks_source_}, datagrams, stats_);
 }
 
+void UdpSocket::wait(Duration longest) const {
+  const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(longest).count();
+  native::wait(handle_, static_cast<int>(std::clamp<std::int64_t>(milliseconds, 0, INT32_MAX)));
+}
+
 }  // namespace tb

@@ -9,7 +9,7 @@ namespace tb {
 /// mostly with no baseline. The fragments have consecutive sequence numbers, and the packet is acknowledged
 /// once all of them are.
 struct Fragment {
-  static constexpr std::size_t full_size = 1156;
+  static constexpr std::size_t full_size = max_packet_size - 44;
   static constexpr std::size_t most = TypeRegistry::max_owned_size / full_size + 2;
 
   std::uint32_t index = 0, count = 0;

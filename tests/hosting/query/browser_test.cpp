@@ -72,8 +72,8 @@ class Browsing : public testing::Test {
   ServerBrowser browser =
       ServerBrowser::create({.tries = 10, .max_servers = 300, .servers = &filters.servers}).value();
   std::deque<query::Responder> servers;
-  std::map<Address, Endpoint*, query::AddressOrder> hosts{{master_address, &master},
-                                                          {at("198.51.100.1:9"), &browser}};
+  std::map<Address, Endpoint*, AddressOrder> hosts{{master_address, &master},
+                                                   {at("198.51.100.1:9"), &browser}};
 };
 
 TEST_F(Browsing, FindsEveryServerWithItsPingThoughRepliesAreLost) {

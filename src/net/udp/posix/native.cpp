@@ -2,6 +2,7 @@
 
 #include "net/udp/native.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -74,6 +75,11 @@ std::string last_failure() {
 }
 
 void close(Handle socket) { ::close(static_cast<int>(socket)); }
+
+void wait(Handle socket, int longest_ms) {
+  pollfd readable{static_cast<int>(socket), POLLIN, 0};
+  poll(&readable, 1, longest_ms);
+}
 
 int buffer_size(Handle socket, int option) {
   int size = 0;

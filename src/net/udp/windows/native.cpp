@@ -127,6 +127,11 @@ std::string last_failure() {
 
 void close(Handle socket) { closesocket(static_cast<SOCKET>(socket)); }
 
+void wait(Handle socket, int longest_ms) {
+  WSAPOLLFD readable{static_cast<SOCKET>(socket), POLLRDNORM, 0};
+  WSAPoll(&readable, 1, longest_ms);
+}
+
 int buffer_size(Handle socket, int option) {
   int size = 0;
   int length = sizeof size;

@@ -1,6 +1,4 @@
-#include "window/ui/talk.hpp"
-
-#include <SDL.h>
+#include "window/ui/journal.hpp"
 
 #include <algorithm>
 #include <tickback/udp.hpp>
@@ -17,49 +15,6 @@ constexpr int most_news = 6;
 constexpr tb::Duration news_lasts = std::chrono::seconds(9);
 
 }  // namespace
-
-Prompt::Outcome Prompt::handle(const SDL_Event& event) {
-  if (event.type == SDL_TEXTINPUT) append(event.text.text);
-  if (event.type != SDL_KEYDOWN) return Outcome::typing;
-  switch (event.key.keysym.sym) {
-    case SDLK_RETURN:
-    case SDLK_KP_ENTER: return Outcome::entered;
-    case SDLK_ESCAPE: return Outcome::abandoned;
-    case SDLK_TAB: return Outcome::wants_completion;
-    case SDLK_UP: recall(recalled_ + 1); break;
-    case SDLK_DOWN: recall(std::max<std::size_t>(recalled_, 1) - 1); break;
-    case SDLK_BACKSPACE:
-      while (text_.size() > 1 && (text_.back() & 0xC0) == 0x80) text_.pop_back();
-      if (!text_.empty()) text_.pop_back();
-      break;
-    case SDLK_v:
-      if ((event.key.keysym.mod & KMOD_CTRL) != 0) {
-        char* pasted = SDL_GetClipboardText();
-        append(arena::plain_text(
-            std::string_view(pasted).substr(0, max_bytes_ - std::min(max_bytes_, text_.size()))));
-        SDL_free(pasted);
-      }
-      break;
-    default: break;
-  }
-  return Outcome::typing;
-}
-
-void Prompt::append(std::string_view typed) {
-  if (text_.size() + typed.size() <= max_bytes_) text_ += typed;
-}
-
-void Prompt::recall(std::size_t lines_back) {
-  recalled_ = std::min(lines_back, history_.size());
-  text_ = recalled_ > 0 ? history_[recalled_ - 1] : "";
-}
-
-std::string Prompt::take() {
-  if (!text_.empty()) history_.push_front(text_);
-  if (history_.size() > lines_remembered) history_.pop_back();
-  recalled_ = 0;
-  return std::exchange(text_, {});
-}
 
 void Journal::add(Line line) {
   line.text = arena::plain_text(std::string_view(line.text).substr(0, longest_line));
@@ -103,7 +58,8 @@ float Journal::draw_line(const Canvas& canvas, const Line& line, Point bottom, f
 void Journal::draw_news(const Canvas& canvas, const std::optional<std::string>& prompt) const {
   constexpr float width = 520;
   Point bottom{28, canvas.size().y - 112};
-  if (prompt) bottom.y -= draw_line(canvas, {{}, *prompt + "_", {}, accent}, bottom, width, true) + 4;
+  if (prompt && !prompt->empty())
+    bottom.y -= draw_line(canvas, {{}, *prompt + "_", {}, accent}, bottom, width, true) + 4;
   int shown = 0;
   for (const Line& line : lines_) {
     if (!line.announced_at) continue;

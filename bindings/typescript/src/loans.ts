@@ -1,0 +1,51 @@
+import type { EntityId } from "./fields.js";
+import type { Entity } from "./game.js";
+import type { Type } from "./types.js";
+
+interface Loan extends Entity<unknown> {
+  type: Type<unknown>;
+  at: number;
+}
+
+/** Plain copies of entities, which a game may change, and which are written back to where they came from. */
+export class Loans {
+  readonly #loans = new Map<EntityId, Loan>();
+
+  /** `at` is the entity's address in the library. Asking twice gives the same object. */
+  lend<State>(type: Type<State>, id: EntityId, at: number): Entity<State> {
+    let loan = this.#loans.get(id);
+    if (loan === undefined) this.#loans.set(id, (loan = { id, state: type.field.read(at), type, at }));
+    return { id, state: loan.state as State };
+  }
+
+  /** Writes one entity back and forgets it, before the library takes it away. */
+  settle(id: EntityId): void {
+    const loan = this.#loans.get(id);
+    if (loan === undefined) return;
+    this.#loans.delete(id);
+    loan.type.field.write(loan.at, loan.state);
+    Object.freeze(loan.state);
+  }
+
+  /** An entity has a new id, in the same place. */
+  rename(id: EntityId, reborn: EntityId): void {
+    const loan = this.#loans.get(id);
+    if (this.#loans.delete(id) && loan) this.#loans.set(reborn, loan);
+  }
+
+  /** Writes all back, for a call that reads them. */
+  write(): void {
+    for (const { type, at, state } of this.#loans.values()) type.field.write(at, state);
+  }
+
+  /** Ends every loan. The copies are frozen, so that a change that comes too late throws and is not lost. */
+  recall(): void {
+    if (this.#loans.size === 0) return;
+    try {
+      this.write();
+    } finally {
+      for (const { state } of this.#loans.values()) Object.freeze(state);
+      this.#loans.clear();
+    }
+  }
+}
