@@ -27,7 +27,7 @@ function(tickback_choose_components out)
   set(demo_needs nlohmann_json zstd xxhash.h)
   set(gltf_needs nlohmann_json)
   set(host_needs fmt nlohmann_json asio.hpp http_parser.h)
-  set(webrtc_needs OpenSSL usrsctp.h)
+  set(webrtc_needs OpenSSL)
   set(c_needs ${lab_needs} ${demo_needs} ${host_needs})
 
   foreach(component IN LISTS TICKBACK_COMPONENTS)

@@ -1,6 +1,5 @@
 option(TICKBACK_FUZZ "Link tickback-fuzz; needs Clang, and flags that measure coverage" OFF)
-if(NOT TARGET tickback::webrtc)
-  message(NOTICE "Leaving out the fuzzers, which need tickback::webrtc")
+if(NOT TARGET test_browser)
   return()
 endif()
 find_package(zstd REQUIRED)

@@ -1,9 +1,5 @@
 // STUN and DTLS as strangers send them, and SCTP as a browser with an open channel does.
 
-#include <usrsctp.h>
-
-#include <cstring>
-
 #include "records.hpp"
 #include "support/browser.hpp"
 
@@ -18,7 +14,7 @@ enum class Layer : std::uint8_t {
   from_stranger,
   in_handshake,  ///< From a browser that has sent back its cookie, and no more.
   on_channel,    ///< From one whose channel is open.
-  sctp_chunks,   ///< Sealed by that browser, under a good header and checksum.
+  sctp_chunks,   ///< Sealed by that browser, after a header.
 };
 
 struct Scene {
@@ -31,15 +27,11 @@ struct Scene {
 
   void play(Layer layer, Bytes bytes) {
     if (layer == Layer::sctp_chunks) {
-      test::Browser::Message packet(open.last_record.begin(),
-                                    open.last_record.begin() + sctp_header_size - 4);
-      packet.resize(sctp_header_size);
+      test::Browser::Message packet(sctp_header_size);
       packet.insert(packet.end(), bytes.begin(),
                     bytes.begin() + std::min<std::ptrdiff_t>(std::ssize(bytes), 1100));
-      const std::uint32_t checksum = usrsctp_crc32c(packet.data(), packet.size());
-      std::memcpy(&packet[sctp_header_size - 4], &checksum, sizeof checksum);
       open.send_record(packet);
-      return open.exchange({}, *gateway, 1);
+      return open.send_to({}, *gateway);
     }
     const Address stranger{Address::Family::ipv6, {0x20, 1}, 1};
     const int heard = server.heard;
@@ -64,7 +56,8 @@ bool play_webrtc(std::string_view input) {
   Scene scene;
   for (const std::string& record : records)
     scene.play(static_cast<Layer>(record[0] & 3), to_bytes(record).subspan(1));
-  return !records.empty() && scene.open.is_open();
+  static_cast<void>(scene.gateway->drain());
+  return !records.empty() && scene.server.heard > 0;
 }
 
 Inputs record_webrtc() {
@@ -84,6 +77,8 @@ Inputs record_webrtc() {
         std::string("\3\0\0\24\0\0\0\1\0\1\0\0\0\1\0\0\0\2\0\3"sv),
         std::string("\x82\0\0\30\0\15\0\22\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0\0"sv)})
     records.push_back(record(Layer::sctp_chunks, to_bytes(chunks)));
+  records.push_back(
+      record(Layer::sctp_chunks, Bytes(test::UsrsctpPeer().packets.at(0)).subspan(sctp_header_size)));
   return {join_records(records)};
 }
 

@@ -27,7 +27,7 @@ tb::Result<std::optional<tb::WebConfig>> web_config(const ServeOptions& options)
 
 tb::Result<std::optional<tb::WebConfig>> web_config(const ServeOptions& options) {
   if (!options.web_port) return std::nullopt;
-  return tb::fail("--web-port: this program was built without OpenSSL or usrsctp, which WebRTC needs");
+  return tb::fail("--web-port: this program was built without OpenSSL 3, which WebRTC needs");
 }
 
 #endif

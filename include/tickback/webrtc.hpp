@@ -21,7 +21,7 @@ namespace tb {
 ///     socket.send(gateway->drain());
 ///
 /// A browser's packets reach the server under its real address, and it proves its key as any client does.
-/// OpenSSL and usrsctp read the real clock, so a gateway cannot run in virtual time. `HostConfig::web` sets
+/// OpenSSL repeats lost handshake messages by the real clock. `HostConfig::web` sets
 /// one up for a `Host`.
 class TB_API WebRtcGateway : public Endpoint {
  public:

@@ -30,13 +30,13 @@ void Browser::read() {
   std::array<std::uint8_t, 1500> buffer{};
   for (int size = 1; size > 0;) {
     size = SSL_read(ssl_.get(), buffer.data(), buffer.size());
-    if (!sctp_ && SSL_is_init_finished(ssl_.get()) == 1) sctp_ = std::make_unique<webrtc::SctpAssociation>();
+    if (!sctp_ && SSL_is_init_finished(ssl_.get()) == 1) sctp_ = std::make_unique<UsrsctpPeer>();
     if (size > 0) sctp_->receive(Bytes(buffer).first(static_cast<std::size_t>(size)));
   }
   is_closed_ = SSL_get_shutdown(ssl_.get()) != 0;
   ERR_clear_error();
-  while (const std::optional<Bytes> message = sctp_ ? sctp_->next_message(buffer) : std::nullopt)
-    received.emplace_back(message->begin(), message->end());
+  while (const std::optional<Message> message = sctp_ ? sctp_->next_message() : std::nullopt)
+    received.push_back(*message);
   send_record({});
 }
 
@@ -49,10 +49,7 @@ void Browser::send_record(Bytes record) {
 
 void Browser::send_to(Time now, Endpoint& gateway) {
   if (sctp_) {
-    sctp_->drain([this](Bytes packet) {
-      last_record.assign(packet.begin(), packet.end());
-      send_record(packet);
-    });
+    for (const Message& packet : std::exchange(sctp_->packets, {})) send_record(last_record = packet);
   }
   for (const Message& datagram : std::exchange(outgoing_, {}))
     gateway.receive(now, address, sent.emplace_back(datagram));

@@ -2,12 +2,11 @@
 
 #include <openssl/ssl.h>
 
-#include <deque>
 #include <string>
 #include <tickback/webrtc.hpp>
 
 #include "net/webrtc/dtls.hpp"
-#include "net/webrtc/sctp.hpp"
+#include "support/usrsctp_peer.hpp"
 
 namespace tb::test {
 
@@ -39,7 +38,7 @@ class Browser {
 
   webrtc::OpenSslOwned<SSL_CTX> context_;
   webrtc::OpenSslOwned<SSL> ssl_;
-  std::unique_ptr<webrtc::SctpAssociation> sctp_;
+  std::unique_ptr<UsrsctpPeer> sctp_;
   std::vector<Message> outgoing_;
   bool is_closed_ = false;
 };

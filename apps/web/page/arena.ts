@@ -15,6 +15,14 @@ type Request =
   | "set" | "get" | "join" | "leave" | "status" | "shot_log" | "last_frame" | "start"
   | "press" | "release" | "release_all" | "say" | "choose_side" | "announce";
 
+function hasGraphicsCard(): boolean {
+  const probe = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+  if (!probe) return false;
+  const name = String(probe.getParameter(probe.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? probe.RENDERER));
+  probe.getExtension("WEBGL_lose_context")?.loseContext();
+  return !/swiftshader|llvmpipe|software/i.test(name);
+}
+
 export class Arena {
   /** The share of the display's pixels, each way, that the world is drawn with. */
   resolution = 1;
@@ -39,13 +47,13 @@ export class Arena {
 
   #openGraphics(): void {
     const { GL } = this.#module;
-    const open = (more: object): number => GL.createContext(this.world, { majorVersion: 2, enableExtensionsByDefault: true, alpha: false, depth: true, ...more });
     // Without a graphics card, smoothing costs more than it is worth.
-    const smooth = open({ antialias: true, failIfMajorPerformanceCaveat: true, powerPreference: "high-performance" });
-    const context = smooth || open({ antialias: false });
+    const isSmooth = hasGraphicsCard();
+    const attributes = { antialias: isSmooth, alpha: false, depth: true, powerPreference: "high-performance" };
+    const context = GL.createContext(this.world, { majorVersion: 2, enableExtensionsByDefault: true, ...attributes });
     if (!context) throw new Error("it has no WebGL 2");
     GL.makeContextCurrent(context);
-    const trouble = this.ask("start", smooth !== 0);
+    const trouble = this.ask("start", isSmooth);
     if (trouble) throw new Error(trouble);
   }
 

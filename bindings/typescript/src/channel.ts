@@ -97,11 +97,15 @@ export class Channel {
     const wake = (): void => {
       if (performance.now() - lastAt > (document.hidden ? hiddenFrameInterval : 1000)) run(false);
     };
+    // A browser that is short of time puts frames before messages. So the next frame is asked for only by a message,
+    // which waits its turn behind the datagrams that have arrived.
+    const queue = new MessageChannel();
     const animate = (): void => {
-      if (this.#wake !== wake) return;
-      requestAnimationFrame(animate);
+      if (this.#wake !== wake) return queue.port1.close();
+      queue.port2.postMessage(null);
       run(true);
     };
+    queue.port1.onmessage = () => requestAnimationFrame(animate);
     // It notices a lost server, which sends nothing to be woken by.
     const timer = setInterval(() => (this.#wake === wake ? wake() : clearInterval(timer)), 500);
     this.#wake = wake;

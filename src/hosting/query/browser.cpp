@@ -104,7 +104,7 @@ struct ServerBrowser::Impl {
   void take_reply(Time now, const Address& from, std::string_view message) {
     const auto question =
         std::ranges::find_if(open, [&](const PendingQuery& one) { return one.addresses.has_started(from); });
-    if (question == open.end()) return take_masters_reply(now, from, message);
+    if (question == open.end()) return;
     std::optional<query::Reply> reply = query::read_reply(message);
     if (!reply || reply->detail != question->detail) return;
     const auto tried =
@@ -247,7 +247,10 @@ void ServerBrowser::receive(Time now, const Address& from, Bytes datagram) {
   const std::optional<std::string_view> message = query::message_in(datagram);
   if (!message) return;
   std::optional<query::Page> page = query::read_page(*message);
-  if (!page) return impl_->take_reply(now, from, *message);
+  if (!page) {
+    impl_->take_masters_reply(now, from, *message);
+    return impl_->take_reply(now, from, *message);
+  }
   page->cut = page->cut || (!page->last && may_be_cut(datagram));
   for (std::size_t i = 0; i < impl_->listings.size(); ++i) {
     Listing& listing = impl_->listings[i];

@@ -30,13 +30,17 @@ std::string random_digits(std::size_t count) {
 
 /// One browser's data channel.
 struct Channel {
+  Channel(std::unique_ptr<DtlsSession> session, SctpAssociation::Sink deliver, Time now)
+      : dtls(std::move(session)),
+        sctp(std::bind_front(&DtlsSession::write, dtls.get()), std::move(deliver)),
+        opened_at(now) {}
+
   [[nodiscard]] bool has_ended(Time now) const {
-    return dtls->has_ended() || (sctp && sctp->has_ended()) ||
-           now > std::max(opened_at, served_at) + channel_lifetime;
+    return dtls->has_ended() || sctp.has_ended() || now > std::max(opened_at, served_at) + channel_lifetime;
   }
 
   std::unique_ptr<DtlsSession> dtls;
-  std::unique_ptr<SctpAssociation> sctp;  ///< Null until the DTLS handshake has ended.
+  SctpAssociation sctp;
   Time opened_at;
   Time served_at = Time::min();  ///< When the server last sent it a sealed packet.
 };
@@ -57,18 +61,18 @@ class Gateway final : public WebRtcGateway {
   }
 
   void receive(Time now, const Address& from, Bytes datagram) override {
+    arrived_at_ = now;
     now_ = std::max(now_, now);
     if (is_stun_request(datagram)) return send_queue_.count(ice_.answer(from, datagram, send_queue_));
     if (!is_dtls(datagram)) return server_.receive(now, from, datagram);
     const auto found = channels_.find(from);
     if (found == channels_.end()) return send_queue_.count(listen(from, datagram));
     found->second.dtls->feed(now_, datagram);
-    read(now, from, found->second);
+    read(found->second);
   }
 
   void update(Time now) override {
     now_ = std::max(now_, now);
-    SctpAssociation::run_timers();
     std::erase_if(channels_, [&](const auto& entry) {
       const Channel& channel = entry.second;
       channel.dtls->repeat_handshake();
@@ -82,10 +86,7 @@ class Gateway final : public WebRtcGateway {
     // With no browser about, nothing is copied.
     if (channels_.empty() && send_queue_.waiting().empty()) return server_.drain();
     for (const Datagram& datagram : server_.drain()) send(datagram);
-    for (const auto& entry : channels_) {
-      const Channel& channel = entry.second;
-      if (channel.sctp) channel.sctp->drain([&](Bytes packet) { channel.dtls->write(packet); });
-    }
+    for (auto& [address, channel] : channels_) channel.sctp.flush();
     return send_queue_.drain();
   }
 
@@ -102,7 +103,8 @@ class Gateway final : public WebRtcGateway {
       return send_queue_.waiting().size() > sent_before ? ReceiveResult::taken : ReceiveResult::stranger;
     std::unique_ptr<DtlsSession> session = std::exchange(listener_, dtls_->make_session(send_queue_));
     if (!limiter_.allows(now_, from) || !make_room(from)) return ReceiveResult::busy;
-    read(now_, from, channels_[from] = {std::move(session), nullptr, now_});
+    const auto deliver = [this, from](Bytes message) { server_.receive(arrived_at_, from, message); };
+    read(channels_.try_emplace(from, std::move(session), deliver, now_).first->second);
     return ReceiveResult::taken;
   }
 
@@ -120,15 +122,10 @@ class Gateway final : public WebRtcGateway {
     return true;
   }
 
-  void read(Time arrived_at, const Address& from, Channel& channel) {
+  void read(Channel& channel) {
     std::array<std::uint8_t, 1500> buffer;
-    for (;;) {
-      const std::optional<Bytes> record = channel.dtls->read(buffer);
-      if (!channel.sctp && channel.dtls->is_established()) channel.sctp = std::make_unique<SctpAssociation>();
-      if (!record || !channel.sctp) return;
-      channel.sctp->receive(*record);
-      while (const std::optional<Bytes> message = channel.sctp->next_message(buffer))
-        server_.receive(arrived_at, from, *message);
+    while (const std::optional<Bytes> record = channel.dtls->read(buffer)) {
+      if (!channel.sctp.receive(*record)) send_queue_.count(ReceiveResult::malformed);
     }
   }
 
@@ -136,14 +133,14 @@ class Gateway final : public WebRtcGateway {
     const auto found = channels_.find(datagram.peer);
     if (found == channels_.end()) return send_queue_.send(datagram.peer, datagram.bytes());
     Channel& channel = found->second;
-    if (!channel.sctp) return;
     if (kind_of(datagram.bytes()) == DatagramKind::short_data) channel.served_at = now_;
-    channel.sctp->send(datagram.bytes());
+    channel.sctp.send(datagram.bytes());
   }
 
   Endpoint& server_;
   std::size_t most_channels_;
   Time now_ = Time::min();
+  Time arrived_at_;  ///< Of the datagram in hand, which can be before `now_`.
   SendQueue send_queue_{16};
   IceLite ice_{random_digits(8), random_digits(32)};
   HandshakeLimiter limiter_{handshake_interval, system_entropy};

@@ -1,198 +1,197 @@
 #include "net/webrtc/sctp.hpp"
 
-#include <usrsctp.h>
-
-#include <bit>
-#include <cerrno>
-#include <chrono>
-#include <cstring>
-#include <map>
-#include <mutex>
+#include <algorithm>
 
 #include "net/webrtc/big_endian.hpp"
+#include "net/webrtc/crc.hpp"
 #include "net/webrtc/dtls.hpp"
 
 namespace tb::webrtc {
 namespace {
 
-constexpr std::uint16_t sctp_port = 5000;
+enum class Chunk : std::uint8_t {
+  data = 0,
+  init = 1,
+  init_ack = 2,
+  sack = 3,
+  heartbeat = 4,
+  heartbeat_ack = 5,
+  abort = 6,
+  shutdown = 7,
+  cookie_echo = 10,
+  cookie_ack = 11,
+  forward_tsn = 192,  ///< RFC 3758.
+};
+
+constexpr std::size_t common_header_size = 12, chunk_header_size = 4;
+/// The fixed parts of these chunks' values.
+constexpr std::size_t data_header_size = 12, init_size = 16, sack_size = 12, forward_tsn_size = 4;
+static_assert(common_header_size + 3 * chunk_header_size + sack_size + forward_tsn_size + data_header_size +
+                  padded(max_packet_size) <=
+              max_record_size);
+
+/// The flags of a DATA chunk.
+constexpr std::uint8_t ends_message = 1, begins_message = 2, is_unordered = 4;
+constexpr std::uint8_t whole_message = begins_message | ends_message;
+
+constexpr std::uint16_t sctp_port = 5000, state_cookie = 7, forward_tsn_supported = 0xC000;
 /// Marks a data channel's message as binary (RFC 8831).
 constexpr std::uint32_t binary_message = 53;
-constexpr std::size_t common_header_size = 12, chunk_header_size = 4, checksum_offset = 8;
-
-/// SCTP halves its window at each loss, and would hold snapshots back on a link that Tickback's own
-/// congestion control has found to be fine. The window never falls below one MTU, so it is told of a huge
-/// one.
-constexpr std::uint32_t claimed_mtu = 60'000;
-/// No more than this is ever unacknowledged or waiting.
-constexpr int send_buffer_size = 256'000;
-constexpr int receive_buffer_size = 128'000;
+/// Tags and cookies guard against forged addresses, which DTLS has ruled out. So these need not be secret.
+constexpr std::uint32_t own_tag = 0x7469636B;
+/// In bytes. Messages are handed on at once, so the window never shrinks.
+constexpr std::uint32_t receive_window = 1 << 20;
+constexpr std::uint16_t stream_count = 16;
+constexpr std::size_t longest_heartbeat = 256;
 
 }  // namespace
 
-/// usrsctp has one stack for the whole process, and its timers can send for any association. So there is one
-/// lock, and a packet finds its association by a number, which unlike a pointer cannot dangle.
-struct SctpAssociation::Stack {
-  static Stack& get() {
-    static Stack stack;
-    return stack;
+class SctpAssociation::Packet {
+ public:
+  explicit Packet(std::uint32_t peer_tag) {
+    write_u16(bytes_, 0, sctp_port);
+    write_u16(bytes_, 2, sctp_port);
+    write_u32(bytes_, 4, peer_tag);
   }
 
-  Stack() {
-    usrsctp_init_nothreads(0, output, nullptr);
-    // A data channel needs none of these extensions, so their parsers are kept from strangers.
-    usrsctp_sysctl_set_sctp_asconf_enable(0);
-    usrsctp_sysctl_set_sctp_auto_asconf(0);
-    usrsctp_sysctl_set_sctp_auth_enable(0);
-    usrsctp_sysctl_set_sctp_ecn_enable(0);
-    usrsctp_sysctl_set_sctp_max_burst_default(0);
-    usrsctp_sysctl_set_sctp_max_chunks_on_queue(4096);
+  /// Appends a chunk, and returns the zeroed room for its value.
+  std::span<std::uint8_t> add(Chunk type, std::size_t size, std::uint8_t flags = 0) {
+    const std::span<std::uint8_t> chunk = std::span(bytes_).subspan(size_, chunk_header_size + size);
+    chunk[0] = static_cast<std::uint8_t>(type);
+    chunk[1] = flags;
+    write_u16(chunk, 2, chunk.size());
+    size_ += padded(chunk.size());
+    return chunk.subspan(chunk_header_size);
   }
 
-  /// The lock is held by whoever has called usrsctp.
-  static int output(void* address, void* packet, std::size_t size, std::uint8_t /*tos*/,
-                    std::uint8_t /*df*/) {
-    const auto found = get().associations.find(std::bit_cast<std::uintptr_t>(address));
-    if (found != get().associations.end())
-      found->second->queue({static_cast<const std::uint8_t*>(packet), size});
-    return 0;
+  /// The checksum alone has its least significant byte first.
+  [[nodiscard]] Bytes finish() {
+    const std::uint32_t checksum = crc32<castagnoli_polynomial>(Bytes(bytes_).first(size_));
+    std::memcpy(&bytes_[8], &checksum, sizeof checksum);
+    return Bytes(bytes_).first(size_);
   }
 
-  std::mutex mutex;
-  std::map<std::uintptr_t, SctpAssociation*> associations;
-  std::uintptr_t last_id = 0;
-  std::chrono::steady_clock::time_point timers_ran_at = std::chrono::steady_clock::now();
+ private:
+  std::array<std::uint8_t, max_record_size> bytes_{};
+  std::size_t size_ = common_header_size;
 };
 
-SctpAssociation::SctpAssociation() {
-  Stack& stack = Stack::get();
-  const std::lock_guard lock(stack.mutex);
-  id_ = ++stack.last_id;
-  stack.associations[id_] = this;
-  usrsctp_register_address(std::bit_cast<void*>(id_));
-  socket_ = usrsctp_socket(AF_CONN, SOCK_STREAM, IPPROTO_SCTP, nullptr, nullptr, 0, nullptr);
-  has_ended_ = socket_ == nullptr || !configure();
-}
-
-bool SctpAssociation::configure() {
-  const auto set = [this](int level, int option, const auto& value) {
-    return usrsctp_setsockopt(socket_, level, option, &value, sizeof value) == 0;
-  };
-  sockaddr_conn both_ends{};
-  both_ends.sconn_family = AF_CONN;
-  both_ends.sconn_port = htons(sctp_port);
-  both_ends.sconn_addr = std::bit_cast<void*>(id_);
-  auto* address = reinterpret_cast<sockaddr*>(&both_ends);
-
-  // Tickback has its own keep-alives and timeouts, so SCTP must never be the one to give up.
-  sctp_paddrparams path{};
-  path.spp_flags = SPP_PMTUD_DISABLE | SPP_HB_DISABLE;
-  path.spp_pathmtu = claimed_mtu;
-  path.spp_pathmaxrxt = UINT16_MAX;
-  sctp_assocparams patience{};
-  patience.sasoc_asocmaxrxt = UINT16_MAX;
-  const sctp_rtoinfo waits_ms{.srto_assoc_id = 0, .srto_initial = 250, .srto_max = 1000, .srto_min = 250};
-  const sctp_initmsg opening{.sinit_num_ostreams = 16,
-                             .sinit_max_instreams = 16,
-                             .sinit_max_attempts = 16,
-                             .sinit_max_init_timeo = 1000};
-
-  return usrsctp_set_non_blocking(socket_, 1) == 0 && set(SOL_SOCKET, SO_LINGER, linger{1, 0}) &&
-         set(SOL_SOCKET, SO_SNDBUF, send_buffer_size) && set(SOL_SOCKET, SO_RCVBUF, receive_buffer_size) &&
-         set(IPPROTO_SCTP, SCTP_NODELAY, 1) && set(IPPROTO_SCTP, SCTP_PEER_ADDR_PARAMS, path) &&
-         set(IPPROTO_SCTP, SCTP_ASSOCINFO, patience) && set(IPPROTO_SCTP, SCTP_RTOINFO, waits_ms) &&
-         set(IPPROTO_SCTP, SCTP_INITMSG, opening) && usrsctp_bind(socket_, address, sizeof both_ends) == 0 &&
-         (usrsctp_connect(socket_, address, sizeof both_ends) == 0 || errno == EINPROGRESS);
-}
-
-SctpAssociation::~SctpAssociation() {
-  Stack& stack = Stack::get();
-  const std::lock_guard lock(stack.mutex);
-  stack.associations.erase(id_);
-  if (socket_ != nullptr) usrsctp_close(socket_);
-  usrsctp_deregister_address(std::bit_cast<void*>(id_));
-}
-
-void SctpAssociation::run_timers() {
-  Stack& stack = Stack::get();
-  const std::lock_guard lock(stack.mutex);
-  const auto elapsed =
-      std::chrono::floor<std::chrono::milliseconds>(std::chrono::steady_clock::now() - stack.timers_ran_at);
-  stack.timers_ran_at += elapsed;
-  usrsctp_handle_timers(static_cast<std::uint32_t>(elapsed.count()));
-}
-
-void SctpAssociation::receive(Bytes packet) {
-  const std::lock_guard lock(Stack::get().mutex);
-  if (!has_ended_) usrsctp_conninput(std::bit_cast<void*>(id_), packet.data(), packet.size(), 0);
-}
-
-std::optional<Bytes> SctpAssociation::next_message(std::span<std::uint8_t> buffer) {
-  const std::lock_guard lock(Stack::get().mutex);
-  while (!has_ended_) {
-    sctp_rcvinfo info{};
-    socklen_t info_size = sizeof info;
-    unsigned info_type = 0;
-    int flags = 0;
-    const auto size = usrsctp_recvv(socket_, buffer.data(), buffer.size(), nullptr, nullptr, &info,
-                                    &info_size, &info_type, &flags);
-    if (size <= 0) {
-      has_ended_ = size == 0 || errno != EWOULDBLOCK;
+bool SctpAssociation::receive(Bytes packet) {
+  if (packet.size() < common_header_size + chunk_header_size) return false;
+  for (std::size_t at = common_header_size; at + chunk_header_size <= packet.size();) {
+    const std::size_t size = read_u16(packet, at + 2);
+    if (size < chunk_header_size || size > packet.size() - at || !take_chunk(packet.subspan(at, size)))
+      return false;
+    // These draw an answer, and a packet full of them must not draw hundreds.
+    const auto type = static_cast<Chunk>(packet[at]);
+    if (type == Chunk::init || type == Chunk::heartbeat ||
+        (type == Chunk::cookie_echo && at > common_header_size))
       break;
-    }
-    const bool is_last_part = (flags & MSG_EOR) != 0;
-    if (!std::exchange(is_skipping_, !is_last_part) && is_last_part)
-      return buffer.first(static_cast<std::size_t>(size));
+    at += padded(size);
   }
-  return std::nullopt;
+  return true;
+}
+
+bool SctpAssociation::take_chunk(Bytes chunk) {
+  const Bytes value = chunk.subspan(chunk_header_size);
+  switch (static_cast<Chunk>(chunk[0])) {
+    case Chunk::init: return take_init(value);
+    case Chunk::cookie_echo: {
+      if (peer_tag_ == 0) return false;
+      is_connected_ = true;
+      Packet answer(peer_tag_);
+      answer.add(Chunk::cookie_ack, 0);
+      write_(answer.finish());
+      return true;
+    }
+    case Chunk::data:
+      if (!is_connected_ || value.size() <= data_header_size) return false;
+      note_received(read_u32(value, 0));
+      // A browser splits only messages that are longer than any of Tickback's.
+      if ((chunk[1] & whole_message) == whole_message) deliver_(value.subspan(data_header_size));
+      return true;
+    case Chunk::forward_tsn:
+      if (!is_connected_ || value.size() < forward_tsn_size) return false;
+      note_received(read_u32(value, 0));
+      return true;
+    case Chunk::sack: return take_sack(value);
+    case Chunk::heartbeat: {
+      if (!is_connected_ || value.size() > longest_heartbeat) return false;
+      Packet answer(peer_tag_);
+      std::ranges::copy(value, answer.add(Chunk::heartbeat_ack, value.size()).begin());
+      write_(answer.finish());
+      return true;
+    }
+    case Chunk::abort:
+    case Chunk::shutdown: has_ended_ = true; return true;
+    default: return true;
+  }
+}
+
+bool SctpAssociation::take_init(Bytes value) {
+  if (value.size() < init_size || read_u32(value, 0) == 0) return false;
+  if (is_connected_) return true;  // It is a late copy.
+  peer_tag_ = read_u32(value, 0);
+  newest_received_ = read_u32(value, 12) - 1;
+
+  Packet answer(peer_tag_);
+  const std::span<std::uint8_t> ack = answer.add(Chunk::init_ack, init_size + 12);
+  write_u32(ack, 0, own_tag);
+  write_u32(ack, 4, receive_window);
+  write_u16(ack, 8, std::min(stream_count, read_u16(value, 10)));
+  write_u16(ack, 10, stream_count);
+  write_u32(ack, 12, next_sent_);
+  // Each parameter is its type, its whole length and its value.
+  write_u16(ack, 16, forward_tsn_supported);
+  write_u16(ack, 18, 4);
+  write_u16(ack, 20, state_cookie);
+  write_u16(ack, 22, 8);
+  write_u32(ack, 24, own_tag);
+  write_(answer.finish());
+  return true;
+}
+
+bool SctpAssociation::take_sack(Bytes value) {
+  if (value.size() < sack_size) return false;
+  // Each block is the offsets of the first and last messages of a run that came after a gap.
+  const std::size_t blocks = read_u16(value, 8);
+  if (value.size() < sack_size + 4 * blocks) return false;
+  if (blocks > 0) skip_to_ = read_u32(value, 0) + read_u16(value, sack_size + 4 * blocks - 2);
+  return true;
+}
+
+void SctpAssociation::note_received(Tsn tsn) {
+  if (static_cast<std::int32_t>(tsn - newest_received_) > 0) newest_received_ = tsn;
+  owes_sack_ = true;
+}
+
+void SctpAssociation::add_sack(Packet& packet) {
+  const std::span<std::uint8_t> sack = packet.add(Chunk::sack, sack_size);
+  write_u32(sack, 0, newest_received_);
+  write_u32(sack, 4, receive_window);
+  owes_sack_ = false;
 }
 
 void SctpAssociation::send(Bytes message) {
-  sctp_sendv_spa options{};
-  options.sendv_flags = SCTP_SEND_SNDINFO_VALID | SCTP_SEND_PRINFO_VALID;
-  options.sendv_sndinfo.snd_flags = SCTP_UNORDERED;
-  options.sendv_sndinfo.snd_ppid = htonl(binary_message);
-  options.sendv_prinfo = {.pr_policy = SCTP_PR_SCTP_RTX, .pr_value = 0};
-  const std::lock_guard lock(Stack::get().mutex);
-  if (!has_ended_)
-    usrsctp_sendv(socket_, message.data(), message.size(), nullptr, 0, &options, sizeof options,
-                  SCTP_SENDV_SPA, 0);
+  if (!is_connected_ || message.empty() || message.size() > max_packet_size) return;
+  Packet packet(peer_tag_);
+  if (owes_sack_) add_sack(packet);
+  // Sent alone, this would draw a SACK, which could draw another.
+  if (const std::optional<Tsn> tsn = std::exchange(skip_to_, std::nullopt))
+    write_u32(packet.add(Chunk::forward_tsn, forward_tsn_size), 0, *tsn);
+  const std::span<std::uint8_t> data =
+      packet.add(Chunk::data, data_header_size + message.size(), is_unordered | whole_message);
+  write_u32(data, 0, next_sent_++);
+  write_u32(data, 8, binary_message);
+  std::copy(message.begin(), message.end(), data.subspan(data_header_size).begin());
+  write_(packet.finish());
 }
 
-void SctpAssociation::queue(Bytes packet) {
-  const Bytes header = packet.first(common_header_size);
-  for (Bytes rest = packet.subspan(common_header_size); rest.size() >= chunk_header_size;) {
-    const auto size_of_chunk_at = [&](std::size_t at) {
-      return std::min(padded(std::max<std::size_t>(read_u16(rest, at + 2), chunk_header_size)),
-                      rest.size() - at);
-    };
-    std::size_t taken = size_of_chunk_at(0);
-    while (taken + chunk_header_size <= rest.size() &&
-           common_header_size + taken + size_of_chunk_at(taken) <= max_record_size)
-      taken += size_of_chunk_at(taken);
-    const Bytes chunks = std::exchange(rest, rest.subspan(taken)).first(taken);
-    const std::size_t size = header.size() + chunks.size();
-    if (size > max_record_size) continue;
-
-    outgoing_.resize(outgoing_.size() + 2 + size);
-    write_u16(outgoing_, outgoing_.size() - size - 2, size);
-    const std::span<std::uint8_t> copy = std::span(outgoing_).last(size);
-    std::ranges::copy(chunks, std::ranges::copy(header, copy.begin()).out);
-    if (size == packet.size()) return;
-    write_u32(copy, checksum_offset, 0);
-    const std::uint32_t checksum = usrsctp_crc32c(copy.data(), size);
-    std::memcpy(&copy[checksum_offset], &checksum, sizeof checksum);
-  }
-}
-
-void SctpAssociation::drain(const std::function<void(Bytes)>& write) {
-  draining_.clear();
-  {
-    const std::lock_guard lock(Stack::get().mutex);
-    draining_.swap(outgoing_);
-  }
-  for (std::size_t at = 0; at < draining_.size(); at += 2U + read_u16(draining_, at))
-    write(Bytes(draining_).subspan(at + 2, read_u16(draining_, at)));
+void SctpAssociation::flush() {
+  if (!owes_sack_) return;
+  Packet packet(peer_tag_);
+  add_sack(packet);
+  write_(packet.finish());
 }
 
 }  // namespace tb::webrtc

@@ -3,47 +3,50 @@
 #include <functional>
 #include <optional>
 #include <tickback/datagram.hpp>
-#include <vector>
-
-struct socket;
 
 namespace tb::webrtc {
 
-/// The SCTP association under one browser's data channel, which is unordered and never retransmits. It takes
-/// and gives SCTP packets, for DTLS to carry. Associations may be used from different threads.
+/// As much of SCTP (RFC 9260) as one unordered, unreliable data channel needs, for the end that is connected
+/// to.
+///
+/// A full stack treats each loss as congestion, and gives up only one lost message a round trip, so on a
+/// lossy link it soon holds packets back. Tickback has its own acks and congestion control. So this never
+/// waits or repeats, and it acknowledges all up to the newest message, which keeps the browser's stack from
+/// seeing loss.
 class SctpAssociation {
  public:
-  /// Starts to connect, as the browser does too.
-  SctpAssociation();
-  SctpAssociation(const SctpAssociation&) = delete;
-  SctpAssociation& operator=(const SctpAssociation&) = delete;
-  ~SctpAssociation();
+  using Sink = std::function<void(Bytes)>;
 
-  /// Runs the timers of every association in the process, by the real clock.
-  static void run_timers();
+  /// `write` takes each packet for the browser, and `deliver` each of its messages. Bytes last for the call.
+  SctpAssociation(Sink write, Sink deliver) : write_(std::move(write)), deliver_(std::move(deliver)) {}
 
-  void receive(Bytes packet);
-  /// The next message that has arrived. It points into `buffer`, and one that is longer is skipped.
-  [[nodiscard]] std::optional<Bytes> next_message(std::span<std::uint8_t> buffer);
-  /// A message that cannot leave now is dropped, as on a full link.
+  /// DTLS has authenticated the packet, so its checksum is not tested. Returns false if it is malformed.
+  bool receive(Bytes packet);
+  /// Takes up to `max_packet_size` bytes. They are dropped unless the browser has connected.
   void send(Bytes message);
-  /// Hands over the packets that are waiting. Each fits in a DTLS record.
-  void drain(const std::function<void(Bytes)>& write);
+  /// Sends an acknowledgement that no message has carried.
+  void flush();
 
   [[nodiscard]] bool has_ended() const { return has_ended_; }
 
  private:
-  struct Stack;
+  /// Numbers the messages of one direction, and wraps around.
+  using Tsn = std::uint32_t;
 
-  /// Keeps a packet for `drain`, as several if it is too long.
-  void queue(Bytes packet);
-  [[nodiscard]] bool configure();
+  class Packet;
 
-  std::uintptr_t id_ = 0;
-  struct socket* socket_ = nullptr;
-  std::vector<std::uint8_t> outgoing_, draining_;  ///< Packets, each after two bytes of its size.
-  bool is_skipping_ = false;                       ///< The rest of a message that is too long.
-  bool has_ended_ = false;
+  bool take_chunk(Bytes chunk);
+  bool take_init(Bytes value);
+  bool take_sack(Bytes value);
+  void note_received(Tsn tsn);
+  void add_sack(Packet& packet);
+
+  Sink write_, deliver_;
+  std::uint32_t peer_tag_ = 0;  ///< It heads each packet to the browser.
+  Tsn newest_received_ = 0, next_sent_ = 1;
+  std::optional<Tsn>
+      skip_to_;  ///< The browser has lost messages before this, and is to stop waiting for them.
+  bool is_connected_ = false, owes_sack_ = false, has_ended_ = false;
 };
 
 }  // namespace tb::webrtc

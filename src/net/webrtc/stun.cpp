@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "net/webrtc/big_endian.hpp"
+#include "net/webrtc/crc.hpp"
 
 // The layouts are those of RFC 8489.
 
@@ -59,16 +60,6 @@ Bytes add_integrity(StunMessage& message, const std::string& password) {
   return value;
 }
 
-/// The CRC-32 of Ethernet and zlib, which neither OpenSSL nor usrsctp has.
-std::uint32_t crc32(Bytes bytes) {
-  std::uint32_t crc = UINT32_MAX;
-  for (const std::uint8_t byte : bytes) {
-    crc ^= byte;
-    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320;
-  }
-  return ~crc;
-}
-
 void add_mapped_address(StunMessage& message, const Address& address) {
   const bool is_ipv4 = address.family == Address::Family::ipv4;
   const std::size_t host_size = is_ipv4 ? 4 : 16;
@@ -119,7 +110,7 @@ ReceiveResult IceLite::answer(const Address& from, Bytes request, SendQueue& sen
   add_mapped_address(reply, from);
   add_integrity(reply, password);
   const std::span<std::uint8_t> fingerprint = reply.add(Attribute::fingerprint, 4);
-  write_u32(fingerprint, 0, crc32(reply.before_last_attribute()) ^ fingerprint_mask);
+  write_u32(fingerprint, 0, crc32<ethernet_polynomial>(reply.before_last_attribute()) ^ fingerprint_mask);
   // The password is public, so a shorter request would let anyone amplify a flood. Browsers send none.
   if (reply.bytes().size() > request.size()) return ReceiveResult::malformed;
   send_queue.send(from, reply.bytes());

@@ -123,11 +123,11 @@ TEST_F(Responder, AFloodDoesNotStarveTheMastersChallenge) {
 }
 
 TEST_F(Responder, HeartbeatsRepeatUntilChallengedAndThenKeepTheirPeriod) {
-  EXPECT_EQ(heartbeats_in(123), (std::vector{0, 2, 6, 14, 30, 62, 122}));
+  EXPECT_EQ(heartbeats_in(71), (std::vector{0, 2, 6, 14, 30, 50, 70}));
   responder.announce();
   EXPECT_EQ(heartbeats_in(1), std::vector{0});
   EXPECT_EQ(ask(responder, now, master, "getinfo x").size(), 1U);
-  EXPECT_EQ(heartbeats_in(62), (std::vector{59, 61}));
+  EXPECT_EQ(heartbeats_in(22), (std::vector{19, 21}));
 }
 
 TEST_F(Responder, ABadConfigNamesItsField) {

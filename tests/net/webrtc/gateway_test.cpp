@@ -127,11 +127,11 @@ TEST_F(Gateway, RecordsThatComeBeforeTheHandshakesEndCannotPileUp) {
   EXPECT_EQ(gateway->stats().browsers, 0U);
 }
 
-TEST_F(Gateway, LossDoesNotMakeSctpHoldPacketsBack) {
+TEST_F(Gateway, LossHoldsNoPacketBackOnTheWayDown) {
   Browser browser(household(1));
   browser.exchange(now, *gateway);
   // Each round trip carries 40 kB, of which a fifth is lost.
-  for (int round_trip = 0; round_trip < 20; ++round_trip) {
+  for (int round_trip = 0; round_trip < 200; ++round_trip) {
     for (int i = 0; i < 40; ++i) server.receive(now, browser.address, Message(1000, 7));
     browser.received.clear();
     int number = 0;
@@ -140,6 +140,28 @@ TEST_F(Gateway, LossDoesNotMakeSctpHoldPacketsBack) {
     }
     ASSERT_EQ(browser.received.size(), 32U) << round_trip;
     browser.exchange(now, *gateway, 3);
+  }
+}
+
+TEST_F(Gateway, LossHoldsNoPacketBackOnTheWayUp) {
+  /// Loses every fifth datagram, and none that is last in its round trip.
+  struct LossyLink final : Endpoint {
+    void receive(Time at, const Address& from, Bytes datagram) override {
+      if (datagram.size() < 150 || ++number % 5 != 3) to->receive(at, from, datagram);
+    }
+    std::span<const Datagram> drain() override { return {}; }
+
+    Endpoint* to = nullptr;
+    int number = 0;
+  } link;
+  link.to = gateway.get();
+  Browser browser(household(1));
+  browser.exchange(now, *gateway);
+  for (int round_trip = 1; round_trip <= 200; ++round_trip) {
+    for (int i = 0; i < 25; ++i) browser.send_message(Message(100, 7));
+    browser.send_to(now, link);
+    browser.receive(gateway->drain());
+    ASSERT_EQ(server.heard, 20 * round_trip);
   }
 }
 
