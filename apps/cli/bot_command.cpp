@@ -133,6 +133,8 @@ void summarise(const std::vector<Crowd::Outcome>& outcomes, const ShotLog::Count
     total.commands_run += stats.commands_run;
     total.commands_starved += stats.commands_starved;
     total.link.round_trip += stats.link.round_trip;
+    total.command_buffer += stats.command_buffer;
+    total.view_buffer += stats.view_buffer;
     total.traffic.bytes_received += stats.traffic.bytes_received;
     total.traffic.bytes_sent += stats.traffic.bytes_sent;
     total.traffic.largest_sent =
@@ -145,6 +147,7 @@ void summarise(const std::vector<Crowd::Outcome>& outcomes, const ShotLog::Count
   summary.add("commands_run", total.commands_run);
   summary.add("commands_starved", total.commands_starved);
   summary.add("ping_ms", tb::to_seconds(total.link.round_trip) * 1e3 / static_cast<double>(outcomes.size()));
+  summary.add("added_delay_ms", tb::to_seconds(total.added_delay()) * 1e3 / static_cast<double>(outcomes.size()));
   summary.add_traffic(total.traffic.bytes_received, total.traffic.bytes_sent, total.traffic.largest_sent,
                       connected);
   summary.add("disconnects", lost);
