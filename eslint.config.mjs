@@ -5,7 +5,6 @@ import typescript from "typescript-eslint";
 export default typescript.config(
   { ignores: ["build", "**/*.g.ts"] },
   js.configs.recommended,
-  { rules: { "max-len": ["error", 160] } },
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   // The example finds the package only once it is installed, so tests/web/example.test.mjs checks its types.
   { files: ["examples/**/*.ts"], extends: [typescript.configs.recommended] },

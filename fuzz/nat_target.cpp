@@ -26,8 +26,6 @@ class RelayParty final : public Party {
 
 class HomeParty final : public Party, Endpoint {
  public:
-  HomeParty() { front_.set_masters({address_of(relay_place)}); }
-
   Endpoint& endpoint() override { return front_; }
   void run_frame(Time now) override {
     responder_.update(now);
@@ -47,7 +45,7 @@ class HomeParty final : public Party, Endpoint {
   query::Responder responder_ = must(query::Responder::create(*this, {.facts = [] { return ServerFacts{}; },
                                                                       .masters = {address_of(relay_place)},
                                                                       .introduction_token = 1}));
-  query::NatServer front_{responder_, 1};
+  query::NatServer front_{responder_, 1, [](const Address& from) { return from == address_of(relay_place); }};
 };
 
 /// Its direct packets never leave, so it comes to use the relay.

@@ -30,7 +30,7 @@ ReportJson info_json(const ServerEntry& server) {
   object["clients"] = facts.clients;
   object["max_clients"] = facts.max_clients;
   object["restricted"] = facts.restricted;
-  if (server.through) object["through"] = to_string(*server.through);
+  if (server.through_master) object["through_master"] = to_string(*server.through_master);
   return object;
 }
 
@@ -88,7 +88,7 @@ std::string list_report(const tb::ServerBrowser::Listing& listing, std::span<con
     const tb::ServerFacts& facts = server.facts;
     text += has_answered(server) ? fmt::format("{:<22} {:>4.0f} ms {:>7}  {:<16} {}{}\n", address,
                                                ping_ms(server), seats_of(facts), facts.map, facts.hostname,
-                                               server.through ? " (join with --master)" : "")
+                                               server.through_master ? " (join with --master)" : "")
                                  : address + '\n';
   }
   return text;

@@ -21,10 +21,18 @@ for (let run = 0; run < 3; ++run) {
 
 test("delay", async (t) => {
   // The window is tiny, so that a machine with no graphics card reaches 60 frames a second.
-  const [server, page] = [await startArena(t, "--set", "mode=practice"), await openBrowser(t, { width: 96, height: 54 })];
+  const [server, page] = [await startArena(t, "--rules", "practice"), await openBrowser(t, { width: 96, height: 54 })];
   await joinMatch(page, server.url);
   await sleep(12_000);
-  const bot = promisify(execFile)(tickback, ["bot", `127.0.0.1:${server.port}`, "--fps", "60", "--duration", "20", "--json"]);
+  const bot = promisify(execFile)(tickback, [
+    "bot",
+    `127.0.0.1:${server.port}`,
+    "--fps",
+    "60",
+    "--duration",
+    "20",
+    "--json",
+  ]);
   const samples = [];
   while (samples.length < 20) samples.push(await sleep(1000).then(() => page.evaluate(() => globalThis.matchStatus())));
   const native = JSON.parse((await bot).stdout);

@@ -7,10 +7,14 @@ const [players, seconds] = process.argv.slice(2).map(Number);
 const [tickRate, warmUp] = [128, 2];
 
 const Input = tb.command("input", { aim: tb.angles({ latch: "look" }), fire: tb.bool({ latch: "trigger" }) });
-const Player = tb.entity("player", {
-  position: tb.vec3(1 / 256, 4096, { lerp: true }),
-  cooldown: tb.int(0, 64, { ownerOnly: true }),
-}, { perClient: 1, hitboxes: [{ shape: "sphere", at: "position", radius: 16 }] });
+const Player = tb.entity(
+  "player",
+  {
+    position: tb.vec3(1 / 256, 4096, { lerp: true }),
+    cooldown: tb.int(0, 64, { ownerOnly: true }),
+  },
+  { perClient: 1, hitboxes: [{ shape: "sphere", at: "position", radius: 16 }] },
+);
 const Shot = tb.event("shot", { victim: tb.entityId() });
 
 let hits = 0;
@@ -25,7 +29,8 @@ const duel = {
     const view = step.view();
     step.emit(Shot, { victim: view.raycast(view.self(Player).position, tb.forward(input.aim)).entity });
   },
-  join: (server, client) => server.spawn(Player, { position: { x: (client % 8) * 500, y: (Math.floor(client / 8) % 8) * 500, z: 0 } }, client),
+  join: (server, client) =>
+    server.spawn(Player, { position: { x: (client % 8) * 500, y: (Math.floor(client / 8) % 8) * 500, z: 0 } }, client),
   resolve(server) {
     for (const [, { victim }] of server.events(Shot)) hits += victim ? 1 : 0;
   },

@@ -76,7 +76,7 @@ class TB_API ServerBrowser final : public Endpoint {
     ServerFacts facts = {};  ///< Taken from the server's latest reply.
     /// Set if the server did not answer, as behind NAT, and this master did in its place. `ping` is then the
     /// master's. Give the master to `ClientSocket::open` to join.
-    std::optional<Address> through = std::nullopt;
+    std::optional<Address> through_master = std::nullopt;
   };
 
   struct Listing {

@@ -4,7 +4,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <tickback/connection.hpp>
 #include <tickback/datagram.hpp>
 #include <tickback/export.hpp>
 #include <tickback/keys.hpp>
@@ -26,9 +25,8 @@ namespace tb {
 class TB_API WebRtcGateway : public Endpoint {
  public:
   struct Stats {
-    std::size_t browsers = 0;  ///< Those that have an open channel, or are opening one.
-    /// Only its counts of dropped datagrams are filled in. They leave out what the server drops.
-    Traffic traffic;
+    std::size_t browsers = 0;   ///< Those that have an open channel, or are opening one.
+    std::uint64_t dropped = 0;  ///< Datagrams that were bad, or over a limit. The server counts its own.
   };
 
   /// Makes a certificate for this run. `server` must outlive the gateway, and has `max_clients` seats.

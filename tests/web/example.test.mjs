@@ -11,15 +11,30 @@ const example = join(root, "examples/typescript");
 
 test("the example has under 120 lines", () => {
   const files = readdirSync(example, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  assert.ok(files.map((file) => readFileSync(join(file.parentPath, file.name), "utf8")).join("").split("\n").length < 120);
+  assert.ok(
+    files
+      .map((file) => readFileSync(join(file.parentPath, file.name), "utf8"))
+      .join("")
+      .split("\n").length < 120,
+  );
 });
 
 test("it plays between Node and Chromium, and a page that asks for the full module can run the lab", async (t) => {
   const folder = scratchFolder(t);
-  const run = (program, ...words) => execFileSync(program, words, { cwd: folder, stdio: ["ignore", "inherit", "inherit"] });
+  const run = (program, ...words) =>
+    execFileSync(program, words, { cwd: folder, stdio: ["ignore", "inherit", "inherit"] });
   cpSync(example, folder, { recursive: true });
   const packed = readdirSync(join(root, "build/wasm")).find((name) => name.endsWith(".tgz"));
-  run("npm", "install", "--offline", "--no-audit", "--no-fund", "--loglevel", "error", join(root, "build/wasm", packed));
+  run(
+    "npm",
+    "install",
+    "--offline",
+    "--no-audit",
+    "--no-fund",
+    "--loglevel",
+    "error",
+    join(root, "build/wasm", packed),
+  );
   symlinkSync(join(root, "node_modules/@types"), join(folder, "node_modules/@types"));
   run(join(root, "node_modules/.bin/tsc"));
   const url = (await start(t, "node", ["server.js", 0], { cwd: folder }).said(/http\S+/))[0];
@@ -37,14 +52,20 @@ test("it plays between Node and Chromium, and a page that asks for the full modu
   await shooter.mouse.up();
   await eventually(async () => /playing: (\d+) hits on screen, \1 on the server/.test(await shooter.textContent("p")));
 
-  const tryLab = () => import("/tickback/index.js").then(async (tb) => {
-    const { duel } = await import("/game.js");
-    const lab = new tb.Lab(duel, { twin: duel });
-    lab.add(duel);
-    return lab.runUntilPlaying();
-  }).catch((error) => error.message);
+  const tryLab = () =>
+    import("/tickback/index.js")
+      .then(async (tb) => {
+        const { duel } = await import("/game.js");
+        const lab = new tb.Lab(duel, { twin: duel });
+        lab.add(duel);
+        return lab.runUntilPlaying();
+      })
+      .catch((error) => error.message);
   assert.match(await shooter.evaluate(tryLab), /must import "tickback\/full"/);
-  writeFileSync(join(folder, "page/lab.html"), '<script type="importmap">{ "imports": { "tickback": "/tickback/index.js" } }</script>');
+  writeFileSync(
+    join(folder, "page/lab.html"),
+    '<script type="importmap">{ "imports": { "tickback": "/tickback/index.js" } }</script>',
+  );
   await shooter.goto(url + "lab.html");
   await shooter.evaluate(() => import("/tickback/full.js").then(() => true));
   assert.equal(await shooter.evaluate(tryLab), true);

@@ -10,12 +10,20 @@ import * as tb from "../../build/wasm/package/dist/index.js";
 import { serve, UdpClient } from "../../build/wasm/package/dist/node.js";
 import { eventually, root, scratchFolder } from "./support.mjs";
 
-const Input = tb.command("input", { aim: tb.angles({ latch: "look" }), run: tb.bool({ latch: "button" }), fire: tb.bool({ latch: "trigger" }) });
-const Player = tb.entity("player", {
-  position: tb.vec3(1 / 256, 8192, { lerp: true }),
-  cooldown: tb.int(0, 32, { ownerOnly: true }),
-  kit: tb.struct({ weapon: tb.oneOf(["rail", "rocket"]), shells: tb.array(tb.int(0, 9), 2) }),
-}, { perClient: 1, hitboxes: ({ position }) => [{ shape: "sphere", centre: position, radius: 16, part: 3 }] });
+const Input = tb.command("input", {
+  aim: tb.angles({ latch: "look" }),
+  run: tb.bool({ latch: "button" }),
+  fire: tb.bool({ latch: "trigger" }),
+});
+const Player = tb.entity(
+  "player",
+  {
+    position: tb.vec3(1 / 256, 8192, { lerp: true }),
+    cooldown: tb.int(0, 32, { ownerOnly: true }),
+    kit: tb.struct({ weapon: tb.oneOf(["rail", "rocket"]), shells: tb.array(tb.int(0, 9), 2) }),
+  },
+  { perClient: 1, hitboxes: ({ position }) => [{ shape: "sphere", centre: position, radius: 16, part: 3 }] },
+);
 const Rocket = tb.entity("rocket", { flight: tb.flight() }, { perClient: 2 });
 const Shot = tb.event("shot", { victim: tb.entityId(), byRocket: tb.bool() });
 const Knock = tb.effect("knock", { push: tb.vec3(1, 64) });
@@ -75,7 +83,8 @@ class Gunner {
   afterFrame(client) {
     const view = client.view();
     for (const { id, state } of view.all(Player)) {
-      if (view.owner(id) !== client.id) this.input = { aim: tb.anglesOf(tb.subtract(state.position, view.self(Player).position)), fire: true };
+      if (view.owner(id) !== client.id)
+        this.input = { aim: tb.anglesOf(tb.subtract(state.position, view.self(Player).position)), fire: true };
     }
     for (const [{ status, source }, { victim, byRocket }] of client.events(Shot)) {
       if (status !== "started" || source !== client.id || !victim) continue;
@@ -107,12 +116,24 @@ test("what was seen is what is hit, with rays, rockets and knocks, and a seed gi
     lab.finish();
     assert.ok(game.hits > 50 && gunners[0].byRocket > 0);
     assert.equal(gunners[0].seen + gunners[1].seen, game.hits);
-    assert.deepEqual(clients.map(({ info }) => info.corrections), [0, 0]);
+    assert.deepEqual(
+      clients.map(({ info }) => info.corrections),
+      [0, 0],
+    );
     assert.deepEqual(lab.stepFaults(), []);
     return lab.server.info.stateHash;
   });
   assert.equal(hashes[0], hashes[1]);
   assert.notEqual(hashes[0], hashes[2]);
+});
+
+test("keys are random, and a public key is the one that RFC 7748 gives", (t) => {
+  assert.equal(new Set(Array.from({ length: 10 }, () => tb.generateKey().secretKey)).size, 10);
+  const server = new tb.Server(new Duel(), () => {}, {
+    secretKey: "77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a",
+  });
+  t.after(() => server.destroy());
+  assert.equal(tb.hexOf(server.info.publicKey), "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a");
 });
 
 test("the step check names a field that depends on Math.random", (t) => {
@@ -121,7 +142,12 @@ test("the step check names a field that depends on Math.random", (t) => {
       step.self(Player).position.y += Math.random();
     }
   }
-  assert.match(playDuel(t, { twin: new Shaky() }, 2, () => new Shaky()).lab.stepFaults().join(), /position/);
+  assert.match(
+    playDuel(t, { twin: new Shaky() }, 2, () => new Shaky())
+      .lab.stepFaults()
+      .join(),
+    /position/,
+  );
 });
 
 test("values come through whole, and those that do not fit are clamped or cut and not wrapped", (t) => {
@@ -141,13 +167,21 @@ test("a mistake throws, names its cause, and loses nothing", (t) => {
   const kept = lab.server.all(Player)[0].state;
   lab.run(100);
   assert.throws(() => stale.all(Player), tb.TickbackError);
-  assert.throws(() => (kept.cooldown = 1), TypeError);
+  assert.throws(() => (kept.position.x += 1), TypeError);
+  for (const seat of [500, tb.nobody])
+    assert.deepEqual([lab.server.player(seat), lab.server.send(seat, Chat, {})], [undefined, false]);
   assert.throws(() => clients[0].view().all(tb.entity("ghost", {}, {})), /ghost is not among the game's types/);
   assert.throws(() => clients[0].input(Chat, {}), /chat is not the game's command/);
   assert.throws(() => lab.run(NaN), RangeError);
   assert.throws(() => lab.server.spawn(Player, { kit: { weapon: "axe" } }), /"axe" is none of: rail, rocket/);
-  assert.throws(() => new tb.Lab({ types: [Input, tb.entity("bad", { x: tb.float(0.1, 10) }, { unowned: 1 })], step() {} }), /bad.*x|x.*bad/);
-  assert.throws(() => new tb.Lab(Object.assign(new Duel(), { load: () => assert.fail("no such level") })), /no such level/);
+  assert.throws(
+    () => new tb.Lab({ types: [Input, tb.entity("bad", { x: tb.float(0.1, 10) }, { unowned: 1 })], step() {} }),
+    /bad.*x|x.*bad/,
+  );
+  assert.throws(
+    () => new tb.Lab(Object.assign(new Duel(), { load: () => assert.fail("no such level") })),
+    /no such level/,
+  );
 
   game.tickWorld = () => assert.fail("from a hook");
   assert.throws(() => lab.run(100), /from a hook/);
@@ -160,7 +194,11 @@ test("Quake's movement runs on a map, on triangles and on a sweep of the game's 
   const floor = { positions: [-999, -999, 0, 999, -999, 0, 0, 999, 0], indices: [0, 1, 2] };
   const triangles = tb.World.fromMeshes([floor]);
   const map = tb.World.fromMap(readFileSync(join(root, "apps/arena/level/maps/foundry.map")));
-  const starts = new Map([[map, map.spawnPoints()[0].origin], [triangles], [tb.World.fromSweep((...move) => triangles.sweep(...move))]]);
+  const starts = new Map([
+    [map, map.spawnPoints()[0].origin],
+    [triangles],
+    [tb.World.fromSweep((...move) => triangles.sweep(...move))],
+  ]);
   for (const [world, origin = { x: 0, y: 0, z: 50 }] of starts) {
     const body = { ...tb.quakeBody().initial(), origin };
     for (let tick = 0; tick < 128; ++tick) tb.quakeMove(world, body, { forward: 20 }, 1 / 128, { friction: 0 });
@@ -174,9 +212,17 @@ test("a shared ball is kicked, a car is claimed, and a withheld entity is not se
   const place = { position: tb.vec3(1 / 64, 8192, { lerp: true, locates: true }) };
   const Walker = tb.entity("walker", place, { perClient: 1 });
   const Car = tb.entity("car", place, { perClient: 1, unowned: 2, sharing: "transferable" });
-  const Ball = tb.entity("ball", { ...place, speed: tb.float(1, 100) }, {
-    perClient: 1, unowned: 1, sharing: "shared", sharedRadius: 1000, move: (ball, dt) => (ball.position.x += ball.speed * dt),
-  });
+  const Ball = tb.entity(
+    "ball",
+    { ...place, speed: tb.float(1, 100) },
+    {
+      perClient: 1,
+      unowned: 1,
+      sharing: "shared",
+      sharedRadius: 1000,
+      move: (ball, dt) => (ball.position.x += ball.speed * dt),
+    },
+  );
   const game = {
     types: [Input, Walker, Car, Ball],
     step(step) {
@@ -185,7 +231,11 @@ test("a shared ball is kicked, a car is claimed, and a withheld entity is not se
       const car = step.self(Car) ?? step.claim(Car, step.view().nth(Car, 0));
       if (car) car.position.y += 1;
     },
-    begin: (server) => [server.spawn(Ball, {}), server.spawn(Car, {}), server.spawn(Car, { position: { x: 0, y: 0, z: 9 } })],
+    begin: (server) => [
+      server.spawn(Ball, {}),
+      server.spawn(Car, {}),
+      server.spawn(Car, { position: { x: 0, y: 0, z: 9 } }),
+    ],
     join: (server, client) => server.spawn(Walker, {}, client),
     relevance: (server, _viewer, id) => (server.find(Car, id)?.position.z === 9 ? 0 : 1),
   };
@@ -200,13 +250,23 @@ test("a shared ball is kicked, a car is claimed, and a withheld entity is not se
 
 test("a server in Node admits by key over UDP, and says goodbye when it is closed", async (t) => {
   const [ann, host] = [tb.generateKey(), tb.generateKey()];
-  const running = await serve(new Duel(), { port: 0, secretKey: host.secretKey, admit: ({ key }) => (key === ann.publicKey ? undefined : "not invited") });
-  const clients = await Promise.all([{ secretKey: ann.secretKey, serverKey: host.publicKey, name: "Ann" }, {}].map((config) =>
-    UdpClient.connect(new Duel(), "127.0.0.1", running.udpPort, config)));
+  const admit = ({ key, name }) => (key === ann.publicKey ? undefined : JSON.parse(name));
+  const running = await serve(new Duel(), { port: 0, secretKey: host.secretKey, admit });
+  t.after(() => running.close());
+  const clients = await Promise.all(
+    [{ secretKey: ann.secretKey, serverKey: host.publicKey, name: "Ann" }, { name: '"not invited"' }, {}].map(
+      (config) => UdpClient.connect(new Duel(), "127.0.0.1", running.udpPort, config),
+    ),
+  );
   const frames = setInterval(() => clients.forEach((client) => client.update()), 10);
   t.after(() => [clearInterval(frames), ...clients.map((client) => client.destroy())]);
-  await eventually(() => clients[0].state === "playing" && clients[1].state === "disconnected");
-  assert.equal(clients[1].info.detail, "not invited");
+  await eventually(
+    () => clients[0].state === "playing" && clients.slice(1).every(({ state }) => state === "disconnected"),
+  );
+  assert.deepEqual(
+    clients.slice(1).map(({ info }) => info.detail),
+    ["not invited", "admit threw SyntaxError"],
+  );
   assert.equal(running.server.player(clients[0].id).name, "Ann");
   await running.close();
   await eventually(() => clients[0].state === "disconnected");
@@ -217,13 +277,25 @@ test("a server in Node serves the page and the package, and nothing private", as
   const folder = scratchFolder(t);
   const pages = join(folder, "page");
   mkdirSync(join(pages, ".git"), { recursive: true });
-  for (const file of ["server.js", "page/index.html", "page/server.key", "page/.git/hook.js"]) writeFileSync(join(folder, file), "text");
+  for (const file of ["server.js", "page/index.html", "page/server.key", "page/.git/hook.js"])
+    writeFileSync(join(folder, file), "text");
   symlinkSync(join(folder, "server.js"), join(pages, "link.js"));
   const running = await serve(new Duel(), { port: 0, pages });
   t.after(() => running.close());
-  const statusOf = (path) => new Promise((resolve) => get(running.url, { path, agent: false }, (response) => resolve(response.resume().statusCode)));
+  const statusOf = (path) =>
+    new Promise((resolve) =>
+      get(running.url, { path, agent: false }, (response) => resolve(response.resume().statusCode)),
+    );
   for (const path of ["/", "/tickback.json", "/tickback/index.js"]) assert.equal(await statusOf(path), 200, path);
-  for (const path of ["/../server.js", "/..%2fserver.js", "/server.key", "/.git/hook.js", "/link.js", "/tickback/..%2fpackage.json", "/%"])
+  for (const path of [
+    "/../server.js",
+    "/..%2fserver.js",
+    "/server.key",
+    "/.git/hook.js",
+    "/link.js",
+    "/tickback/..%2fpackage.json",
+    "/%",
+  ])
     assert.equal(await statusOf(path), 404, path);
   await assert.rejects(serve(new Duel(), { port: running.udpPort }), /EADDRINUSE/);
   await assert.rejects(serve(new Duel(), { port: 0, pages: folder }), /has no index\.html/);

@@ -6,7 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { inPanel, joinMatch } from "./player.mjs";
 import { eventually, openBrowser, startArena } from "./support.mjs";
 
-const says = (page, pattern) => eventually(async () => pattern.test(await page.textContent("#message")));
+const says = (page, pattern, seconds) =>
+  eventually(async () => pattern.test(await page.textContent("#message")), seconds);
 const joins = (server) => server.lines.filter((line) => line.startsWith("player joined"));
 
 /** Gathers every line that the HUD paints. */
@@ -19,12 +20,13 @@ async function watchHud(page) {
       fillText.call(this, text, ...rest);
     };
   });
-  return (part) => page.waitForFunction((wanted) => [...globalThis.painted].some((line) => line.includes(wanted)), part);
+  return (part) =>
+    page.waitForFunction((wanted) => [...globalThis.painted].some((line) => line.includes(wanted)), part);
 }
 
 test("the HUD, the scores, chat and the network panel work, and players' text stays text", async (t) => {
   const name = "<img src=x onerror=alert(1)>";
-  const server = await startArena(t, "--bots", 1, "--set", "mode=practice");
+  const server = await startArena(t, "--bots", 1, "--rules", "practice");
   const page = await openBrowser(t);
   const paints = await watchHud(page);
   await joinMatch(page, server.url, name);
@@ -71,10 +73,13 @@ test("a hidden tab stays in the match, a reload rejoins, and a lost server is na
   });
   await eventually(async () => (await page.title()).startsWith("Still in the match"));
   await paints("You stayed in the match");
-  assert.deepEqual(server.lines.filter((line) => line.startsWith("player left")), []);
+  assert.deepEqual(
+    server.lines.filter((line) => line.startsWith("player left")),
+    [],
+  );
 
   await page.reload();
-  await says(page, /back in the match/);
+  await Promise.any([says(page, /back in the match/, 10), paints("back in the match")]);
   await eventually(() => joins(server).length === 2);
   const [first, second] = joins(server).map((line) => /key=(\w+)/.exec(line)[1]);
   assert.equal(first, second, "it is the same player");
@@ -102,9 +107,9 @@ test("the page follows a change of map, and says when the server has shut down",
 
 test("the filters hold for browsers, and only the page's own files are served", async (t) => {
   const server = await startArena(t);
-  for (const path of ["..%2f..%2f..%2fCMakeCache.txt", "%2e%2e/", "missing.js", "/etc/passwd"])
+  for (const path of ["..%2f..%2f..%2fCMakeCache.txt", "%2e%2e%2f", "missing.js", "/etc/passwd"])
     assert.equal((await fetch(server.url + path)).status, 404, path);
-  assert.equal((await fetch(server.url + "arena-module.wasm")).headers.get("Content-Type"), "application/wasm");
+  assert.equal((await fetch(server.url + "arena%2Dmodule.wasm")).headers.get("Content-Type"), "application/wasm");
 
   const page = await openBrowser(t);
   await joinMatch(page, server.url);

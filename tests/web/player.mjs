@@ -63,6 +63,12 @@ export async function saveShots(page, folder) {
 
 /** Keeps one player's lines of a server's shot log. */
 export function keepShotsOf(seat, log, path) {
-  writeFileSync(path, log.split("\n").filter((line) => line.includes(`"player":${seat},`)).join("\n") + "\n");
+  writeFileSync(
+    path,
+    log
+      .split("\n")
+      .filter((line) => line.includes(`"player":${seat},`))
+      .join("\n") + "\n",
+  );
   return path;
 }

@@ -19,7 +19,20 @@ test(`the page and the server agree on ${shots} shots at ${ping} ms and ${loss *
   await startBadLink(t, server.port, { ping, loss });
   const page = await openBrowser(t);
   await joinMatch(page, server.url);
-  start(t, tickback, ["bot", `127.0.0.1:${server.port}`, "--count", 5, "--ping", ping, "--loss", loss * 100, "--fps", 60, "--duration", 900]);
+  start(t, tickback, [
+    "bot",
+    `127.0.0.1:${server.port}`,
+    "--count",
+    5,
+    "--ping",
+    ping,
+    "--loss",
+    loss * 100,
+    "--fps",
+    60,
+    "--duration",
+    900,
+  ]);
   await inPanel(page, () => page.getByLabel("Record my shots").check());
 
   const fired = () => readFileSync(serversLog, "latin1").split('"player":0,').length - 1;
@@ -34,7 +47,9 @@ test(`the page and the server agree on ${shots} shots at ${ping} ms and ${loss *
   await server.stop();
 
   const own = keepShotsOf(0, readFileSync(serversLog, "utf8"), join(folder, "own.jsonl"));
-  const verdict = JSON.parse(spawnSync(join(root, "scripts/judge-shots"), [pagesLog, own], { encoding: "utf8" }).stdout);
+  const verdict = JSON.parse(
+    spawnSync(join(root, "scripts/judge-shots"), [pagesLog, own], { encoding: "utf8" }).stdout,
+  );
   t.diagnostic(JSON.stringify({ ...verdict, ...status, moved }));
   assert.ok(moved > 1000 && verdict.shots >= shots && verdict.screen_hits > 0, "it moved, fired and hit");
   assert.equal(verdict.disagreements, 0);

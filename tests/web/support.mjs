@@ -40,7 +40,11 @@ export function start(t, program, words, options = {}) {
   return {
     child,
     lines,
-    said: (pattern) => eventually(() => lines.map((line) => pattern.exec(line)).find(Boolean) ?? assert.equal(child.exitCode, null, lines.join("\n"))),
+    said: (pattern) =>
+      eventually(
+        () =>
+          lines.map((line) => pattern.exec(line)).find(Boolean) ?? assert.equal(child.exitCode, null, lines.join("\n")),
+      ),
     type: (line) => child.stdin.write(line + "\n"),
     stop: () => child.kill("SIGINT") && exited,
   };
@@ -48,7 +52,11 @@ export function start(t, program, words, options = {}) {
 
 export async function startArena(t, ...flags) {
   const server = start(t, tickback, ["serve", "--port", 0, "--web-port", 0, "--duration", 900, ...flags]);
-  return { ...server, url: (await server.said(/url=(\S+)/))[1], port: Number((await server.said(/listening on \S+:(\d+)/))[1]) };
+  return {
+    ...server,
+    url: (await server.said(/url=(\S+)/))[1],
+    port: Number((await server.said(/listening on \S+:(\d+)/))[1]),
+  };
 }
 
 /** Delays and drops UDP between 127.0.0.2 and a server on 127.0.0.1, below WebRTC, as a real link does. */
@@ -57,10 +65,16 @@ export async function startBadLink(t, port, { ping, loss }) {
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   const [outer, inners] = [createSocket("udp4"), new Map()];
   let isOpen = true;
-  const carry = (socket, bytes, ...to) => random() >= loss && setTimeout(() => isOpen && socket.send(bytes, ...to), ping / 2);
+  const carry = (socket, bytes, ...to) =>
+    random() >= loss && setTimeout(() => isOpen && socket.send(bytes, ...to), ping / 2);
   outer.on("message", (bytes, from) => {
     if (!inners.has(from.port))
-      inners.set(from.port, createSocket("udp4").bind(0, "127.0.0.1").on("message", (reply) => carry(outer, reply, from.port, from.address)));
+      inners.set(
+        from.port,
+        createSocket("udp4")
+          .bind(0, "127.0.0.1")
+          .on("message", (reply) => carry(outer, reply, from.port, from.address)),
+      );
     carry(inners.get(from.port), bytes, port, "127.0.0.1");
   });
   await once(outer.bind(port, "127.0.0.2"), "listening");
@@ -73,10 +87,17 @@ export async function startBadLink(t, port, { ping, loss }) {
 /** A tab in a new Chromium. The test fails if the page throws. */
 export async function openBrowser(t, viewport = { width: 480, height: 270 }) {
   const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    executablePath:
+      process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
     // The first is for a machine with no network but loopback. The second keeps multicast DNS off any other.
-    args: ["--allow-loopback-in-peer-connection", "--disable-features=WebRtcHideLocalIpsWithMdns", "--disable-background-networking",
-           "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*, EXCLUDE localhost", "--enable-unsafe-swiftshader", "--mute-audio"],
+    args: [
+      "--allow-loopback-in-peer-connection",
+      "--disable-features=WebRtcHideLocalIpsWithMdns",
+      "--disable-background-networking",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*, EXCLUDE localhost",
+      "--enable-unsafe-swiftshader",
+      "--mute-audio",
+    ],
   });
   const page = await (await browser.newContext({ viewport })).newPage();
   const errors = [];

@@ -8,17 +8,38 @@ import type { Channel } from "./tickback/channel.js";
 
 export type Status =
   | { state: "ended"; reason?: string; detail?: string }
-  | { state: "joining" | "playing"; teams: boolean; maySwitch: boolean; pingMs: number; addedDelayMs: number; shotError: number | null };
+  | {
+      state: "joining" | "playing";
+      teams: boolean;
+      maySwitch: boolean;
+      pingMs: number;
+      addedDelayMs: number;
+      shotError: number | null;
+    };
 
 /** The exports that take and give only text and flags. */
-type Request =
-  | "set" | "get" | "join" | "leave" | "status" | "shot_log" | "last_frame" | "start"
-  | "press" | "release" | "release_all" | "say" | "choose_side" | "announce";
+type Export =
+  | "set"
+  | "get"
+  | "join"
+  | "leave"
+  | "status"
+  | "shot_log"
+  | "last_frame"
+  | "start"
+  | "press"
+  | "release"
+  | "release_all"
+  | "say"
+  | "choose_side"
+  | "announce";
 
 function hasGraphicsCard(): boolean {
   const probe = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
   if (!probe) return false;
-  const name = String(probe.getParameter(probe.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? probe.RENDERER));
+  const name = String(
+    probe.getParameter(probe.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? probe.RENDERER),
+  );
   probe.getExtension("WEBGL_lose_context")?.loseContext();
   return !/swiftshader|llvmpipe|software/i.test(name);
 }
@@ -31,7 +52,10 @@ export class Arena {
   #worker?: Worker;
   #speaker?: Speaker;
 
-  private constructor(readonly world: HTMLCanvasElement, readonly hud: Hud) {}
+  private constructor(
+    readonly world: HTMLCanvasElement,
+    readonly hud: Hud,
+  ) {}
 
   static async start(compiled: WebAssembly.Module, world: HTMLCanvasElement, hud: HTMLCanvasElement): Promise<Arena> {
     const arena = new Arena(world, new Hud(hud));
@@ -39,7 +63,8 @@ export class Arena {
     arena.#module = await instantiate(compiled, {
       ...arena.hud.imports(memory),
       sendDatagram: (at: number, size: number) => arena.#channel?.send(memory().subarray(at, at + size)),
-      prepareScenery: (at: number, size: number) => arena.#prepareScenery({ compiled, map: memory().slice(at, at + size) }),
+      prepareScenery: (at: number, size: number) =>
+        arena.#prepareScenery({ compiled, map: memory().slice(at, at + size) }),
     });
     arena.#openGraphics();
     return arena;
@@ -53,7 +78,7 @@ export class Arena {
     const context = GL.createContext(this.world, { majorVersion: 2, enableExtensionsByDefault: true, ...attributes });
     if (!context) throw new Error("it has no WebGL 2");
     GL.makeContextCurrent(context);
-    const trouble = this.ask("start", isSmooth);
+    const trouble = this.call("start", isSmooth);
     if (trouble) throw new Error(trouble);
   }
 
@@ -61,17 +86,23 @@ export class Arena {
     this.#worker?.terminate();
     const worker = (this.#worker = new Worker(new URL("scenery-worker.js", import.meta.url), { type: "module" }));
     worker.onmessage = ({ data }: MessageEvent<Uint8Array>) => {
-      if (worker === this.#worker) withBytes(this.#module, data, (at, size) => this.#module._arena_take_scenery(at, size));
+      if (worker === this.#worker)
+        withBytes(this.#module, data, (at, size) => this.#module._arena_take_scenery(at, size));
     };
     worker.postMessage(job);
   }
 
-  ask(request: Request, ...values: (string | boolean)[]): string {
-    return this.#module.ccall(`arena_${request}`, "string", values.map((value) => typeof value), values);
+  call(request: Export, ...values: (string | boolean)[]): string {
+    return this.#module.ccall(
+      `arena_${request}`,
+      "string",
+      values.map((value) => typeof value),
+      values,
+    );
   }
 
   get status(): Status {
-    return JSON.parse(this.ask("status")) as Status;
+    return JSON.parse(this.call("status")) as Status;
   }
 
   /** Call it in a click. */
@@ -81,8 +112,9 @@ export class Arena {
 
   join(channel: Channel, name: string, secretKey: string): void {
     this.#channel = channel;
-    channel.onDatagram = (datagram) => withBytes(this.#module, datagram, (at, size) => this.#module._arena_receive(at, size));
-    const trouble = this.ask("join", name, secretKey, channel.serverKey);
+    channel.onDatagram = (datagram) =>
+      withBytes(this.#module, datagram, (at, size) => this.#module._arena_receive(at, size));
+    const trouble = this.call("join", name, secretKey, channel.serverKey);
     if (trouble) throw new Error(trouble);
   }
 
@@ -92,7 +124,8 @@ export class Arena {
   }
 
   runFrame(withPanel: boolean, isTyping: boolean): void {
-    const pixels = (length: number, share: number): number => Math.max(1, Math.round(length * devicePixelRatio * share));
+    const pixels = (length: number, share: number): number =>
+      Math.max(1, Math.round(length * devicePixelRatio * share));
     const [width, height] = [pixels(innerWidth, this.resolution), pixels(innerHeight, this.resolution)];
     if (this.world.width !== width || this.world.height !== height) Object.assign(this.world, { width, height });
     this.hud.begin(pixels(innerWidth, 1), pixels(innerHeight, 1));

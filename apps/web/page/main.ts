@@ -28,6 +28,12 @@ function end(text: string, isTrouble: boolean): void {
   document.exitPointerLock();
 }
 
+/** Puts news where the player is looking. */
+function tell(arena: Arena, news: string): void {
+  if (isShowing("paused")) show("paused", `${news} Click Resume to take the mouse.`);
+  else if (isShowing("playing")) arena.call("announce", news);
+}
+
 function play(arena: Arena, channel: Channel): void {
   let hiddenAt: number | undefined;
   channel.everyFrame((isSeen) => {
@@ -38,9 +44,10 @@ function play(arena: Arena, channel: Channel): void {
       hiddenAt = performance.now();
       document.title = `Still in the match: ${title}`;
     } else if (isSeen && hiddenAt !== undefined) {
-      const away = `This tab was hidden for ${Math.ceil((performance.now() - hiddenAt) / 1000)} s. You stayed in the match, standing still.`;
-      if (isShowing("paused")) show("paused", away);
-      else arena.ask("announce", away);
+      tell(
+        arena,
+        `This tab was hidden for ${Math.ceil((performance.now() - hiddenAt) / 1000)} s. You stayed in the match, standing still.`,
+      );
       hiddenAt = undefined;
       document.title = title;
     }
@@ -66,6 +73,7 @@ async function join(arena: Arena): Promise<void> {
     remember("sessionStorage", "playing", "yes");
     play(arena, channel);
     await locked;
+    if (isShowing("join")) return document.exitPointerLock();
     name.blur();
     show(document.pointerLockElement ? "playing" : "paused", "You are in the match. Click Resume to take the mouse.");
   } catch (error) {
@@ -76,16 +84,25 @@ async function join(arena: Arena): Promise<void> {
 
 async function start(): Promise<void> {
   const world = element("world", HTMLCanvasElement);
-  const arena = await Arena.start(await download((share) => (progress.value = share)), world, element("hud", HTMLCanvasElement));
+  const arena = await Arena.start(
+    await download((share) => (progress.value = share)),
+    world,
+    element("hud", HTMLCanvasElement),
+  );
   tieSettings(arena);
   listenToScreens(arena);
   listenToControls(arena, () => isShowing("playing") && !isTyping());
   addEventListener("click", () => arena.allowSound(), { once: true });
-  world.addEventListener("webglcontextlost", () => show("loading", "The browser has reset its graphics. Reload this page to go on.", true));
+  world.addEventListener("webglcontextlost", () =>
+    show("loading", "The browser has reset its graphics. Reload this page to go on.", true),
+  );
   // For a script that plays through the page, as --frame-log is for the window.
   if (new URLSearchParams(location.search).has("frame-log")) {
-    arena.ask("set", "describe_frames", "true");
-    Object.assign(window, { lastFrame: () => JSON.parse(arena.ask("last_frame") || "null") as unknown, matchStatus: () => arena.status });
+    arena.call("set", "describe_frames", "true");
+    Object.assign(window, {
+      lastFrame: () => JSON.parse(arena.call("last_frame") || "null") as unknown,
+      matchStatus: () => arena.status,
+    });
   }
 
   name.value = recall("localStorage", "name") ?? name.value;
@@ -98,10 +115,14 @@ async function start(): Promise<void> {
   name.select();
   if (!recall("sessionStorage", "playing")) return;
   await join(arena);
-  if (isShowing("paused")) show("paused", "The page was reloaded, and you are back in the match. Click Resume to take the mouse.");
+  tell(arena, "The page was reloaded, and you are back in the match.");
 }
 
 start().catch((error: unknown) => {
   progress.hidden = true;
-  show("loading", `The arena cannot start in this browser: ${error instanceof Error ? error.message : String(error)}.`, true);
+  show(
+    "loading",
+    `The arena cannot start in this browser: ${error instanceof Error ? error.message : String(error)}.`,
+    true,
+  );
 });

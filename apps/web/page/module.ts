@@ -21,10 +21,15 @@ export interface ArenaModule {
 }
 
 /** `supplied` holds those imports of page.hpp that this instance will use. */
-export async function instantiate(compiled: WebAssembly.Module, supplied: WebAssembly.ModuleImports): Promise<ArenaModule> {
+export async function instantiate(
+  compiled: WebAssembly.Module,
+  supplied: WebAssembly.ModuleImports,
+): Promise<ArenaModule> {
   const page = { ...supplied };
   for (const { module, name } of WebAssembly.Module.imports(compiled)) if (module === "page") page[name] ??= () => 0;
-  const glue = (await import(new URL("arena-module.js", import.meta.url).href)) as { default(settings: object): Promise<ArenaModule> };
+  const glue = (await import(new URL("arena-module.js", import.meta.url).href)) as {
+    default(settings: object): Promise<ArenaModule>;
+  };
   return new Promise((resolve, reject) => {
     const instantiateWasm = (imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): void => {
       WebAssembly.instantiate(compiled, { ...imports, page }).then(done, reject);
@@ -54,5 +59,7 @@ export async function download(progress: (share: number) => void): Promise<WebAs
       next.enqueue(chunk);
     },
   });
-  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } }));
+  return WebAssembly.compileStreaming(
+    new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } }),
+  );
 }

@@ -33,14 +33,14 @@ async function resume(arena: Arena): Promise<void> {
 }
 
 function openChat(arena: Arena, toTeam: boolean): void {
-  arena.ask("release_all");
+  arena.call("release_all");
   element("chat-label", HTMLElement).textContent = toTeam ? "To the team" : "Say";
   chat.hidden = false;
   chatText.value = "";
   chatText.focus();
   chat.onsubmit = (event) => {
     event.preventDefault();
-    if (chatText.value.trim()) arena.ask("say", chatText.value, toTeam);
+    if (chatText.value.trim()) arena.call("say", chatText.value, toTeam);
     chat.hidden = true;
   };
 }
@@ -55,7 +55,7 @@ export function listenToScreens(arena: Arena): void {
   // Escape reaches the page only as the loss of the pointer.
   document.addEventListener("pointerlockchange", () => {
     if (document.pointerLockElement !== null || !isShowing("playing") || isPanelOpen()) return;
-    arena.ask("release_all");
+    arena.call("release_all");
     show("paused", "The match goes on while this menu is open.");
   });
   addEventListener("keydown", (event) => {
@@ -71,10 +71,10 @@ export function listenToScreens(arena: Arena): void {
     if (isShowing("paused") || isPanelOpen()) void resume(arena);
   };
   element("resume", HTMLElement).onclick = element("close-panel", HTMLElement).onclick = () => void resume(arena);
-  element("leave", HTMLElement).onclick = () => arena.ask("leave");
+  element("leave", HTMLElement).onclick = () => arena.call("leave");
   for (const button of document.querySelectorAll<HTMLElement>("[data-side]")) {
     button.onclick = () => {
-      arena.ask("choose_side", button.dataset.side ?? "");
+      arena.call("choose_side", button.dataset.side ?? "");
       void resume(arena);
     };
   }

@@ -18,17 +18,20 @@ function setTo(input: HTMLInputElement, value: string): void {
 function tie(arena: Arena, input: HTMLInputElement, isKept: boolean): void {
   const key = input.name || input.id;
   input.addEventListener("input", () => {
-    if (input.name) arena.ask("set", input.name, valueOf(input));
+    if (input.name) arena.call("set", input.name, valueOf(input));
     else arena.resolution = input.valueAsNumber;
     if (input.nextElementSibling instanceof HTMLOutputElement) input.nextElementSibling.value = input.value;
     if (isKept) remember("localStorage", key, valueOf(input));
   });
-  setTo(input, (isKept ? recall("localStorage", key) : undefined) ?? (input.name ? arena.ask("get", input.name) : input.value));
+  setTo(
+    input,
+    (isKept ? recall("localStorage", key) : undefined) ?? (input.name ? arena.call("get", input.name) : input.value),
+  );
 }
 
 function saveShots(arena: Arena): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([arena.ask("shot_log")], { type: "application/x-ndjson" }));
+  link.href = URL.createObjectURL(new Blob([arena.call("shot_log")], { type: "application/x-ndjson" }));
   link.download = "shots.jsonl";
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -50,7 +53,8 @@ export function showStatus(status: Status): void {
   if (status.state === "ended") return;
   element("switches", HTMLFieldSetElement).disabled = !status.maySwitch;
   element("no-switches", HTMLElement).hidden = status.maySwitch;
-  element("shot-error", HTMLElement).textContent = status.shotError === null ? "" : `Last shot: ${status.shotError.toFixed(3)} units apart`;
+  element("shot-error", HTMLElement).textContent =
+    status.shotError === null ? "" : `Last shot: ${status.shotError.toFixed(3)} units apart`;
   for (const button of document.querySelectorAll<HTMLElement>("[data-side]")) {
     const { side } = button.dataset;
     button.hidden = side !== "spectator" && status.teams === (side === "free");

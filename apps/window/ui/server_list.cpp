@@ -23,7 +23,7 @@ std::array<std::string, 4> cells_of(const Entry& server) {
   return {(facts.hostname.empty() ? address : arena::plain_text(facts.hostname)) +
               (facts.restricted ? " (restricted)" : ""),
           arena::plain_text(facts.map), fmt::format("{}/{}", facts.clients, facts.max_clients),
-          server.through ? "NAT" : fmt::format("{:.0f} ms", tb::to_seconds(server.ping) * 1000)};
+          server.through_master ? "NAT" : fmt::format("{:.0f} ms", tb::to_seconds(server.ping) * 1000)};
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ std::optional<tb::Address> ServerList::draw_table(const tb::ServerBrowser& brows
   std::vector<const Entry*> servers;
   for (const Entry& server : browser.servers()) servers.push_back(&server);
   std::ranges::stable_sort(servers, {}, [](const Entry* server) {
-    return std::tuple(server->state != Answer::answered, server->through.has_value(), server->ping);
+    return std::tuple(server->state != Answer::answered, server->through_master.has_value(), server->ping);
   });
   std::optional<tb::Address> picked;
   if (!ImGui::BeginTable("servers", 4,

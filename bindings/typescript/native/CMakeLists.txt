@@ -1,6 +1,6 @@
 if(NOT EMSCRIPTEN)
   # Never built. It tells scripts/lint how to read these files.
-  add_library(typescript_native OBJECT EXCLUDE_FROM_ALL callbacks.cpp gateway.cpp small_sodium.cpp)
+  add_library(typescript_native OBJECT EXCLUDE_FROM_ALL callbacks.cpp gateway.cpp sodium.cpp)
   tickback_strict(typescript_native)
   target_link_libraries(typescript_native PRIVATE tickback::core)
   return()
@@ -11,13 +11,13 @@ endif()
 foreach(module client full)
   set(target typescript_${module})
   set(exports ${PROJECT_BINARY_DIR}/../exports-${module}.txt)
-  add_executable(${target} callbacks.cpp small_sodium.cpp)
+  add_executable(${target} callbacks.cpp sodium.cpp)
   tickback_strict(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME tickback-${module} SUFFIX .wasm LINK_DEPENDS ${exports})
   target_link_libraries(${target} PRIVATE tickback::c Sodium::Sodium)
   target_link_options(${target} PRIVATE -Os --no-entry -sSTANDALONE_WASM -sERROR_ON_UNDEFINED_SYMBOLS=0
     -sWARN_ON_UNDEFINED_SYMBOLS=0 -sEXPORTED_FUNCTIONS=@${exports}
-    LINKER:--wrap=crypto_scalarmult_base,--wrap=ge25519_scalarmult_base)
+    LINKER:--wrap=randombytes_buf,--wrap=randombytes_stir,--wrap=crypto_scalarmult_base,--wrap=ge25519_scalarmult_base)
 endforeach()
 
 # WebRTC for a server in Node. No page ever loads it.

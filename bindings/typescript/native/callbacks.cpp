@@ -1,14 +1,11 @@
 // JavaScript cannot make a function pointer. So each callback of the C ABI is an import, which
 // src/callbacks.ts supplies, and these functions fill the pointers in.
 
-#include <sodium.h>
 #include <tickback/tickback.h>
 
 #include "imports.hpp"
 
 namespace javascript {
-
-FROM_JAVASCRIPT(fillRandom) void fill_random(void* bytes, size_t size);
 
 FROM_JAVASCRIPT(load) const char* load(tb_context*, const uint8_t* level, size_t size, void* user);
 FROM_JAVASCRIPT(step) void step(tb_context*, tb_step step, void* user);
@@ -33,19 +30,6 @@ FROM_JAVASCRIPT(sweep)
 void sweep(const tb_vec3* from, const tb_vec3* to, const tb_bounds* box, tb_trace* trace, void* user);
 
 }  // namespace javascript
-
-/// Has libsodium take its randomness from the Web Crypto API. Call it first.
-FOR_JAVASCRIPT void ts_start() {
-  static randombytes_implementation source{};
-  source.implementation_name = [] { return "Web Crypto"; };
-  source.buf = javascript::fill_random;
-  source.random = [] {
-    uint32_t word = 0;
-    javascript::fill_random(&word, sizeof word);
-    return word;
-  };
-  randombytes_set_implementation(&source);
-}
 
 /// `relevance` is dear, so a game that has none is not asked.
 FOR_JAVASCRIPT void ts_fill_game(tb_game_def* def, bool has_relevance) {

@@ -8,7 +8,7 @@ import { heap, writeText } from "./memory.js";
 import type { Server } from "./server.js";
 import { Step } from "./step.js";
 import type { Type } from "./types.js";
-import { hold, native, supply, tb } from "./wasm.js";
+import { native, supply, tb } from "./wasm.js";
 
 const mostHitboxes = 64;
 const refusalSize = 256;
@@ -51,10 +51,18 @@ function runHook(user: number, handle: bigint, hook: (end: End, server: Server) 
   }
 }
 
-supply("begin", (_tb: number, handle: bigint, user: number) => runHook(user, handle, ({ game }, server) => game.begin?.(server)));
-supply("tickWorld", (_tb: number, handle: bigint, user: number) => runHook(user, handle, ({ game }, server) => game.tickWorld?.(server)));
-supply("resolve", (_tb: number, handle: bigint, user: number) => runHook(user, handle, ({ game }, server) => game.resolve?.(server)));
-supply("join", (_tb: number, handle: bigint, client: number, user: number) => runHook(user, handle, ({ game }, server) => game.join?.(server, client)));
+supply("begin", (_tb: number, handle: bigint, user: number) =>
+  runHook(user, handle, ({ game }, server) => game.begin?.(server)),
+);
+supply("tickWorld", (_tb: number, handle: bigint, user: number) =>
+  runHook(user, handle, ({ game }, server) => game.tickWorld?.(server)),
+);
+supply("resolve", (_tb: number, handle: bigint, user: number) =>
+  runHook(user, handle, ({ game }, server) => game.resolve?.(server)),
+);
+supply("join", (_tb: number, handle: bigint, client: number, user: number) =>
+  runHook(user, handle, ({ game }, server) => game.join?.(server, client)),
+);
 supply("leave", (_tb: number, handle: bigint, client: number, reason: number, user: number) =>
   runHook(user, handle, ({ game }, server) => game.leave?.(server, client, abi.Reason.nameOf(reason))),
 );
@@ -73,12 +81,18 @@ supply("relevance", (_tb: number, _handle: bigint, viewer: number, entity: numbe
 supply("admit", (_tb: number, at: number, user: number) => {
   const { address, key, name, credentials, credentialsSize } = abi.Applicant.read(at);
   try {
-    const why: unknown = (endOf(user).owner as Server).admit?.({ address, key: hexOf(key), name, credentials: heap.bytes.slice(credentials, credentials + credentialsSize) });
-    if (why !== undefined && typeof why !== "string") throw new TypeError("admit must return nothing, or a string that refuses the client");
+    const why: unknown = (endOf(user).owner as Server).admit?.({
+      address,
+      key: hexOf(key),
+      name,
+      credentials: heap.bytes.slice(credentials, credentials + credentialsSize),
+    });
+    if (why !== undefined && typeof why !== "string")
+      throw new TypeError("admit must return nothing, or a string that refuses the client");
     return why === undefined ? 0 : refuse(why);
   } catch (error) {
-    hold(error);
-    return refuse("the server could not decide whether to admit you");
+    // A stranger chooses the credentials, so a failure to read them must not stop the server.
+    return refuse(`admit threw ${error instanceof Error ? error.name : "an exception"}`);
   }
 });
 

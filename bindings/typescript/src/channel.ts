@@ -18,10 +18,13 @@ const mostBytesWaiting = 4096;
 const hiddenFrameInterval = 30;
 
 async function fetchDescription(url: URL): Promise<Description> {
-  const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(secondsToOpen * 1000) }).catch(() => undefined);
+  const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(secondsToOpen * 1000) }).catch(
+    () => undefined,
+  );
   if (!response) throw new Error(`The server at ${url.host} does not answer.`);
   const description = (await response.json().catch(() => undefined)) as Description | undefined;
-  if (!response.ok || typeof description?.fingerprint !== "string") throw new Error(`There is no Tickback server at ${url.href}.`);
+  if (!response.ok || typeof description?.fingerprint !== "string")
+    throw new Error(`There is no Tickback server at ${url.href}.`);
   // Firefox looks up no names for WebRTC.
   description.host ||= url.hostname === "localhost" ? "127.0.0.1" : url.hostname.replace(/^\[|\]$/g, "");
   return description;
@@ -30,10 +33,23 @@ async function fetchDescription(url: URL): Promise<Description> {
 /** The server is ICE-lite and has one fixed address, so the page can write its answer for it. */
 function answerOf({ host, port, iceUser, icePassword, fingerprint }: Description): string {
   const lines = [
-    "v=0", "o=- 0 0 IN IP4 0.0.0.0", "s=-", "t=0 0", "a=ice-lite", "a=group:BUNDLE 0",
-    "m=application 9 UDP/DTLS/SCTP webrtc-datachannel", "c=IN IP4 0.0.0.0", "a=mid:0",
-    `a=ice-ufrag:${iceUser}`, `a=ice-pwd:${icePassword}`, `a=fingerprint:sha-256 ${fingerprint}`, "a=setup:passive",
-    "a=sctp-port:5000", "a=max-message-size:1200", `a=candidate:1 1 udp 2130706431 ${host} ${port} typ host`, "a=end-of-candidates",
+    "v=0",
+    "o=- 0 0 IN IP4 0.0.0.0",
+    "s=-",
+    "t=0 0",
+    "a=ice-lite",
+    "a=group:BUNDLE 0",
+    "m=application 9 UDP/DTLS/SCTP webrtc-datachannel",
+    "c=IN IP4 0.0.0.0",
+    "a=mid:0",
+    `a=ice-ufrag:${iceUser}`,
+    `a=ice-pwd:${icePassword}`,
+    `a=fingerprint:sha-256 ${fingerprint}`,
+    "a=setup:passive",
+    "a=sctp-port:5000",
+    "a=max-message-size:1200",
+    `a=candidate:1 1 udp 2130706431 ${host} ${port} typ host`,
+    "a=end-of-candidates",
   ];
   return lines.join("\r\n") + "\r\n";
 }
@@ -47,7 +63,12 @@ export class Channel {
 
   private constructor(/** The server's public key, in hexadecimal. */ readonly serverKey: string) {
     this.#connection = new RTCPeerConnection();
-    this.#channel = this.#connection.createDataChannel("tickback", { negotiated: true, id: 0, ordered: false, maxRetransmits: 0 });
+    this.#channel = this.#connection.createDataChannel("tickback", {
+      negotiated: true,
+      id: 0,
+      ordered: false,
+      maxRetransmits: 0,
+    });
     this.#channel.binaryType = "arraybuffer";
     this.#channel.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
       this.onDatagram?.(new Uint8Array(data));
@@ -73,7 +94,12 @@ export class Channel {
     await this.#connection.setLocalDescription();
     await this.#connection.setRemoteDescription({ type: "answer", sdp: answerOf(description) });
     await new Promise<void>((resolve, reject) => {
-      const fail = (): void => reject(new Error(`The server's UDP port ${description.port} at ${description.host} cannot be reached. A firewall may be in the way.`));
+      const fail = (): void =>
+        reject(
+          new Error(
+            `The server's UDP port ${description.port} at ${description.host} cannot be reached. A firewall may be in the way.`,
+          ),
+        );
       this.#channel.onopen = () => resolve();
       this.#channel.onclose = fail;
       setTimeout(fail, secondsToOpen * 1000);
@@ -81,7 +107,8 @@ export class Channel {
   }
 
   send(datagram: Uint8Array<ArrayBuffer>): void {
-    if (this.#channel.readyState === "open" && this.#channel.bufferedAmount < mostBytesWaiting) this.#channel.send(datagram);
+    if (this.#channel.readyState === "open" && this.#channel.bufferedAmount < mostBytesWaiting)
+      this.#channel.send(datagram);
   }
 
   /**

@@ -12,8 +12,19 @@ export const nobody: ClientId = 0xffff;
 export type FieldOptions = Partial<
   Pick<
     abi.FieldDef,
-    | "lerp" | "ownerOnly" | "teamOnly" | "setByServer" | "marksTeleports" | "othersStep" | "othersBits"
-    | "locates" | "reach" | "orients" | "attaches" | "movesAt" | "latch"
+    | "lerp"
+    | "ownerOnly"
+    | "teamOnly"
+    | "setByServer"
+    | "marksTeleports"
+    | "othersStep"
+    | "othersBits"
+    | "locates"
+    | "reach"
+    | "orients"
+    | "attaches"
+    | "movesAt"
+    | "latch"
   >
 >;
 
@@ -34,12 +45,22 @@ export interface Field<T> {
 export type Fields = Record<string, Field<unknown>>;
 export type ValuesOf<F extends Fields> = { [Name in keyof F]: F[Name] extends Field<infer T> ? T : never };
 
-function single<T>(def: Partial<abi.FieldDef> & { bytes: number }, initial: () => T, read: Field<T>["read"], write: Field<T>["write"]): Field<T> {
+function single<T>(
+  def: Partial<abi.FieldDef> & { bytes: number },
+  initial: () => T,
+  read: Field<T>["read"],
+  write: Field<T>["write"],
+): Field<T> {
   return { size: (def.bytes + 3) & ~3, initial, read, write, describe: (name, offset) => [{ ...def, name, offset }] };
 }
 
 function ofLayout<T>(layout: Layout<T>, def: Partial<abi.FieldDef>, initial: () => T): Field<T> {
-  return single<T>({ ...def, bytes: layout.size }, initial, (at) => layout.read(at), (at, value) => layout.write(at, value));
+  return single<T>(
+    { ...def, bytes: layout.size },
+    initial,
+    (at) => layout.read(at),
+    (at, value) => layout.write(at, value),
+  );
 }
 
 const zero = (): number => 0;
@@ -48,15 +69,27 @@ const readFloat = (at: number): number => heap.view.getFloat32(at, true);
 const writeFloat = (at: number, value: number): void => heap.view.setFloat32(at, value, true);
 
 export function bool(options?: FieldOptions): Field<boolean> {
-  return single<boolean>({ ...options, kind: "bool", bytes: 1 }, () => false, (at) => heap.bytes[at] !== 0, (at, value) => heap.view.setUint8(at, value ? 1 : 0));
+  return single<boolean>(
+    { ...options, kind: "bool", bytes: 1 },
+    () => false,
+    (at) => heap.bytes[at] !== 0,
+    (at, value) => heap.view.setUint8(at, value ? 1 : 0),
+  );
 }
 
 /** A whole number from `min` to `max`, which must fit in 32 bits with a sign. A fraction is cut off. */
 export function int(min: number, max: number, options?: FieldOptions): Field<number> {
-  if ((min | 0) !== min || (max | 0) !== max) throw new RangeError(`an int's limits must be 32-bit integers, not ${min} and ${max}`);
+  if ((min | 0) !== min || (max | 0) !== max)
+    throw new RangeError(`an int's limits must be 32-bit integers, not ${min} and ${max}`);
   // The library clamps a value to its limits, and counts that. It must not have wrapped around before.
-  const write = (at: number, value: number): void => heap.view.setInt32(at, Math.min(Math.max(value, -(2 ** 31)), 2 ** 31 - 1), true);
-  return single({ ...options, kind: "int", bytes: 4, min, max }, () => Math.min(Math.max(0, min), max), (at) => heap.view.getInt32(at, true), write);
+  const write = (at: number, value: number): void =>
+    heap.view.setInt32(at, Math.min(Math.max(value, -(2 ** 31)), 2 ** 31 - 1), true);
+  return single(
+    { ...options, kind: "int", bytes: 4, min, max },
+    () => Math.min(Math.max(0, min), max),
+    (at) => heap.view.getInt32(at, true),
+    write,
+  );
 }
 
 /** One of these strings. A new state has the first. */
@@ -99,7 +132,12 @@ export function quat(options?: FieldOptions & { step?: number }): Field<abi.Quat
 
 /** Up to so many bytes of UTF-8. A longer string is cut between two characters. */
 export function text(bytes: number, options?: FieldOptions): Field<string> {
-  return single({ ...options, kind: "text", bytes }, () => "", (at) => readText(at, bytes), (at, value) => writeText(at, bytes, value));
+  return single(
+    { ...options, kind: "text", bytes },
+    () => "",
+    (at) => readText(at, bytes),
+    (at, value) => writeText(at, bytes, value),
+  );
 }
 
 export function tick(options?: FieldOptions): Field<number> {
@@ -107,11 +145,21 @@ export function tick(options?: FieldOptions): Field<number> {
 }
 
 export function entityId(options?: FieldOptions): Field<EntityId> {
-  return single({ ...options, kind: "entityId", bytes: 4 }, zero, (at) => heap.view.getUint32(at, true), (at, id) => heap.view.setUint32(at, id, true));
+  return single(
+    { ...options, kind: "entityId", bytes: 4 },
+    zero,
+    (at) => heap.view.getUint32(at, true),
+    (at, id) => heap.view.setUint32(at, id, true),
+  );
 }
 
 export function clientId(options?: FieldOptions): Field<ClientId> {
-  return single({ ...options, kind: "clientId", bytes: 2 }, () => nobody, (at) => heap.view.getUint16(at, true), (at, id) => heap.view.setUint16(at, id, true));
+  return single(
+    { ...options, kind: "clientId", bytes: 2 },
+    () => nobody,
+    (at) => heap.view.getUint16(at, true),
+    (at, id) => heap.view.setUint16(at, id, true),
+  );
 }
 
 /** `limit` bounds its position, by default at 32,768. */
@@ -119,13 +167,28 @@ export type BodyOptions = Partial<Pick<abi.FieldDef, "limit" | "othersStep" | "r
 
 /** All of Quake's movement that lasts from one command to the next. */
 export function quakeBody(options?: BodyOptions): Field<abi.QuakeBody> {
-  const initial = (): abi.QuakeBody => ({ origin: origin(), velocity: origin(), box: { min: origin(), max: origin() }, waterJumpLeft: 0, onGround: false, jumpHeld: false });
+  const initial = (): abi.QuakeBody => ({
+    origin: origin(),
+    velocity: origin(),
+    box: { min: origin(), max: origin() },
+    waterJumpLeft: 0,
+    onGround: false,
+    jumpHeld: false,
+  });
   return ofLayout(abi.QuakeBody, { ...options, kind: "quakeBody" }, initial);
 }
 
 /** A projectile's state. */
 export function flight(options?: BodyOptions): Field<abi.Flight> {
-  const initial = (): abi.Flight => ({ position: origin(), velocity: origin(), time: 0, launched: 0, travelled: 0, pierced: [0, 0, 0], piercedCount: 0 });
+  const initial = (): abi.Flight => ({
+    position: origin(),
+    velocity: origin(),
+    time: 0,
+    launched: 0,
+    travelled: 0,
+    pierced: [0, 0, 0],
+    piercedCount: 0,
+  });
   return ofLayout(abi.Flight, { ...options, kind: "flight" }, initial);
 }
 
@@ -140,7 +203,8 @@ export function struct<F extends Fields>(fields: F): Field<ValuesOf<F>> {
     size = offset + field.size;
     return { name, field, offset };
   });
-  const initial = (): ValuesOf<F> => Object.fromEntries(members.map(({ name, field }) => [name, field.initial()])) as ValuesOf<F>;
+  const initial = (): ValuesOf<F> =>
+    Object.fromEntries(members.map(({ name, field }) => [name, field.initial()])) as ValuesOf<F>;
   const template = initial();
   return {
     size: Math.max(8, aligned(size, 8)),
@@ -153,7 +217,8 @@ export function struct<F extends Fields>(fields: F): Field<ValuesOf<F>> {
     write(at, values) {
       for (const { name, field, offset } of members) field.write(at + offset, values[name] ?? field.initial());
     },
-    describe: (outer, start) => members.flatMap(({ name, field, offset }) => field.describe(outer ? `${outer}.${name}` : name, start + offset)),
+    describe: (outer, start) =>
+      members.flatMap(({ name, field, offset }) => field.describe(outer ? `${outer}.${name}` : name, start + offset)),
   };
 }
 

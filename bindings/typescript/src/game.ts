@@ -59,7 +59,7 @@ export function userOf(key: number): unknown {
   return users.get(key);
 }
 
-/** One game on one end. */
+/** One game on one end of a connection: a server or a client. `user` is the key that C callbacks are given. */
 export class End {
   readonly user = addUser(this);
   /** The Server or Client, once there is one. */
@@ -120,7 +120,11 @@ export function fetchOne<State>(type: Type<State>, fetch: (state: number) => num
 }
 
 /** Calls `fetch` with each index until it has no more, and reads each item from `size` bytes of scratch space. */
-export function fetchAll<Item>(size: number, fetch: (index: number, at: number) => number, read: (at: number) => Item): Item[] {
+export function fetchAll<Item>(
+  size: number,
+  fetch: (index: number, at: number) => number,
+  read: (at: number) => Item,
+): Item[] {
   return scoped(() => {
     const at = take(size);
     const items: Item[] = [];
@@ -130,8 +134,15 @@ export function fetchAll<Item>(size: number, fetch: (index: number, at: number) 
 }
 
 /** Lists events, each with its report. */
-export function fetchEvents<State>(type: Type<State>, fetch: (index: number, event: number, payload: number) => number): [Event, State][] {
-  return fetchAll(abi.Event.size + type.size, (index, at) => fetch(index, at, at + abi.Event.size), (at) => [abi.Event.read(at), type.field.read(at + abi.Event.size)]);
+export function fetchEvents<State>(
+  type: Type<State>,
+  fetch: (index: number, event: number, payload: number) => number,
+): [Event, State][] {
+  return fetchAll(
+    abi.Event.size + type.size,
+    (index, at) => fetch(index, at, at + abi.Event.size),
+    (at) => [abi.Event.read(at), type.field.read(at + abi.Event.size)],
+  );
 }
 
 /** Lists the entities of all the batches that `next` gives. `make` is given each one's id and address. */

@@ -37,21 +37,32 @@ export class Gateway {
       toSocket(host: number, port: number, at: number, size: number) {
         const memory = Buffer.from(gateway.#module.HEAPU8.buffer);
         // The socket sends later, so it is given a copy.
-        sides.toSocket(Buffer.from(memory.subarray(at, at + size)), memory.toString("latin1", host, memory.indexOf(0, host)), port);
+        sides.toSocket(
+          Buffer.from(memory.subarray(at, at + size)),
+          memory.toString("latin1", host, memory.indexOf(0, host)),
+          port,
+        );
       },
     };
     const instantiateWasm: Instantiate = (imports, done) => {
       done(new WebAssembly.Instance(compiled, { ...imports, tickback }));
       return {};
     };
-    const glue = (await import(new URL("gateway-module.js", import.meta.url).href)) as { default(settings: object): Promise<Module> };
+    const glue = (await import(new URL("gateway-module.js", import.meta.url).href)) as {
+      default(settings: object): Promise<Module>;
+    };
     gateway.#module = await glue.default({ instantiateWasm });
     return gateway;
   }
 
   /** Returns the text of /tickback.json. */
   open(maxClients: number, publicHost: string, port: number, serverKey: string): string {
-    const text = this.#module.ccall("gateway_open", "string", ["number", "string", "number", "string"], [maxClients, publicHost, port, serverKey]);
+    const text = this.#module.ccall(
+      "gateway_open",
+      "string",
+      ["number", "string", "number", "string"],
+      [maxClients, publicHost, port, serverKey],
+    );
     if (!text.startsWith("{")) throw new TickbackError(text);
     return text;
   }
@@ -59,7 +70,12 @@ export class Gateway {
   fromSocket(datagram: Uint8Array, host: string, port: number, now: number): void {
     if (datagram.length > longestDatagram) return;
     this.#module.HEAPU8.set(datagram, this.#module._gateway_buffer() + bytesOffset);
-    this.#module.ccall("gateway_from_socket", null, ["number", "string", "number", "number"], [now, host, port, datagram.length]);
+    this.#module.ccall(
+      "gateway_from_socket",
+      null,
+      ["number", "string", "number", "number"],
+      [now, host, port, datagram.length],
+    );
   }
 
   fromServer(datagram: Uint8Array, to: Address): void {
@@ -83,11 +99,18 @@ export class Gateway {
   }
 
   #bytesOf(at: number): Uint8Array {
-    return this.#module.HEAPU8.subarray(at + bytesOffset, at + bytesOffset + this.#memory.getUint32(at + lengthOffset, true));
+    return this.#module.HEAPU8.subarray(
+      at + bytesOffset,
+      at + bytesOffset + this.#memory.getUint32(at + lengthOffset, true),
+    );
   }
 
   #peerOf(at: number): Address {
     const host = this.#module.HEAPU8.subarray(at + hostOffset, at + hostOffset + 16);
-    return { family: abi.Family.nameOf(this.#memory.getInt32(at, true)), host, port: this.#memory.getUint16(at + portOffset, true) };
+    return {
+      family: abi.Family.nameOf(this.#memory.getInt32(at, true)),
+      host,
+      port: this.#memory.getUint16(at + portOffset, true),
+    };
   }
 }

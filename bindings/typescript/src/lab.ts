@@ -56,8 +56,14 @@ export class Lab {
     const end = new End(game);
     this.#ends = [end];
     this.server = new Server(end, undefined, config);
-    const setup = { seed: config.seed ?? 1, checkSteps: config.twin !== undefined, twinUser: config.twin && this.#endFor(config.twin).user };
-    ({ game: this.#game, handle: this.#handle } = end.create((made, result) => native.tb_lab_create(tb, made, putServerConfig(config, end), put(abi.LabConfig, setup), result)));
+    const setup = {
+      seed: config.seed ?? 1,
+      checkSteps: config.twin !== undefined,
+      twinUser: config.twin && this.#endFor(config.twin).user,
+    };
+    ({ game: this.#game, handle: this.#handle } = end.create((made, result) =>
+      native.tb_lab_create(tb, made, putServerConfig(config, end), put(abi.LabConfig, setup), result),
+    ));
   }
 
   /** Adds a client, which the lab feeds and updates. */
@@ -98,7 +104,11 @@ export class Lab {
 
   /** What the step check has found: a line for each field or event that a client cannot be sure to predict. */
   stepFaults(): string[] {
-    return fetchAll(abi.StepFault.size, (index, at) => native.tb_lab_step_fault(tb, this.#handle, index, at), (at) => abi.StepFault.read(at).line);
+    return fetchAll(
+      abi.StepFault.size,
+      (index, at) => native.tb_lab_step_fault(tb, this.#handle, index, at),
+      (at) => abi.StepFault.read(at).line,
+    );
   }
 
   /** Frees it, with its server and clients. Nothing else does. */

@@ -7,6 +7,18 @@ interface Loan extends Entity<unknown> {
   at: number;
 }
 
+/** Freezes a state and the vectors and arrays in it. Those are copied first, since the game may share them. */
+function revoke(state: Record<string, unknown>): object {
+  for (const name in state) {
+    const value = state[name];
+    if (typeof value === "object" && value !== null)
+      state[name] = revoke(
+        (Array.isArray(value) ? [...(value as unknown[])] : { ...value }) as Record<string, unknown>,
+      );
+  }
+  return Object.freeze(state);
+}
+
 /** Plain copies of entities, which a game may change, and which are written back to where they came from. */
 export class Loans {
   readonly #loans = new Map<EntityId, Loan>();
@@ -24,7 +36,6 @@ export class Loans {
     if (loan === undefined) return;
     this.#loans.delete(id);
     loan.type.field.write(loan.at, loan.state);
-    Object.freeze(loan.state);
   }
 
   /** An entity has a new id, in the same place. */
@@ -44,7 +55,7 @@ export class Loans {
     try {
       this.write();
     } finally {
-      for (const { state } of this.#loans.values()) Object.freeze(state);
+      for (const { state } of this.#loans.values()) revoke(state as Record<string, unknown>);
       this.#loans.clear();
     }
   }

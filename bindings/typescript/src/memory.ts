@@ -9,7 +9,10 @@ export interface Layout<T> {
 }
 
 /** These are replaced whenever the memory grows, so never keep one across a call. */
-export const heap = { view: new DataView<ArrayBufferLike>(new ArrayBuffer(0)), bytes: new Uint8Array<ArrayBufferLike>(new ArrayBuffer(0)) };
+export const heap = {
+  view: new DataView<ArrayBufferLike>(new ArrayBuffer(0)),
+  bytes: new Uint8Array<ArrayBufferLike>(new ArrayBuffer(0)),
+};
 
 interface Allocator {
   memory: WebAssembly.Memory;
@@ -132,7 +135,8 @@ export function enumeration<Name extends string>(numbers: Record<Name, number>):
   return {
     nameOf: (value) => names[value],
     numberOf(name) {
-      if (!Object.hasOwn(numbers, name)) throw new RangeError(`${JSON.stringify(name)} is none of: ${known.join(", ")}`);
+      if (!Object.hasOwn(numbers, name))
+        throw new RangeError(`${JSON.stringify(name)} is none of: ${known.join(", ")}`);
       return numbers[name];
     },
   };

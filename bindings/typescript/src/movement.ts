@@ -11,7 +11,13 @@ export type QuakeCommand = Partial<abi.QuakeCommand>;
 export type QuakeSettings = Partial<abi.QuakeSettings>;
 
 /** QuakeWorld's movement, at Quake's scale: a player is 56 units tall and runs at 320. It changes `body` in place. */
-export function quakeMove(world: World, body: QuakeBody, command: QuakeCommand, dt: number, settings: QuakeSettings = {}): void {
+export function quakeMove(
+  world: World,
+  body: QuakeBody,
+  command: QuakeCommand,
+  dt: number,
+  settings: QuakeSettings = {},
+): void {
   scoped(() => {
     const [moved, tuned] = [put(abi.QuakeBody, body), put(abi.QuakeSettings)];
     check(native.tb_quake_defaults(tb, tuned));
@@ -22,10 +28,26 @@ export function quakeMove(world: World, body: QuakeBody, command: QuakeCommand, 
 }
 
 /** Moves a box along its velocity, sliding along walls and up steps, for movement of your own. It changes `body` in place. */
-export function slideMove(world: World, body: { origin: Vec3; velocity: Vec3 }, box: Bounds, stepHeight: number, dt: number): void {
+export function slideMove(
+  world: World,
+  body: { origin: Vec3; velocity: Vec3 },
+  box: Bounds,
+  stepHeight: number,
+  dt: number,
+): void {
   scoped(() => {
     const [origin, velocity] = [put(abi.Vec3, body.origin), put(abi.Vec3, body.velocity)];
-    check(native.tb_slide_move(tb, world.handle, origin, velocity, put(abi.Bounds, box), stepHeight, nanoseconds(dt * 1000)));
+    check(
+      native.tb_slide_move(
+        tb,
+        world.handle,
+        origin,
+        velocity,
+        put(abi.Bounds, box),
+        stepHeight,
+        nanoseconds(dt * 1000),
+      ),
+    );
     body.origin = abi.Vec3.read(origin);
     body.velocity = abi.Vec3.read(velocity);
   });

@@ -45,20 +45,30 @@ async function openSocket(family: number, start: (socket: Socket) => void, event
 /** Runs a game's server until it is closed. An exception from one of the game's hooks is an uncaught one. */
 export async function serve(game: Game, config: ServeConfig = {}): Promise<RunningServer> {
   const { host = "127.0.0.1", port = 8080, pages } = config;
-  if (pages !== undefined) await access(join(pages, "index.html")).catch(() => Promise.reject(new TickbackError(`${pages}: the page's folder has no index.html`)));
+  if (pages !== undefined)
+    await access(join(pages, "index.html")).catch(() =>
+      Promise.reject(new TickbackError(`${pages}: the page's folder has no index.html`)),
+    );
   const { address, family } = await lookup(host);
   const gateway = await Gateway.load({
     toServer: (datagram, from) => server.receive(datagram, from),
-    toSocket: (datagram, peer, peerPort) => peerPort > 0 && socket.send(datagram, peerPort, family === 6 && !peer.includes(":") ? `::ffff:${peer}` : peer),
+    toSocket: (datagram, peer, peerPort) =>
+      peerPort > 0 && socket.send(datagram, peerPort, family === 6 && !peer.includes(":") ? `::ffff:${peer}` : peer),
   });
   const server = new Server(game, (datagram, to) => gateway.fromServer(datagram, to), config);
   const socket = await openSocket(family, (made) => made.bind(port, address), "listening");
   const udpPort = socket.address().port;
-  const web = createServer();
+  const web = Object.assign(createServer().setTimeout(30_000), { maxConnections: 1024, maxRequestsPerSocket: 200 });
   try {
     const isEveryAddress = address === "0.0.0.0" || address === "::";
     const { maxClients, publicKey } = server.info;
-    web.on("request", pageListener(pages, gateway.open(maxClients, config.publicHost ?? (isEveryAddress ? "" : address), udpPort, hexOf(publicKey))));
+    web.on(
+      "request",
+      pageListener(
+        pages,
+        gateway.open(maxClients, config.publicHost ?? (isEveryAddress ? "" : address), udpPort, hexOf(publicKey)),
+      ),
+    );
     await once(web.listen(port, address), "listening");
   } catch (error) {
     socket.close();
@@ -82,6 +92,7 @@ export async function serve(game: Game, config: ServeConfig = {}): Promise<Runni
     udpPort,
     url: `http://${family === 6 ? `[${address}]` : address}:${(web.address() as AddressInfo).port}/`,
     async close() {
+      if (!web.listening) return;
       clearTimeout(timer);
       socket.removeAllListeners("message");
       server.shutDown();
@@ -106,7 +117,11 @@ export class UdpClient extends Client {
 
   static async connect(game: Game, host: string, port: number, config: ClientConfig = {}): Promise<UdpClient> {
     const { address, family } = await lookup(host);
-    return new UdpClient(game, (await openSocket(family, (made) => made.connect(port, address), "connect")).unref(), config);
+    return new UdpClient(
+      game,
+      (await openSocket(family, (made) => made.connect(port, address), "connect")).unref(),
+      config,
+    );
   }
 
   override destroy(): void {

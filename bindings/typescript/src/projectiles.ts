@@ -36,20 +36,47 @@ function advance(flight: Flight, move: (flight: number, impacts: number) => numb
 /** Starts `flight` at the muzzle. Call `fly` from the next step on, unless it has ended already. */
 export function launch(step: Step, flight: Flight, ballistics: Ballistics, barrel: Barrel): Impacts {
   return advance(flight, (moved, impacts) =>
-    native.tb_projectile_launch(tb, step.handle, ballistics.world?.handle ?? 0n, put(abi.Ballistics, ballistics), put(abi.Barrel, { muzzle: barrel.eye, ...barrel }), moved, impacts),
+    native.tb_projectile_launch(
+      tb,
+      step.handle,
+      ballistics.world?.handle ?? 0n,
+      put(abi.Ballistics, ballistics),
+      put(abi.Barrel, { muzzle: barrel.eye, ...barrel }),
+      moved,
+      impacts,
+    ),
   );
 }
 
 /** Advances `flight` to this command's time, and tests its path against the world and the targets. */
 export function fly(step: Step, flight: Flight, ballistics: Ballistics): Impacts {
-  return advance(flight, (moved, impacts) => native.tb_projectile_fly(tb, step.handle, ballistics.world?.handle ?? 0n, put(abi.Ballistics, ballistics), moved, impacts));
+  return advance(flight, (moved, impacts) =>
+    native.tb_projectile_fly(
+      tb,
+      step.handle,
+      ballistics.world?.handle ?? 0n,
+      put(abi.Ballistics, ballistics),
+      moved,
+      impacts,
+    ),
+  );
 }
 
 /** Where a view shows the projectile of an entity. */
 export function positionIn(view: View, id: EntityId, flight: Flight, ballistics: Ballistics): Vec3 {
   return scoped(() => {
     const at = take(abi.Vec3.size);
-    check(native.tb_projectile_position(tb, view.handle, ballistics.world?.handle ?? 0n, put(abi.Ballistics, ballistics), id, put(abi.Flight, flight), at));
+    check(
+      native.tb_projectile_position(
+        tb,
+        view.handle,
+        ballistics.world?.handle ?? 0n,
+        put(abi.Ballistics, ballistics),
+        id,
+        put(abi.Flight, flight),
+        at,
+      ),
+    );
     return abi.Vec3.read(at);
   });
 }
@@ -58,7 +85,16 @@ export function positionIn(view: View, id: EntityId, flight: Flight, ballistics:
 export function splash(ballistics: Ballistics, centre: Vec3, target: Vec3): number {
   return scoped(() => {
     const at = take(4);
-    check(native.tb_projectile_splash(tb, ballistics.world?.handle ?? 0n, put(abi.Ballistics, ballistics), put(abi.Vec3, centre), put(abi.Vec3, target), at));
+    check(
+      native.tb_projectile_splash(
+        tb,
+        ballistics.world?.handle ?? 0n,
+        put(abi.Ballistics, ballistics),
+        put(abi.Vec3, centre),
+        put(abi.Vec3, target),
+        at,
+      ),
+    );
     return heap.view.getFloat32(at, true);
   });
 }

@@ -1,6 +1,17 @@
 import * as abi from "./abi.g.js";
 import { type ClientId, type EntityId, nobody } from "./fields.js";
-import { End, type Entity, type Event, fetchAll, fetchBatches, fetchEvents, fetchId, fetchOne, type Game, removeUser } from "./game.js";
+import {
+  End,
+  type Entity,
+  type Event,
+  fetchAll,
+  fetchBatches,
+  fetchEvents,
+  fetchId,
+  fetchOne,
+  type Game,
+  removeUser,
+} from "./game.js";
 import { putKey } from "./keys.js";
 import { Loans } from "./loans.js";
 import type { Vec3 } from "./math.js";
@@ -22,8 +33,20 @@ export interface Applicant {
 }
 
 /** Times are milliseconds. Defaults are in brackets. */
-export interface ServerConfig
-  extends Partial<Pick<abi.ServerConfig, "maxClients" | "tickRate" | "snapshotRate" | "bytesPerSecond" | "rewind" | "maxRewind" | "timeout" | "loadTimeout" | "motd">> {
+export interface ServerConfig extends Partial<
+  Pick<
+    abi.ServerConfig,
+    | "maxClients"
+    | "tickRate"
+    | "snapshotRate"
+    | "bytesPerSecond"
+    | "rewind"
+    | "maxRewind"
+    | "timeout"
+    | "loadTimeout"
+    | "motd"
+  >
+> {
   /** What `Game.load` is given on both ends. A string is sent as UTF-8. */
   level?: Uint8Array | string;
   /** The server's lasting identity, from `generateKey` [a new one]. */
@@ -52,6 +75,7 @@ export function putServerConfig(config: ServerConfig, end: End): number {
 export class Server {
   readonly #end: End;
   readonly #game: bigint = 0n;
+  #seats = 0;
   readonly #send?: (datagram: Uint8Array, to: Address) => void;
   /** @internal The library's first call of a hook sets it. */
   handle = 0n;
@@ -66,19 +90,37 @@ export class Server {
   constructor(game: Game, send: (datagram: Uint8Array, to: Address) => void, config?: ServerConfig, now?: number);
   /** @internal For a server that a lab drives. */
   constructor(end: End, send: undefined, config: ServerConfig);
-  constructor(game: Game | End, send?: (datagram: Uint8Array, to: Address) => void, config: ServerConfig = {}, now = performance.now()) {
+  constructor(
+    game: Game | End,
+    send?: (datagram: Uint8Array, to: Address) => void,
+    config: ServerConfig = {},
+    now = performance.now(),
+  ) {
     requireFull();
     const end = (this.#end = game instanceof End ? game : new End(game));
     end.owner = this;
     this.admit = config.admit;
     this.#send = send;
     if (game instanceof End) return;
-    ({ game: this.#game, handle: this.handle } = end.create((made, result) => native.tb_server_create(tb, made, putServerConfig(config, end), nanoseconds(now), result)));
+    ({ game: this.#game, handle: this.handle } = end.create((made, result) =>
+      native.tb_server_create(tb, made, putServerConfig(config, end), nanoseconds(now), result),
+    ));
   }
 
   /** Feeds it one datagram, of any length and content. Times are those of `performance.now()`, and never go back. */
   receive(datagram: Uint8Array, from: Address, now = performance.now()): void {
-    scoped(() => check(native.tb_server_receive(tb, this.handle, nanoseconds(now), put(abi.Address, from), putBytes(datagram), datagram.length)));
+    scoped(() =>
+      check(
+        native.tb_server_receive(
+          tb,
+          this.handle,
+          nanoseconds(now),
+          put(abi.Address, from),
+          putBytes(datagram),
+          datagram.length,
+        ),
+      ),
+    );
   }
 
   /** Runs the ticks that are due, and sends what they give. */
@@ -118,6 +160,7 @@ export class Server {
 
   /** Nothing if nobody has that seat. Its name is as the client gave it, so show it as text and nothing more. */
   player(client: ClientId): PlayerInfo | undefined {
+    if (!this.#hasSeat(client)) return undefined;
     return scoped(() => {
       const at = put(abi.PlayerInfo);
       return check(native.tb_server_get_player(tb, this.handle, client, at)) ? abi.PlayerInfo.read(at) : undefined;
@@ -126,7 +169,7 @@ export class Server {
 
   /** Disconnects a client at the end of the tick. */
   kick(client: ClientId, why: string): void {
-    scoped(() => check(native.tb_server_kick(tb, this.handle, client, putText(why))));
+    if (this.#hasSeat(client)) scoped(() => check(native.tb_server_kick(tb, this.handle, client, putText(why))));
   }
 
   /** For `leave`: keeps the client's entities, and gives them back before `join` if its key returns in time. */
@@ -159,17 +202,23 @@ export class Server {
   }
 
   tuning<State>(type: Type<State, "tuning">): State {
-    return fetchOne(type, (at) => native.tb_server_tuning(tb, this.handle, at, this.#end.sizeOf(type, "tuning"))) as State;
+    return fetchOne(type, (at) =>
+      native.tb_server_tuning(tb, this.handle, at, this.#end.sizeOf(type, "tuning")),
+    ) as State;
   }
 
   /** Changes these values of the tuning a second from now, or at once if no client is playing. */
   retune<State>(type: Type<State, "tuning">, changes: Partial<State>): void {
-    scoped(() => check(native.tb_server_retune(tb, this.handle, type.put({ ...this.tuning(type), ...changes }), type.size)));
+    scoped(() =>
+      check(native.tb_server_retune(tb, this.handle, type.put({ ...this.tuning(type), ...changes }), type.size)),
+    );
   }
 
   /** Returns 0 if the type's capacity is used up, or the owner is not playing. */
   spawn<State>(type: Type<State, "entity">, state: Partial<State>, owner: ClientId = nobody): EntityId {
-    return fetchId((id) => native.tb_server_spawn(tb, this.handle, this.#end.idOf(type), owner, type.put(state), type.size, id));
+    return fetchId((id) =>
+      native.tb_server_spawn(tb, this.handle, this.#end.idOf(type), owner, type.put(state), type.size, id),
+    );
   }
 
   despawn(id: EntityId): void {
@@ -187,7 +236,8 @@ export class Server {
 
   find<State>(type: Type<State, "entity">, id: EntityId): State | undefined {
     const typeId = this.#end.idOf(type);
-    if (this.isReadOnly) return fetchOne(type, (at) => native.tb_server_find(tb, this.handle, typeId, id, at, type.size));
+    if (this.isReadOnly)
+      return fetchOne(type, (at) => native.tb_server_find(tb, this.handle, typeId, id, at, type.size));
     const at = fetchId((place) => native.tb_server_borrow(tb, this.handle, typeId, id, place, type.size));
     return at === 0 ? undefined : this.loans.lend(type, id, at).state;
   }
@@ -198,8 +248,11 @@ export class Server {
   }
 
   ownedBy<State>(type: Type<State, "entity">, client: ClientId): Entity<State>[] {
+    if (!this.#hasSeat(client)) return [];
     const id = this.#end.idOf(type);
-    return this.#list(type, (batch) => native.tb_server_next_owned_batch(tb, this.handle, id, client, batch, type.size));
+    return this.#list(type, (batch) =>
+      native.tb_server_next_owned_batch(tb, this.handle, id, client, batch, type.size),
+    );
   }
 
   /** `nobody` for an entity that has no owner, or is gone. */
@@ -210,7 +263,10 @@ export class Server {
   /** Gives a transferable entity to a client, or to `nobody`. False if that cannot be done. */
   transfer(type: Type<unknown, "entity">, id: EntityId, to: ClientId): boolean {
     this.loans.write();
-    return check(native.tb_server_transfer(tb, this.handle, this.#end.idOf(type), id, to));
+    return (
+      (to === nobody || this.#hasSeat(to)) &&
+      check(native.tb_server_transfer(tb, this.handle, this.#end.idOf(type), id, to))
+    );
   }
 
   /** Lets an unowned entity sleep, so that it costs nothing in ticks and snapshots. Any change wakes it. */
@@ -222,17 +278,26 @@ export class Server {
   /** For `resolve`: what this tick's steps emitted. */
   events<State>(type: Type<State, "event">): [Event, State][] {
     const id = this.#end.idOf(type);
-    return fetchEvents(type, (index, event, payload) => native.tb_server_event(tb, this.handle, id, index, event, payload, type.size));
+    return fetchEvents(type, (index, event, payload) =>
+      native.tb_server_event(tb, this.handle, id, index, event, payload, type.size),
+    );
   }
 
   /** Sends an event to its type's audience. One about `nobody` goes to everyone. */
   emit<State>(type: Type<State, "event">, event: Partial<State>, about: ClientId = nobody): void {
-    scoped(() => check(native.tb_server_emit(tb, this.handle, this.#end.idOf(type), about, type.put(event), type.size)));
+    scoped(() =>
+      check(native.tb_server_emit(tb, this.handle, this.#end.idOf(type), about, type.put(event), type.size)),
+    );
   }
 
   /** Sends an effect to a player, which runs it about a round trip from now. False if it is not playing, or has 128 waiting. */
   apply<State>(to: ClientId, type: Type<State, "effect">, effect: Partial<State>): boolean {
-    return scoped(() => check(native.tb_server_apply(tb, this.handle, this.#end.idOf(type), to, type.put(effect), type.size)));
+    return (
+      this.#hasSeat(to) &&
+      scoped(() =>
+        check(native.tb_server_apply(tb, this.handle, this.#end.idOf(type), to, type.put(effect), type.size)),
+      )
+    );
   }
 
   /** For `tickWorld` or `resolve`: the messages that have arrived since the last tick, each with its sender. */
@@ -247,15 +312,29 @@ export class Server {
 
   /** Sends a reliable message. False if the client has 1 MiB of them waiting. */
   send<State>(to: ClientId, type: Type<State, "message">, message: Partial<State>): boolean {
-    return scoped(() => check(native.tb_server_send(tb, this.handle, this.#end.idOf(type), to, type.put(message), type.size)));
+    return (
+      this.#hasSeat(to) &&
+      scoped(() =>
+        check(native.tb_server_send(tb, this.handle, this.#end.idOf(type), to, type.put(message), type.size)),
+      )
+    );
   }
 
   broadcast<State>(type: Type<State, "message">, message: Partial<State>): boolean {
-    return scoped(() => check(native.tb_server_broadcast(tb, this.handle, this.#end.idOf(type), type.put(message), type.size)));
+    return scoped(() =>
+      check(native.tb_server_broadcast(tb, this.handle, this.#end.idOf(type), type.put(message), type.size)),
+    );
+  }
+
+  /** A seat from a client's message can be any number, and must not make a hook throw. */
+  #hasSeat(client: ClientId): boolean {
+    return Number.isInteger(client) && client >= 0 && client < (this.#seats ||= this.info.maxClients);
   }
 
   #list<State>(type: Type<State>, next: (batch: number) => number): Entity<State>[] {
-    return fetchBatches(next, (id, at) => (this.isReadOnly ? { id, state: type.field.read(at) } : this.loans.lend(type, id, at)));
+    return fetchBatches(next, (id, at) =>
+      this.isReadOnly ? { id, state: type.field.read(at) } : this.loans.lend(type, id, at),
+    );
   }
 
   #flush(): void {
@@ -264,7 +343,10 @@ export class Server {
       const start = at + abi.Datagram.offsets.bytes;
       while (check(native.tb_server_next_datagram(tb, this.handle, at))) {
         const to = abi.Address.read(at);
-        this.#send?.(heap.bytes.subarray(start, start + heap.view.getUint32(at + abi.Datagram.offsets.length, true)), to);
+        this.#send?.(
+          heap.bytes.subarray(start, start + heap.view.getUint32(at + abi.Datagram.offsets.length, true)),
+          to,
+        );
       }
     });
   }

@@ -46,17 +46,25 @@ export class Step {
   }
 
   input<State>(type: Type<State, "command">): State {
-    return fetchOne(type, (at) => native.tb_step_input(tb, this.handle, at, this.#end.sizeOf(type, "command"))) as State;
+    return fetchOne(type, (at) =>
+      native.tb_step_input(tb, this.handle, at, this.#end.sizeOf(type, "command")),
+    ) as State;
   }
 
   tuning<State>(type: Type<State, "tuning">): State {
-    return fetchOne(type, (at) => native.tb_step_tuning(tb, this.handle, at, this.#end.sizeOf(type, "tuning"))) as State;
+    return fetchOne(type, (at) =>
+      native.tb_step_tuning(tb, this.handle, at, this.#end.sizeOf(type, "tuning")),
+    ) as State;
   }
 
   /** The effects that this command runs, oldest first. */
   effects<State>(type: Type<State, "effect">): State[] {
     const id = this.#end.idOf(type);
-    return fetchAll(type.size, (index, at) => native.tb_step_effect(tb, this.handle, id, index, at, type.size), type.field.read);
+    return fetchAll(
+      type.size,
+      (index, at) => native.tb_step_effect(tb, this.handle, id, index, at, type.size),
+      type.field.read,
+    );
   }
 
   /** The client's entities of a type. Of a shared type, copies of those that it is predicting: change one with `touch`. */
@@ -64,7 +72,10 @@ export class Step {
     const id = this.#end.idOf(type);
     return fetchBatches(
       (batch) => native.tb_step_next_batch(tb, this.handle, id, batch, type.size),
-      (entity, at) => (type.options.sharing === "shared" ? { id: entity, state: Object.freeze(type.field.read(at)) } : this.#loans.lend(type, entity, at)),
+      (entity, at) =>
+        type.options.sharing === "shared"
+          ? { id: entity, state: Object.freeze(type.field.read(at)) }
+          : this.#loans.lend(type, entity, at),
     );
   }
 
@@ -116,7 +127,9 @@ export class Step {
 
   /** Like `view`, but with only others' entities of one type near a point. It is cheap enough for every step. */
   viewNear(type: Type<unknown, "entity">, centre: Vec3, radius: number): View {
-    return new View(this.#end, (at) => native.tb_step_view_near(tb, this.handle, this.#end.idOf(type), put(abi.Vec3, centre), radius, at));
+    return new View(this.#end, (at) =>
+      native.tb_step_view_near(tb, this.handle, this.#end.idOf(type), put(abi.Vec3, centre), radius, at),
+    );
   }
 
   #fetchInfo(): abi.StepInfo {
@@ -126,5 +139,4 @@ export class Step {
       return abi.StepInfo.read(at);
     }));
   }
-
 }

@@ -9,13 +9,19 @@ export type Role = abi.Role;
 /** A shape that shots can hit. A box has `reach`, a sphere `radius`, and a capsule both. */
 export type Hitbox = Partial<abi.Hitbox> & Pick<abi.Hitbox, "shape">;
 /** A hitbox that follows an entity's fields, which is quicker than one from a function. */
-export type Shape = Hitbox & Pick<abi.ShapeDef, "at"> & Partial<Pick<abi.ShapeDef, "when" | "is">> & {
-  /** The field that turns it: a quaternion, an angle or a pair of angles. */
-  turnedBy?: string;
-};
+export type Shape = Hitbox &
+  Pick<abi.ShapeDef, "at"> &
+  Partial<Pick<abi.ShapeDef, "when" | "is">> & {
+    /** The field that turns it: a quaternion, an angle or a pair of angles. */
+    turnedBy?: string;
+  };
 
-export interface EntityOptions<State>
-  extends Partial<Pick<abi.TypeDef, "perClient" | "unowned" | "reckoning" | "convergence" | "reckoningLimit" | "sharing" | "sharedRadius">> {
+export interface EntityOptions<State> extends Partial<
+  Pick<
+    abi.TypeDef,
+    "perClient" | "unowned" | "reckoning" | "convergence" | "reckoningLimit" | "sharing" | "sharedRadius"
+  >
+> {
   /** Shapes, or a function that depends on the state alone and returns up to 64 hitboxes in world space. */
   hitboxes?: readonly Shape[] | ((state: State) => readonly Hitbox[]);
   /** Moves a shared entity, such as a ball, by one tick of `dt` seconds. */
@@ -32,7 +38,12 @@ export class Type<State = object, R extends Role = Role> {
   readonly options: EntityOptions<object> & { audience?: abi.Audience };
 
   /** @internal */
-  constructor(readonly role: R, readonly name: string, field: Field<State>, options: object = {}) {
+  constructor(
+    readonly role: R,
+    readonly name: string,
+    field: Field<State>,
+    options: object = {},
+  ) {
     this.field = field;
     this.size = field.size;
     this.options = options;
@@ -63,7 +74,16 @@ export class Type<State = object, R extends Role = Role> {
       defaults: this.put({}),
       fields: putAll(abi.FieldDef, fields),
       fieldCount: fields.length,
-      shapes: putAll(abi.ShapeDef, shapes.map((shape) => ({ hitbox: shape as abi.Hitbox, at: shape.at, turn: shape.turnedBy, when: shape.when, is: shape.is ?? (shape.when ? 1 : 0) }))),
+      shapes: putAll(
+        abi.ShapeDef,
+        shapes.map((shape) => ({
+          hitbox: shape as abi.Hitbox,
+          at: shape.at,
+          turn: shape.turnedBy,
+          when: shape.when,
+          is: shape.is ?? (shape.when ? 1 : 0),
+        })),
+      ),
       shapeCount: shapes.length,
     });
     native.ts_fill_type(at, typeof hitboxes === "function", move !== undefined);
@@ -78,12 +98,20 @@ export function command<F extends Fields>(name: string, fields: F): Type<ValuesO
   return new Type("command", name, struct(fields));
 }
 
-export function entity<F extends Fields>(name: string, fields: F, options: EntityOptions<ValuesOf<F>>): Type<ValuesOf<F>, "entity"> {
+export function entity<F extends Fields>(
+  name: string,
+  fields: F,
+  options: EntityOptions<ValuesOf<F>>,
+): Type<ValuesOf<F>, "entity"> {
   return new Type("entity", name, struct(fields), options);
 }
 
 /** Something that happens at a tick, such as a shot. */
-export function event<F extends Fields>(name: string, fields: F, options?: { audience?: abi.Audience }): Type<ValuesOf<F>, "event"> {
+export function event<F extends Fields>(
+  name: string,
+  fields: F,
+  options?: { audience?: abi.Audience },
+): Type<ValuesOf<F>, "event"> {
   return new Type("event", name, struct(fields), options);
 }
 

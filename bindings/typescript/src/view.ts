@@ -69,7 +69,9 @@ export class View {
   raycast(origin: Vec3, direction: Vec3, { world, range = 8192 }: { world?: World; range?: number } = {}): Hit {
     return scoped(() => {
       const hit = take(abi.Hit.size);
-      check(native.tb_view_raycast(tb, this.handle, put(abi.Ray, { origin, direction, range }), world?.handle ?? 0n, hit));
+      check(
+        native.tb_view_raycast(tb, this.handle, put(abi.Ray, { origin, direction, range }), world?.handle ?? 0n, hit),
+      );
       return abi.Hit.read(hit);
     });
   }

@@ -14,7 +14,6 @@ interface Exports extends abi.Functions {
   malloc(size: number): number;
   free(at: number): void;
   _initialize(): void;
-  ts_start(): void;
   ts_fill_game(def: number, hasRelevance: boolean): void;
   ts_fill_type(def: number, hasHitboxes: boolean, hasMove: boolean): void;
   ts_fill_server(config: number): void;
@@ -34,7 +33,7 @@ export function supply<Arguments extends unknown[]>(name: string, callback: (...
 }
 
 /** An exception must not unwind the library, so it is held until the call that led to the callback has ended. */
-export function hold(error: unknown): void {
+function hold(error: unknown): void {
   held ??= { error };
 }
 
@@ -67,11 +66,16 @@ function writeToConsole(_file: number, parts: number, count: number, written: nu
 
 function importFor({ module, name }: WebAssembly.ModuleImportDescriptor): WebAssembly.ImportValue {
   if (name === "emscripten_notify_memory_growth") return onGrowth;
-  if (name === "fillRandom") return (at: number, size: number) => crypto.getRandomValues(heap.bytes.subarray(at, at + size) as Uint8Array<ArrayBuffer>);
+  if (name === "fillRandom")
+    return (at: number, size: number) =>
+      crypto.getRandomValues(heap.bytes.subarray(at, at + size) as Uint8Array<ArrayBuffer>);
   if (name === "fd_write") return writeToConsole;
   if (module === "tickback") return guarded(name);
   // The C++ library asks for an environment at the start, and is told that there is none.
-  return () => 0;
+  if (name.startsWith("environ_")) return () => 0;
+  return () => {
+    throw new Error(`Tickback's module has called ${name}, which it is not given`);
+  };
 }
 
 async function compile(url: URL): Promise<WebAssembly.Module> {
@@ -79,21 +83,24 @@ async function compile(url: URL): Promise<WebAssembly.Module> {
   return WebAssembly.compile(process.getBuiltinModule("node:fs").readFileSync(url));
 }
 
-const module = await compile(choice.isFull ? new URL("tickback-full.wasm", import.meta.url) : new URL("tickback-client.wasm", import.meta.url));
+const module = await compile(
+  choice.isFull ? new URL("tickback-full.wasm", import.meta.url) : new URL("tickback-client.wasm", import.meta.url),
+);
 const imports: Record<string, WebAssembly.ModuleImports> = {};
-for (const wanted of WebAssembly.Module.imports(module)) (imports[wanted.module] ??= {})[wanted.name] = importFor(wanted);
+for (const wanted of WebAssembly.Module.imports(module))
+  (imports[wanted.module] ??= {})[wanted.name] = importFor(wanted);
 
 export const native = (await WebAssembly.instantiate(module, imports)).exports as unknown as Exports;
 useMemory(native);
 native._initialize();
-native.ts_start();
 
 /** The one context, which holds all that is made in this page or process. */
 export const tb = native.malloc(abi.Context.size);
 native.tb_context_open(tb, 0);
 
 export function requireFull(): void {
-  if (!("tb_server_create" in native)) throw new TickbackError('a page that runs a server or a lab must import "tickback/full" before "tickback"');
+  if (!("tb_server_create" in native))
+    throw new TickbackError('a page that runs a server or a lab must import "tickback/full" before "tickback"');
 }
 
 /** Returns false for TB_NONE. */
@@ -112,6 +119,7 @@ export function readHandle(at: number): bigint {
 }
 
 export function nanoseconds(milliseconds: number): bigint {
-  if (!Number.isFinite(milliseconds)) throw new RangeError(`a time must be a number of milliseconds, not ${milliseconds}`);
+  if (!Number.isFinite(milliseconds))
+    throw new RangeError(`a time must be a number of milliseconds, not ${milliseconds}`);
   return BigInt(Math.round(milliseconds * 1e6));
 }

@@ -54,7 +54,11 @@ export class World {
         indexCount: indices.length,
         material,
       }));
-      return native.tb_world_build(tb, put(abi.LevelDef, { meshes: putAll(abi.MeshDef, defs), meshCount: defs.length }), result);
+      return native.tb_world_build(
+        tb,
+        put(abi.LevelDef, { meshes: putAll(abi.MeshDef, defs), meshCount: defs.length }),
+        result,
+      );
     });
   }
 
@@ -83,7 +87,9 @@ export class World {
 
   /** Moves a `box`, given relative to its origin, from one point towards another. */
   sweep(from: Vec3, to: Vec3, box: Bounds): Trace {
-    return this.#trace((trace) => native.tb_world_sweep(tb, this.handle, put(abi.Vec3, from), put(abi.Vec3, to), put(abi.Bounds, box), trace));
+    return this.#trace((trace) =>
+      native.tb_world_sweep(tb, this.handle, put(abi.Vec3, from), put(abi.Vec3, to), put(abi.Bounds, box), trace),
+    );
   }
 
   contents(point: Vec3): Contents {

@@ -6,17 +6,22 @@ export const Input = tb.command("input", {
   run: tb.bool({ latch: "button" }),
   fire: tb.bool({ latch: "trigger" }),
 });
-export const Player = tb.entity("player", {
-  position: tb.vec3(1 / 256, 4096, { lerp: true }),
-  cooldown: tb.int(0, 32, { ownerOnly: true }),
-  hits: tb.int(0, 1_000_000, { setByServer: true }),
-}, { perClient: 1, hitboxes: [{ shape: "sphere", at: "position", radius: 16 }] });
+export const Player = tb.entity(
+  "player",
+  {
+    position: tb.vec3(1 / 256, 4096, { lerp: true }),
+    cooldown: tb.int(0, 32, { ownerOnly: true }),
+    hits: tb.int(0, 1_000_000, { setByServer: true }),
+  },
+  { perClient: 1, hitboxes: [{ shape: "sphere", at: "position", radius: 16 }] },
+);
 export const Shot = tb.event("shot", { from: tb.vec3(1 / 8, 8192), to: tb.vec3(1 / 8, 8192), victim: tb.entityId() });
 const Knock = tb.effect("knock", { push: tb.vec3(1 / 8, 64) });
 
 export const duel: tb.Game = {
   types: [Input, Player, Shot, Knock],
-  step(step) { // On both ends. The client predicts it, and replays it after a correction.
+  step(step) {
+    // On both ends. The client predicts it, and replays it after a correction.
     const me = step.self(Player);
     const input = step.input(Input);
     if (!me) return;
@@ -34,7 +39,8 @@ export const duel: tb.Game = {
   join(server, client) {
     server.spawn(Player, { position: tb.scale(tb.forward({ pitch: 0, yaw: client * 137 }), 200) }, client);
   },
-  resolve(server) { // On the server only, after all steps.
+  resolve(server) {
+    // On the server only, after all steps.
     for (const [{ source }, { from, to, victim }] of server.events(Shot)) {
       if (!server.find(Player, victim)) continue;
       for (const shooter of server.ownedBy(Player, source)) ++shooter.state.hits;

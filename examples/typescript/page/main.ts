@@ -19,7 +19,10 @@ client.everyFrame((isSeen) => {
   const view = client.view();
   pen.fillStyle = "#10141c70"; // What was drawn before fades out.
   pen.fillRect(-300, -300, 600, 600);
-  for (const { id, state: { position } } of view.all(Player)) {
+  for (const {
+    id,
+    state: { position },
+  } of view.all(Player)) {
     pen.fillStyle = view.owner(id) === client.id ? "orange" : "skyblue";
     pen.fill(new Path2D(`M${position.x},${position.y - 16}a16,16 0 1,0 0.01,0`));
   }

@@ -8,6 +8,11 @@ FilteredEndpoint::FilteredEndpoint(Endpoint& inner, const Filters& filters, Filt
                                    std::vector<Address> masters)
     : inner_(&inner), filters_(&filters), peers_(peers), masters_(std::move(masters)) {}
 
+bool FilteredEndpoint::accepts_master(const Address& address) const {
+  return std::ranges::find(masters_, address) != masters_.end() &&
+         filters_->servers.accepts(address, wall_time_);
+}
+
 void FilteredEndpoint::receive(Time now, const Address& from, Bytes datagram) {
   // Only a query is judged as a master's, so that a master's address opens no way to join.
   const bool from_master =

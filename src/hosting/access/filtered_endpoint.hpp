@@ -17,6 +17,8 @@ class FilteredEndpoint final : public Endpoint {
   /// Rules expire by this time, so set it about once a second.
   void set_wall_time(WallTime now) { wall_time_ = now; }
   void set_masters(std::vector<Address> masters) { masters_ = std::move(masters); }
+  /// Whether it is one of the masters, and the filters accept it.
+  [[nodiscard]] bool accepts_master(const Address& address) const;
   [[nodiscard]] std::uint64_t dropped(FilterSide from) const {
     return dropped_[static_cast<std::size_t>(from)];
   }

@@ -50,7 +50,6 @@ std::span<const Datagram> Host::Impl::Match::send(Time now) {
 void Host::Impl::Match::set_masters(const std::vector<Address>& masters) {
   responder->set_masters(masters);
   filtered_endpoint->set_masters(masters);
-  nat_server->set_masters(masters);
 }
 
 Host::Impl::Impl(HostSettings& settings, HostConfig config, host::AccessControl access_control)
@@ -158,7 +157,9 @@ Result<> Host::Impl::open_match(Game& game, Bytes level) {
   match->responder = std::make_unique<query::Responder>(std::move(*responder));
   match->filtered_endpoint = std::make_unique<access::FilteredEndpoint>(
       *match->responder, access_control_.filters(), FilterSide::clients);
-  match->nat_server = std::make_unique<query::NatServer>(*match->filtered_endpoint, token);
+  match->nat_server = std::make_unique<query::NatServer>(
+      *match->filtered_endpoint, token,
+      std::bind_front(&access::FilteredEndpoint::accepts_master, match->filtered_endpoint.get()));
   match->set_masters(config_.masters);
   access_control_.start();
   match_ = std::move(match);

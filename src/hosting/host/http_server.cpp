@@ -64,16 +64,19 @@ class PageServer final : public HttpServer {
 
   void admit(tcp::socket socket) {
     const auto connection = std::make_shared<Connection>(std::move(socket));
-    if (connections_.size() == max_connections) make_room(connection->visitor);
+    if (connections_.size() == max_connections) make_room();
     connections_.push_back(connection);
     close_after(time_to_ask, connection);
     read(connection);
   }
 
-  /// Closes the oldest connection, but spares other networks' connections and downloads if it can.
-  void make_room(const Address& newcomer) {
+  /// Closes the oldest connection of the network that has the most, and spares its downloads if it can.
+  void make_room() {
     close(std::shared_ptr(*std::ranges::min_element(connections_, {}, [&](const auto& connection) {
-      return std::pair(!are_on_one_network(connection->visitor, newcomer), connection->body != nullptr);
+      const auto share = std::ranges::count_if(connections_, [&](const auto& other) {
+        return are_on_one_network(other->visitor, connection->visitor);
+      });
+      return std::pair(-share, connection->body != nullptr);
     })));
   }
 

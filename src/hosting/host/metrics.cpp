@@ -99,7 +99,7 @@ void add_network(Exposition& page, const Metrics& metrics) {
                  {"busy", traffic.dropped_busy},
                  {"query_malformed", metrics.queries.dropped_malformed},
                  {"query_busy", metrics.queries.dropped_busy},
-                 {"webrtc", metrics.webrtc.traffic.dropped()},
+                 {"webrtc", metrics.webrtc.dropped},
                  {"send_failed", metrics.send_failures}});
   page.counter("queries_total", "Queries answered.", metrics.queries.answered);
   page.counter("heartbeats_total", "Heartbeats sent to masters.", metrics.queries.heartbeats);

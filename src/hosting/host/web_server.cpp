@@ -3,6 +3,7 @@
 #include <map>
 #include <tickback/files.hpp>
 
+#include "base/percent_encoding.hpp"
 #include "platform/path.hpp"
 
 namespace tb::host {
@@ -74,7 +75,7 @@ Result<std::unique_ptr<HttpServer>> serve_web(const Address& address, const std:
       site->try_emplace("/tickback.json", 200, std::move(description), "application/json").first->second;
   described.is_for_any_origin = true;
   return HttpServer::listen(address, "the page", [pages = std::move(*site)](const std::string& path) {
-    const auto found = pages.find(path.ends_with('/') ? path + "index.html" : path);
+    const auto found = pages.find(percent_decoded(path) + (path.ends_with('/') ? "index.html" : ""));
     return found != pages.end() ? found->second : Page{404, "there is no such page\n"};
   });
 }

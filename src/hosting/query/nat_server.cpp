@@ -9,6 +9,20 @@ constexpr std::size_t most_known_routes = 4096;
 /// After the last packet in either direction.
 constexpr Duration known_route_lifetime = 30s;
 
+enum class Reach : std::uint8_t { machine, site, internet };
+
+Reach reach_of(const Address& address) {
+  if (is_loopback(address)) return Reach::machine;
+  const int prefix = address.host[0] << 8 | address.host[1];
+  const auto within = [&](int network, int bits) { return prefix >> (16 - bits) == network >> (16 - bits); };
+  // 10/8, 172.16/12, 192.168/16, 169.254/16 and 100.64/10; and fc00::/7 and fe80::/10.
+  const bool is_private = address.family == Address::Family::ipv4
+                              ? within(0x0A00, 8) || within(0xAC10, 12) || within(0xC0A8, 16) ||
+                                    within(0xA9FE, 16) || within(0x6440, 10)
+                              : within(0xFC00, 7) || within(0xFE80, 10);
+  return is_private ? Reach::site : Reach::internet;
+}
+
 }  // namespace
 
 void NatServer::receive(Time now, const Address& from, Bytes datagram) {
@@ -16,7 +30,7 @@ void NatServer::receive(Time now, const Address& from, Bytes datagram) {
     relayed_.erase(from);
     return inner_.receive(now, from, datagram);
   }
-  if (std::ranges::find(masters_, from) == masters_.end()) return;
+  if (!is_master_(from)) return;
   if (const std::optional<nat::Relayed> relayed = nat::Relayed::read(datagram))
     return take_relayed(now, from, *relayed);
   const std::optional<nat::Signal> signal = nat::Signal::read(datagram);
@@ -25,8 +39,8 @@ void NatServer::receive(Time now, const Address& from, Bytes datagram) {
 }
 
 void NatServer::take_introduction(Time now, const Address& master, const nat::Signal& signal) {
-  // A master elsewhere must not aim this machine at its own services.
-  if (!is_unicast(signal.address) || (is_loopback(signal.address) && !is_loopback(master))) return;
+  // A master elsewhere must not aim this machine at its neighbours, or pass a stranger off as one of them.
+  if (!is_unicast(signal.address) || reach_of(signal.address) < reach_of(master)) return;
   if (outbox_.crowded() || (routes_.size() == most_known_routes && !routes_.contains(signal.route))) return;
   Address client = signal.address;
   if (client.family == master.family) client.reply_from = master.reply_from;

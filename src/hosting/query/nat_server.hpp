@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "hosting/query/wire.hpp"
@@ -13,9 +14,9 @@ namespace tb::query {
 class NatServer final : public Endpoint {
  public:
   /// `inner` must outlive it. The `Responder` gives `token` to the masters, and to nobody else.
-  NatServer(Endpoint& inner, std::uint64_t token) : inner_(inner), token_(token) {}
-
-  void set_masters(std::vector<Address> masters) { masters_ = std::move(masters); }
+  /// `is_master` says who may use it.
+  NatServer(Endpoint& inner, std::uint64_t token, std::function<bool(const Address&)> is_master)
+      : inner_(inner), token_(token), is_master_(std::move(is_master)) {}
 
   void receive(Time now, const Address& from, Bytes datagram) override;
   /// Forgets clients that have gone.
@@ -36,7 +37,7 @@ class NatServer final : public Endpoint {
 
   Endpoint& inner_;
   std::uint64_t token_;
-  std::vector<Address> masters_;
+  std::function<bool(const Address&)> is_master_;
   std::map<nat::RouteId, Route> routes_;
   /// The clients whose last packet came through a relay. A reply goes back the same way.
   std::map<Address, nat::RouteId, AddressOrder> relayed_;

@@ -1,6 +1,6 @@
 #include "hosting/query/relay.hpp"
 
-#include "hosting/access/subject.hpp"
+#include <algorithm>
 
 namespace tb::query {
 namespace {
@@ -14,12 +14,17 @@ constexpr std::size_t most_routes = 16384;
 constexpr int most_relayed_per_network = 8;
 /// Nothing is relayed to an end that has been silent for this long, so either can stop the other's packets.
 constexpr Duration longest_silence = 15s;
+/// A client that is loading a level may be silent for long. After this, its partner cannot keep the route
+/// alive.
+constexpr Duration longest_absence = 2min;
 /// What a repeated request costs of its client's rate, since each sends the server an introduction.
 constexpr int request_cost = 20'000;
 
+/// An IPv4 address, or the IPv6 /48 that a household's networks are cut from.
 Address network_of(const Address& address) {
-  const AddressRange prefix = access::source_prefix_of(address);
-  return {prefix.family, prefix.host};
+  Address network{address.family};
+  std::copy_n(address.host.begin(), 6, network.host.begin());
+  return network;
 }
 
 }  // namespace
@@ -103,7 +108,8 @@ bool Relay::start_relaying(Route& route) {
 void Relay::sweep(Time now) {
   std::erase_if(routes_, [&](const auto& entry) {
     const Route& route = entry.second;
-    if (now <= std::max(route.client.heard_at, route.server.heard_at) + longest_silence) return false;
+    const auto [earlier, later] = std::minmax(route.client.heard_at, route.server.heard_at);
+    if (now <= later + longest_silence && now <= earlier + longest_absence) return false;
     const auto share = shares_.find(network_of(route.client.address));
     share->second.relaying -= route.is_relaying ? 1 : 0;
     relayed_count_ -= route.is_relaying ? 1 : 0;

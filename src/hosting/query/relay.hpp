@@ -19,7 +19,8 @@ class Relay {
 
   /// Takes a client's request for a listed server, which gave the master `token`.
   void introduce(Time now, const Address& client, const nat::Signal& request, std::uint64_t token);
-  /// Which end of its route a packet is from, or nothing if it is from neither.
+  /// Whether a packet is from the client or the server of its route, and so which filters apply. Nothing if
+  /// it is from neither.
   [[nodiscard]] std::optional<FilterSide> side_of(const Address& from, const nat::Relayed& relayed) const;
   /// For a packet that `side_of` has placed.
   void forward(Time now, FilterSide from, const nat::Relayed& relayed);

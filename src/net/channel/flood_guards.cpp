@@ -11,8 +11,8 @@ namespace {
 constexpr Duration cookie_period = 15s;
 
 constexpr int exchanges_in_a_burst = 32;
-constexpr Duration modest_interval = 100ms;
-constexpr Duration modest_burst = 8 * modest_interval;
+constexpr Duration network_interval = 100ms;
+constexpr Duration network_burst = 8 * network_interval;
 
 }  // namespace
 
@@ -44,11 +44,11 @@ HandshakeLimiter::HandshakeLimiter(Duration interval, const Entropy& entropy) : 
 
 bool HandshakeLimiter::allows(Time now, const Address& address) {
   Time& own = networks_busy_until_[network_of(address)];
-  const bool is_modest = own < now + modest_burst;
+  const bool is_within_share = own < now + network_burst;
   const Duration burst = exchanges_in_a_burst * interval_;
-  if (busy_until_ >= now + (is_modest ? burst : burst / 2)) return false;
+  if (busy_until_ >= now + (is_within_share ? burst : burst / 2)) return false;
   busy_until_ = std::max(busy_until_, now) + interval_;
-  if (is_modest) own = std::max(own, now) + modest_interval;
+  if (is_within_share) own = std::max(own, now) + network_interval;
   return true;
 }
 

@@ -15,12 +15,18 @@ constexpr int most_early_records = 16;
 /// In microseconds. OpenSSL's own first wait is a second.
 constexpr unsigned first_repeat_after = 250'000, longest_repeat_after = 2'000'000;
 
-int count_encrypted_records(Bytes datagram) {
+/// AES-GCM's nonce and tag. OpenSSL ends a session over a shorter record, which anyone could forge.
+constexpr std::size_t shortest_encrypted_record = 8 + 16;
+
+/// Returns nothing if one of them is too short.
+std::optional<int> count_encrypted_records(Bytes datagram) {
   int count = 0;
-  for (std::size_t at = 0; at + record_header_size <= datagram.size();
-       at += record_header_size + read_u16(datagram, at + 11)) {
-    const std::uint16_t epoch = read_u16(datagram, at + 3);
-    if (epoch != 0) ++count;
+  for (std::size_t at = 0; at + record_header_size <= datagram.size();) {
+    const bool is_encrypted = read_u16(datagram, at + 3) != 0;  // Its epoch says so.
+    const std::size_t size = read_u16(datagram, at + 11);
+    if (is_encrypted && size < shortest_encrypted_record) return std::nullopt;
+    count += is_encrypted ? 1 : 0;
+    at += record_header_size + size;
   }
   return count;
 }
@@ -60,7 +66,9 @@ bool DtlsSession::listen(Time now, const Address& from, Bytes datagram) {
 
 void DtlsSession::feed(Time now, Bytes datagram) {
   now_ = now;
-  if (!is_established()) early_records_ += count_encrypted_records(datagram);
+  const std::optional<int> encrypted = count_encrypted_records(datagram);
+  if (!encrypted) return;
+  if (!is_established()) early_records_ += *encrypted;
   if (early_records_ > most_early_records) has_ended_ = true;
   unread_ = datagram;
 }
@@ -102,7 +110,7 @@ Result<std::unique_ptr<DtlsServer>> DtlsServer::create() {
   SSL_CTX* context = server->context_.get();
   if (context == nullptr || !server->datagrams_ || !server->make_certificate() ||
       SSL_CTX_set_min_proto_version(context, DTLS1_2_VERSION) != 1 ||
-      SSL_CTX_set_cipher_list(context, "ECDHE-ECDSA-AES128-GCM-SHA256:ECDHE-ECDSA-CHACHA20-POLY1305") != 1) {
+      SSL_CTX_set_cipher_list(context, "ECDHE-ECDSA-AES128-GCM-SHA256") != 1) {
     std::array<char, 256> cause{};
     ERR_error_string_n(ERR_get_error(), cause.data(), cause.size());
     ERR_clear_error();

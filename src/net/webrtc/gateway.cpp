@@ -12,7 +12,7 @@ namespace {
 /// A channel lasts this long without a sealed packet from the server, whatever the browser sends.
 constexpr Duration channel_lifetime = 15s;
 /// A server sends to each of its clients several times in this time.
-constexpr Duration seated_silence = 1s;
+constexpr Duration longest_gap_when_seated = 1s;
 /// Beyond one for each seat.
 constexpr std::size_t spare_channels = 128;
 /// 100 DTLS handshakes a second. Each browser then needs Tickback's own, which the server limits too.
@@ -90,11 +90,7 @@ class Gateway final : public WebRtcGateway {
     return send_queue_.drain();
   }
 
-  [[nodiscard]] Stats stats() const override {
-    Stats stats{channels_.size(), send_queue_.traffic()};
-    stats.traffic.bytes_sent = stats.traffic.largest_sent = 0;
-    return stats;
-  }
+  [[nodiscard]] Stats stats() const override { return {channels_.size(), send_queue_.traffic().dropped()}; }
 
  private:
   ReceiveResult listen(const Address& from, Bytes datagram) {
@@ -111,14 +107,16 @@ class Gateway final : public WebRtcGateway {
   /// Closes the oldest channel that has no seat, from the newcomer's own network if there is one.
   bool make_room(const Address& newcomer) {
     if (channels_.size() < most_channels_) return true;
-    const auto is_seated = [&](const Channel& channel) { return now_ < channel.served_at + seated_silence; };
-    const auto weakest = std::ranges::min_element(channels_, {}, [&](const auto& entry) {
+    const auto is_seated = [&](const Channel& channel) {
+      return now_ < channel.served_at + longest_gap_when_seated;
+    };
+    const auto evicted = std::ranges::min_element(channels_, {}, [&](const auto& entry) {
       return std::tuple(is_seated(entry.second), !are_on_one_network(entry.first, newcomer),
                         entry.second.opened_at);
     });
-    if (is_seated(weakest->second)) return false;
-    weakest->second.dtls->close();
-    channels_.erase(weakest);
+    if (is_seated(evicted->second)) return false;
+    evicted->second.dtls->close();
+    channels_.erase(evicted);
     return true;
   }
 

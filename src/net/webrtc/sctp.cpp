@@ -82,7 +82,8 @@ bool SctpAssociation::receive(Bytes packet) {
     const std::size_t size = read_u16(packet, at + 2);
     if (size < chunk_header_size || size > packet.size() - at || !take_chunk(packet.subspan(at, size)))
       return false;
-    // These draw an answer, and a packet full of them must not draw hundreds.
+    // These draw an answer, and a packet full of them must not draw hundreds. Messages may follow a COOKIE
+    // ECHO that comes first.
     const auto type = static_cast<Chunk>(packet[at]);
     if (type == Chunk::init || type == Chunk::heartbeat ||
         (type == Chunk::cookie_echo && at > common_header_size))

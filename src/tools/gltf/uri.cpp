@@ -2,9 +2,9 @@
 
 #include <sodium.h>
 
-#include <charconv>
 #include <tickback/files.hpp>
 
+#include "base/percent_encoding.hpp"
 #include "platform/path.hpp"
 #include "tools/gltf/document.hpp"
 
@@ -25,21 +25,6 @@ std::string decode_data(std::string_view uri) {
   return bytes;
 }
 
-/// Turns `my%20level.bin` into `my level.bin`.
-std::string unescaped(std::string_view uri) {
-  std::string name;
-  for (std::size_t i = 0; i < uri.size(); ++i) {
-    const std::string_view digits = uri.substr(i + 1, 2);
-    unsigned char byte = 0;
-    const bool is_escape =
-        uri[i] == '%' &&
-        std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr - digits.data() == 2;
-    name += is_escape ? static_cast<char>(byte) : uri[i];
-    i += is_escape ? 2 : 0;
-  }
-  return name;
-}
-
 }  // namespace
 
 std::string read_uri(std::string_view uri, const std::optional<std::filesystem::path>& folder,
@@ -55,7 +40,7 @@ std::string read_uri(std::string_view uri, const std::optional<std::filesystem::
     return relative.empty() || *relative.begin() == "..";
   };
   // The name is checked before the disk is, so that no error tells whether a file outside exists.
-  const fs::path named = (base / platform::to_path(unescaped(uri))).lexically_normal();
+  const fs::path named = (base / platform::to_path(percent_decoded(uri))).lexically_normal();
   if (uri.find("://") != std::string_view::npos || is_outside(named))
     throw BadFile(buffer + " is outside the level's folder");
   if (!fs::is_regular_file(named)) throw BadFile(buffer + " is missing");

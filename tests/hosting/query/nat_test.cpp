@@ -24,7 +24,6 @@ Datagrams drained(Endpoint& endpoint) {
 class Nat : public testing::Test {
  protected:
   Nat() {
-    front.set_masters({master_address});
     responder.update(now);
     to_master(server, drained(front).at(0));
     to_master(server, to_server(master_address, drained(master).at(0)).at(0));
@@ -71,7 +70,7 @@ class Nat : public testing::Test {
                                                                .masters = {master_address},
                                                                .introduction_token = token})
                                    .value();
-  query::NatServer front{responder, token};
+  query::NatServer front{responder, token, [this](const Address& from) { return from == master_address; }};
 };
 
 TEST_F(Nat, AClientThatHasProvedItsAddressIsIntroducedAndTheServerPunchesTowardsIt) {
@@ -120,6 +119,8 @@ TEST_F(Nat, NothingCanBeSentToAStranger) {
   EXPECT_TRUE(to_server(client, Signal{Kind::introduction, token, route, stranger}.to({})).empty());
   EXPECT_TRUE(
       to_server(master_address, Signal{Kind::introduction, token, route, at("127.0.0.1:53")}.to({})).empty());
+  EXPECT_TRUE(to_server(master_address, Signal{Kind::introduction, token, route, at("192.168.0.5:53")}.to({}))
+                  .empty());
   EXPECT_TRUE(to_server(master_address, Relayed{RouteId{1}, game_packet}.to({})).empty());
 }
 
@@ -139,7 +140,7 @@ TEST_F(Nat, AClientThatFallsSilentIsSentNoMore) {
   EXPECT_EQ(relay(server, route).size(), 1U);
   wait(2s);
   EXPECT_TRUE(relay(server, route).empty());
-  wait(16s);
+  for (int i = 0; i < 11; ++i, wait(10s)) relay(server, route);
   EXPECT_EQ(master.relayed_count(), 0);
   EXPECT_TRUE(relay(client, route).empty());
 }
@@ -190,7 +191,7 @@ TEST_F(Nat, ABrowserLearnsFromTheMasterOfAServerThatItCannotReach) {
   ASSERT_EQ(browser.servers().size(), 1U);
   EXPECT_EQ(browser.servers()[0].state, ServerBrowser::State::answered);
   EXPECT_EQ(browser.servers()[0].facts.hostname, "At home");
-  EXPECT_EQ(browser.servers()[0].through, master_address);
+  EXPECT_EQ(browser.servers()[0].through_master, master_address);
 }
 
 class NatJoin : public Nat {

@@ -76,7 +76,7 @@ class Routers(Case):
                           "--set", "hostname=At home", "--duration", 60)
         homes = [self.home(20 + i, ports) for i, ports in enumerate(players_ports)]
         listed = eventually(lambda: self.finish(self.start(homes[0], "query", MASTER, "--timeout", 0.2))[0]["servers"])[0]
-        self.assertEqual((listed["hostname"], listed["through"]), ("At home", MASTER))
+        self.assertEqual((listed["hostname"], listed["through_master"]), ("At home", MASTER))
 
         bots = [self.start(home, "bot", listed["address"], "--master", MASTER, "--duration", 5) for home in homes]
         summaries = [self.finish(bot)[0] for bot in bots]

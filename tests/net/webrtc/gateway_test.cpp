@@ -18,6 +18,12 @@ Address household(int number, int port = 4000) {
           static_cast<std::uint16_t>(port)};
 }
 
+Message forged_record(std::uint8_t type, std::uint8_t epoch, std::uint8_t number, std::uint8_t size) {
+  Message record{type, 0xFE, 0xFD, 0, epoch, 0, 0, 0, 0, 1, number, 0, size};
+  record.resize(record.size() + size, 2);
+  return record;
+}
+
 class Gateway : public testing::Test {
  protected:
   std::vector<Datagram> answers_to(Bytes datagram, const Address& from = household(1)) {
@@ -65,7 +71,7 @@ TEST_F(Gateway, ABindingRequestIsToldItsAddressInNoMoreBytesThanItHad) {
   Message forged = request;
   forged.back() ^= 1;
   EXPECT_TRUE(answers_to(forged).empty());
-  EXPECT_EQ(gateway->stats().traffic.dropped_forged, 1U);
+  EXPECT_EQ(gateway->stats().dropped, 2U);
 }
 
 TEST_F(Gateway, NothingIsKeptForAnAddressThatHasNotSentBackItsCookie) {
@@ -85,7 +91,7 @@ TEST_F(Gateway, NothingIsKeptForAnAddressThatHasNotSentBackItsCookie) {
 TEST_F(Gateway, OneNetworkCannotUseUpTheHandshakes) {
   for (int port = 1; port <= 60; ++port) Browser(household(1, port)).exchange(now, *gateway, 2);
   EXPECT_EQ(gateway->stats().browsers, 16U);
-  EXPECT_EQ(gateway->stats().traffic.dropped_busy, 44U);
+  EXPECT_EQ(gateway->stats().dropped, 44U);
   Browser other(household(2));
   other.exchange(now, *gateway);
   EXPECT_TRUE(echoes(other, sealed));
@@ -121,10 +127,21 @@ TEST_F(Gateway, RecordsThatComeBeforeTheHandshakesEndCannotPileUp) {
   for (std::uint8_t number = 0; number < 17; ++number) {
     gateway->update(now);
     ASSERT_EQ(gateway->stats().browsers, 1U);
-    answers_to(Message{23, 0xFE, 0xFD, 0, 1, 0, 0, 0, 0, 0, number, 0, 1, 0});
+    answers_to(forged_record(23, 1, number, 30));
   }
   gateway->update(now);
   EXPECT_EQ(gateway->stats().browsers, 0U);
+}
+
+TEST_F(Gateway, NoForgedRecordEndsAnOpenChannel) {
+  Browser browser(household(1));
+  browser.exchange(now, *gateway);
+  for (std::uint8_t type = 20; type < 26; ++type) {
+    for (std::uint8_t epoch = 0; epoch < 3; ++epoch) {
+      for (std::uint8_t size = 0; size < 50; ++size) answers_to(forged_record(type, epoch, size, size));
+    }
+  }
+  EXPECT_TRUE(echoes(browser, sealed));
 }
 
 TEST_F(Gateway, LossHoldsNoPacketBackOnTheWayDown) {
