@@ -14,3 +14,9 @@ add_subdirectory(src EXCLUDE_FROM_ALL)
 add_subdirectory(apps)
 add_subdirectory(bindings/typescript/native)
 add_subdirectory(tests/portable)
+
+# A page's download is built for size, but for the core, where most of a frame's time goes.
+target_compile_options(tickback_core PRIVATE -O2)
+foreach(name c lab)
+  target_compile_options(tickback_${name} PRIVATE -Oz)
+endforeach()

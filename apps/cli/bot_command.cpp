@@ -121,10 +121,11 @@ void summarise(const std::vector<Crowd::Outcome>& outcomes, const ShotLog::Count
   std::vector<tb::ClientStats> clients;
   tb::ClientStats total;
   tb::Duration connected{};
+  tb::Duration added_delay{};
   std::uint64_t players = 0;
   std::uint64_t lost = 0;
   std::uint64_t relayed = 0;
-  for (const auto& [played, time, disconnect, stats, is_relayed] : outcomes) {
+  for (const auto& [played, time, disconnect, stats, is_relayed, delay] : outcomes) {
     clients.push_back(stats);
     players += played ? 1 : 0;
     lost += played && disconnect.reason != Reason::left ? 1 : 0;
@@ -133,8 +134,7 @@ void summarise(const std::vector<Crowd::Outcome>& outcomes, const ShotLog::Count
     total.commands_run += stats.commands_run;
     total.commands_starved += stats.commands_starved;
     total.link.round_trip += stats.link.round_trip;
-    total.command_buffer += stats.command_buffer;
-    total.view_buffer += stats.view_buffer;
+    added_delay += delay;
     total.traffic.bytes_received += stats.traffic.bytes_received;
     total.traffic.bytes_sent += stats.traffic.bytes_sent;
     total.traffic.largest_sent =
@@ -147,7 +147,7 @@ void summarise(const std::vector<Crowd::Outcome>& outcomes, const ShotLog::Count
   summary.add("commands_run", total.commands_run);
   summary.add("commands_starved", total.commands_starved);
   summary.add("ping_ms", tb::to_seconds(total.link.round_trip) * 1e3 / static_cast<double>(outcomes.size()));
-  summary.add("added_delay_ms", tb::to_seconds(total.added_delay()) * 1e3 / static_cast<double>(outcomes.size()));
+  summary.add("added_delay_ms", tb::to_seconds(added_delay) * 1e3 / static_cast<double>(outcomes.size()));
   summary.add_traffic(total.traffic.bytes_received, total.traffic.bytes_sent, total.traffic.largest_sent,
                       connected);
   summary.add("disconnects", lost);
@@ -155,7 +155,7 @@ void summarise(const std::vector<Crowd::Outcome>& outcomes, const ShotLog::Count
 }
 
 tb::Result<> first_failure(const std::vector<Crowd::Outcome>& outcomes, std::string_view server) {
-  for (const auto& [played, time, why, stats, is_relayed] : outcomes) {
+  for (const auto& [played, time, why, stats, is_relayed, delay] : outcomes) {
     if (played && (why.reason == Reason::left || why.reason == Reason::shut_down)) continue;
     if (why.reason == Reason::left && interrupted()) continue;
     const std::string_view reason =

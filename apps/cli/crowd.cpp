@@ -36,6 +36,7 @@ struct Crowd::Member {
   tb::Time began = tb::monotonic_now();
   tb::Time last_frame_at = began;
   bool played = false;
+  std::optional<tb::Duration> added_delay;  ///< As it began to leave. A client that has gone has none.
 };
 
 Crowd::Crowd(std::vector<tb::Address> server, std::vector<tb::Address> master, tb::ClientConfig config,
@@ -74,6 +75,7 @@ void Crowd::run(double fps, tb::Time end, std::function<void(const tb::Logon&)> 
     const bool leaving = frame_at >= end || interrupted();
     bool busy = false;
     for (const std::unique_ptr<Member>& member : members_) {
+      if (leaving && !member->added_delay) member->added_delay = member->client->stats().added_delay();
       if (leaving) member->bot.retire();
       const tb::Time now = tb::monotonic_now();
       if (leaving || now >= member->began) member->run_frame(std::max(now, member->began));
@@ -91,7 +93,8 @@ std::vector<Crowd::Outcome> Crowd::outcomes() const {
   std::vector<Outcome> outcomes;
   for (const std::unique_ptr<Member>& member : members_) {
     outcomes.push_back({member->played, member->last_frame_at - member->began, *member->client->ended(),
-                        member->client->stats(), member->socket.is_relayed()});
+                        member->client->stats(), member->socket.is_relayed(),
+                        member->added_delay.value_or(tb::Duration{})});
   }
   return outcomes;
 }

@@ -28,6 +28,7 @@ class Crowd {
     tb::Disconnect disconnect;
     tb::ClientStats stats;
     bool is_relayed = false;
+    tb::Duration added_delay{};
   };
 
   /// After `run`.
