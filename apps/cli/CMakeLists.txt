@@ -31,4 +31,6 @@ target_link_libraries(tickback PRIVATE cli_commands CLI11::CLI11)
 set_target_properties(tickback PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(TICKBACK_INSTALL)
   install(TARGETS tickback)
+  # scripts/wasm puts the page there.
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tickback/web DESTINATION share/tickback OPTIONAL)
 endif()

@@ -10,8 +10,8 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("exam
 
 # scripts/lint fails for a C or C++ file in the first three that nothing compiles. The others have builds of their own.
 FOLDERS = "examples", "tests", "apps", "adapters", "bindings"
-SUFFIXES = {"cpp": (".cpp", ".hpp"), "c": (".c", ".h"), "csharp": (".cs",)}
-NOT_COMPILED = {"sh", "cmake", "json", "toml", "yaml"}
+SUFFIXES = {"cpp": (".cpp", ".hpp"), "c": (".c", ".h"), "csharp": (".cs",), "ts": (".ts",), "js": (".mjs",)}
+NOT_COMPILED = {"sh", "cmake", "json", "nginx", "toml", "yaml"}
 
 TOKEN = re.compile(r"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|[\w']+|\S""")
 STATEMENT = re.compile(r"; *(//.*)?$|^#include", re.MULTILINE)

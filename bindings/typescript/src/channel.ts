@@ -54,6 +54,15 @@ function answerOf({ host, port, iceUser, icePassword, fingerprint }: Description
   return lines.join("\r\n") + "\r\n";
 }
 
+function explainFailure({ host, port }: Description): string {
+  if (!/^(127\.|::1$)/.test(host))
+    return `The server's UDP port ${port} at ${host} cannot be reached. A firewall may be in the way.`;
+  return (
+    "This browser allows no WebRTC to this machine's loopback address. Firefox never does, and Chromium only while the machine has a network. " +
+    "Have the server listen on 0.0.0.0, and open this page at the machine's own address."
+  );
+}
+
 export class Channel {
   /** Is given each datagram from the server as it arrives. */
   onDatagram?: (datagram: Uint8Array) => void;
@@ -94,12 +103,7 @@ export class Channel {
     await this.#connection.setLocalDescription();
     await this.#connection.setRemoteDescription({ type: "answer", sdp: answerOf(description) });
     await new Promise<void>((resolve, reject) => {
-      const fail = (): void =>
-        reject(
-          new Error(
-            `The server's UDP port ${description.port} at ${description.host} cannot be reached. A firewall may be in the way.`,
-          ),
-        );
+      const fail = (): void => reject(new Error(explainFailure(description)));
       this.#channel.onopen = () => resolve();
       this.#channel.onclose = fail;
       setTimeout(fail, secondsToOpen * 1000);
@@ -130,7 +134,7 @@ export class Channel {
     const animate = (): void => {
       if (this.#wake !== wake) return queue.port1.close();
       queue.port2.postMessage(null);
-      run(true);
+      run(!document.hidden);
     };
     queue.port1.onmessage = () => requestAnimationFrame(animate);
     // It notices a lost server, which sends nothing to be woken by.
