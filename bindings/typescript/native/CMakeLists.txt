@@ -7,7 +7,7 @@ if(NOT EMSCRIPTEN)
 endif()
 
 # The library needs none of Emscripten's JavaScript: src/wasm.ts gives it what little it imports. It exports those
-# functions of the C ABI that the TypeScript calls, which generate.py lists. A page loads only what a client needs.
+# functions of the C ABI that the TypeScript calls, which write_abi.py lists. A page loads only what a client needs.
 foreach(module client full)
   set(target typescript_${module})
   set(exports ${PROJECT_BINARY_DIR}/../exports-${module}.txt)

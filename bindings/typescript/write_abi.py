@@ -153,7 +153,7 @@ def main() -> None:
         if pascal(name) in named:
             writer.struct(struct)
     write_if_changed(OUTPUT, "\n".join([
-        "// Written by generate.py from the C headers.\n",
+        "// Written by write_abi.py from the C headers.\n",
         'import { enumeration, heap, type Layout, putText, readInt64, readText, writeInt64, writeText } from "./memory.js";\n',
         *writer.written.values(),
         f"export interface Functions {{\n{''.join(map(writer.signature, functions))}}}\n"]))
