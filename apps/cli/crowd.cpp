@@ -50,7 +50,7 @@ Crowd::Crowd(std::vector<tb::Address> server, std::vector<tb::Address> master, t
 Crowd::~Crowd() = default;
 
 tb::Result<> Crowd::add(const BotSettings& settings) {
-  tb::Result<tb::ClientSocket> socket = tb::ClientSocket::open(server_, master_);
+  tb::Result<tb::ClientSocket> socket = tb::ClientSocket::open_with_master(server_, master_);
   if (!socket) return tb::fail(socket.error());
   config_.server = socket->server();
   auto member = std::make_unique<Member>(

@@ -11,8 +11,8 @@ namespace cli {
 /// clock.
 class Crowd {
  public:
-  /// `server` and `master` are for `tb::ClientSocket::open`. `seed` moves the bots and their links, and never
-  /// their keys.
+  /// `server` and `master` are as `tb::ClientSocket` takes them. `seed` moves the bots and their links, and
+  /// never their keys.
   Crowd(std::vector<tb::Address> server, std::vector<tb::Address> master, tb::ClientConfig config,
         std::uint64_t seed, arena::ShotSink shots);
   ~Crowd();

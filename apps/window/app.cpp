@@ -179,7 +179,6 @@ void App::act(Action action) {
     case Action::net_panel: return turn_to(focus_ == Focus::panel ? Focus::game : Focus::panel);
     default: live_ ? live_->press(action) : controls_.press(action);
   }
-  if (is_wheel(home_.preferences.key(action))) controls_.release(action);
 }
 
 void App::handle_typing(const SDL_Event& event) {

@@ -48,6 +48,4 @@ std::optional<Button> button_released(const SDL_Event& event) {
   return event.type == SDL_MOUSEBUTTONUP ? mouse_button(event.button) : std::nullopt;
 }
 
-bool is_wheel(const std::string& name) { return button_named(name) >= Button{wheel_up}; }
-
 }  // namespace window

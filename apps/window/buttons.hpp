@@ -15,7 +15,5 @@ enum class Button : int {};
 /// Nothing for any other event, or for a key's repeats.
 [[nodiscard]] std::optional<Button> button_pressed(const SDL_Event& event);
 [[nodiscard]] std::optional<Button> button_released(const SDL_Event& event);
-/// A wheel never comes up.
-[[nodiscard]] bool is_wheel(const std::string& name);
 
 }  // namespace window

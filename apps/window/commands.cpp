@@ -98,7 +98,7 @@ tb::Result<> App::connect(const std::string& server, const std::string& key) {
   const tb::Result<tb::ClientConfig> config = home_.config_for(server, key);
   if (!config) return tb::fail(config.error());
   tb::Result<tb::ClientSocket> socket =
-      tb::ClientSocket::open(*addresses, home_.master_for(addresses->front()));
+      tb::ClientSocket::open_with_master(*addresses, home_.master_for(addresses->front()));
   if (!socket) return tb::fail(socket.error());
   return Session::join(transport_of(std::move(*socket)), *config)
       .map([&](std::unique_ptr<Session>&& session) {

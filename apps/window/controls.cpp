@@ -1,6 +1,7 @@
 #include "window/controls.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 namespace window {
 namespace {
@@ -8,11 +9,19 @@ namespace {
 constexpr int weapon_count = static_cast<int>(arena::Weapon::laser) + 1;
 constexpr float degrees_a_count = 0.022F;
 
+bool is_wheel(std::string_view button) {
+  constexpr std::string_view wheel = "wheel";
+  return std::ranges::equal(button.substr(0, wheel.size()), wheel,
+                            [](unsigned char typed, char lower) { return std::tolower(typed) == lower; });
+}
+
 }  // namespace
 
 void Controls::press(Action action) {
   const auto index = static_cast<std::size_t>(action);
-  tapped_[index] = held_[index] = true;
+  tapped_[index] = true;
+  // A wheel never comes up.
+  held_[index] = !is_wheel(preferences_.key(action));
 
   int weapon = static_cast<int>(weapon_);
   if (action >= Action::machinegun && action <= Action::laser)

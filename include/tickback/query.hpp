@@ -75,7 +75,7 @@ class TB_API ServerBrowser final : public Endpoint {
     GameId game = {};
     ServerFacts facts = {};  ///< Taken from the server's latest reply.
     /// Set if the server did not answer, as behind NAT, and this master did in its place. `ping` is then the
-    /// master's. Give the master to `ClientSocket::open` to join.
+    /// master's. Give the master to `ClientSocket::open_with_master` to join.
     std::optional<Address> through_master = std::nullopt;
   };
 

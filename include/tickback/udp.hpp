@@ -90,10 +90,11 @@ class TB_API UdpSocket {
 class TB_API ClientSocket {
  public:
   /// Takes what `resolve_all` gives. Fails if this machine can open a socket for none of them.
+  [[nodiscard]] static Result<ClientSocket> open(std::vector<Address> addresses);
   /// With the addresses of a `master` that lists the server, it also reaches one that is behind NAT: through
-  /// a hole that the master has it punch, or else through the master's relay.
-  [[nodiscard]] static Result<ClientSocket> open(std::vector<Address> addresses,
-                                                 std::vector<Address> master = {});
+  /// a hole that the master has it punch, or else through the master's relay. With none, it is `open`.
+  [[nodiscard]] static Result<ClientSocket> open_with_master(std::vector<Address> addresses,
+                                                             std::vector<Address> master);
 
   ClientSocket(ClientSocket&& other) noexcept;
   ClientSocket& operator=(ClientSocket&& other) noexcept;

@@ -79,8 +79,8 @@ tb_status tb_socket_bind_to_reach_through(tb_context* tb, const tb_address* serv
   return call(tb, __func__, [&](Context& context) {
     present(socket, "socket");
     socket->id = context.adopt(std::make_unique<HostSocket>(
-        context, unwrap(tb::ClientSocket::open({from_c(*present(server, "server"))},
-                                               {from_c(*present(master, "master"))}))));
+        context, unwrap(tb::ClientSocket::open_with_master({from_c(*present(server, "server"))},
+                                                           {from_c(*present(master, "master"))}))));
   });
 }
 

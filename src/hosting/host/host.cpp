@@ -47,7 +47,7 @@ std::span<const Datagram> Host::Impl::Match::send(Time now) {
   return sent;
 }
 
-void Host::Impl::Match::set_masters(const std::vector<Address>& masters) {
+void Host::Impl::Match::set_masters(const std::vector<Address>& masters) const {
   responder->set_masters(masters);
   filtered_endpoint->set_masters(masters);
 }

@@ -24,7 +24,7 @@ class Host::Impl {
     void receive(Time now);
     /// Returns what it has sent.
     std::span<const Datagram> send(Time now);
-    void set_masters(const std::vector<Address>& masters);
+    void set_masters(const std::vector<Address>& masters) const;
 
     UdpSocket socket;
     Server server;

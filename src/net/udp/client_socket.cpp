@@ -56,7 +56,12 @@ struct ClientSocket::Impl final : Endpoint {
   Time now{};
 };
 
-Result<ClientSocket> ClientSocket::open(std::vector<Address> addresses, std::vector<Address> master) {
+Result<ClientSocket> ClientSocket::open(std::vector<Address> addresses) {
+  return open_with_master(std::move(addresses), {});
+}
+
+Result<ClientSocket> ClientSocket::open_with_master(std::vector<Address> addresses,
+                                                    std::vector<Address> master) {
   if (addresses.empty()) return fail("a client's socket needs an address of its server");
   Result<UdpSocket> socket = UdpSocket::bind_to_reach(addresses.front());
   while (!socket && addresses.size() > 1) {

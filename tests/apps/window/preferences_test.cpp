@@ -1,7 +1,5 @@
 #include "window/preferences.hpp"
 
-#include <SDL.h>
-
 #include <filesystem>
 
 #include "support/data.hpp"
@@ -51,11 +49,8 @@ TEST(Controls, ATapWithinOneFrameCountsAndAWheelIsNeverHeld) {
   Preferences mine;
   mine.key(Action::jump) = "wheelup";
   Controls controls(mine);
-  SDL_Event click{};
-  click.button.type = SDL_MOUSEBUTTONUP;
-  click.button.button = SDL_BUTTON_LEFT;
   for (const Action action : {Action::fire, Action::jump, Action::forward}) controls.press(action);
-  controls.release(click);
+  controls.release(Action::fire);
   const arena::Input first = controls.take_input({});
   const arena::Input second = controls.take_input({});
   EXPECT_TRUE(first.fire && first.jump);
