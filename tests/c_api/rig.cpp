@@ -289,6 +289,7 @@ void Rig::add_other_calls(std::vector<Call>& all) {
   CALL(tb_address_format, &address, text.data(), 48);
   CALL(tb_socket_bind, &address, any());
   CALL(tb_socket_bind_to_reach, &address, any());
+  CALL(tb_socket_bind_to_reach_through, &address, &address, any());
   CALL(tb_socket_address, socket, any());
   CALL(tb_socket_destroy, socket);
 

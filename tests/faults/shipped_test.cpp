@@ -192,7 +192,7 @@ TEST(Shipped, JoiningAFullServerAndChangingLevelTakesNoDatagramOver1200Bytes) {
   ASSERT_TRUE(match.lab.run_until_playing());
   EXPECT_EQ(last.duel.level.size(), 20'000U);
   EXPECT_NE(last.sees(match.puppets[0]), nullptr);
-  EXPECT_GT(match.server().stats().traffic.largest_sent, 1100U);
+  EXPECT_GT(match.server().stats().traffic.largest_sent, max_packet_size - 100);
   EXPECT_LE(match.server().stats().traffic.largest_sent, 1200U);
   EXPECT_LE(last.client().stats().traffic.largest_sent, 1200U);
 }

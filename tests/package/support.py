@@ -13,7 +13,7 @@ BUILD = Path(os.environ["TICKBACK_BUILD"])
 CXX = os.environ.get("CXX", "c++")
 HEADERS = sorted((ROOT / "include/tickback").rglob("*.h*"))
 HAS_SHARED = any(BUILD.glob("lib/libtickback_core.so"))
-OPTIONAL_PACKAGES = ("fmt", "tomlplusplus", "zstd", "nlohmann_json", "CLI11", "GTest")
+OPTIONAL_PACKAGES = ("fmt", "tomlplusplus", "zstd", "nlohmann_json", "OpenSSL", "CLI11", "GTest")
 
 _scratch = tempfile.TemporaryDirectory(prefix="tickback-")
 SCRATCH = Path(_scratch.name)

@@ -13,7 +13,6 @@
 namespace tb::host {
 namespace {
 
-constexpr std::size_t max_connections = 128;
 constexpr std::size_t max_head_size = 16384;
 constexpr Duration time_to_ask = 2s;
 /// A visitor then has that long again, and as long as its page takes at this many bytes a second.
@@ -29,7 +28,8 @@ std::string head_of(const Page& page) {
 
 class PageServer final : public HttpServer {
  public:
-  explicit PageServer(PageSource pages) : pages_(std::move(pages)) {}
+  PageServer(std::size_t max_connections, PageSource pages)
+      : max_connections_(max_connections), pages_(std::move(pages)) {}
 
   ~PageServer() override {
     io_.stop();
@@ -64,7 +64,7 @@ class PageServer final : public HttpServer {
 
   void admit(tcp::socket socket) {
     const auto connection = std::make_shared<Connection>(std::move(socket));
-    if (connections_.size() == max_connections) make_room();
+    if (connections_.size() == max_connections_) make_room();
     connections_.push_back(connection);
     close_after(time_to_ask, connection);
     read(connection);
@@ -127,6 +127,7 @@ class PageServer final : public HttpServer {
     std::erase(connections_, connection);
   }
 
+  std::size_t max_connections_;
   PageSource pages_;
   asio::io_context io_;
   TcpListener listener_{io_, [this](tcp::socket socket) { admit(std::move(socket)); }};
@@ -138,9 +139,9 @@ class PageServer final : public HttpServer {
 }  // namespace
 
 Result<std::unique_ptr<HttpServer>> HttpServer::listen(const Address& address, const std::string& purpose,
-                                                       PageSource pages) {
+                                                       std::size_t max_connections, PageSource pages) {
   if (address.family == Address::Family::local) return fail("give an IPv4 or IPv6 address for " + purpose);
-  auto server = std::make_unique<PageServer>(std::move(pages));
+  auto server = std::make_unique<PageServer>(max_connections, std::move(pages));
   if (const Result<> started = server->start(address, purpose); !started) return fail(started.error());
   return std::unique_ptr<HttpServer>(std::move(server));
 }

@@ -28,9 +28,10 @@ using PageSource = std::function<Page(const std::string& path)>;
 /// Serves pages to GET and HEAD, on a thread of its own. A visitor that is slow or silent holds up no other.
 class HttpServer {
  public:
-  /// `purpose` only goes into errors.
+  /// `purpose` only goes into errors. A visitor past `max_connections` takes the place of another.
   [[nodiscard]] static Result<std::unique_ptr<HttpServer>> listen(const Address& address,
                                                                   const std::string& purpose,
+                                                                  std::size_t max_connections,
                                                                   PageSource pages);
   virtual ~HttpServer() = default;
 

@@ -3,7 +3,9 @@
 namespace tb::host {
 
 Result<Address> MetricsServer::listen(const Address& address) {
-  return HttpServer::listen(address, "the metrics", [this](const std::string& path) { return page_at(path); })
+  constexpr std::size_t max_connections = 32;
+  return HttpServer::listen(address, "the metrics", max_connections,
+                            [this](const std::string& path) { return page_at(path); })
       .map([this](std::unique_ptr<HttpServer>&& server) {
         server_ = std::move(server);
         return server_->address();

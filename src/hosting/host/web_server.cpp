@@ -74,10 +74,12 @@ Result<std::unique_ptr<HttpServer>> serve_web(const Address& address, const std:
   Page& described =
       site->try_emplace("/tickback.json", 200, std::move(description), "application/json").first->second;
   described.is_for_any_origin = true;
-  return HttpServer::listen(address, "the page", [pages = std::move(*site)](const std::string& path) {
-    const auto found = pages.find(percent_decoded(path) + (path.ends_with('/') ? "index.html" : ""));
-    return found != pages.end() ? found->second : Page{404, "there is no such page\n"};
-  });
+  constexpr std::size_t max_connections = 128;  // A browser opens six at once.
+  return HttpServer::listen(
+      address, "the page", max_connections, [pages = std::move(*site)](const std::string& path) {
+        const auto found = pages.find(percent_decoded(path) + (path.ends_with('/') ? "index.html" : ""));
+        return found != pages.end() ? found->second : Page{404, "there is no such page\n"};
+      });
 }
 
 }  // namespace tb::host

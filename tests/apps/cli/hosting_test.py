@@ -42,6 +42,7 @@ class Configuring(OperatorCase):
         self.assertEqual(re.findall(r"quotes are part.* name=(\w+)", self.serve("--config", config).log), ["hostname", "motd"] * 2)
 
     def test_every_flag_is_acknowledged(self):
+        (self.folder / "page").mkdir()
         values = {
             "--config": ROOT / "deploy/server.cfg", "--bind": "127.0.0.1", "--port": 0, "--max-players": 4, "--bots": 0,
             "--state-dir": self.folder / "state", "--rcon-port": 0, "--rcon-bind": "127.0.0.1", "--metrics-port": 0,
@@ -49,7 +50,8 @@ class Configuring(OperatorCase):
             "--level": "MAP01", "--movement": "doom", "--rules": "practice", "--tick-rate": 35, "--snapshot-rate": 35,
             "--rewind": "off", "--set": "motd=hi", "--duration": 0.1, "--seed": 3, "--shot-log": self.folder / "shots",
             "--master": self.unused_udp_address(), "--agones-port": self.unused_tcp_port(),
-            "--record": self.folder / "match.demo",
+            "--record": self.folder / "match.demo", "--web-port": 0, "--web-bind": "127.0.0.1", "--web-host": "127.0.0.1",
+            "--web-root": self.write("page/index.html", "<p>A page</p>").parent,
         }
         offered = set(re.findall(r"^ +(--[a-z-]+)", run("serve", "--help").stdout, re.M))
         toggles = "--json", "--create-state-dir", "--no-state-dir"

@@ -114,7 +114,7 @@ TEST(Replication, MoreThanFitsInADatagramIsSplitOrTakesTurnsAndShotsStayExact) {
                                             [](const Shot& shot) { return static_cast<bool>(shot.victim); });
     EXPECT_GT(hits, 10);
     EXPECT_EQ(shooter.client().stats().events_revised, 0U);
-    EXPECT_GT(match.server().stats().traffic.largest_sent, 1150U);
+    EXPECT_GT(match.server().stats().traffic.largest_sent, max_packet_size - 50);
     EXPECT_LE(match.server().stats().traffic.largest_sent, max_datagram_size);
   }
 }
