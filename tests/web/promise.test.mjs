@@ -35,11 +35,15 @@ test(`the page and the server agree on ${shots} shots at ${ping} ms and ${loss *
   ]);
   await inPanel(page, () => page.getByLabel("Record my shots").check());
 
-  const fired = () => readFileSync(serversLog, "latin1").split('"player":0,').length - 1;
-  let [countedAt, count] = [0, 0];
+  // Misses alone would prove little, so it fights on until some shots have hit.
+  const hasEnough = () => {
+    const fired = readFileSync(serversLog, "latin1").match(/^.*"player":0,.*\n/gm) ?? [];
+    return fired.length >= shots && fired.filter((line) => !line.includes('"hit":null')).length >= 5;
+  };
+  let [countedAt, isDone] = [0, false];
   const moved = await fight(page, () => {
-    if (performance.now() > countedAt + 1000) [countedAt, count] = [performance.now(), fired()];
-    return count >= shots;
+    if (performance.now() > countedAt + 1000) [countedAt, isDone] = [performance.now(), hasEnough()];
+    return isDone;
   });
   await sleep(1000 + 2 * ping);
   const status = await page.evaluate(() => globalThis.matchStatus());
