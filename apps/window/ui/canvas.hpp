@@ -40,7 +40,7 @@ class Canvas {
   void arc(Point centre, float radius, float from, float to, Colour colour, float thickness) const;
 
  private:
-  float scale_;
+  float scale_ = 1;
   Point size_;
 };
 

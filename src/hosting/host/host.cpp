@@ -186,8 +186,8 @@ Result<> Host::Impl::open_web_server() {
   const std::string host =
       web.public_host.empty() && own.host != Address{}.host ? host_text(own) : web.public_host;
   return match_->gateway->describe(host, own.port, match_->server.public_key())
-      .and_then([&](std::string&& description) {
-        return host::serve_web(web.address, web.folder, std::move(description));
+      .and_then([&](const std::string& description) {
+        return host::serve_web(web.address, web.folder, description);
       })
       .map([this](std::unique_ptr<host::HttpServer>&& server) {
         web_server = std::move(server);

@@ -68,11 +68,10 @@ Result<Site> read_site(const std::string& folder) {
 }  // namespace
 
 Result<std::unique_ptr<HttpServer>> serve_web(const Address& address, const std::string& folder,
-                                              std::string description) {
+                                              const std::string& description) {
   Result<Site> site = read_site(folder);
   if (!site) return fail(site.error());
-  Page& described =
-      site->try_emplace("/tickback.json", 200, std::move(description), "application/json").first->second;
+  Page& described = site->try_emplace("/tickback.json", 200, description, "application/json").first->second;
   described.is_for_any_origin = true;
   constexpr std::size_t max_connections = 128;  // A browser opens six at once.
   return HttpServer::listen(

@@ -7,6 +7,6 @@ namespace tb::host {
 /// Serves a game's page to browsers, and `description` as /tickback.json. The files of `folder`, if there is
 /// one, are read now, so no request ever reaches the disk.
 [[nodiscard]] Result<std::unique_ptr<HttpServer>> serve_web(const Address& address, const std::string& folder,
-                                                            std::string description);
+                                                            const std::string& description);
 
 }  // namespace tb::host

@@ -205,20 +205,26 @@ class NatJoin : public Nat {
       std::vector<std::pair<Address, Datagram>> in_flight{{client, path.wrap(now, hello)}};
       if (const std::optional<Datagram> asked = path.poll_request(now))
         in_flight.emplace_back(client, *asked);
-      for (std::size_t i = 0; i < in_flight.size(); ++i) {
-        const auto [from, datagram] = in_flight[i];
-        if (datagram.peer == master_address) {
-          for (const Datagram& next : through_master(from, datagram))
-            in_flight.emplace_back(master_address, next);
-        } else if (from == master_address ? datagram.peer == server
-                                          : from == client && datagram.peer == seen_as) {
-          for (const Datagram& next : to_server(from, datagram)) in_flight.emplace_back(server, next);
-        } else if (datagram.peer == client && (from == master_address || seen_as)) {
-          if (path.receive(now, from == server ? *seen_as : from, datagram.bytes())) return now - began;
-        }
-      }
+      if (deliver(std::move(in_flight), seen_as)) return now - began;
     }
     return Duration::max();
+  }
+
+  /// Passes on datagrams, each with its sender, and the answers to them. True once the client has a packet.
+  bool deliver(std::vector<std::pair<Address, Datagram>> in_flight, std::optional<Address> seen_as) {
+    for (std::size_t i = 0; i < in_flight.size(); ++i) {
+      const auto [from, datagram] = in_flight[i];
+      if (datagram.peer == master_address) {
+        for (const Datagram& next : through_master(from, datagram))
+          in_flight.emplace_back(master_address, next);
+      } else if (from == master_address ? datagram.peer == server
+                                        : from == client && datagram.peer == seen_as) {
+        for (const Datagram& next : to_server(from, datagram)) in_flight.emplace_back(server, next);
+      } else if (datagram.peer == client && (from == master_address || seen_as)) {
+        if (path.receive(now, from == server ? *seen_as : from, datagram.bytes())) return true;
+      }
+    }
+    return false;
   }
 
   nat::NatClient path{server, master_address, nonce};
