@@ -19,7 +19,7 @@ std::uint32_t packed(Colour colour) {
 }  // namespace
 
 // The page scales what is drawn.
-Canvas::Canvas() : scale_(1), size_{page::hud_width(), page::hud_height()} {}
+Canvas::Canvas() : size_{page::hud_width(), page::hud_height()} {}
 
 Point Canvas::measure(std::string_view text, Font font, float wrap_width) const {
   std::array<float, 2> extent{};
