@@ -92,9 +92,7 @@ std::string to_string(const FilterSubject& subject) {
     return std::string(*others == OtherPeers::addresses ? other_addresses : other_keys);
   }
   const auto& range = std::get<AddressRange>(subject);
-  std::string text = to_string(Address{range.family, range.host});
-  text = text.substr(0, text.rfind(':'));
-  if (text.starts_with('[')) text = text.substr(1, text.size() - 2);
+  const std::string text = access::host_text({range.family, range.host});
   return range.bits == bits_in(range.family) ? text : text + '/' + std::to_string(range.bits);
 }
 

@@ -3,6 +3,7 @@
 #include <sodium.h>
 
 #include <algorithm>
+#include <tickback/udp.hpp>
 
 #include "base/ascii.hpp"
 
@@ -25,6 +26,11 @@ std::vector<std::string_view> words_of(std::string_view text) {
     words.push_back(text.substr(0, text.find_first_of(blanks)));
   }
   return words;
+}
+
+std::string host_text(const Address& address) {
+  const std::string text = to_string(address);
+  return text.starts_with('[') ? text.substr(1, text.rfind(']') - 1) : text.substr(0, text.rfind(':'));
 }
 
 std::string to_hex(Bytes bytes) {

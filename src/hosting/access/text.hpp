@@ -15,6 +15,9 @@ namespace tb::access {
 std::string_view take_until(std::string_view& text, char separator);
 [[nodiscard]] std::vector<std::string_view> words_of(std::string_view text);
 
+/// An address without its port, and without the brackets of IPv6.
+[[nodiscard]] std::string host_text(const Address& address);
+
 [[nodiscard]] std::string to_hex(Bytes bytes);
 /// False unless `hex` fills `out` exactly.
 [[nodiscard]] bool from_hex(std::string_view hex, std::span<std::uint8_t> out);

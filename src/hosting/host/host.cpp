@@ -1,6 +1,7 @@
 #include <cassert>
 #include <tickback/version.hpp>
 
+#include "hosting/access/text.hpp"
 #include "hosting/host/build_time.hpp"
 #include "hosting/host/host_impl.hpp"
 #include "hosting/host/web_server.hpp"
@@ -26,12 +27,6 @@ Result<> sort_out_masters(HostConfig& config) {
     }
   }
   return query::check_masters(config.masters);
-}
-
-/// An address without its port, and without the brackets of IPv6.
-std::string host_text(const Address& address) {
-  const std::string text = to_string(address);
-  return text.starts_with('[') ? text.substr(1, text.rfind(']') - 1) : text.substr(0, text.rfind(':'));
 }
 
 }  // namespace
@@ -184,7 +179,7 @@ Result<> Host::Impl::open_web_server() {
   const WebConfig& web = *config_.web;
   const Address& own = match_->socket.address();
   const std::string host =
-      web.public_host.empty() && own.host != Address{}.host ? host_text(own) : web.public_host;
+      web.public_host.empty() && own.host != Address{}.host ? access::host_text(own) : web.public_host;
   return match_->gateway->describe(host, own.port, match_->server.public_key())
       .and_then([&](const std::string& description) {
         return host::serve_web(web.address, web.folder, description);
