@@ -52,9 +52,7 @@ export function listenToControls(arena: Arena, isPlaying: () => boolean): void {
   addEventListener("wheel", ({ deltaY, timeStamp }) => {
     if (!isAiming() || deltaY === 0 || timeStamp < turnedAt + wheelPause) return;
     turnedAt = timeStamp;
-    const action = deltaY > 0 ? "next_weapon" : "previous_weapon";
-    arena.call("press", action);
-    arena.call("release", action);
+    arena.call("press", deltaY > 0 ? "next_weapon" : "previous_weapon");
   });
 }
 

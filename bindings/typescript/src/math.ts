@@ -1,7 +1,7 @@
 // Maths that gives the same bits in every JavaScript engine, which Math.sin and its kin do not. Angles are degrees.
 
 import * as abi from "./abi.g.js";
-import { put, scoped, take } from "./memory.js";
+import { fetchStruct, put } from "./memory.js";
 import { native } from "./wasm.js";
 
 export type Vec3 = abi.Vec3;
@@ -28,43 +28,23 @@ export const atan2 = (y: number, x: number): number => native.tb_atan2(y, x);
 
 /** The unit vector along a look. */
 export function forward(angles: Angles): Vec3 {
-  return scoped(() => {
-    const result = take(abi.Vec3.size);
-    native.tb_forward(result, put(abi.Angles, angles));
-    return abi.Vec3.read(result);
-  });
+  return fetchStruct(abi.Vec3, (result) => native.tb_forward(result, put(abi.Angles, angles)));
 }
 
 /** The level unit vector to the right of a look. */
 export function right(angles: Angles): Vec3 {
-  return scoped(() => {
-    const result = take(abi.Vec3.size);
-    native.tb_right(result, put(abi.Angles, angles));
-    return abi.Vec3.read(result);
-  });
+  return fetchStruct(abi.Vec3, (result) => native.tb_right(result, put(abi.Angles, angles)));
 }
 
 export function anglesOf(direction: Vec3): Angles {
-  return scoped(() => {
-    const result = take(abi.Angles.size);
-    native.tb_angles_of(result, put(abi.Vec3, direction));
-    return abi.Angles.read(result);
-  });
+  return fetchStruct(abi.Angles, (result) => native.tb_angles_of(result, put(abi.Vec3, direction)));
 }
 
 /** The anticlockwise rotation about the unit vector `axis`. */
 export function rotation(axis: Vec3, degrees: number): Quat {
-  return scoped(() => {
-    const result = take(abi.Quat.size);
-    native.tb_rotation(result, put(abi.Vec3, axis), degrees);
-    return abi.Quat.read(result);
-  });
+  return fetchStruct(abi.Quat, (result) => native.tb_rotation(result, put(abi.Vec3, axis), degrees));
 }
 
 export function rotate(by: Quat, v: Vec3): Vec3 {
-  return scoped(() => {
-    const result = take(abi.Vec3.size);
-    native.tb_rotate(result, put(abi.Quat, by), put(abi.Vec3, v));
-    return abi.Vec3.read(result);
-  });
+  return fetchStruct(abi.Vec3, (result) => native.tb_rotate(result, put(abi.Quat, by), put(abi.Vec3, v)));
 }

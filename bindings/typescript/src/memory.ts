@@ -78,6 +78,15 @@ export function put<T>(layout: Layout<T>, value: Partial<T> = {}): number {
   return at;
 }
 
+/** Reads the struct that `fill` writes. Whatever `fill` takes is given back. */
+export function fetchStruct<T>(layout: Layout<T>, fill: (at: number) => unknown): T {
+  return scoped(() => {
+    const at = take(layout.size);
+    fill(at);
+    return layout.read(at);
+  });
+}
+
 export function putAll<T>(layout: Layout<T>, values: readonly Partial<T>[]): number {
   const at = takeZeroed(layout.size * values.length);
   values.forEach((value, i) => layout.write(at + i * layout.size, value));

@@ -3,7 +3,7 @@
 import * as abi from "./abi.g.js";
 import type { EntityId } from "./fields.js";
 import type { Vec3 } from "./math.js";
-import { heap, put, scoped, take } from "./memory.js";
+import { fetchStruct, heap, put, scoped, take } from "./memory.js";
 import type { Step } from "./step.js";
 import type { View } from "./view.js";
 import { check, native, tb } from "./wasm.js";
@@ -23,6 +23,11 @@ export interface Impacts {
   ended: boolean;
 }
 
+/** The C ABI takes the world as an argument of its own. */
+function putBallistics(ballistics: Ballistics): [world: bigint, ballistics: number] {
+  return [ballistics.world?.handle ?? 0n, put(abi.Ballistics, ballistics)];
+}
+
 function advance(flight: Flight, move: (flight: number, impacts: number) => number): Impacts {
   return scoped(() => {
     const [moved, found] = [put(abi.Flight, flight), put(abi.Impacts)];
@@ -39,8 +44,7 @@ export function launch(step: Step, flight: Flight, ballistics: Ballistics, barre
     native.tb_projectile_launch(
       tb,
       step.handle,
-      ballistics.world?.handle ?? 0n,
-      put(abi.Ballistics, ballistics),
+      ...putBallistics(ballistics),
       put(abi.Barrel, { muzzle: barrel.eye, ...barrel }),
       moved,
       impacts,
@@ -51,34 +55,17 @@ export function launch(step: Step, flight: Flight, ballistics: Ballistics, barre
 /** Advances `flight` to this command's time, and tests its path against the world and the targets. */
 export function fly(step: Step, flight: Flight, ballistics: Ballistics): Impacts {
   return advance(flight, (moved, impacts) =>
-    native.tb_projectile_fly(
-      tb,
-      step.handle,
-      ballistics.world?.handle ?? 0n,
-      put(abi.Ballistics, ballistics),
-      moved,
-      impacts,
-    ),
+    native.tb_projectile_fly(tb, step.handle, ...putBallistics(ballistics), moved, impacts),
   );
 }
 
 /** Where a view shows the projectile of an entity. */
 export function positionIn(view: View, id: EntityId, flight: Flight, ballistics: Ballistics): Vec3 {
-  return scoped(() => {
-    const at = take(abi.Vec3.size);
+  return fetchStruct(abi.Vec3, (at) =>
     check(
-      native.tb_projectile_position(
-        tb,
-        view.handle,
-        ballistics.world?.handle ?? 0n,
-        put(abi.Ballistics, ballistics),
-        id,
-        put(abi.Flight, flight),
-        at,
-      ),
-    );
-    return abi.Vec3.read(at);
-  });
+      native.tb_projectile_position(tb, view.handle, ...putBallistics(ballistics), id, put(abi.Flight, flight), at),
+    ),
+  );
 }
 
 /** How much of a blast reaches `target`: from 1 at `centre` to 0 at the radius or behind a wall. */
@@ -86,14 +73,7 @@ export function splash(ballistics: Ballistics, centre: Vec3, target: Vec3): numb
   return scoped(() => {
     const at = take(4);
     check(
-      native.tb_projectile_splash(
-        tb,
-        ballistics.world?.handle ?? 0n,
-        put(abi.Ballistics, ballistics),
-        put(abi.Vec3, centre),
-        put(abi.Vec3, target),
-        at,
-      ),
+      native.tb_projectile_splash(tb, ...putBallistics(ballistics), put(abi.Vec3, centre), put(abi.Vec3, target), at),
     );
     return heap.view.getFloat32(at, true);
   });

@@ -2,7 +2,7 @@ import * as abi from "./abi.g.js";
 import type { ClientId, EntityId } from "./fields.js";
 import { type End, type Entity, fetchAll, fetchBatches, fetchId, fetchOne } from "./game.js";
 import type { Vec3 } from "./math.js";
-import { heap, put, scoped, take } from "./memory.js";
+import { fetchStruct, heap, put, scoped, take } from "./memory.js";
 import type { Type } from "./types.js";
 import { check, native, readHandle, tb } from "./wasm.js";
 import type { World } from "./world.js";
@@ -67,13 +67,11 @@ export class View {
 
   /** Finds the nearest thing on a ray, the viewer's own entities aside. `direction` is a unit vector. */
   raycast(origin: Vec3, direction: Vec3, { world, range = 8192 }: { world?: World; range?: number } = {}): Hit {
-    return scoped(() => {
-      const hit = take(abi.Hit.size);
+    return fetchStruct(abi.Hit, (hit) =>
       check(
         native.tb_view_raycast(tb, this.handle, put(abi.Ray, { origin, direction, range }), world?.handle ?? 0n, hit),
-      );
-      return abi.Hit.read(hit);
-    });
+      ),
+    );
   }
 
   /** The hitboxes of others, in world space. */

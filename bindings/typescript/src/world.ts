@@ -1,7 +1,7 @@
 import * as abi from "./abi.g.js";
 import { addUser, fetchAll, removeUser, userOf } from "./game.js";
 import type { Bounds, Vec3 } from "./math.js";
-import { bytesOf, heap, put, putAll, putBytes, putText, scoped, take } from "./memory.js";
+import { bytesOf, fetchStruct, heap, put, putAll, putBytes, putText, scoped, take } from "./memory.js";
 import { check, native, readHandle, supply, tb } from "./wasm.js";
 
 export type Trace = abi.Trace;
@@ -107,10 +107,6 @@ export class World {
   }
 
   #trace(fetch: (trace: number) => number): Trace {
-    return scoped(() => {
-      const trace = take(abi.Trace.size);
-      check(fetch(trace));
-      return abi.Trace.read(trace);
-    });
+    return fetchStruct(abi.Trace, (trace) => check(fetch(trace)));
   }
 }
