@@ -119,6 +119,14 @@ bool move_player(Player& me, const Input& input, const MoveContext& context) {
   return started_running;
 }
 
+float gravity_in_flight(const Rules& rules, const Tuning& tuning) {
+  switch (rules.movement) {
+    case Movement::quake: return tuning.physics.gravity;
+    case Movement::doom: return tb::doom::Settings{}.gravity * tics_a_second * tics_a_second;
+    default: return tb::blitz::Settings{}.gravity * tuning.blitz_scale;
+  }
+}
+
 void fly_spectator(Player& me, const Input& input, const Level& level, float dt) {
   constexpr float speed = 600, agility = 10;
   constexpr tb::Vec3 margin{256, 256, 256};
@@ -175,7 +183,9 @@ void extrapolate(Player& player, float seconds, const Level& level) {
   if (body.on_ground)
     return tb::step_up(body.origin, mean_velocity, box, world, seconds, level.rules.physics.step_height);
   const bool swims = world.contents(body.origin) != tb::Contents::empty;
-  if (!swims) mean_velocity.z = body.velocity.z - gravity_of(level.rules) * seconds / 2;
+  const bool climbs = level.rules.movement == Movement::quake &&
+                      world.overlaps_ladder(body.origin + tb::forward({0, player.aim.yaw}) * 2, box);
+  if (!swims && !climbs) mean_velocity.z = body.velocity.z - gravity_of(level.rules) * seconds / 2;
   tb::slide(body.origin, mean_velocity, box, world, seconds);
 }
 

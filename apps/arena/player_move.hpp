@@ -27,4 +27,7 @@ void teleport_to(Player& player, const tb::Trigger::Teleport& where, Movement mo
 /// Extrapolates another client's player past a snapshot, for drawing.
 void extrapolate(Player& player, float seconds, const Level& level);
 
+/// What pulls at a player whom a jump pad has thrown, in units a second squared.
+[[nodiscard]] float gravity_in_flight(const Rules& rules, const Tuning& tuning);
+
 }  // namespace arena

@@ -144,7 +144,9 @@ void Arena::move(tb::Step& step, Player& me, const Input& input) const {
   if (is_on_its_feet(me)) emit_movement_noises(step, before, me.body, input);
   tb::update_ride(me.ride, world, me.body.origin, box_of(me), step.dt());
   if (is_on_its_feet(me))
-    apply_triggers(step, me, world.touch({carried.origin, me.body.origin, box_of(me), me.aim.yaw, input.use}),
+    apply_triggers(step, me,
+                   world.touch({carried.origin, me.body.origin, box_of(me), me.aim.yaw, input.use,
+                                gravity_in_flight(rules, step.tuning<Tuning>())}),
                    world);
 }
 

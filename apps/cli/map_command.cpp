@@ -2,6 +2,7 @@
 
 #include <tickback/gltf.hpp>
 
+#include "arena/level/level.hpp"
 #include "arena/level/spawns.hpp"
 #include "cli/commands.hpp"
 #include "cli/match.hpp"
@@ -13,6 +14,7 @@ namespace {
 tb::Result<> export_map(const tb::Map& map, const std::string& path, MapReport& report) {
   if (!map.movers.empty() || !map.triggers.empty())
     report.warnings.emplace_back("doors, lifts and triggers are left out of the export");
+  if (arena::has_ladders(map)) report.warnings.emplace_back("ladders cannot be climbed in the export");
   return OutputFile::create(path).and_then([&](OutputFile&& file) {
     file.write(tb::to_glb(map));
     return file.close();

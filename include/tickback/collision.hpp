@@ -29,6 +29,8 @@ class TB_API Collision {
   /// Follows a shot or a line of sight, which passes through what blocks players only.
   [[nodiscard]] virtual Trace ray(Vec3 from, Vec3 to) const { return sweep(from, to, {}); }
   [[nodiscard]] virtual Contents contents(Vec3 /*point*/) const { return Contents::empty; }
+  /// Whether a box at `origin` overlaps something that a player can climb.
+  [[nodiscard]] virtual bool overlaps_ladder(Vec3 /*origin*/, const Bounds& /*box*/) const { return false; }
 };
 
 }  // namespace tb

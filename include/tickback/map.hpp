@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -13,7 +14,7 @@
 namespace tb {
 
 struct Spawn {
-  Vec3 origin;  ///< The player's origin, one unit above that of the map's entity.
+  Vec3 origin;  ///< The player's origin, 24 units above the feet.
   float yaw = 0;
 };
 
@@ -28,9 +29,12 @@ struct TB_API MapEntity {
   int line = 0;
   std::vector<Key> keys = {};
   std::vector<Brush> brushes = {};  ///< In world coordinates, whether or not they are part of the World.
+  bool stands_still = false;        ///< Its brushes belong to the World, as those of `worldspawn` always do.
+  /// The map keeps it out of a deathmatch, or it is in a layer that the editor omits. It has no effect.
+  bool is_left_out = false;
 
   /// Whether its brushes are in `Map::world`.
-  [[nodiscard]] bool is_part_of_world() const;
+  [[nodiscard]] bool is_part_of_world() const { return stands_still || classname == "worldspawn"; }
   /// Takes a name in lower case. If a key repeats, the last one counts. Null if there is none.
   [[nodiscard]] const Key* find(std::string_view name) const;
   /// The key as one number, or as three. Nothing if it is missing or holds anything else.
@@ -48,9 +52,12 @@ struct Map {
   std::vector<MapEntity> entities;    ///< In the file's order, `worldspawn` first.
   std::vector<std::string> warnings;  ///< What was left out or looks wrong, each as `file:line: cause`.
   std::vector<Mesh> meshes = {};      ///< The triangles of `world`.
+  /// The red team's own spawns, and the blue team's. They are in `spawns` too, if the map has no others.
+  std::array<std::vector<Spawn>, 2> team_spawns = {};
 };
 
-/// Reads the text of a Quake `.map`, which need not be trusted. `file_name` only goes into messages.
+/// Reads the text of a `.map` for Quake, Quake 2, Quake 3, Half-Life or Hexen II. The text need not be
+/// trusted. `file_name` only goes into messages.
 [[nodiscard]] TB_API Result<Map> parse_map(std::string_view text, std::string_view file_name);
 
 }  // namespace tb

@@ -47,6 +47,7 @@ struct Mover {
 struct Trigger {
   static constexpr std::size_t max_count = 4096;
   static constexpr float use_reach = 64;
+  static constexpr float usual_gravity = 800;
 
   enum class Cause : std::uint8_t {
     touch,  ///< The player's box meets `volume`.
@@ -80,6 +81,9 @@ struct Trigger {
   Teleport teleport;
   Vec3 push;         ///< Replaces the player's velocity.
   float damage = 0;  ///< Damage a second.
+  /// `push` is meant to reach a certain point under `usual_gravity`, and is scaled to reach it under any
+  /// other.
+  bool is_aimed = false;
 };
 
 /// Where a mover is: turned by `yaw` degrees about its pivot, or shifted by `offset`.

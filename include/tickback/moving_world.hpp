@@ -57,6 +57,7 @@ struct Passage {
   Bounds box;
   float yaw = 0;
   bool use = false;
+  float gravity = Trigger::usual_gravity;  ///< The player's, in units a second squared.
 };
 
 /// What triggers ask the game to do to a player. Of several teleports or pushes, the map's first counts.
@@ -81,6 +82,7 @@ class TB_API MovingWorld final : public Collision {
   [[nodiscard]] Trace sweep(Vec3 from, Vec3 to, const Bounds& box) const override;
   [[nodiscard]] Trace ray(Vec3 from, Vec3 to) const override;
   [[nodiscard]] Contents contents(Vec3 point) const override;
+  [[nodiscard]] bool overlaps_ladder(Vec3 origin, const Bounds& box) const override;
 
   [[nodiscard]] std::size_t mover_count() const;
   /// Offsets are multiples of 1/256, so that rounding cannot make a rider creep.

@@ -16,6 +16,9 @@ class TB_API SolidBoxes final : public Collision {
   [[nodiscard]] Trace sweep(Vec3 from, Vec3 to, const Bounds& box) const override;
   [[nodiscard]] Trace ray(Vec3 from, Vec3 to) const override { return world_.ray(from, to); }
   [[nodiscard]] Contents contents(Vec3 point) const override { return world_.contents(point); }
+  [[nodiscard]] bool overlaps_ladder(Vec3 origin, const Bounds& box) const override {
+    return world_.overlaps_ladder(origin, box);
+  }
 
  private:
   const Collision& world_;

@@ -28,11 +28,12 @@ enum class Material : std::uint8_t {
   water,
   slime,
   lava,
+  ladder,  ///< Can be climbed. It stops nothing and has no contents. Only a brush can be one.
 };
 
 /// A convex piece of the world. Get one from `make_brush` or `box_brush`.
 struct Brush {
-  static constexpr std::size_t max_faces = 128;
+  static constexpr std::size_t max_faces = 512;
   static constexpr float max_coordinate = 65536;
 
   struct Face {
@@ -80,6 +81,7 @@ class TB_API World final : public Collision {
   [[nodiscard]] Trace ray(Vec3 from, Vec3 to) const override;
   /// Where brushes overlap, solid beats lava, lava slime, and slime water.
   [[nodiscard]] Contents contents(Vec3 point) const override;
+  [[nodiscard]] bool overlaps_ladder(Vec3 origin, const Bounds& box) const override;
 
   /// The box around everything, or all zero if there is nothing.
   [[nodiscard]] Bounds bounds() const;
@@ -89,6 +91,7 @@ class TB_API World final : public Collision {
 
   std::shared_ptr<const world::Solids> solids_;
   std::shared_ptr<const world::Triangles> triangles_;  ///< Null if there are none.
+  std::shared_ptr<const world::Solids> ladders_;       ///< Null if there are none.
 };
 
 }  // namespace tb

@@ -59,8 +59,49 @@ constexpr auto pickup_kinds = std::to_array<PickupKind>({
     {"2006", Model::rail, cells, 150, 30s},
 });
 
-std::optional<ItemSite> pickup_named(std::string_view name, tb::Vec3 origin) {
-  const std::span kinds(pickup_kinds);
+/// Those of Quake 2, Quake 3, Half-Life and Hexen II, where Quake has no class of the same name.
+constexpr auto later_pickup_kinds = std::to_array<PickupKind>({
+    {"item_health_small", Model::health, health, 5},
+    {"item_health_medium", Model::health, health, 25},
+    {"item_health_large", Model::health, health, 50},
+    {"item_healthkit", Model::health, health, 15},
+    {"item_health_mega", Model::mega_health, health, 100, 60s},
+    {"item_armor_shard", Model::armour, armour, 5},
+    {"item_armor_small", Model::armour, armour, 5},
+    {"item_battery", Model::armour, armour, 15},
+    {"item_armor_jacket", Model::armour, armour, 25},
+    {"item_armor_combat", Model::armour, armour, 50},
+    {"item_armor_body", Model::armour, armour, 100, 30s},
+    {"item_armor_large", Model::armour, armour, 100, 30s},
+    {"ammo_bullets", Model::bullets, bullets, 50},
+    {"item_bullets", Model::bullets, bullets, 50},
+    {"ammo_9mmclip", Model::bullets, bullets, 20},
+    {"ammo_9mmar", Model::bullets, bullets, 50},
+    {"item_mana_blue", Model::bullets, bullets, 50},
+    {"ammo_shells", Model::shells, shells, 10},
+    {"ammo_buckshot", Model::shells, shells, 10},
+    {"ammo_cells", Model::cells, cells, 60},
+    {"ammo_lightning", Model::cells, cells, 60},
+    {"ammo_slugs", Model::cells, cells, 60},
+    {"ammo_gaussclip", Model::cells, cells, 60},
+    {"item_mana_green", Model::cells, cells, 60},
+    {"ammo_rockets", Model::rockets, rockets, 5},
+    {"ammo_grenades", Model::rockets, rockets, 5},
+    {"ammo_rpgclip", Model::rockets, rockets, 5},
+    {"weapon_machinegun", Model::machinegun, bullets, 75, 10s},
+    {"weapon_chaingun", Model::machinegun, bullets, 75, 10s},
+    {"weapon_9mmar", Model::machinegun, bullets, 75, 10s},
+    {"weapon_shotgun", Model::shotgun, shells, 10, 10s},
+    {"weapon_railgun", Model::rail, cells, 100, 10s},
+    {"weapon_gauss", Model::rail, cells, 100, 10s},
+    {"weapon_plasmagun", Model::laser, cells, 100, 10s},
+    {"weapon_hyperblaster", Model::laser, cells, 100, 10s},
+    {"weapon_egon", Model::lightning, cells, 100, 10s},
+    {"weapon_rpg", Model::rocket_launcher, rockets, 10, 10s},
+});
+
+std::optional<ItemSite> pickup_named(std::string_view name, tb::Vec3 origin,
+                                     std::span<const PickupKind> kinds = pickup_kinds) {
   const auto kind = std::ranges::find(kinds, name, &PickupKind::name);
   if (kind == kinds.end()) return std::nullopt;
   return ItemSite{origin, kind->model, {kind->resource, kind->amount, kind->amount, kind->period}};
@@ -125,7 +166,8 @@ tb::Result<std::optional<ItemSite>> with_keys(const tb::MapEntity& entity, ItemS
 
 }  // namespace
 
-tb::Result<std::optional<ItemSite>> item_from(const tb::MapEntity& entity) {
+tb::Result<std::optional<ItemSite>> item_from(const tb::MapEntity& entity, ItemRules rules) {
+  if (entity.is_left_out && rules == ItemRules::current) return std::nullopt;
   const std::string& name = entity.classname;
   const tb::Vec3 origin = entity.vector("origin").value_or(tb::Vec3{});
   tb::Result<std::optional<ItemSite>> site =
@@ -133,6 +175,7 @@ tb::Result<std::optional<ItemSite>> item_from(const tb::MapEntity& entity) {
       : name == "item_station" ? with_keys(entity, {origin, Model::station, {health, 150, 75, 10s, 6}})
       : name == "thing"        ? doom_pickup(entity, origin)
                                : quake_pickup(entity, origin);
+  if (site && !*site && rules == ItemRules::current) site = pickup_named(name, origin, later_pickup_kinds);
   if (site && *site && (!entity.vector("origin") || tb::length(origin) > 2 * world_limit - 1024))
     return tb::fail(std::to_string(entity.line) + ": it needs an origin of three numbers, within the world");
   return site;

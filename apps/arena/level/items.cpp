@@ -32,11 +32,12 @@ tb::Vec3 settled(tb::Vec3 origin, const tb::World& world) {
 
 }  // namespace
 
-ItemSites::ItemSites(tb::Map& map, std::string_view name) : buckets_(ItemSites::bucket_count) {
+ItemSites::ItemSites(tb::Map& map, std::string_view name, ItemRules rules)
+    : buckets_(ItemSites::bucket_count) {
   constexpr int max_warnings = 20;
   int warnings = 0;
   for (const tb::MapEntity& entity : map.entities) {
-    const tb::Result<std::optional<ItemSite>> site = item_from(entity);
+    const tb::Result<std::optional<ItemSite>> site = item_from(entity, rules);
     if (!site && ++warnings <= max_warnings) {
       map.warnings.push_back(std::string(name) + ":" + site.error().message + ", so " + entity.classname +
                              " is left out");

@@ -10,6 +10,12 @@
 
 namespace arena {
 
+/// Which entities are items. A demo names its items by number, so its level must be read as it was then.
+enum class ItemRules : std::uint8_t {
+  current,
+  of_level_2,  ///< Only Quake's and Doom's, and even those that the map leaves out.
+};
+
 /// What never changes about an item.
 struct ItemSite {
   tb::Vec3 origin;  ///< Of its middle, `ItemSites::hover` above the floor.
@@ -25,7 +31,7 @@ class ItemSites {
 
   ItemSites() = default;
   /// Adds what is amiss to the map's warnings, under `name`.
-  ItemSites(tb::Map& map, std::string_view name);
+  ItemSites(tb::Map& map, std::string_view name, ItemRules rules = ItemRules::current);
 
   [[nodiscard]] std::span<const ItemSite> all() const { return sites_; }
   /// Null for a number that the map does not have.

@@ -17,7 +17,9 @@
 namespace arena {
 namespace {
 
-constexpr std::string_view heading = "tickback arena level 2\n";
+constexpr std::string_view heading = "tickback arena level 3\n";
+/// Demos hold levels of this version, which differs only in its items.
+constexpr std::string_view heading_2 = "tickback arena level 2\n";
 constexpr std::string_view level_of_another_game = "it was made by another game than the arena";
 constexpr int compression_level = 9;
 
@@ -54,7 +56,8 @@ tb::Result<std::string> decompress(tb::Bytes blob) {
 /// Returns the rest: the map.
 tb::Result<std::string_view> read_heading(std::string_view text, std::string& name, Rules& rules) {
   if (!text.starts_with("tickback arena level ")) return tb::fail(std::string(level_of_another_game));
-  if (!text.starts_with(heading)) return tb::fail("the level is not of a version that this arena knows");
+  if (!text.starts_with(heading) && !text.starts_with(heading_2))
+    return tb::fail("the level is not of a version that this arena knows");
   text.remove_prefix(heading.size());
   name = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(text.size(), name.size() + 1));
@@ -70,7 +73,7 @@ tb::Result<std::string_view> read_heading(std::string_view text, std::string& na
 
 /// `file_name` only goes into messages.
 tb::Result<Level> build_level(const Rules& rules, std::string text, std::string_view file_name,
-                              Navigation navigation) {
+                              Navigation navigation, ItemRules item_rules = ItemRules::current) {
   tb::Result<tb::WadLevel> parsed = parse_playable(text, file_name);
   if (!parsed) return tb::fail(parsed.error());
   Level level;
@@ -78,7 +81,10 @@ tb::Result<Level> build_level(const Rules& rules, std::string text, std::string_
   level.rules = rules;
   level.map = std::move(parsed->map);
   level.has_usable_spawn = drop_blocked_spawns(level.map, file_name);
-  level.items = ItemSites(level.map, file_name);
+  level.items = ItemSites(level.map, file_name, item_rules);
+  if (rules.movement != Movement::quake && has_ladders(level.map))
+    level.map.warnings.push_back(std::string(file_name) +
+                                 ": ladders can be climbed only with Quake's movement");
   level.sectors = parsed->sectors;
   level.moving = tb::MovingMap(level.map);
   if (navigation == Navigation::with) level.navigation = std::make_shared<NavGraph>(level.map);
@@ -95,7 +101,8 @@ tb::Result<Level> unpack_level(tb::Bytes blob, Navigation navigation) {
   std::string name;
   return read_heading(*text, name, rules)
       .and_then([&](std::string_view rest) {
-        return build_level(rules, std::string(rest), "the server's map", navigation);
+        return build_level(rules, std::string(rest), "the server's map", navigation,
+                           text->starts_with(heading_2) ? ItemRules::of_level_2 : ItemRules::current);
       })
       .map([&](Level&& level) {
         level.name = plain_map_name(name);
@@ -155,6 +162,13 @@ tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view 
   tb::Result<tb::WadLevel> parsed = parse_by_format(bytes, name);
   if (parsed) static_cast<void>(ItemSites(parsed->map, name));  // For its warnings.
   return parsed;
+}
+
+bool has_ladders(const tb::Map& map) {
+  return std::ranges::any_of(map.entities, [](const tb::MapEntity& entity) {
+    return entity.is_part_of_world() &&
+           std::ranges::count(entity.brushes, tb::Material::ladder, &tb::Brush::material) > 0;
+  });
 }
 
 bool Level::is_from(const MapFile& other) const {

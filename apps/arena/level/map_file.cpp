@@ -17,6 +17,10 @@ std::string_view lookalike_of_a_map(std::string_view bytes) {
   using namespace std::string_view_literals;
   for (const std::string_view mark : {"\x1D\0\0\0"sv, "\x1E\0\0\0"sv, "BSP2"sv, "IBSP"sv, "VBSP"sv})
     if (bytes.starts_with(mark)) return "a compiled BSP; give the .map that it was made from";
+  if (bytes.starts_with("JHMF") || bytes.substr(0, 7).ends_with("RMF"))
+    return "an editor's own project; export a .map from it";
+  if (bytes.starts_with("versioninfo") || bytes.starts_with("Version 2") || bytes.starts_with("Version 3"))
+    return "a map for the Source engine, Doom 3 or Quake 4, which are not read";
   if (bytes.starts_with("WAD2") || bytes.starts_with("WAD3")) return "a WAD of textures, which has no levels";
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("PACK"))
     return "an archive; unpack its .map or Doom WAD";

@@ -37,6 +37,9 @@ bool drop_blocked_spawns(tb::Map& map, std::string_view file_name) {
   if (usable.empty()) return false;
   map.spawns = std::move(usable);
   map.warnings = std::move(warnings);
+  for (std::vector<tb::Spawn>& own : map.team_spawns)
+    std::erase_if(own,
+                  [&](const tb::Spawn& spawn) { return fault_of(spawn, map.world) == SpawnFault::in_solid; });
   return true;
 }
 

@@ -48,6 +48,9 @@ NavGraph::NavGraph(const tb::Collision& world, std::span<const Vec3> spawns) {
 NavGraph::NavGraph(const tb::Map& map) {
   std::vector<Vec3> spawns;
   for (const tb::Spawn& spawn : map.spawns) spawns.push_back(spawn.origin);
+  for (const std::vector<tb::Spawn>& own : map.team_spawns) {
+    for (const tb::Spawn& spawn : own) spawns.push_back(spawn.origin);
+  }
   const NavWorld nav_world(map);
   build(nav_world.collision(), &nav_world, spawns);
 }

@@ -172,7 +172,8 @@ std::vector<const tb::Brush*> still_brushes(const tb::Map& map) {
   for (const tb::MapEntity& entity : map.entities) {
     if (!entity.is_part_of_world()) continue;
     for (const tb::Brush& brush : entity.brushes) {
-      if (brush.material != tb::Material::clip) brushes.push_back(&brush);
+      if (brush.material != tb::Material::clip && brush.material != tb::Material::ladder)
+        brushes.push_back(&brush);
     }
   }
   return brushes;
@@ -203,7 +204,7 @@ std::vector<Surface> visible_surfaces(const tb::Map& map, bool is_wad, const std
               surfaces);
   // Players and shots pass through these, so they must not look solid.
   for (const tb::MapEntity& entity : map.entities) {
-    if (entity.classname == "func_illusionary")
+    if (entity.classname == "func_illusionary" && !entity.is_left_out && !entity.stands_still)
       add_whole(entity.brushes, Finish::field, {0.35F, 0.75F, 1}, std::nullopt, surfaces);
   }
   return surfaces;

@@ -47,4 +47,12 @@ bool faces_bank(const Body& body, Vec3 ahead, const Collision& world) {
   return world.contents(wall) == Contents::solid && world.contents(wall + Vec3{0, 0, 24}) == Contents::empty;
 }
 
+bool faces_ladder(const Body& body, Vec3 ahead, const Collision& world) {
+  const Vec3 within_reach = body.origin + ahead * 2;
+  if (!world.overlaps_ladder(within_reach, body.box)) return false;
+  // A ladder need not be solid. A player who stands in one faces it only if its wall or most of it is ahead.
+  return !world.overlaps_ladder(body.origin - ahead * 24, body.box) ||
+         world.sweep(body.origin, within_reach, body.box).blocked();
+}
+
 }  // namespace tb::quake

@@ -23,5 +23,7 @@ bool find_ground(Body& body, const Collision& world);
 
 /// Whether a swimmer who faces along the flat unit vector `ahead` has a bank there to leap onto.
 [[nodiscard]] bool faces_bank(const Body& body, Vec3 ahead, const Collision& world);
+/// Whether a ladder is within reach in the level direction `ahead`.
+[[nodiscard]] bool faces_ladder(const Body& body, Vec3 ahead, const Collision& world);
 
 }  // namespace tb::quake

@@ -9,6 +9,8 @@ namespace tb::quake {
 namespace {
 
 constexpr Duration longest_step = 50ms;
+/// On a ladder. QuakeWorld has none.
+constexpr float climb_speed = 200;
 
 float swim_up_speed(Contents liquid) {
   if (liquid == Contents::water) return 100;
@@ -31,6 +33,7 @@ class Move {
       find_ground(body_, world_);
     }
     immersion_ = immersion_of(body_, world_);
+    if (holds_ladder()) return climb();
     leap_from_water();
     jump();
     if (!leaping()) brake();
@@ -48,6 +51,32 @@ class Move {
   [[nodiscard]] bool leaping() const { return body_.water_jump_left > 0; }
   [[nodiscard]] Vec3 flat_wish() const { return ahead_ * command_.forward + right_ * command_.side; }
   [[nodiscard]] float speed_of(Vec3 wish) const { return std::min(length(wish), settings_.top_speed); }
+
+  /// Positive is up. Going forward climbs, unless the player looks down.
+  [[nodiscard]] float climbing_speed() const {
+    constexpr float steep_pitch = 30;
+    const float wish = command_.aim.pitch > steep_pitch ? -command_.forward : command_.forward;
+    return command_.jump ? climb_speed : std::clamp(wish, -climb_speed, climb_speed);
+  }
+
+  /// At the foot of a ladder, anyone who is not going up it walks as usual.
+  [[nodiscard]] bool holds_ladder() const {
+    return faces_ladder(body_, ahead_, world_) && (!body_.on_ground || climbing_speed() > 0);
+  }
+
+  void climb() {
+    body_.velocity =
+        right_ * std::clamp(command_.side, -climb_speed / 2, climb_speed / 2) + Vec3{0, 0, climbing_speed()};
+    // Moving ahead any sooner would take the player through a ladder that is not solid.
+    const Vec3 step_up{0, 0, settings_.step_height};
+    const bool nears_top = !world_.overlaps_ladder(body_.origin + ahead_ * 2 + step_up, body_.box);
+    if (nears_top && command_.forward > 0) body_.velocity += ahead_ * std::min(command_.forward, climb_speed);
+    body_.jump_held = command_.jump;
+    body_.water_jump_left = 0;
+    slide(body_.origin, body_.velocity, body_.box, world_, dt_);
+    body_.on_ground = false;
+    if (body_.velocity.z <= 0) find_ground(body_, world_);
+  }
 
   void leap_from_water() {
     if (immersion_.level == 2 && !leaping() && body_.velocity.z >= -180 &&

@@ -29,7 +29,8 @@ inline constexpr float skin = 1.F / 32;
     case Material::water: return Contents::water;
     case Material::slime: return Contents::slime;
     case Material::lava: return Contents::lava;
-    case Material::clip: break;
+    case Material::clip:
+    case Material::ladder: break;
   }
   return Contents::empty;
 }
@@ -51,7 +52,7 @@ struct alignas(64) Sides {
 struct Hull {
   Box bounds;
   std::uint32_t first_sides = 0, sides_count = 0;
-  std::uint8_t slanted_faces = 0;  ///< They come before the bevels.
+  std::uint16_t slanted_faces = 0;  ///< They come before the bevels.
   Material material = Material::solid;
 };
 

@@ -1,17 +1,23 @@
 #include "gameplay/world/map_lexer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tb::world {
 namespace {
 
-bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+/// Control characters count, since old editors end a file with a zero or with Ctrl-Z.
+bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
 bool is_bracket(char c) { return c == '(' || c == ')' || c == '{' || c == '}' || c == '[' || c == ']'; }
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
 template <class Predicate>
 std::size_t size_before(std::string_view text, Predicate ends) {
   return static_cast<std::size_t>(std::find_if(text.begin(), text.end(), ends) - text.begin());
+}
+
+int line_ends_in(std::string_view text) {
+  return static_cast<int>(std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r')));
 }
 
 }  // namespace
@@ -34,14 +40,18 @@ std::string_view MapLexer::next_name() {
   return rest_.starts_with('"') ? take_string() : take(size_before(rest_, is_blank));
 }
 
+void MapLexer::skip_line() { take(size_before(rest_, is_line_end)); }
+
 void MapLexer::skip_blanks() {
-  int line = line_;
+  int line = line_ + std::exchange(lines_in_token_, 0);
   while (!rest_.empty()) {
-    if (rest_.starts_with("//")) {
-      take(size_before(rest_, is_line_end));
-    } else if (is_blank(rest_[0])) {
+    if (is_blank(rest_[0])) {
       if (is_line_end(rest_[0]) && !rest_.starts_with("\r\n")) ++line;
       take(1);
+    } else if (rest_[0] == ';' || rest_.starts_with("//")) {
+      skip_line();
+    } else if (rest_.starts_with("/*")) {
+      line += line_ends_in(take(std::min(rest_.find("*/", 2), rest_.size() - 2) + 2));
     } else {
       line_ = line;
       return;
@@ -64,18 +74,14 @@ std::string_view MapLexer::take_string() {
     last_escaped = i;
   }
   // With no other quote to close the string, the backslash ended a Windows path and escaped nothing.
-  return take(last_escaped > 0 ? last_escaped + 1 : i);
-}
-
-std::string quoted(std::string_view text) {
-  constexpr std::size_t longest = 40;
-  std::string shown = "'";
-  for (const char c : text.substr(0, longest)) shown += c >= ' ' && c <= '~' ? c : '?';
-  return shown.append(text.size() > longest ? "...'" : "'");
-}
-
-std::string located(std::string_view file_name, int line, std::string_view cause) {
-  return std::string(file_name).append(":").append(std::to_string(line)).append(": ").append(cause);
+  if (last_escaped > 0) return take(last_escaped + 1);
+  // A message may run over several lines. A quote that opens the next key, or a brace, shows that it does
+  // not.
+  const std::size_t next = rest_.find_first_of("\"{}", i);
+  const bool goes_on = next < rest_.size() - 1 && rest_[next] == '"' && is_blank(rest_[next + 1]);
+  if (!goes_on) return take(i);
+  lines_in_token_ = line_ends_in(rest_.substr(0, next));
+  return take(next + 1);
 }
 
 }  // namespace tb::world

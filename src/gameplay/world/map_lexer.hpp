@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 
 namespace tb::world {
@@ -15,7 +14,14 @@ class MapLexer {
   /// As `next`, but brackets are letters, as they are in the texture name `{fence`.
   std::string_view next_name();
   [[nodiscard]] std::string_view peek() const { return MapLexer(*this).next(); }
-  /// The line of the last token that was read.
+  /// The line of the token that `next` would give.
+  [[nodiscard]] int next_line() const {
+    MapLexer ahead(*this);
+    ahead.skip_blanks();
+    return ahead.line_;
+  }
+  void skip_line();
+  /// The line on which the last token began.
   [[nodiscard]] int line() const { return line_; }
 
  private:
@@ -25,10 +31,7 @@ class MapLexer {
 
   std::string_view rest_;
   int line_ = 1;
+  int lines_in_token_ = 0;  ///< The line ends within the last token.
 };
-
-/// Untrusted text, made short and printable and put in quotes for a message.
-[[nodiscard]] std::string quoted(std::string_view text);
-[[nodiscard]] std::string located(std::string_view file_name, int line, std::string_view cause);
 
 }  // namespace tb::world

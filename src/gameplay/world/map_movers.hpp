@@ -1,17 +1,14 @@
 #pragma once
 
-#include <functional>
-#include <string_view>
+#include <span>
 #include <tickback/map.hpp>
+
+#include "gameplay/world/map_classes.hpp"
 
 namespace tb::world {
 
-using Warn = std::function<void(int line, std::string_view cause)>;
-
-/// Whether `add_movers` gives this class its meaning.
-[[nodiscard]] bool is_mover_or_trigger(std::string_view classname);
-
-/// Fills a map's movers and triggers from its entities.
-[[nodiscard]] Result<> add_movers(Map& map, std::string_view file_name, const Warn& warn);
+/// Fills a map's movers and triggers from its entities, which have these `roles`. Its world must be there
+/// already.
+[[nodiscard]] Result<> add_movers(Map& map, std::span<const Role> roles, KeyReader& keys);
 
 }  // namespace tb::world

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/ascii.hpp"
 #include "gameplay/world/bounds.hpp"
 
 namespace tb::world {
@@ -11,7 +12,7 @@ namespace {
 constexpr std::size_t max_stops = 256;
 
 // Bits of `spawnflags`.
-constexpr int door_starts_open = 1, rotating_reversed = 2;
+constexpr int door_starts_open = 1, rotating_reversed = 2, bobs_along_x = 1, bobs_along_y = 2;
 
 void shift(std::vector<Brush>& brushes, Vec3 by) {
   const auto shift_plane = [&](Plane& p) { p.distance += p.x * by.x + p.y * by.y + p.z * by.z; };
@@ -53,40 +54,50 @@ Mover slider(const MapEntity& entity, KeyReader& keys, float usual_speed, float 
 }
 
 Mover door(const MapEntity& entity, KeyReader& keys) {
-  Mover mover = slider(entity, keys, 100, 3, 8);
+  Mover mover = slider(entity, keys, keys.game.door_speed, keys.game.door_wait, keys.game.door_lip);
   if (keys.flag(entity, door_starts_open)) swap_ends(mover);
   return mover;
 }
 
 /// It is drawn at the top, and rests at the bottom.
 Mover plat(const MapEntity& entity, KeyReader& keys) {
-  Mover mover = base(entity, keys, Mover::Kind::shuttle, 150);
+  Mover mover = base(entity, keys, Mover::Kind::shuttle, keys.game.plat_speed);
   const Bounds bounds = bounds_of(entity.brushes);
-  mover.travel.z = -keys.number(entity, "height", bounds.max.z - bounds.min.z - 8);
+  mover.travel.z =
+      -keys.number(entity, "height", bounds.max.z - bounds.min.z - keys.number(entity, "lip", 8));
   swap_ends(mover);
   return mover;
 }
 
-/// Its lowest corner follows the path.
-Mover train(const MapEntity& entity, const NamedEntities& named, KeyReader& keys, const Warn& warn) {
+/// An origin brush leaves its centre in the key.
+Vec3 origin_or_centre(const MapEntity& entity, KeyReader& keys) {
+  const Bounds bounds = bounds_of(entity.brushes);
+  return keys.vector(entity, "origin").value_or((bounds.min + bounds.max) / 2);
+}
+
+Mover train(const MapEntity& entity, const NamedEntities& named, KeyReader& keys) {
   Mover mover = base(entity, keys, Mover::Kind::train, 100);
-  const Vec3 corner = bounds_of(entity.brushes).min;
+  const Vec3 anchor = keys.game.train_anchor == MapGame::TrainAnchor::lowest_corner
+                          ? bounds_of(entity.brushes).min
+                          : origin_or_centre(entity, keys);
   std::vector<const MapEntity*> stops;
   const MapEntity* next = target_of(entity, named);
   for (; next != nullptr && std::count(stops.begin(), stops.end(), next) == 0;
        next = target_of(*next, named)) {
     if (stops.size() == max_stops) {
-      keys.refuse(entity.line, "the train's path has over 256 corners");
+      keys.warnings.add(entity.line, "the train's path is cut short at 256 corners");
+      next = nullptr;
       break;
     }
     stops.push_back(next);
   }
   if (next == nullptr)
-    warn(entity.line, "the train's path is not a loop, so it is closed with a straight run");
+    keys.warnings.add(entity.line, "the train's path is not a loop, so it is closed with a straight run");
   // A way into the loop would be taken only once, so it is left out.
   if (next != nullptr) stops.erase(stops.begin(), std::find(stops.begin(), stops.end(), next));
   for (const MapEntity* stop : stops)
-    mover.path.push_back({keys.vector(*stop, "origin") - corner, std::max(0.F, keys.number(*stop, "wait"))});
+    mover.path.push_back(
+        {keys.vector(*stop, "origin").value_or(anchor) - anchor, std::max(0.F, keys.number(*stop, "wait"))});
   return mover;
 }
 
@@ -95,9 +106,19 @@ Mover turntable(const MapEntity& entity, KeyReader& keys) {
   mover.kind = Mover::Kind::turntable;
   mover.brushes = entity.brushes;
   mover.speed = keys.number(entity, "speed", 100) * (keys.flag(entity, rotating_reversed) ? -1.F : 1.F);
-  const Bounds bounds = bounds_of(entity.brushes);
-  mover.pivot =
-      entity.find("origin") != nullptr ? keys.vector(entity, "origin") : (bounds.min + bounds.max) / 2;
+  mover.pivot = origin_or_centre(entity, keys);
+  return mover;
+}
+
+/// It goes to and fro at an even speed, once in `speed` seconds.
+Mover bobber(const MapEntity& entity, KeyReader& keys) {
+  Mover mover = base(entity, keys, Mover::Kind::train, 4);
+  const float height = std::abs(keys.number(entity, "height", 32));
+  const Vec3 axis = keys.flag(entity, bobs_along_x)   ? Vec3{1, 0, 0}
+                    : keys.flag(entity, bobs_along_y) ? Vec3{0, 1, 0}
+                                                      : Vec3{0, 0, 1};
+  mover.speed = 4 * height / std::max(mover.speed, 0.1F);
+  mover.path = {{{}}, {axis * height}, {axis * -height}};
   return mover;
 }
 
@@ -110,20 +131,18 @@ Bounds bounds_of(const std::vector<Brush>& brushes) {
 }
 
 const MapEntity* target_of(const MapEntity& entity, const NamedEntities& named) {
-  const std::string_view name = KeyReader::text(entity, "target");
-  const auto first = named.lower_bound(name);
-  const bool found = first != named.end() && first->first == name && first->second->find("origin") != nullptr;
+  const auto [first, end] = named.equal_range(lower_case(KeyReader::text(entity, "target")));
+  const bool found = first != end && first->second->vector("origin");
   return found ? first->second : nullptr;
 }
 
-std::optional<Mover> mover_of(const MapEntity& entity, const NamedEntities& named, KeyReader& keys,
-                              const Warn& warn) {
+Mover mover_of(const MapEntity& entity, const NamedEntities& named, KeyReader& keys) {
   if (entity.classname == "func_door") return door(entity, keys);
   if (entity.classname == "func_button") return slider(entity, keys, 40, 1, 4);
   if (entity.classname == "func_plat") return plat(entity, keys);
-  if (entity.classname == "func_train") return train(entity, named, keys, warn);
+  if (entity.classname == "func_train") return train(entity, named, keys);
   if (entity.classname == "func_rotating") return turntable(entity, keys);
-  return std::nullopt;
+  return bobber(entity, keys);
 }
 
 }  // namespace tb::world

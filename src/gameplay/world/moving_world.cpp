@@ -118,6 +118,10 @@ Contents MovingWorld::contents(Vec3 point) const {
   return found;
 }
 
+bool MovingWorld::overlaps_ladder(Vec3 origin, const Bounds& box) const {
+  return data_->still.overlaps_ladder(origin, box);
+}
+
 std::optional<MoverId> MovingWorld::mover_under(Vec3 origin, const Bounds& box) const {
   // The smaller box is free even where rounding has put the real one in solid.
   const Bounds feeler = world::grown(box, Vec3{1, 1, 1} / -64);

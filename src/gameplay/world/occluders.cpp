@@ -58,6 +58,9 @@ bool is_closed(const Slices& slices, int w, const Box& box) {
 Occluders::Occluders(const Map& map) {
   std::vector<Vec3> seeds;
   for (const Spawn& spawn : map.spawns) seeds.push_back(spawn.origin);
+  for (const std::vector<Spawn>& own : map.team_spawns) {
+    for (const Spawn& spawn : own) seeds.push_back(spawn.origin);
+  }
   for (const Trigger& trigger : map.triggers) {
     if (trigger.effect == Trigger::Effect::teleport) seeds.push_back(trigger.teleport.origin);
   }

@@ -16,7 +16,7 @@ using wad::Sector;
 
 Room opening_of(const Sector& sector, const MovingWorld* movers) {
   const auto offset = [&](MoverId mover) {
-    return mover == wad::none || movers == nullptr ? 0 : movers->pose(mover).offset.z;
+    return mover == wad::no_mover || movers == nullptr ? 0 : movers->pose(mover).offset.z;
   };
   return {sector.floor + offset(sector.lift), sector.ceiling + offset(sector.door)};
 }
@@ -30,7 +30,7 @@ Room narrowed(const Room& a, const Room& b) {
 template <class Visit>
 bool visit_sectors_under(const Sectors& level, const Probe& probe, const Visit& visit) {
   bool in_wall = false;
-  visit(level.sector_at(probe.feet));
+  visit(level.sectors[level.index_at(probe.feet)]);
   level.grid.near(probe.feet, probe.radius, [&](std::size_t index) {
     const Line& line = level.lines[index];
     if (!line.crosses(probe.feet.x, probe.feet.y, probe.radius)) return;
@@ -55,9 +55,15 @@ double meeting(const Line& line, double x, double y, Vec3 displacement) {
   return along >= 0 && along <= dx * dx + dy * dy ? share : never;
 }
 
+/// For a level that has `solids`.
+doom::SweptTerrain swept(const World& at_rest, const MovingWorld* movers) {
+  return doom::SweptTerrain(movers != nullptr ? static_cast<const Collision&>(*movers) : at_rest);
+}
+
 }  // namespace
 
 Room SectorTerrain::room(const Probe& probe) const {
+  if (sectors_->solids) return swept(*sectors_->solids, movers_).room(probe);
   Room room{-Brush::max_coordinate, Brush::max_coordinate};
   const bool in_wall = visit_sectors_under(
       *sectors_, probe, [&](const Sector& sector) { room = narrowed(room, opening_of(sector, movers_)); });
@@ -66,6 +72,7 @@ Room SectorTerrain::room(const Probe& probe) const {
 }
 
 std::optional<doom::Contact> SectorTerrain::contact(const Probe& probe, Vec3 displacement) const {
+  if (sectors_->solids) return swept(*sectors_->solids, movers_).contact(probe, displacement);
   const auto blocks = [&](const Line& line) {
     if (line.back == wad::none) return line.side_of(probe.feet.x, probe.feet.y) < 0;
     const Room opening = narrowed(opening_of(sectors_->sectors[line.front], movers_),
@@ -95,10 +102,15 @@ std::optional<doom::Contact> SectorTerrain::contact(const Probe& probe, Vec3 dis
   return doom::Contact{static_cast<float>(earliest), dot(normal, displacement) < 0 ? normal : -normal};
 }
 
+int SectorTerrain::water_level(const Probe& probe, float eye) const {
+  return sectors_->solids ? swept(*sectors_->solids, movers_).water_level(probe, eye) : 0;
+}
+
 doom::Surface SectorTerrain::surface(const Probe& probe) const {
   if (!sectors_->has_friction) return {};
   // A lift's height is not on the grid that the player's is rounded to.
-  const float feet = probe.feet.z - 1.F / 64;
+  // Sweeps also leave a player 1/32 above the floor.
+  const float feet = probe.feet.z - (sectors_->solids ? 1.F / 16 : 1.F / 64);
   const Sector* stickiest = nullptr;
   visit_sectors_under(*sectors_, probe, [&](const Sector& sector) {
     if (!sector.has_friction || opening_of(sector, movers_).floor < feet) return;

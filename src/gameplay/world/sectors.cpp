@@ -14,7 +14,7 @@ namespace {
 
 constexpr float square_size = 128;
 /// These bound the time of a query, and that of loading.
-constexpr std::uint32_t max_lines_a_square = 512;
+constexpr std::uint32_t max_lines_a_square = 4096;
 constexpr std::size_t max_squares_tested = std::size_t{1} << 22;
 
 Bounds bounds_of(const Line& line) {
@@ -43,7 +43,7 @@ LineGrid::Squares LineGrid::covering(Vec3 min, Vec3 max) const {
 }
 
 Result<LineGrid> LineGrid::create(std::span<const Line> lines) {
-  if (lines.empty()) return refuse(Lump::linedefs, "the lump is empty");
+  if (lines.empty()) return refuse(Lump::linedefs, "the level has no lines");
   LineGrid grid;
   grid.bounds_ = world::no_bounds;
   for (const Line& line : lines) grid.bounds_ = world::merged(grid.bounds_, bounds_of(line));
@@ -52,7 +52,7 @@ Result<LineGrid> LineGrid::create(std::span<const Line> lines) {
   grid.rows_ = static_cast<std::size_t>(size.y / square_size) + 1;
   grid.starts_.resize(grid.columns_ * grid.rows_ + 1);
 
-  std::vector<std::pair<std::size_t, std::uint16_t>> listings;
+  std::vector<std::pair<std::size_t, Index>> listings;
   std::size_t tested = 0;
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const Bounds bounds = bounds_of(lines[index]);
@@ -63,7 +63,7 @@ Result<LineGrid> LineGrid::create(std::span<const Line> lines) {
             grid.bounds_.min +
             Vec3{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F, 0} * square_size;
         if (!lines[index].crosses(centre.x, centre.y, square_size / 2 + 1)) continue;
-        listings.emplace_back(row * grid.columns_ + column, static_cast<std::uint16_t>(index));
+        listings.emplace_back(row * grid.columns_ + column, static_cast<Index>(index));
       }
     }
     if (tested > max_squares_tested) return refuse(Lump::linedefs, "there are too many long slanted lines");
@@ -84,13 +84,13 @@ Result<LineGrid> LineGrid::create(std::span<const Line> lines) {
 
 }  // namespace wad
 
-const wad::Sector& Sectors::sector_at(Vec3 point) const {
-  std::size_t child = root();
+wad::Index Sectors::index_at(Vec3 point) const {
+  wad::Index child = root;
   while (child < wad::Node::leaf) {
     const wad::Node& node = nodes[child];
     child = node.children[node.side_of(point.x, point.y) < 0 ? 0 : 1];
   }
-  return sectors[subsectors[child - wad::Node::leaf].sector];
+  return child - wad::Node::leaf;
 }
 
 }  // namespace tb

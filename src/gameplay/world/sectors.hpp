@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <tickback/doom.hpp>
 #include <tickback/movers.hpp>
@@ -15,8 +16,9 @@
 namespace tb {
 namespace wad {
 
-/// In place of an index.
-inline constexpr std::uint16_t none = 65535;
+using Index = std::uint32_t;
+inline constexpr Index none = 0xFFFFFFFF;
+inline constexpr MoverId no_mover = 0xFFFF;
 
 /// A line through (x, y), whose front is on the right of the way along (dx, dy).
 struct Divider {
@@ -27,8 +29,7 @@ struct Divider {
 };
 
 struct Line : Divider {
-  std::uint16_t front = none, back = none;  ///< Sectors. Only `back` may be none.
-  std::uint16_t special = 0, tag = 0;
+  Index front = none, back = none;  ///< Sectors. Only `back` may be none.
   bool impassable = false;
 
   [[nodiscard]] bool is_wall() const { return back == none || impassable; }
@@ -39,23 +40,16 @@ struct Line : Divider {
 
 struct Sector {
   float floor = 0, ceiling = 0;  ///< At rest.
-  MoverId lift = none, door = none;
-  std::uint16_t special = 0, tag = 0;
-  bool sky_floor = false, sky_ceiling = false;
+  MoverId lift = no_mover, door = no_mover;
   bool has_friction = false;
-  doom::Surface surface;
+  doom::Surface surface = {};
 };
 
 struct Node : Divider {
-  /// Set in a child that is a subsector.
-  static constexpr std::uint16_t leaf = 32768;
+  /// Set in a child that is a sector.
+  static constexpr Index leaf = 0x80000000;
 
-  std::array<std::uint16_t, 2> children{};  ///< In front, and behind.
-};
-
-struct Subsector {
-  std::uint16_t sector = 0;
-  std::vector<std::uint16_t> walls;  ///< The one-sided lines that bound it.
+  std::array<Index, 2> children{};  ///< In front, and behind.
 };
 
 /// Lists the lines that touch each square of the level.
@@ -86,7 +80,7 @@ class LineGrid {
   Bounds bounds_;
   std::size_t columns_ = 1, rows_ = 1;
   std::vector<std::uint32_t> starts_;  ///< Of each square's run in `lines_`, and the end of the last.
-  std::vector<std::uint16_t> lines_;
+  std::vector<Index> lines_;
 };
 
 }  // namespace wad
@@ -94,16 +88,16 @@ class LineGrid {
 struct Sectors {
   std::vector<wad::Sector> sectors;
   std::vector<wad::Line> lines;
-  std::vector<wad::Subsector> subsectors;
-  std::vector<wad::Node> nodes;  ///< A tree.
+  std::vector<wad::Node> nodes;
+  wad::Index root = wad::none;  ///< A node, or a leaf if there are none.
   wad::LineGrid grid;
   bool has_friction = false;
+  /// The level's brushes, with its movers at rest. Only a level that has slopes, 3D floors or bridges has
+  /// these, since heights and lines do not describe it.
+  std::optional<World> solids;
 
-  [[nodiscard]] std::uint16_t root() const {
-    return nodes.empty() ? wad::Node::leaf : static_cast<std::uint16_t>(nodes.size() - 1);
-  }
   /// A point in the void gets some sector nearby.
-  [[nodiscard]] const wad::Sector& sector_at(Vec3 point) const;
+  [[nodiscard]] wad::Index index_at(Vec3 point) const;
 };
 
 }  // namespace tb

@@ -46,7 +46,7 @@ void Solids::add_hull(const Brush& brush) {
     sides.distance.set(lane, static_cast<float>(plane.distance));
   };
   for (const Brush::Face& face : brush.faces) add(face.plane);
-  hull.slanted_faces = static_cast<std::uint8_t>(count);
+  hull.slanted_faces = static_cast<std::uint16_t>(count);
   for (const Plane& bevel : brush.bevels) add(bevel);
   hull.sides_count = static_cast<std::uint32_t>(sides_.size()) - hull.first_sides;
   hulls_.push_back(hull);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <tickback/moving_world.hpp>
 
 #include "gameplay/world/bounds.hpp"
@@ -39,9 +40,11 @@ bool uses(const Trigger::Line& line, const Passage& passage, const World& walls)
   return !walls.ray(eye, eye + ahead * (Trigger::use_reach * share * 0.9F)).blocked();
 }
 
-void add_effect(const Trigger& trigger, Touched& touched) {
+void add_effect(const Trigger& trigger, float gravity, Touched& touched) {
   if (trigger.effect == Trigger::Effect::teleport && !touched.teleport) touched.teleport = trigger.teleport;
-  if (trigger.effect == Trigger::Effect::push && !touched.push) touched.push = trigger.push;
+  if (trigger.effect == Trigger::Effect::push && !touched.push)
+    touched.push =
+        trigger.push * (trigger.is_aimed && gravity > 0 ? std::sqrt(gravity / Trigger::usual_gravity) : 1);
   if (trigger.effect == Trigger::Effect::hurt) touched.damage += trigger.damage;
 }
 
@@ -97,7 +100,7 @@ Touched MovingWorld::touch(const Passage& passage) {
     if (trigger.effect == Trigger::Effect::start && has_state) {
       for (const MoverId mover : trigger.movers) is_spent = start(mover, trigger.holds) && is_spent;
     }
-    if (!has_state || !is_spent || mark_fired(index)) add_effect(trigger, touched);
+    if (!has_state || !is_spent || mark_fired(index)) add_effect(trigger, passage.gravity, touched);
   }
   return touched;
 }

@@ -1,6 +1,4 @@
-#include <array>
-#include <map>
-#include <tickback/quake.hpp>
+#include <algorithm>
 #include <tickback/wad.hpp>
 #include <utility>
 
@@ -10,99 +8,64 @@ namespace tb {
 namespace wad {
 namespace {
 
-constexpr std::uint16_t deathmatch_start = 11, teleport_destination = 14, last_player_start = 4;
-constexpr std::size_t max_spawns = 256;
-constexpr Vec3 feet_to_origin{0, 0, -quake::standing_box.min.z};
+/// A compiled script file with nothing in it is no longer than this.
+constexpr std::size_t empty_behavior_size = 40;
 
-/// With a z of 0.
-std::vector<Spawn> things_of(const LevelLumps& lumps, std::uint16_t first_type, std::uint16_t last_type) {
-  std::vector<Spawn> things;
-  for (std::size_t i = 0; i < lumps.count(Lump::things); ++i) {
-    const Fields thing = lumps.record(Lump::things, i);
-    if (thing.u16(6) < first_type || thing.u16(6) > last_type) continue;
-    things.push_back({{thing.coordinate(0), thing.coordinate(2), 0}, thing.coordinate(4)});
-  }
-  return things;
+/// With the doors and lifts at rest.
+World whole_world(std::vector<Brush> brushes, const std::vector<Mover>& movers) {
+  for (const Mover& mover : movers) brushes.insert(brushes.end(), mover.brushes.begin(), mover.brushes.end());
+  return World(brushes);
 }
 
-/// The origin of a player who stands near `feet`, if those of all models fit there.
-std::optional<Vec3> standing_room(Vec3 feet, const Sectors& level, const World& world) {
-  const doom::Probe probe{feet};
-  const doom::Room room = SectorTerrain(level).room(probe);
-  const Vec3 origin = Vec3{feet.x, feet.y, room.floor} + feet_to_origin;
-  if (room.in_wall || !probe.passes(room.floor, room.ceiling)) return std::nullopt;
-  return quake::fits(origin, quake::standing_box, world) ? std::optional(origin) : std::nullopt;
-}
-
-/// Doom lets a thing overlap a wall. Moving it by less than its radius cannot take it through one.
-Spawn placed(const Spawn& thing, const Sectors& level, const World& world) {
-  constexpr std::array<Vec3, 8> directions{
-      {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {1, 1, 0}, {-1, 1, 0}, {1, -1, 0}, {-1, -1, 0}}};
-  const Vec3 feet{thing.origin.x, thing.origin.y, level.sector_at(thing.origin).floor};
-  if (const std::optional<Vec3> origin = standing_room(feet, level, world)) return {*origin, thing.yaw};
-  for (const float distance : {1.F, 4.F, 9.F, 15.F}) {
-    for (const Vec3 direction : directions) {
-      const std::optional<Vec3> origin = standing_room(feet + direction * distance, level, world);
-      if (origin) return {*origin, thing.yaw};
+void warn_of_moving_slabs(const Site& site, std::span<const std::vector<Slab>> slabs, Warnings& warnings) {
+  for (const std::vector<Slab>& of_sector : slabs) {
+    for (const Slab& slab : of_sector) {
+      const Sector& control = site.sectors.sectors[slab.control];
+      if (slab.material != Material::water && (control.lift != no_mover || control.door != no_mover))
+        return warnings.add("SECTORS", "3D floors that should move stand still");
     }
   }
-  return {feet + feet_to_origin, thing.yaw};
 }
 
-Result<> add_spawns(const LevelLumps& lumps, const Sectors& level, Map& map) {
-  std::vector<Spawn> things = things_of(lumps, deathmatch_start, deathmatch_start);
-  if (things.empty()) {
-    things = things_of(lumps, 1, last_player_start);
-    map.warnings.emplace_back(things.empty()
-                                  ? "THINGS: no deathmatch or player start, so nobody can spawn"
-                                  : "THINGS: no deathmatch start, so players spawn at player starts");
-  }
-  if (things.size() > max_spawns) {
-    return refuse(Lump::things, "there are more than " + std::to_string(max_spawns) + " starts");
-  }
-  for (const Spawn& thing : things) map.spawns.push_back(placed(thing, level, map.world));
-  return {};
-}
+Result<Map> make_map(Site& site, Warnings& warnings) {
+  const Result<Layout> layout = build_nodes(site.sectors);
+  if (!layout) return fail(layout.error());
+  add_slopes(site, warnings);
+  const Result<std::vector<std::vector<Slab>>> slabs = slabs_of(site);
+  if (!slabs) return fail(slabs.error());
+  Map map;
+  if (Result<> added = add_specials(site, map, warnings); !added) return fail(added.error());
+  warn_of_moving_slabs(site, *slabs, warnings);
+  Result<std::vector<Brush>> brushes = make_brushes(site, *layout, *slabs, map.movers);
+  if (!brushes) return fail(brushes.error());
+  const std::vector<Brush> bridges = bridges_of(site, warnings);
+  brushes->insert(brushes->end(), bridges.begin(), bridges.end());
+  map.world = World(*brushes);
 
-void add_things(const LevelLumps& lumps, const Sectors& level, Map& map) {
-  for (std::size_t i = 0; i < lumps.count(Lump::things); ++i) {
-    const Fields thing = lumps.record(Lump::things, i);
-    const Vec3 place{thing.coordinate(0), thing.coordinate(2), 0};
-    const auto whole = [](float value) { return std::to_string(static_cast<int>(value)); };
-    const std::string origin =
-        whole(place.x) + " " + whole(place.y) + " " + whole(level.sector_at(place).floor);
-    map.entities.push_back({"thing",
-                            0,
-                            {{"type", std::to_string(thing.u16(6))},
-                             {"flags", std::to_string(thing.u16(8))},
-                             {"origin", origin}},
-                            {}});
-  }
+  const auto is_sloped = [](const Plan::Sector& sector) {
+    return sector.floor_slope || sector.ceiling_slope;
+  };
+  if (!bridges.empty() || std::ranges::any_of(site.plan.sectors, is_sloped) ||
+      !std::ranges::all_of(*slabs, &std::vector<Slab>::empty))
+    site.sectors.solids = map.movers.empty() ? map.world : whole_world(*brushes, map.movers);
+  map.entities.push_back({"worldspawn", 0, {}, std::move(*brushes)});
+  if (Result<> added = add_things(site, map, warnings); !added) return fail(added.error());
+  return map;
 }
 
 Result<WadLevel> load(const LevelLumps& lumps) {
-  Result<Sectors> level = read_sectors(lumps);
-  if (!level) return fail(level.error());
-  Map map;
-  if (Result<> added = add_specials(*level, map); !added) return fail(added.error());
-  Result<std::vector<Brush>> brushes = make_brushes(*level, map.movers);
-  if (!brushes) return fail(brushes.error());
-  map.world = World(*brushes);
-  map.entities.push_back({"worldspawn", 0, {}, std::move(*brushes)});
-  if (Result<> added = add_spawns(lumps, *level, map); !added) return fail(added.error());
-  add_things(lumps, *level, map);
-
-  std::map<std::uint16_t, Spawn> destinations;
-  for (const Spawn& thing : things_of(lumps, teleport_destination, teleport_destination)) {
-    destinations.emplace(level->sector_at(thing.origin).tag, thing);
-  }
-  const auto destination = [&](std::uint16_t tag) -> std::optional<Spawn> {
-    const auto found = destinations.find(tag);
-    if (found == destinations.end()) return std::nullopt;
-    return placed(found->second, *level, map.world);
-  };
-  add_teleporters(*level, destination, map);
-  return WadLevel{lumps.name, std::move(map), std::make_shared<const Sectors>(std::move(*level))};
+  Warnings warnings;
+  const std::optional<std::string_view> text = lumps[Lump::textmap];
+  Result<Plan> plan = text ? read_udmf(*text, warnings) : read_binary(lumps, warnings);
+  if (!plan) return fail(plan.error());
+  if (lumps[Lump::behavior].value_or("").size() > empty_behavior_size)
+    warnings.add("BEHAVIOR", "the level's scripts are not run");
+  Result<Site> site = make_site(std::move(*plan), warnings);
+  if (!site) return fail(site.error());
+  Result<Map> map = make_map(*site, warnings);
+  if (!map) return fail(map.error());
+  map->warnings = warnings.texts();
+  return WadLevel{lumps.name, std::move(*map), std::make_shared<const Sectors>(std::move(site->sectors))};
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include <tickback/wad.hpp>
 #include <vector>
 
+#include "gameplay/world/names.hpp"
+
 namespace tb {
 namespace wad {
 namespace {
@@ -52,21 +54,39 @@ Result<Directory> read_directory(std::string_view bytes, std::string_view file_n
 }
 
 bool belongs_to_level(const Entry& entry) {
-  const std::string& name = entry.name;
-  return std::ranges::count(lump_kinds, name, &LumpKind::name) > 0 || name == "REJECT" ||
-         name == "BLOCKMAP" || name == "BEHAVIOR" || name == "TEXTMAP";
+  return std::ranges::count(lump_names, entry.name) > 0 ||
+         world::matches(entry.name, "SEGS SSECTORS NODES REJECT BLOCKMAP SCRIPTS DIALOGUE ZNODES");
 }
 
-bool is_marker(const Directory& directory, std::size_t index) {
-  return index + 1 < directory.size() && !belongs_to_level(directory[index]) &&
-         belongs_to_level(directory[index + 1]);
+/// Each level's marker and the lumps that follow it. In UDMF any lump may lie before ENDMAP.
+std::vector<std::span<const Entry>> levels_of(const Directory& directory) {
+  std::vector<std::span<const Entry>> levels;
+  for (auto marker = directory.begin(); marker != directory.end();) {
+    auto end = marker + 1;
+    if (end != directory.end() && end->name == "TEXTMAP") {
+      end = std::find_if(end + 1, directory.end(), [](const Entry& entry) {
+        return entry.name == "ENDMAP" || entry.name == "TEXTMAP";
+      });
+      // Without an ENDMAP, it ends before the marker of the next.
+      if (end != directory.end()) end = end->name == "ENDMAP" ? end + 1 : std::max(end - 1, marker + 2);
+    } else {
+      end = std::find_if_not(end, directory.end(), belongs_to_level);
+    }
+    const auto has_lines = [](const Entry& entry) {
+      return world::matches(entry.name, "TEXTMAP THINGS LINEDEFS");
+    };
+    if (!belongs_to_level(*marker) && std::any_of(marker + 1, end, has_lines))
+      levels.emplace_back(marker, end);
+    marker = end;
+  }
+  return levels;
 }
 
 std::vector<std::string> level_names(const Directory& directory) {
   std::vector<std::string> names;
   std::set<std::string_view> seen;
-  for (std::size_t i = 0; i < directory.size(); ++i) {
-    if (is_marker(directory, i) && seen.insert(directory[i].name).second) names.push_back(directory[i].name);
+  for (const std::span<const Entry> level : levels_of(directory)) {
+    if (seen.insert(level[0].name).second) names.push_back(level[0].name);
   }
   return names;
 }
@@ -77,50 +97,20 @@ std::string listed(const std::vector<std::string>& names) {
   return names.size() > max_listed_levels ? list + " and more" : list;
 }
 
-/// Those after the last marker of that name, which must exist.
-std::span<const Entry> entries_of(const Directory& directory, std::string_view name) {
-  std::size_t marker = directory.size() - 1;
-  while (directory[marker].name != name || !is_marker(directory, marker)) --marker;
-  const std::span<const Entry> rest = std::span(directory).subspan(marker + 1);
-  return {rest.begin(), std::ranges::find_if_not(rest, belongs_to_level)};
-}
-
-Result<std::string_view> read_lump(std::string_view bytes, std::span<const Entry> entries, Lump lump) {
-  const LumpKind& kind = lump_kinds[static_cast<std::size_t>(lump)];
-  const auto entry = std::ranges::find(entries, kind.name, &Entry::name);
-  if (entry == entries.end()) return refuse(lump, "the lump is missing");
-  if (entry->size == 0) return std::string_view();
-  const std::string its_bytes = "its " + std::to_string(entry->size) + " bytes ";
-  if (entry->offset > bytes.size() || entry->size > bytes.size() - entry->offset) {
-    return refuse(lump, its_bytes + "reach beyond the end of the file");
-  }
-  const std::string_view contents = bytes.substr(entry->offset, entry->size);
-  for (const std::string_view mark : {"XNOD", "ZNOD", "xNd4"}) {
-    if (lump == Lump::nodes && contents.starts_with(mark)) {
-      return refuse(lump, "extended nodes (" + std::string(mark) + ") are not supported");
-    }
-  }
-  if (contents.size() % kind.record_size != 0) {
-    return refuse(lump, its_bytes + "are not whole records of " + std::to_string(kind.record_size));
-  }
-  if (contents.size() / kind.record_size > kind.max_records) {
-    return refuse(lump, "it has more than " + std::to_string(kind.max_records) + " records");
-  }
-  return contents;
-}
-
+/// Those of the last level of that name, which must exist.
 Result<LevelLumps> read_lumps(std::string_view bytes, const Directory& directory, const std::string& name) {
-  const std::span<const Entry> entries = entries_of(directory, name);
-  for (const Entry& entry : entries) {
-    if (entry.name == "BEHAVIOR")
-      return fail("BEHAVIOR: Hexen maps are not supported, only Doom and Boom ones");
-    if (entry.name == "TEXTMAP") return fail("TEXTMAP: UDMF maps are not supported, only Doom and Boom ones");
+  std::span<const Entry> entries;
+  for (const std::span<const Entry> level : levels_of(directory)) {
+    if (level[0].name == name) entries = level.subspan(1);
   }
   LevelLumps lumps{name, {}};
-  for (std::size_t i = 0; i < lump_kinds.size(); ++i) {
-    const Result<std::string_view> contents = read_lump(bytes, entries, static_cast<Lump>(i));
-    if (!contents) return fail(contents.error());
-    lumps.contents[i] = *contents;
+  for (std::size_t i = 0; i < lump_names.size(); ++i) {
+    const auto entry = std::ranges::find(entries, lump_names[i], &Entry::name);
+    if (entry == entries.end()) continue;
+    if (entry->size > 0 && (entry->offset > bytes.size() || entry->size > bytes.size() - entry->offset))
+      return refuse(static_cast<Lump>(i),
+                    "its " + std::to_string(entry->size) + " bytes reach beyond the end of the file");
+    lumps.contents[i] = entry->size == 0 ? std::string_view() : bytes.substr(entry->offset, entry->size);
   }
   return lumps;
 }
@@ -139,7 +129,9 @@ std::string write_wad(const LevelLumps& lumps) {
     body += contents;
   };
   add(lumps.name, {});
-  for (std::size_t i = 0; i < lump_kinds.size(); ++i) add(lump_kinds[i].name, lumps.contents[i]);
+  for (std::size_t i = 0; i < lump_names.size(); ++i) {
+    if (const std::optional<std::string_view> contents = lumps.contents[i]) add(lump_names[i], *contents);
+  }
   std::string header = "PWAD";
   append_u32(header, directory.size() / entry_size);
   append_u32(header, header_size + body.size());
@@ -151,16 +143,6 @@ std::string write_wad(const LevelLumps& lumps) {
 std::string Fields::name(std::size_t at) const {
   const std::string_view padded = bytes.substr(at, name_size);
   return tidy_name(padded.substr(0, padded.find('\0')));
-}
-
-std::size_t LevelLumps::count(Lump lump) const {
-  const auto kind = static_cast<std::size_t>(lump);
-  return contents[kind].size() / lump_kinds[kind].record_size;
-}
-
-Fields LevelLumps::record(Lump lump, std::size_t index) const {
-  const auto kind = static_cast<std::size_t>(lump);
-  return {contents[kind].substr(index * lump_kinds[kind].record_size, lump_kinds[kind].record_size)};
 }
 
 Result<LevelLumps> find_level(std::string_view bytes, std::string_view level, std::string_view file_name) {
@@ -178,7 +160,7 @@ Result<LevelLumps> find_level(std::string_view bytes, std::string_view level, st
 }
 
 tl::unexpected<Error> refuse(Lump lump, std::string_view cause) {
-  return fail(std::string(lump_kinds[static_cast<std::size_t>(lump)].name).append(": ").append(cause));
+  return fail(std::string(lump_names[static_cast<std::size_t>(lump)]).append(": ").append(cause));
 }
 
 std::string in_level(std::string_view file_name, std::string_view level, std::string_view message) {

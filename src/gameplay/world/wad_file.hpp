@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tickback/result.hpp>
@@ -12,30 +13,19 @@
 
 namespace tb::wad {
 
-struct LumpKind {
-  std::string_view name;
-  std::size_t record_size;
-  std::size_t max_records;
-};
+/// The lumps that are read. A level's nodes are not among them.
+enum class Lump : std::uint8_t { textmap, things, linedefs, sidedefs, vertexes, sectors, behavior, endmap };
 
-enum class Lump : std::uint8_t { things, linedefs, sidedefs, vertexes, segs, ssectors, nodes, sectors };
-
-inline constexpr std::array<LumpKind, 8> lump_kinds{{{"THINGS", 10, 65535},
-                                                     {"LINEDEFS", 14, 65535},
-                                                     {"SIDEDEFS", 30, 65535},
-                                                     {"VERTEXES", 4, 65536},
-                                                     {"SEGS", 12, 65536},
-                                                     {"SSECTORS", 4, 32768},
-                                                     {"NODES", 28, 32768},
-                                                     {"SECTORS", 26, 65535}}};
+inline constexpr std::array<std::string_view, 8> lump_names{"TEXTMAP",  "THINGS",  "LINEDEFS", "SIDEDEFS",
+                                                            "VERTEXES", "SECTORS", "BEHAVIOR", "ENDMAP"};
 
 /// Little-endian fields at byte offsets, which must lie within `bytes`.
 struct Fields {
   std::string_view bytes;
 
+  [[nodiscard]] std::uint8_t u8(std::size_t at) const { return static_cast<std::uint8_t>(bytes[at]); }
   [[nodiscard]] std::uint16_t u16(std::size_t at) const {
-    return static_cast<std::uint16_t>(static_cast<unsigned char>(bytes[at]) |
-                                      static_cast<unsigned char>(bytes[at + 1]) << 8);
+    return static_cast<std::uint16_t>(u8(at) | u8(at + 1) << 8);
   }
   [[nodiscard]] float coordinate(std::size_t at) const { return static_cast<std::int16_t>(u16(at)); }
   [[nodiscard]] std::size_t u32(std::size_t at) const { return u16(at) | std::size_t{u16(at + 2)} << 16; }
@@ -43,13 +33,15 @@ struct Fields {
   [[nodiscard]] std::string name(std::size_t at) const;
 };
 
-/// One level's lumps, which point into the WAD. Each holds whole records, and no more than its kind allows.
+/// One level's lumps, which point into the WAD.
 struct LevelLumps {
   std::string name;
-  std::array<std::string_view, lump_kinds.size()> contents;
+  std::array<std::optional<std::string_view>, lump_names.size()> contents;
 
-  [[nodiscard]] std::size_t count(Lump lump) const;
-  [[nodiscard]] Fields record(Lump lump, std::size_t index) const;
+  /// Nothing if the level lacks it.
+  [[nodiscard]] std::optional<std::string_view> operator[](Lump lump) const {
+    return contents[static_cast<std::size_t>(lump)];
+  }
 };
 
 /// Its errors name the file and the level already.

@@ -25,10 +25,20 @@ TB_NOINLINE Trace sweep_both(const world::Solids& solids, const world::Triangles
   return trace.started_solid ? trace : world::shorter(trace, triangles.sweep(from, to, box));
 }
 
+/// They are kept as clip brushes, so that a sweep finds them.
+std::shared_ptr<const world::Solids> ladders_among(std::span<const Brush> brushes) {
+  std::vector<Brush> ladders;
+  for (const Brush& brush : brushes) {
+    if (brush.material == Material::ladder) ladders.emplace_back(brush).material = Material::clip;
+  }
+  return ladders.empty() ? nullptr : std::make_shared<world::Solids>(ladders, world::BoxIndex::Grid::without);
+}
+
 }  // namespace
 
 World::World(std::span<const Brush> brushes)
-    : solids_(std::make_shared<world::Solids>(brushes, world::BoxIndex::Grid::with)) {}
+    : solids_(std::make_shared<world::Solids>(brushes, world::BoxIndex::Grid::with)),
+      ladders_(ladders_among(brushes)) {}
 
 Result<World> World::create(std::span<const Mesh> meshes, std::span<const Brush> brushes) {
   std::size_t count = 0;
@@ -59,6 +69,10 @@ Contents World::contents(Vec3 point) const {
   if (triangles_ && solids_->hulls().empty()) return triangles_->contents(point);
   const Contents found = solids_->contents(point);
   return triangles_ ? world::stronger(found, triangles_->contents(point)) : found;
+}
+
+bool World::overlaps_ladder(Vec3 origin, const Bounds& box) const {
+  return ladders_ && ladders_->sweep(origin, origin, box).started_solid;
 }
 
 Bounds World::bounds() const {

@@ -34,6 +34,7 @@ std::vector<Mesh> meshes_of_brushes(const Map& map) {
   for (const MapEntity& entity : map.entities) {
     if (!entity.is_part_of_world()) continue;
     for (const Brush& brush : entity.brushes) {
+      if (brush.material == Material::ladder) continue;
       for (const Brush::Face& face : brush.faces) add(brush, face);
     }
   }
@@ -135,7 +136,8 @@ std::string write_glb(const Map& map, std::span<const std::string> warnings) {
     writer.add_point("spawn", spawn.origin - Vec3{0, 0, spawn_height}, spawn.yaw, {});
   for (const MapEntity& entity : map.entities) {
     const std::optional<Vec3> origin = entity.vector("origin");
-    if (origin && entity.brushes.empty() && !entity.classname.starts_with("info_player_"))
+    if (origin && entity.brushes.empty() && !entity.is_left_out &&
+        !entity.classname.starts_with("info_player_"))
       writer.add_point(entity.classname, *origin, entity.number("angle").value_or(0), entity.keys);
   }
   return writer.finish();
