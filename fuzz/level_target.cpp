@@ -79,6 +79,24 @@ Inputs gltf_seeds() {
           to_glb(must(parse_map(source_file("fuzz/seeds/cell.map"), "cell")))};
 }
 
+/// The text of a UDMF level, which a change of length would otherwise cut off from its WAD's directory.
+bool load_udmf(std::string_view input) { return load_file(test::udmf_wad(std::string(input))); }
+
+Inputs udmf_seeds() {
+  return {
+      test::udmf_corridor(
+          {"", "heightfloor = 32; id = 1; moreids = \"2 3\";", "heightceiling = 0; id = 4; waterzone = true;",
+           "floorplane_a = 0.5; floorplane_b = 0; floorplane_c = 1; floorplane_d = -200;",
+           "heightfloor = 64; special = 79;", ""},
+          {"special = 181; arg0 = 2; arg1 = 1;", "special = 12; arg1 = 16; playeruse = true;",
+           "special = 118; arg2 = 1; arg4 = 4;", "special = 62; arg1 = 32; arg2 = 105; playercross = true;",
+           "special = 160; arg0 = 2; arg1 = 1; blocking = true;"}) +
+      "thing { x = 300; y = 64; height = 8; type = 9990; arg0 = 0x20; dm = true; } /* a */ vertex { x = 1; y "
+      "= 2; zfloor = 3; } // b\n"
+      "thing { x = 400; y = 64; type = 14; id = 1; } linedef { v1 = 0; v2 = 3; sidefront = 0; special = 70; "
+      "arg0 = 1; anycross = true; }"};
+}
+
 Inputs wad_seeds() {
   test::Corridor corridor({{},
                            {.ceiling = 0, .special = 1},
@@ -86,7 +104,10 @@ Inputs wad_seeds() {
                            {.tag = 2, .special = 223, .line_tag = 2, .sky = true},
                            {.floor = -24, .special = 97, .line_tag = 2}});
   corridor.add("THINGS", {64, 64, 0, 11, 7, 448, 64, 90, 14, 7, 100, 30, 0, 2012, 7});
-  return {corridor.bytes()};
+  const std::string doom_format = corridor.bytes();
+  corridor.set("LINEDEFS", 6, 181);
+  corridor.rewrite_as_hexen();
+  return {doom_format, corridor.bytes(), test::udmf_wad(udmf_seeds().at(0))};
 }
 
 Inputs map_seeds() {
@@ -94,13 +115,20 @@ Inputs map_seeds() {
   const std::string blob = to_text(must(arena::pack_level({}, cell, "cell")));
   std::string unpacked(ZSTD_getFrameContentSize(blob.data(), blob.size()), '\0');
   ZSTD_decompress(unpacked.data(), unpacked.size(), blob.data(), blob.size());
-  return {cell, blob, unpacked, source_file("fuzz/seeds/machines.map")};
+  return {cell,
+          blob,
+          unpacked,
+          source_file("fuzz/seeds/machines.map"),
+          source_file("fuzz/seeds/games.map"),
+          source_file("tests/gameplay/world/cases/q2-ladder.map"),
+          source_file("tests/gameplay/world/cases/omitted-layer.map")};
 }
 
 }  // namespace
 
 const Target map_target{"map", load_map, map_seeds};
 const Target wad_target{"wad", load_wad, wad_seeds};
+const Target udmf_target{"udmf", load_udmf, udmf_seeds};
 const Target gltf_target{"gltf", load_gltf_bytes, gltf_seeds};
 
 }  // namespace tb::fuzz

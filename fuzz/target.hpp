@@ -23,11 +23,12 @@ struct Target {
 };
 
 extern const Target server_target, client_target, query_target, master_target, nat_target, webrtc_target,
-    rcon_target, ticket_target, map_target, wad_target, gltf_target, demo_target, config_target, table_target;
+    rcon_target, ticket_target, map_target, wad_target, udmf_target, gltf_target, demo_target, config_target,
+    table_target;
 inline constexpr std::array targets{&server_target, &client_target, &query_target, &master_target,
                                     &nat_target,    &webrtc_target, &rcon_target,  &ticket_target,
-                                    &map_target,    &wad_target,    &gltf_target,  &demo_target,
-                                    &config_target, &table_target};
+                                    &map_target,    &wad_target,    &udmf_target,  &gltf_target,
+                                    &demo_target,   &config_target, &table_target};
 
 /// Ends the program, as a finding, unless the promise holds.
 void require(bool holds, std::string_view promise);

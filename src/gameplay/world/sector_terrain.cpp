@@ -63,7 +63,12 @@ doom::SweptTerrain swept(const World& at_rest, const MovingWorld* movers) {
 }  // namespace
 
 Room SectorTerrain::room(const Probe& probe) const {
-  if (sectors_->solids) return swept(*sectors_->solids, movers_).room(probe);
+  if (sectors_->solids) {
+    Room room = swept(*sectors_->solids, movers_).room(probe);
+    // Sweeps stop 1/32 short of both floor and ceiling, but levels have openings just as tall as a player.
+    room.ceiling += 1.F / 16;
+    return room;
+  }
   Room room{-Brush::max_coordinate, Brush::max_coordinate};
   const bool in_wall = visit_sectors_under(
       *sectors_, probe, [&](const Sector& sector) { room = narrowed(room, opening_of(sector, movers_)); });

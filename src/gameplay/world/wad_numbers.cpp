@@ -78,13 +78,13 @@ void translate(Plan::Line& line, Warnings& warnings) {
     std::ranges::replace_copy(translation.arguments, line.arguments.begin(), its_tag, tag);
     return;
   }
-  warnings.list("LINEDEFS", unsupported_line_specials, std::to_string(number));
+  warnings.list("LINEDEFS", unsupported_line_specials, number);
 }
 
 void warn_of_sector(int special, Warnings& warnings) {
   warnings.list("SECTORS",
                 "sector specials that would hurt or move a player, or open or shut a door, do nothing",
-                std::to_string(special));
+                special);
 }
 
 }  // namespace

@@ -41,11 +41,11 @@ Result<Site> make_site(Plan plan, Warnings& warnings) {
     const bool is_two_sided = source.front != none && source.back != none;
     const std::optional<Line> line = resolved(source, site.plan);
     if (!line) {
-      warnings.list("LINEDEFS", "these lines lack a vertex or a side, and are left out", std::to_string(i));
+      warnings.list("LINEDEFS", "these lines lack a vertex or a side, and are left out", static_cast<int>(i));
       continue;
     }
     if (is_two_sided && line->back == none)
-      warnings.list("LINEDEFS", "these lines have a side in no sector, and are walls", std::to_string(i));
+      warnings.list("LINEDEFS", "these lines have a side in no sector, and are walls", static_cast<int>(i));
     site.sectors.lines.push_back(*line);
     kept.push_back(source);
   }

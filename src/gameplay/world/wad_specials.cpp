@@ -198,10 +198,10 @@ Result<> add_specials(Site& site, Map& map, Warnings& warnings) {
     if (line.special == 0 || acts_on_loading(line.special) || site.sectors.lines[i].is_point()) continue;
     const std::optional<Motion> motion = motion_of(line);
     if (!motion && !is_teleporter(line)) {
-      warnings.list("LINEDEFS", unsupported_line_specials, std::to_string(line.special));
+      warnings.list("LINEDEFS", unsupported_line_specials, line.special);
     } else if (!line.on_cross && !line.on_use) {
       warnings.list("LINEDEFS", "these specials do nothing where only a shot or a monster sets them off",
-                    std::to_string(line.special));
+                    line.special);
     } else if (motion) {
       if (++moving_lines > Trigger::max_count) return too_many_triggers();
       if (Result<> added = maker.add(i, *motion); !added) return added;

@@ -170,7 +170,7 @@ std::vector<Brush> bridges_of(const Site& site, Warnings& warnings) {
   std::vector<Brush> bridges;
   for (const Thing& thing : site.plan.things) {
     const auto warn_if = [&](std::span<const int> types, std::string_view cause) {
-      if (is_any(thing, types)) warnings.list("THINGS", cause, std::to_string(thing.type));
+      if (is_any(thing, types)) warnings.list("THINGS", cause, thing.type);
     };
     warn_if(slope_things, "sloped floors and ceilings are flat where these things make them");
     warn_if(polyobjects, "polyobjects, such as swinging doors, are left out");

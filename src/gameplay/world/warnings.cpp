@@ -42,11 +42,20 @@ void Warnings::list(std::string_view place, std::string_view cause, std::string_
   }
 }
 
+void Warnings::list(std::string_view place, std::string_view cause, int number) {
+  Warning* warning = find(place, cause);
+  if (warning != nullptr && warning->numbers.size() <= max_listed_names) warning->numbers.insert(number);
+}
+
 std::vector<std::string> Warnings::texts() const {
   std::vector<std::string> all;
-  all.reserve(warnings_.size());
-  for (const Warning& warning : warnings_)
-    all.push_back(warning.text + (warning.count > 1 ? " (" + std::to_string(warning.count) + " times)" : ""));
+  for (const Warning& warning : warnings_) {
+    std::string& text = all.emplace_back(warning.text);
+    for (const int number : warning.numbers)
+      text.append(number == *warning.numbers.begin() ? ": " : ", ").append(std::to_string(number));
+    if (warning.numbers.size() > max_listed_names) text += " and maybe more";
+    if (warning.count > 1) text += " (" + std::to_string(warning.count) + " times)";
+  }
   return all;
 }
 

@@ -20,6 +20,8 @@ class Warnings {
   void add(std::string_view place, std::string_view cause);
   /// Adds `name` to the list that follows `cause`.
   void list(std::string_view place, std::string_view cause, std::string_view name);
+  /// Numbers are listed in rising order.
+  void list(std::string_view place, std::string_view cause, int number);
 
   /// Each reads `place: cause`, in the order in which they arose.
   [[nodiscard]] std::vector<std::string> texts() const;
@@ -29,6 +31,7 @@ class Warnings {
     std::string text;
     std::size_t count = 0;
     std::set<std::string, std::less<>> names = {};
+    std::set<int> numbers = {};
   };
 
   /// Null if there are too many already.

@@ -5,37 +5,26 @@
 #include <tickback/random.hpp>
 
 #include "cli/map_command.hpp"
+#include "support/map_text.hpp"
 #include "support/maps.hpp"
 
 namespace tb {
 namespace {
 
+using test::entity;
+using test::parsed;
+using test::spawn_at;
+
 const std::string standard = "wall 0 0 0 1 1";
 
 /// Eight lines that hold the cube from 0 to 64. `surface` ends each face.
 std::string cube_text(const std::string& surface = standard) {
-  std::string text = "{\n";
-  for (const char* points : {"( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) ", "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 ) ",
-                             "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 ) ", "( 64 0 0 ) ( 64 0 1 ) ( 64 1 0 ) ",
-                             "( 0 64 0 ) ( 1 64 0 ) ( 0 64 1 ) ", "( 0 0 64 ) ( 0 1 64 ) ( 1 0 64 ) "}) {
-    text += points + surface + "\n";
-  }
-  return text + "}\n";
-}
-
-std::string entity(const std::string& classname, const std::string& body = "") {
-  return "{\n\"classname\" \"" + classname + "\"\n" + body + "}\n";
-}
-
-std::string spawn_at(const std::string& origin) {
-  return entity("info_player_deathmatch", R"("origin" ")" + origin + "\"\n");
+  return test::box_text({{0, 0, 0}, {64, 64, 64}}, surface);
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
   return text.replace(text.find(from), from.size(), to);
 }
-
-Map parsed(const std::string& text) { return parse_map(text, "a.map").value(); }
 
 std::string error_of(const std::string& text) {
   const Result<Map> map = parse_map(text, "a.map");
@@ -50,9 +39,11 @@ Contents inside(const Map& map) { return map.world.contents({32, 32, 32}); }
 bool blocks(const Map& map) { return !quake::fits({32, 32, 32}, quake::standing_box, map.world); }
 
 TEST(Map, EveryStyleOfFaceGivesTheSameBrush) {
-  for (const char* surface : {"wall 0 0 0 1 1", "+0wall [ 1 0 -1.1e-16 0 ] [ 0 -1 0 0 ] 0 1 1 // note",
-                              "e1u1/wall 0 0 0 0.5 0.5 134217728 0 0",
-                              "{fence [1 0 0 0] [0 1 0 0] 0 1 1 0 0 0", "\"old wall\"\t0 0 0 1 1\r"}) {
+  for (const char* surface :
+       {"wall 0 0 0 1 1", "+0wall [ 1 0 -1.1e-16 0 ] [ 0 -1 0 0 ] 0 1 1 // note",
+        "e1u1/wall 0 0 0 0.5 0.5 134217728 0 0", "{fence [1 0 0 0] [0 1 0 0] 0 1 1 0 0 0",
+        "\"old wall\"\t0 0 0 1 1\r", "old wall 0 0 0 1 1 ; note", "wall nan -1.#IND00 0 1,5 1 /* note */",
+        "wall [ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1 -1"}) {
     const Map map = parsed("\xEF\xBB\xBF" + entity("worldspawn", cube_text(surface)));
     EXPECT_EQ(map.world.bounds(), (Bounds{{0, 0, 0}, {64, 64, 64}})) << surface;
     EXPECT_EQ(inside(map), Contents::solid) << surface;
@@ -108,8 +99,8 @@ TEST(Map, WhatIsLeftOutIsListedOnce) {
                          entity("info_player_start", "\"origin\" \"0 0 0\"\n"));
   EXPECT_EQ(map.warnings, (std::vector<std::string>{
                               "a.map:3: the brush has no volume and is left out",
-                              "a.map:1: no info_player_deathmatch, so players spawn at info_player_start",
-                              "a.map:12: unsupported entities are left out: 'trap', 'monster'"}));
+                              "a.map:12: unsupported entities are left out: 'trap', 'monster'",
+                              "a.map:1: no info_player_deathmatch, so players spawn at info_player_start"}));
   EXPECT_EQ(map.spawns.size(), 1U);
 }
 
@@ -117,26 +108,56 @@ TEST(Map, ErrorsNameTheLineAndTheCause) {
   const std::string good = entity("worldspawn", cube_text());
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "1: the file holds no entities"},
-      {"PWAD\x01", "1: expected '{' to open an entity, but found 'PWAD?'"},
-      {entity("light"), "1: the first entity must be worldspawn"},
-      {good + "{\n}", "12: the entity has no classname"},
+      {"PWAD\xFF", "1: expected '{' to open an entity, but found 'PWAD?'"},
       {good.substr(0, good.size() - 2), "10: expected a key, a brush or '}' to close the entity of line 1"},
-      {replaced(good, "worldspawn\"", "worldspawn"), "2: the string has no closing quote"},
-      {replaced(good, "\"worldspawn\"", ""), "2: the key 'classname' has no value"},
-      {replaced(good, "64", "nan"), "7: expected a finite number, but found 'nan'"},
-      {replaced(good, "64", "1e30"), "7: a coordinate is beyond"},
-      {replaced(good, "( 0 1 0 )", "( 0 0 2 )"), "4: the three points of the face lie on one line"},
-      {replaced(good, standard, "wall 0 0"), "4: the face ends before all of its numbers"},
-      {replaced(good, "( 64 0 0 )", "//"), "3: the brush is open"},
-      {entity("worldspawn", "{\n}\n"), "3: a brush needs 4 to 128 faces"},
-      {entity("worldspawn", "{\npatchDef2\n"), "4: curved patches ('patchDef2') are not supported"},
-      {entity("worldspawn", "{\nbrushDef\n"), "4: brush primitives ('brushDef') are not supported"},
-      {good + spawn_at("1 2"), "14: origin must be three numbers"},
-      {good + spawn_at("1 2 1e9"), "14: origin must be three numbers"},
-      {entity(std::string(5000, 'a')), "2: more than 4096 characters"},
+      {replaced(good, "( 0 1 0 )", "( 0 1 )"), "4: expected a coordinate, but found ')'"},
+      {replaced(good, "( 64 0 0 )", "64 0 0 )"), "7: expected a face or '}' to close the brush of line 3"},
+      {entity("worldspawn", "{\npatchDef2\n{\nwall ( 3 3 ) ( ( 1"), "6: expected a bracket in the patch"},
+      {entity("worldspawn", "{\nbrushDef\n"), "5: expected '{' after 'brushdef'"},
       {std::string(Map::max_text_size + 1, ' '), "1: the map is larger than 32 MiB"}};
   for (const auto& [text, message] : cases)
     EXPECT_EQ(error_of(text).substr(0, message.size() + 6), "a.map:" + message);
+}
+
+TEST(Map, AnOddValueCostsAWarningAndNeverTheMap) {
+  const std::string start = entity("worldspawn", cube_text()) + spawn_at("32 32 99"), cube = cube_text();
+  const auto with_key = [](const std::string& line) { return entity("light", line + "\n\"style\" \"1\"\n"); };
+  const auto group = [](const std::string& shape) { return entity("func_group", shape); };
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"{\n}", "16: an entity with no classname is left out"},
+      {with_key(R"("message" "no end)"), "18: the value has no closing quote"},
+      {with_key(R"("message")"), "18: the key 'message' has no value"},
+      {with_key(R"("message" "The "Edge"")"), "18: what follows the key's value is ignored"},
+      {with_key(R"("wad" ")" + std::string(5000, 'a') + '"'),
+       "18: a key or value of more than 4096 characters is left out"},
+      {spawn_at("1 2"), "18: origin must be three numbers within +/-65536, so '1 2' is ignored"},
+      {spawn_at("1 2 1e9"), "18: origin must be three numbers"},
+      {entity("func_door", "\"speed\" \"0,5\"\n" + cube), "18: speed must be a number, so '0,5' is ignored"},
+      {entity("func_door", "\"speed\" \"-5\"\n" + cube), "18: speed must be above zero"},
+      {entity("func_door", "\"spawnflags\" \"x\"\n" + cube), "18: spawnflags must be a number"},
+      {group(replaced(cube, "64", "nan")), "22: a face with a coordinate that is not a number"},
+      {group(replaced(cube, "( 0 1 0 )", "( 0 0 2 )")), "19: a face whose three points lie on one line"},
+      {group(replaced(cube, "( 64 0 0 )", "//")), "18: the brush is open"},
+      {group("{\n}\n"), "18: a brush needs 4 to 512 faces"},
+      {group("{ patchDef2 { a ( 1 1 0 0 0 ) ( ( ( 0 0 0 0 0 ) ) ) } }"),
+       "18: a patch whose points are not an odd-sized grid"},
+      {group("{ terrainDef { { 1 } } }"), "18: shapes of an unknown kind are left out: 'terraindef'"}};
+  for (const auto& [text, warning] : cases) {
+    const Map map = parsed(start + text);
+    EXPECT_EQ(test::warnings_of(map).substr(0, warning.size() + 6), "a.map:" + warning);
+    EXPECT_EQ(map.spawns.size(), 1U) << warning;
+    EXPECT_EQ(inside(map), Contents::solid) << warning;
+  }
+}
+
+TEST(Map, LooseHabitsOfTypingAreReadAsTheyWereMeant) {
+  const Map map = parsed(entity("info_player_deathmatch", "\"origin\" \"32 32 99\"\n\"angle\" 90\n") +
+                         entity("worldspawn", "\"message\" \"two\nlines\"\n/* a\ncomment */" + cube_text()) +
+                         entity("light") + "\x1A");
+  EXPECT_EQ(test::warnings_of(map), "");
+  EXPECT_EQ(map.entities.at(0).find("message")->value, "two\nlines");
+  EXPECT_EQ(map.entities.at(2).line, 20);
+  EXPECT_EQ(map.spawns.at(0).yaw, 90);
 }
 
 TEST(Map, CountsAreBounded) {
@@ -148,8 +169,9 @@ TEST(Map, CountsAreBounded) {
   EXPECT_EQ(error_of(repeated("{}", 32'769)), "a.map:1: more than 32768 entities");
   EXPECT_EQ(error_of("{" + repeated("{}", 65'537)), "a.map:1: more than 65536 brushes");
   EXPECT_EQ(error_of("{" + repeated(R"("" "")", 262'145)), "a.map:1: more than 262144 keys");
-  EXPECT_EQ(error_of("{{" + repeated("(0 0 0)(0 1 0)(0 0 1) a 0 0 0 1 1", 129)),
-            "a.map:1: more than 128 faces in one brush");
+  const std::string row = "((0 0 0)(9999 0 0)(0 0 0))", bulge = "((0 9999 0)(0 0 0)(0 0 9999))";
+  EXPECT_EQ(error_of(entity("worldspawn", repeated("{patchDef2{ a ()(" + row + bulge + row + ")}}", 2000))),
+            "a.map:3: the patches take more than 1000000 triangles");
 }
 
 TEST(Map, DamagedTextIsReadOrRefusedWithALine) {
@@ -186,7 +208,8 @@ TEST(MapCommand, TheRealMapsLoadWholeWithFreeSpawns) {
     const cli::MapReport report = cli::check_map(test::real_map(test::real_maps.at(i)));
     EXPECT_EQ((std::array{report.spawns, report.brushes, report.entities}), counts[i]);
     EXPECT_EQ(report.spawns_blocked, 0U);
-    EXPECT_EQ(report.warnings, std::vector<std::string>{});
+    // The last has a button that is meant to be shot.
+    EXPECT_EQ(report.warnings.size(), i == 3 ? 1U : 0U);
   }
 }
 

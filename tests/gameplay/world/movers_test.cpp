@@ -303,14 +303,13 @@ TEST(MapMovers, AButtonOpensLinkedDoorsThroughARelay) {
   EXPECT_EQ(rider.world().pose(1).offset, (Vec3{0, 0, -100}));
 }
 
-TEST(MapMovers, BadKeysAndCountsAreRefusedByLine) {
+TEST(MapMovers, OddKeysReadAsTheirDefaultsAndCountsAreBounded) {
   const auto error_of = [](const std::string& text) {
     const Result<Map> map = try_yard(text);
     return map ? "no error" : map.error().message;
   };
-  EXPECT_EQ(error_of(entity("func_door", "'wait' 'nan'", leaf)),
-            "a.map:19: wait must be a number within +/-65536, not 'nan'");
-  EXPECT_EQ(error_of(entity("func_plat", "'speed' '-1'", leaf)), "a.map:19: speed must not be negative");
+  EXPECT_EQ(try_yard(entity("func_door", "'wait' 'nan'", leaf)).value().movers.at(0).wait, 3);
+  EXPECT_EQ(try_yard(entity("func_plat", "'speed' '-1'", leaf)).value().movers.at(0).speed, 150);
   std::string many;
   for (std::size_t i = 0; i <= Mover::max_count; ++i) many += entity("func_plat", "", leaf);
   EXPECT_TRUE(error_of(many).ends_with(": the map has over 1024 movers"));

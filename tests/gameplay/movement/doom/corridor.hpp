@@ -37,6 +37,19 @@ class Corridor {
     (*this)[lump].replace(at, 2, words({value}));
   }
 
+  /// A line's tag becomes its first two arguments, and every thing is in deathmatch.
+  void rewrite_as_hexen() {
+    const std::string things = std::exchange((*this)["THINGS"], ""),
+                      lines = std::exchange((*this)["LINEDEFS"], "");
+    for (std::size_t at = 0; at < things.size(); at += 10)
+      (*this)["THINGS"] +=
+          words({0}) + things.substr(at, 4) + words({0}) + things.substr(at + 4, 4) + words({0x407, 0, 0, 0});
+    for (std::size_t at = 0; at < lines.size(); at += 14)
+      (*this)["LINEDEFS"] +=
+          lines.substr(at, 7) + lines.substr(at + 8, 2) + std::string(3, '\0') + lines.substr(at + 10, 4);
+    lumps.emplace_back("BEHAVIOR", "");
+  }
+
   [[nodiscard]] std::string bytes() const {
     const auto wide = [](std::size_t value) {
       return words({static_cast<int>(value), static_cast<int>(value >> 16)});
@@ -84,5 +97,40 @@ class Corridor {
 
   int lines_ = 0, segs_ = 0;
 };
+
+/// The same row of rooms in UDMF, with a start in the first. `sectors` holds more fields for each room, and
+/// `lines` for each line between two of them, whose front faces west.
+inline std::string udmf_corridor(const std::vector<std::string>& sectors,
+                                 const std::vector<std::string>& lines = {}) {
+  std::string text =
+      "namespace = \"zdoom\";\nthing { x = 64.0; y = 64.0; type = 11; dm = true; skill2 = true; skill3 = "
+      "true; skill4 = true; }\n";
+  const auto line = [&](std::size_t from, std::size_t to, std::size_t front, const std::string& more = "") {
+    text += "linedef { v1 = " + std::to_string(from) + "; v2 = " + std::to_string(to) +
+            "; sidefront = " + std::to_string(front) + "; " + more + " }\n";
+  };
+  for (std::size_t i = 0; i <= sectors.size(); ++i) {
+    for (const char* y : {"0", "128"})
+      text += "vertex { x = " + std::to_string(i * 128) + "; y = " + y + "; }\n";
+  }
+  for (std::size_t i = 0; i < sectors.size(); ++i) {
+    text += "sector { heightceiling = 128; " + sectors[i] + " }\nsidedef { sector = " + std::to_string(i) +
+            "; }\n";
+    line(2 * i + 2, 2 * i, i);
+    line(2 * i + 1, 2 * i + 3, i);
+    if (i > 0)
+      line(2 * i + 1, 2 * i, i - 1,
+           "sideback = " + std::to_string(i) + "; " + (i <= lines.size() ? lines[i - 1] : ""));
+  }
+  line(0, 1, 0);
+  line(2 * sectors.size() + 1, 2 * sectors.size(), sectors.size() - 1);
+  return text;
+}
+
+inline std::string udmf_wad(const std::string& text) {
+  Corridor file({});
+  file.lumps = {{"MAP01", ""}, {"TEXTMAP", text}, {"ENDMAP", ""}};
+  return file.bytes();
+}
 
 }  // namespace tb::test

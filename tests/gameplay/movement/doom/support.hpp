@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cmath>
+#include <cstdlib>
 #include <tickback/doom.hpp>
+#include <tickback/random.hpp>
+#include <tickback/wad.hpp>
 
 #include "support/replicated.hpp"
 
@@ -17,6 +20,17 @@ inline doom::Body played(doom::Body body, const doom::Command& command, const do
     body = replicated(body);
   }
   return body;
+}
+
+/// A seeded few of a WAD's levels, or all of them with TICKBACK_LONG=1.
+inline std::vector<std::string> sampled_levels(const std::string& bytes) {
+  std::vector<std::string> names = wad_level_names(bytes, "a.wad").value();
+  const char* wanted = std::getenv("TICKBACK_LONG");
+  if (wanted != nullptr && std::string(wanted) == "1") return names;
+  Random random(5);
+  while (names.size() > 2)
+    names.erase(names.begin() + random.below(static_cast<std::uint32_t>(names.size())));
+  return names;
 }
 
 }  // namespace tb::test

@@ -17,6 +17,7 @@ namespace tb {
 namespace {
 
 using test::Corridor;
+using test::sampled_levels;
 using testing::IsSubstring;
 
 const std::string cases_folder = TICKBACK_TESTS_DIR "/gameplay/movement/doom/cases/";
@@ -34,17 +35,6 @@ WadLevel load(const std::string& bytes, const std::string& name = "") {
 std::string error_of(const std::string& bytes, const std::string& name = "") {
   const Result<WadLevel> level = parse_wad_level(bytes, name, "a.wad");
   return level ? "loaded" : level.error().message;
-}
-
-/// A seeded few of a WAD's levels, or all of them with TICKBACK_LONG=1.
-std::vector<std::string> sampled_levels(const std::string& bytes) {
-  std::vector<std::string> names = wad_level_names(bytes, "a.wad").value();
-  const char* wanted = std::getenv("TICKBACK_LONG");
-  if (wanted != nullptr && std::string(wanted) == "1") return names;
-  Random random(5);
-  while (names.size() > 2)
-    names.erase(names.begin() + random.below(static_cast<std::uint32_t>(names.size())));
-  return names;
 }
 
 std::string sha256(const std::string& bytes) {
@@ -307,38 +297,11 @@ TEST(Wad, LevelsAreFoundByNameAndTheLastOfANameCounts) {
   EXPECT_EQ(error_of(bytes, "map9"), "a.wad: MAP9: there is no such level; the file has MAP07, E1M1");
 }
 
-TEST(DamagedWad, OtherFormatsAreRefusedByName) {
-  Corridor hexen({{}, {}});
-  hexen.lumps.emplace_back("BEHAVIOR", "");
-  EXPECT_PRED_FORMAT2(IsSubstring, "a.wad: MAP07: BEHAVIOR: Hexen", error_of(hexen.bytes()));
-  hexen.lumps = {{"MAP07", ""}, {"TEXTMAP", "text"}, {"ENDMAP", ""}};
-  EXPECT_PRED_FORMAT2(IsSubstring, "a.wad: MAP07: TEXTMAP: UDMF", error_of(hexen.bytes()));
-  EXPECT_PRED_FORMAT2(IsSubstring, "a.wad: header: ", error_of("{ worldspawn }"));
-  EXPECT_PRED_FORMAT2(IsSubstring, "a.wad: directory: ", error_of(hexen.bytes().substr(0, 20)));
-}
-
 TEST(DamagedWad, TheMessageNamesTheLump) {
   const Corridor sound({{}, {}, {}});
-  for (const auto& [lump, at, value] : {std::tuple{"LINEDEFS", 0U, 8},
-                                        {"LINEDEFS", 10U, 65535},
-                                        {"LINEDEFS", 12U, 3},
-                                        {"SIDEDEFS", 28U, 3},
-                                        {"SEGS", 2U, 8},
-                                        {"SEGS", 6U, 99},
-                                        {"SEGS", 8U, 1},
-                                        {"SSECTORS", 0U, 0},
-                                        {"SSECTORS", 0U, 8},
-                                        {"SSECTORS", 2U, 7},
-                                        {"NODES", 6U, 0},
-                                        {"NODES", 24U, 1},
-                                        {"NODES", 24U, 2},
-                                        {"NODES", 24U, 32771}}) {
-    Corridor damaged = sound;
-    damaged.set(lump, at, value);
-    EXPECT_PRED_FORMAT2(IsSubstring, "a.wad: MAP07: " + std::string(lump) + ": ", error_of(damaged.bytes()))
-        << at;
-  }
-  for (std::size_t i = 1; i < sound.lumps.size(); ++i) {
+  EXPECT_PRED_FORMAT2(IsSubstring, "a.wad: header: ", error_of("{ worldspawn }"));
+  EXPECT_PRED_FORMAT2(IsSubstring, "a.wad: directory: ", error_of(sound.bytes().substr(0, 20)));
+  for (const std::size_t i : {1U, 2U, 3U, 4U, 8U}) {
     const std::string place = "a.wad: MAP07: " + sound.lumps[i].first + ": ";
     Corridor damaged = sound;
     damaged.lumps[i].second += 'x';
@@ -351,21 +314,34 @@ TEST(DamagedWad, TheMessageNamesTheLump) {
   }
 }
 
-TEST(DamagedWad, CostlyLevelsAreRefused) {
-  std::vector<Corridor::Room> rooms(255);
-  Corridor deep(rooms);
-  for (int i = 254; i < 260; ++i) {
-    deep.add("SEGS", {0, 1, 0, 0, 0, 0});
-    deep.add("SSECTORS", {1, 0});
-    deep.add("NODES", {0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 32769 + i, i - 1});
+TEST(DamagedWad, AnIndexOutOfRangeCostsALineAndAWarning) {
+  for (const auto& [lump, at, value] : {std::tuple{"LINEDEFS", 0U, 8},
+                                        {"LINEDEFS", 10U, 65535},
+                                        {"LINEDEFS", 12U, 3},
+                                        {"SIDEDEFS", 28U, 3}}) {
+    Corridor damaged({{}, {}, {}});
+    damaged.set(lump, at, value);
+    EXPECT_PRED_FORMAT2(IsSubstring, "a.wad: MAP07: LINEDEFS: these lines ",
+                        load(damaged.bytes()).map.warnings.at(0))
+        << at;
   }
-  EXPECT_PRED_FORMAT2(IsSubstring, "NODES: the tree is deeper", error_of(deep.bytes()));
+}
+
+TEST(DamagedWad, CostlyLevelsAreRefused) {
   Corridor crowded({{}, {}});
-  for (int i = 0; i < 600; ++i) crowded.add("LINEDEFS", {0, 3, 0, 0, 0, 0, 0});
-  EXPECT_PRED_FORMAT2(IsSubstring, "LINEDEFS: more than 512", error_of(crowded.bytes()));
+  for (int i = 0; i < 4100; ++i) crowded.add("LINEDEFS", {0, 3, 0, 0, 0, 0, 0});
+  EXPECT_PRED_FORMAT2(IsSubstring, "LINEDEFS: more than 4096", error_of(crowded.bytes()));
   crowded.set("VERTEXES", 12, 32000);
   crowded.set("VERTEXES", 14, 32000);
   EXPECT_PRED_FORMAT2(IsSubstring, "LINEDEFS: there are too many long", error_of(crowded.bytes()));
+
+  Corridor hatched({{}, {}});
+  for (int i = 0; i < 1100; ++i) {
+    hatched.add("VERTEXES", {i * 8, 200, i * 8, 9999, -9, 300 + i * 8, 9999, 300 + i * 8});
+    hatched.add("LINEDEFS", {6 + 4 * i, 7 + 4 * i, 0, 0, 0, 0, 1, 8 + 4 * i, 9 + 4 * i, 0, 0, 0, 0, 1});
+  }
+  EXPECT_PRED_FORMAT2(IsSubstring, "LINEDEFS: the lines cut the level into too many pieces",
+                      error_of(hatched.bytes()));
 }
 
 TEST(DamagedWad, RandomDamageIsRefusedOrPlayable) {
