@@ -32,6 +32,8 @@ MapReport check_map(const tb::Map& map) {
     if (fault == arena::SpawnFault::in_solid) ++report.spawns_blocked;
     if (fault != arena::SpawnFault::none) report.warnings.push_back(describe(fault, spawn));
   }
+  if (const tb::Result<> fits = arena::check_extent(map); !fits)
+    report.warnings.push_back(fits.error().message + ", so the arena will not play it");
   return report;
 }
 

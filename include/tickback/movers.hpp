@@ -84,6 +84,7 @@ struct Trigger {
   /// `push` is meant to reach a certain point under `usual_gravity`, and is scaled to reach it under any
   /// other.
   bool is_aimed = false;
+  std::vector<Plane> sides = {};  ///< Slanted planes that cut corners off `volume`.
 };
 
 /// Where a mover is: turned by `yaw` degrees about its pivot, or shifted by `offset`.

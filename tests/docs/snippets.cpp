@@ -165,7 +165,7 @@ tb::Result<> play_back(tb::Game& game, tb::ClientId client, tb::Duration elapsed
 
 void walk_in_a_wad(std::string_view bytes) {
   tb::Result<tb::WadLevel> level = tb::parse_wad_level(bytes, "MAP01", "freedm.wad");
-  if (!level) return report(level.error().message);  // "freedm.wad: MAP01: NODES: record 7 has no direction"
+  if (!level) return report(level.error().message);  // "freedm.wad: MAP01: SECTORS: the lump is missing"
 
   const tb::Spawn& spawn = level->map.spawns.at(0);
   tb::doom::Body body = tb::doom::standing_at(spawn.origin - tb::Vec3{0, 0, 24}, spawn.yaw);
@@ -199,7 +199,7 @@ struct Secretive : tb::Game {
 
 void walk_in_a_map(std::string_view text) {
   tb::Result<tb::Map> map = tb::parse_map(text, "foundry.map");
-  if (!map) return report(map.error().message);  // "foundry.map:12: the entity has no classname"
+  if (!map) return report(map.error().message);  // "foundry.map:12: more than 32768 entities"
 
   tb::quake::Body body;
   body.origin = map->spawns.at(0).origin;

@@ -35,10 +35,8 @@ tb::Result<tb::WadLevel> parse_playable(std::string_view bytes, std::string_view
   if (!parsed) return parsed;
   const std::string place = std::string(name) + (parsed->sectors ? ": " + parsed->name : ":1");
   if (parsed->map.spawns.empty()) return tb::fail(place + ": the map has no spawn for a player");
-  const auto [low, high] = parsed->map.world.bounds();
-  if (std::max({-low.x, -low.y, -low.z, high.x, high.y, high.z}) > world_limit - 2048) {
-    return tb::fail(place + ": the map reaches beyond 30720 units from the origin");
-  }
+  if (const tb::Result<> fits = check_extent(parsed->map); !fits)
+    return tb::fail(place + ": " + fits.error().message);
   return parsed;
 }
 
@@ -162,6 +160,12 @@ tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view 
   tb::Result<tb::WadLevel> parsed = parse_by_format(bytes, name);
   if (parsed) static_cast<void>(ItemSites(parsed->map, name));  // For its warnings.
   return parsed;
+}
+
+tb::Result<> check_extent(const tb::Map& map) {
+  const auto [low, high] = map.world.bounds();
+  if (std::max({-low.x, -low.y, -low.z, high.x, high.y, high.z}) <= world_limit - 2048) return {};
+  return tb::fail("the map reaches beyond 30720 units from the origin");
 }
 
 bool has_ladders(const tb::Map& map) {

@@ -68,6 +68,8 @@ struct Rules {
 /// Reads the text of a `.map`, a binary glTF, or the first level of a WAD. Only the last has sectors.
 [[nodiscard]] tb::Result<tb::WadLevel> parse_any_map(std::string_view bytes, std::string_view name);
 
+/// Fails if the map is too large for the grid on which the arena sends positions.
+[[nodiscard]] tb::Result<> check_extent(const tb::Map& map);
 [[nodiscard]] bool has_ladders(const tb::Map& map);
 
 /// Makes the blob that a server gives its clients. Fails if the map is bad or has no spawn.

@@ -1,5 +1,6 @@
 #include "gameplay/world/map_classes.hpp"
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <set>
@@ -43,10 +44,10 @@ constexpr auto known_classes = std::to_array<Classes>({
      Role::trigger},
     {"func_conveyor func_pendulum func_pushable func_object func_tracktrain func_platrot func_plat2 "
      "func_newplat "
-     "func_rot_button momentary_rot_button func_crusher",
+     "func_rot_button momentary_rot_button func_crusher func_pressure brush_pushable",
      Role::wall, stuck},
     {"func_breakable breakable_brush func_wall_toggle func_togglewall", Role::wall, unbreakable},
-    {"func_door_rotating func_door_secret momentary_door", Role::none,
+    {"func_door_rotating func_door_secret func_door_smashing momentary_door", Role::none,
      "these doors are left out, so the way is always open"},
 });
 
@@ -74,11 +75,23 @@ bool is_passable(const MapEntity& entity, KeyReader& keys) {
          (name == "func_rotating" && keys.flag(entity, flags.turntable_passable));
 }
 
+/// Whether one of the words in a list of game types means deathmatch.
+bool names_deathmatch(std::string_view list) {
+  std::string words = lower_case(list);
+  std::ranges::replace_if(
+      words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+  return std::ranges::any_of(std::array{"ffa", "free", "dm", "noteams"},
+                             [&](const char* name) { return matches(name, words); });
+}
+
 /// Quake 3 and the games that came of it list the game types that an entity is in, or is not in.
 bool is_in_deathmatch(const MapEntity& entity, KeyReader& keys) {
   const auto lists_deathmatch = [&](std::string_view key) {
-    return matches(lower_case(KeyReader::text(entity, key)), "*ffa* *free* *dm*");
+    return names_deathmatch(KeyReader::text(entity, key));
   };
+  // A minus before this list makes it one of those that the entity is not in.
+  const std::string_view filter = KeyReader::text(entity, "gametypefilter");
+  if (!filter.empty() && names_deathmatch(filter) == filter.starts_with('-')) return false;
   if (keys.flag(entity, keys.game.flags.not_in_deathmatch) || entity.number("notfree").value_or(0) != 0 ||
       entity.number("notq3a").value_or(0) != 0 || lists_deathmatch("not_gametype") ||
       lists_deathmatch("!gametype"))

@@ -23,7 +23,7 @@ constexpr MapGame hexen2_game{
     .own_keys = "cd midi",
     .own_textures = "",
     .spawns_by_feet = true,
-    .flags = {.not_in_deathmatch = 32768}};
+    .flags = {.not_in_deathmatch = 32768, .turns_on_its_side = 4 | 8}};
 
 constexpr MapGame half_life_game{
     .editor_name = "Half-Life",

@@ -168,6 +168,10 @@ class MoverBuilder {
       return add(entity, trigger);
     for (const Brush& brush : entity.brushes) {
       trigger.volume = brush.bounds;
+      trigger.sides.clear();
+      for (const Brush::Face& face : brush.faces) {
+        if (!is_axial(face.plane)) trigger.sides.push_back(face.plane);
+      }
       add(entity, trigger);
     }
   }

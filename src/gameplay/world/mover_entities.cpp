@@ -46,7 +46,8 @@ Mover slider(const MapEntity& entity, KeyReader& keys, float usual_speed, float 
   const Bounds bounds = bounds_of(entity.brushes);
   const Vec3 way = forward(keys.facing(entity));
   const float size = dot({std::abs(way.x), std::abs(way.y), std::abs(way.z)}, bounds.max - bounds.min);
-  mover.travel = way * (size - keys.number(entity, "lip", usual_lip));
+  // Hexen II can give the distance outright.
+  mover.travel = way * keys.number(entity, "level", size - keys.number(entity, "lip", usual_lip));
   const float wait = keys.number(entity, "wait", usual_wait);
   mover.stays = wait < 0;
   mover.wait = mover.stays ? usual_wait : wait;

@@ -5,6 +5,7 @@
 #include "gameplay/world/bounds.hpp"
 #include "gameplay/world/hull.hpp"
 #include "gameplay/world/moving_map_data.hpp"
+#include "gameplay/world/vec3d.hpp"
 
 namespace tb {
 namespace {
@@ -24,8 +25,16 @@ bool crosses(const Trigger::Line& line, Vec3 from, Vec3 to) {
 }
 
 /// The whole move counts, so that a fast player cannot skip a thin volume.
-bool meets(const Bounds& volume, const Passage& passage) {
-  return world::Crossing<false>().test({passage.from, passage.to, passage.box}, world::Box::of(volume));
+bool meets(const Trigger& trigger, const Passage& passage) {
+  const Bounds& box = passage.box;
+  const auto keeps_out = [&](const Plane& side) {
+    const Vec3 nearest{side.x < 0 ? box.max.x : box.min.x, side.y < 0 ? box.max.y : box.min.y,
+                       side.z < 0 ? box.max.z : box.min.z};
+    return world::height_above(side, world::exact(passage.from + nearest)) >= 0 &&
+           world::height_above(side, world::exact(passage.to + nearest)) >= 0;
+  };
+  return world::Crossing<false>().test({passage.from, passage.to, box}, world::Box::of(trigger.volume)) &&
+         std::ranges::none_of(trigger.sides, keeps_out);
 }
 
 bool uses(const Trigger::Line& line, const Passage& passage, const World& walls) {
@@ -52,14 +61,14 @@ void add_effect(const Trigger& trigger, float gravity, Touched& touched) {
 
 bool MovingWorld::sets_off(const Trigger& trigger, const Passage& passage) const {
   switch (trigger.cause) {
-    case Trigger::Cause::touch: return meets(trigger.volume, passage);
+    case Trigger::Cause::touch: return meets(trigger, passage);
     case Trigger::Cause::use: return uses(trigger.line, passage, data_->still);
     case Trigger::Cause::cross:
       return crosses(trigger.line, passage.from, passage.to) &&
              (!trigger.front_only || is_in_front(trigger.line, passage.from));
     case Trigger::Cause::ride: break;
   }
-  if (!meets(trigger.volume, passage)) return false;
+  if (!meets(trigger, passage)) return false;
   const std::optional<MoverId> under = mover_under(passage.to, passage.box);
   return under && std::count(trigger.movers.begin(), trigger.movers.end(), *under) > 0;
 }

@@ -194,6 +194,8 @@ TEST(MapGames, AnEntityIsWhatItsGameMakesOfItOrAWarningSaysOtherwise) {
                          {"Quake 3", "func_static", key("notfree", "1"), empty, ""},
                          {"Quake 3", "func_static", key("gametype", "ctf, team"), empty, ""},
                          {"Quake 3", "func_static", key("gametype", "FFA team"), solid, ""},
+                         {"Quake 3", "func_wall", key("gametypefilter", "+race"), empty, ""},
+                         {"Quake 3", "func_wall", key("gametypefilter", "-tdm"), solid, ""},
                          {"Quake 3", "func_rotating", key("spawnflags", "4"), solid, "stand still"},
                          {"Hexen 2", "func_wall", key("spawnflags", "2048"), solid, ""},
                          {"Hexen 2", "func_wall", key("spawnflags", "163840"), empty, ""},
@@ -257,6 +259,12 @@ TEST(MapGames, QuakeThreesTriggersAreTheirBrushesAndNotTheBoxAroundThem) {
   EXPECT_EQ(touched_at(yard("Quake 3", "", pits), {0, 0, 25}).damage, 0);
   EXPECT_EQ(touched_at(yard("Quake 3", "", pits), {250, 0, 25}).damage, 50);
   EXPECT_EQ(touched_at(yard("Quake", "", pits), {0, 0, 25}).damage, 5);
+
+  std::string wedge = box_text({{0, -16, 0}, {400, 16, 400}});
+  wedge.insert(2, "( 0 0 0 ) ( 0 1 0 ) ( 1 0 1 ) wall 0 0 0 1 1\n");
+  const Map sloped = yard("Quake 3", "", entity("trigger_hurt", wedge));
+  EXPECT_EQ(touched_at(sloped, {100, 0, 139}).damage, 50);
+  EXPECT_EQ(touched_at(sloped, {100, 0, 141}).damage, 0);
 }
 
 TEST(MapGames, DoorsAreLinkedByTeamAndStartedThroughAManager) {
