@@ -21,7 +21,7 @@ add_library(arena STATIC
   measure/remote_error.cpp measure/shot_analysis.cpp measure/sight_meter.cpp measure/stuck_detector.cpp measure/trial.cpp
   relevancy/visibility_culler.cpp
   server/hitbox_reporter.cpp server/killcam_sender.cpp server/recorded_targets.cpp server/roster.cpp server/rotation.cpp
-  server/supplies.cpp
+  server/spawn_choice.cpp server/supplies.cpp
   shared/assets.cpp shared/messages.cpp shared/resources.cpp shared/shot_records.cpp shared/state.cpp shared/weapons.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/builtin_map.cpp)
 tickback_strict(arena)

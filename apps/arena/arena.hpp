@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <tickback/game.hpp>
 #include <tickback/random.hpp>
 
@@ -67,6 +68,8 @@ class Arena final : public tb::Game {
   /// missing or another map is being prepared; a later failure is logged, and the match goes on.
   tb::Result<> change_map(const MapFile& file);
   void set_rotation(std::vector<MapFile> rotation) { rotation_.set_maps(std::move(rotation)); }
+  /// Logs a map's warnings, unless they have been logged before. `advance` does so for each map it prepares.
+  void warn_once(const MapWarnings& warnings);
   /// Blocks while a map is being prepared, so that a run in virtual time can be repeated.
   void wait_for_map() const { rotation_.wait(); }
   [[nodiscard]] bool is_preparing_a_map() const { return rotation_.is_busy(); }
@@ -112,6 +115,7 @@ class Arena final : public tb::Game {
   void hurt(tb::Server& server, const Kill& cause, Player& victim, int damage, tb::Vec3 from);
   void announce_death(tb::Server& server, Player& victim, const Kill& cause);
   void update_dead_players(tb::Server& server);
+  void move_to_a_spawn(tb::Server& server, Player& player);
   void spawn(tb::Server& server, Player& player);
 
   void update_recorder(tb::Server& server);
@@ -127,6 +131,9 @@ class Arena final : public tb::Game {
 
   void begin_match(tb::Server& server);
   void check_limits(const tb::Server& server);
+  /// Evens the teams once they have been uneven for a while.
+  void watch_teams(tb::Server& server);
+  void even_teams(tb::Server& server);
   void receive(Rotation::Outcome outcome);
   void log(LogTopic topic, std::string_view line) const;
 
@@ -158,6 +165,8 @@ class Arena final : public tb::Game {
   Rules rules_;  ///< For settings that only change with the map, read `level_->rules`.
   MatchState match_;
   tb::Tick began_;
+  int seconds_uneven_ = 0;
+  std::set<std::size_t> warned_of_;  ///< Hashes of the maps whose warnings have been logged.
   Rotation rotation_{options_.rotation, levels_.navigation()};
   std::optional<PreparedLevel> next_level_;
   bool changes_at_once_ = false;  ///< The host asked for the next level.

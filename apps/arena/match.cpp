@@ -11,6 +11,9 @@
 namespace arena {
 namespace {
 
+/// Teams may be uneven for this long, so that one who has dropped out can come back before anyone is moved.
+constexpr int most_seconds_uneven = 10;
+
 tb::Tick seconds_after(tb::Tick tick, double seconds, const tb::Server& server) {
   return tick + server.rate().ticks_in(tb::from_seconds(seconds));
 }
@@ -36,6 +39,26 @@ void Arena::begin_match(tb::Server& server) {
   match_.teams = rules_.teams;
   roster_.clear_scores();
   log(LogTopic::match, "the map is " + level_->name);
+  if (match_.teams) even_teams(server);
+}
+
+void Arena::watch_teams(tb::Server& server) {
+  if (!match_.teams || match_.intermission || server.tick().number % server.rate().hz != 0) return;
+  seconds_uneven_ = roster_.team_with_too_many() ? seconds_uneven_ + 1 : 0;
+  if (seconds_uneven_ > most_seconds_uneven) even_teams(server);
+}
+
+void Arena::even_teams(tb::Server& server) {
+  seconds_uneven_ = 0;
+  while (const std::optional<Side> larger = roster_.team_with_too_many()) {
+    const Standing& moved = roster_.first_to_move(*larger);
+    const bool to_red = *larger == Side::blue;
+    change_side(server, moved.client, to_red ? Side::red : Side::blue);
+    const std::string_view team = to_red ? "red" : "blue";
+    server.send(moved.client,
+                Chat{{}, {}, ChatText(fmt::format("You now play for {}, to even the teams.", team))});
+    log(LogTopic::match, fmt::format("{} moves to {}, to even the teams", moved.name.view(), team));
+  }
 }
 
 void Arena::check_limits(const tb::Server& server) {
@@ -84,8 +107,13 @@ void Arena::receive(Rotation::Outcome outcome) {
     changes_at_once_ = false;
     return;
   }
-  for (const std::string& warning : next_level_->level->map.warnings) log(LogTopic::warning, warning);
+  warn_once(outcome.warnings);
   if (match_.intermission) match_.next_map = MapName(next_level_->level->name);
+}
+
+void Arena::warn_once(const MapWarnings& warnings) {
+  if (warnings.lines.empty() || !warned_of_.insert(warnings.map_hash).second) return;
+  for (const std::string& line : warnings.lines) log(LogTopic::warning, line);
 }
 
 tb::Result<> Arena::change_map(const MapFile& file) {

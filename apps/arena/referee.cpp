@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <tickback/server.hpp>
 
 #include "arena/arena.hpp"
 #include "arena/player_move.hpp"
 #include "arena/server/recorded_targets.hpp"
+#include "arena/server/spawn_choice.hpp"
 
 namespace arena {
 namespace {
@@ -25,21 +25,6 @@ tb::HitPolicy policy_of(const Rules& rules, const tb::Server& server) {
   tb::HitPolicy policy{.dead_may_shoot = server.tuning<Tuning>().dead_may_shoot};
   if (rules.max_cover_ms > 0) policy.longest_cover = std::chrono::milliseconds(rules.max_cover_ms);
   return policy;
-}
-
-/// Of two random spawns, picks the one further from other players.
-const tb::Spawn& choose_spawn(tb::Server& server, const std::vector<tb::Spawn>& spawns, tb::Random& random) {
-  const tb::Spawn& one = spawns[random.below(static_cast<std::uint32_t>(spawns.size()))];
-  const tb::Spawn& other = spawns[random.below(static_cast<std::uint32_t>(spawns.size()))];
-  const auto loneliness = [&](const tb::Spawn& spawn) {
-    float nearest = std::numeric_limits<float>::max();
-    for (const auto [id, player] : server.all<Player>()) {
-      const tb::Vec3 gap = player.body.origin - spawn.origin;
-      if (player.alive) nearest = std::min(nearest, tb::dot(gap, gap));
-    }
-    return nearest;
-  };
-  return loneliness(one) >= loneliness(other) ? one : other;
 }
 
 void kill(tb::Server& server, tb::ClientId client, Player& player) {
@@ -69,8 +54,9 @@ void Arena::begin(tb::Server& server) {
 void Arena::join(tb::Server& server, tb::ClientId client) {
   const bool is_new = roster_.find(client) == nullptr;
   if (is_new) roster_.enter(server, client);
-  if (const Player* held = server.owned_by<Player>(client).first()) {
+  if (Player* held = server.owned_by<Player>(client).first()) {
     take_side(server, client, held->side);
+    if (held->alive && is_occupied(server, held->body.origin, *held)) move_to_a_spawn(server, *held);
   } else {
     Player player;
     player.side = take_side(server, client, roster_.find(client)->side);
@@ -107,6 +93,7 @@ void Arena::resolve(tb::Server& server) {
     apply_burns(server);
   }
   handle_requests(server);
+  watch_teams(server);
   update_dead_players(server);
   check_limits(server);
   record_noises(server);
@@ -123,7 +110,7 @@ void Arena::update_dead_players(tb::Server& server) {
     if (!player.death_announced) announce_death(server, player, {{}, client});
     const std::int64_t left = server.rate().ticks_in(time_dead) - (server.tick() - player.died_at);
     if (rules_.cull_hidden && !player.next_spawn && left < server.rate().ticks_in(spawn_notice))
-      player.next_spawn = &choose_spawn(server, level_->map.spawns, random_);
+      player.next_spawn = &choose_spawn(server, level_->map.spawns, player, random_);
     if (left > 0 || killcams_.holds(client)) continue;
     spawn(server, player);
     server.emit(Noise{Sound::spawn, player.body.origin}, client);
@@ -246,10 +233,16 @@ void Arena::apply_burns(tb::Server& server) {
   }
 }
 
-void Arena::spawn(tb::Server& server, Player& player) {
+void Arena::move_to_a_spawn(tb::Server& server, Player& player) {
   const tb::Spawn* chosen = std::exchange(player.next_spawn, nullptr);
-  const auto [origin, yaw] = chosen != nullptr ? *chosen : choose_spawn(server, level_->map.spawns, random_);
-  teleport_to(player, {origin, yaw}, level_->rules.movement);
+  // Someone may have walked onto a spawn since it was chosen.
+  if (chosen == nullptr || is_occupied(server, chosen->origin, player))
+    chosen = &choose_spawn(server, level_->map.spawns, player, random_);
+  teleport_to(player, {chosen->origin, chosen->yaw}, level_->rules.movement);
+}
+
+void Arena::spawn(tb::Server& server, Player& player) {
+  move_to_a_spawn(server, player);
   player.alive = player.side != Side::spectator;
   player.is_collapsing = false;
   player.death_announced = !player.alive;

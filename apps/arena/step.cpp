@@ -30,6 +30,25 @@ tb::Blocking blocking_for(const tb::Step& step, const Player& me, bool is_solid)
   return blocking;
 }
 
+bool is_seen_occupied(const tb::Step& step, const tb::Spawn& spawn) {
+  bool is_occupied = false;
+  const tb::View view = step.view_near<Player>(spawn.origin, neighbourhood);
+  for (const auto [id, other] : view.all<Player>())
+    is_occupied = is_occupied || (other.alive && are_in_each_others_way(spawn.origin, other.body.origin));
+  return is_occupied;
+}
+
+/// It goes by the player's frame, so that it is predicted exactly. Players who fall in one tick cannot see
+/// where the others will land, so each begins its search at another spawn.
+const tb::Spawn& spawn_after_a_fall(const tb::Step& step, const std::vector<tb::Spawn>& spawns) {
+  const std::size_t first = static_cast<std::size_t>(step.tick().number) + step.client().seat;
+  for (std::size_t i = 0; i < spawns.size(); ++i) {
+    const tb::Spawn& spawn = spawns[(first + i) % spawns.size()];
+    if (!is_seen_occupied(step, spawn)) return spawn;
+  }
+  return spawns[first % spawns.size()];
+}
+
 float liquid_damage_a_second(tb::Contents contents) {
   return contents == tb::Contents::lava ? 60 : contents == tb::Contents::slime ? 16 : 0;
 }
@@ -122,9 +141,8 @@ void Arena::move(tb::Step& step, Player& me, const Input& input) const {
   const Rules& rules = level_->rules;
   if (level_->is_below(me.body.origin)) {
     if (rules.mode == Mode::deathmatch) return die(me, step.tick());
-    const std::vector<tb::Spawn>& spawns = level_->map.spawns;
-    const auto [origin, yaw] = spawns[static_cast<std::size_t>(step.tick().number) % spawns.size()];
-    return teleport_to(me, {origin, yaw}, rules.movement);
+    const tb::Spawn& spawn = spawn_after_a_fall(step, level_->map.spawns);
+    return teleport_to(me, {spawn.origin, spawn.yaw}, rules.movement);
   }
 
   tb::MovingWorld world = world_in(step, *level_);

@@ -44,7 +44,7 @@ tb::Result<> ArenaHost::create(tb::HostConfig config) {
 }
 
 tb::HostedGame ArenaHost::hooks() {
-  tb::HostedGame game;
+  tb::HostedGame game{.local_clients_are_bots = true};
   game.change_map = [this](const std::string& name, const std::string& level) {
     return find_map(name, level).and_then([this](const arena::MapFile& file) { return change_map(file); });
   };
@@ -71,7 +71,10 @@ tb::Result<> ArenaHost::start(const arena::MapFile& map, std::uint64_t seed, Sho
   const tb::Result<arena::PreparedLevel> prepared =
       arena::prepare_level(settings_.rules, first, levels_.navigation());
   if (!prepared) return tb::fail(prepared.error());
-  for (const std::string& warning : prepared->level->map.warnings) log(arena::LogTopic::warning, warning);
+  std::vector<arena::MapFile> others = rotation_;
+  std::erase(others, first);
+  const tb::Result<std::vector<arena::MapWarnings>> checked = arena::check_maps(others);
+  if (!checked) return tb::fail("map_rotation: " + checked.error().message);
   levels_.keep(*prepared);
 
   arena_ = std::make_unique<arena::Arena>(
@@ -80,6 +83,8 @@ tb::Result<> ArenaHost::start(const arena::MapFile& map, std::uint64_t seed, Sho
                    .shots = shots.sink(),
                    .rotation = rotation_,
                    .log = [this](arena::LogTopic topic, std::string_view line) { log(topic, line); }});
+  arena_->warn_once(arena::warnings_of(*prepared->level));
+  for (const arena::MapWarnings& warnings : *checked) arena_->warn_once(warnings);
   tb::Result<> started = host_->start(*arena_, prepared->blob);
   bots_ = std::make_unique<LocalBots>(levels_, seed, shots.uncounted_sink());
   for (int i = 0; started && i < bot_count_; ++i) started = bots_->add();
@@ -89,6 +94,7 @@ tb::Result<> ArenaHost::start(const arena::MapFile& map, std::uint64_t seed, Sho
 
 void ArenaHost::tick() {
   bots_->run_frame(host_->tick(), host_->server());
+  finish_rotation_change();
   const bool was_preparing = arena_->is_preparing_a_map();
   arena_->advance(host_->server());
   // Reading a map frees much, even if it is refused, and so does leaving one.
@@ -125,9 +131,33 @@ tb::Result<> ArenaHost::read_rotation() {
     if (!file) return tb::fail("map_rotation: " + file.error().message);
     rotation.push_back(*file);
   }
-  rotation_ = std::move(rotation);
-  if (arena_) arena_->set_rotation(rotation_);
+  if (arena_) {
+    // The console runs no other line until it has the answer, so there is one change at a time.
+    rotation_change_ = {rotation, std::async(std::launch::async, arena::check_maps, rotation)};
+    host_->console().answer_after(rotation_change_->answer.get_future());
+  } else {
+    rotation_ = std::move(rotation);
+    rotation_text_ = settings_.map_rotation;
+  }
   return {};
+}
+
+void ArenaHost::finish_rotation_change() {
+  if (!rotation_change_ ||
+      rotation_change_->checked.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return;
+  if (const tb::Result<std::vector<arena::MapWarnings>> checked = rotation_change_->checked.get()) {
+    for (const arena::MapWarnings& warnings : *checked) arena_->warn_once(warnings);
+    rotation_ = std::move(rotation_change_->maps);
+    rotation_text_ = settings_.map_rotation;
+    arena_->set_rotation(rotation_);
+    rotation_change_->answer.set_value({});
+  } else {
+    settings_.map_rotation = rotation_text_;
+    rotation_change_->answer.set_value(tb::fail("map_rotation stays as it was: " + checked.error().message));
+  }
+  rotation_change_.reset();
+  give_back_free_pages();
 }
 
 void ArenaHost::follow_rules() {

@@ -24,10 +24,18 @@ class ArenaHost {
   [[nodiscard]] std::uint64_t deaths() const { return arena_->deaths(); }
 
  private:
+  /// A new `map_rotation` on a running server, whose maps another thread is loading.
+  struct RotationChange {
+    std::vector<arena::MapFile> maps;
+    std::future<tb::Result<std::vector<arena::MapWarnings>>> checked;
+    std::promise<tb::Console::Output> answer = {};
+  };
+
   [[nodiscard]] tb::HostedGame hooks();
   [[nodiscard]] tb::Result<arena::MapFile> find_map(const std::string& name, const std::string& level);
   tb::Result<> change_map(const arena::MapFile& file);
   tb::Result<> read_rotation();
+  void finish_rotation_change();
   void follow_rules();
   void log(arena::LogTopic topic, std::string_view line);
 
@@ -35,11 +43,13 @@ class ArenaHost {
   MatchSettings settings_ = MatchSettings::for_serving();
   std::optional<arena::MapFile> map_;  ///< What a config file asked for.
   std::vector<arena::MapFile> rotation_;
+  std::string rotation_text_;  ///< The value of `map_rotation` that `rotation_` came from.
   arena::LevelCache levels_;
   std::weak_ptr<const arena::Level> oldest_level_;  ///< The bots may keep it for a while after the match.
   std::unique_ptr<arena::Arena> arena_;
   std::unique_ptr<tb::Host> host_;
   std::unique_ptr<LocalBots> bots_;
+  std::optional<RotationChange> rotation_change_;
 };
 
 }  // namespace cli

@@ -1,17 +1,27 @@
 #include "cli/local_bots.hpp"
 
+#include <algorithm>
+
 #include "arena/measure/trial.hpp"
 
 namespace cli {
 namespace {
 
-/// Nothing for a bot that is to stay out.
-std::optional<tb::Duration> wait_before_rejoining(tb::Disconnect::Reason reason) {
+/// Far longer than a handshake within the process, so no seat is counted for two bots.
+constexpr std::chrono::milliseconds fill_interval(500);
+
+bool waits_for_a_seat(const tb::Client& bot) {
   using enum tb::Disconnect::Reason;
-  // The server holds a seat for a second after its player has gone.
-  if (reason == timed_out || reason == overflow) return std::chrono::milliseconds(1500);
-  if (reason == server_full) return std::chrono::seconds(30);
-  return std::nullopt;
+  const std::optional<tb::Disconnect>& ended = bot.ended();
+  return ended && (ended->reason == timed_out || ended->reason == overflow || ended->reason == server_full);
+}
+
+/// A seat that a player is waiting for goes straight from its zombie to that player, and is never vacant.
+int vacant_seats_of(const tb::Server& server) {
+  int count = 0;
+  for (tb::ClientId seat{0}; seat.seat < server.config().max_clients; ++seat.seat)
+    count += server.info(seat).state == tb::ClientInfo::State::vacant ? 1 : 0;
+  return count;
 }
 
 }  // namespace
@@ -32,15 +42,17 @@ tb::Result<std::unique_ptr<LocalBots::Player>> LocalBots::connect(std::size_t nu
   });
 }
 
-void LocalBots::rejoin_if_due(std::size_t number, tb::Time now) {
-  Player& player = *players_[number];
-  const std::optional<tb::Disconnect>& ended = player.client.ended();
-  const std::optional<tb::Duration> wait = ended ? wait_before_rejoining(ended->reason) : std::nullopt;
-  if (!wait) return;
-  if (!player.rejoin_at) player.rejoin_at = now + *wait;
-  if (now < *player.rejoin_at) return;
-  player.rejoin_at.reset();
-  if (auto fresh = connect(number, now)) players_[number] = std::move(*fresh);
+void LocalBots::fill_vacant_seats(tb::Time now, const tb::Server& server) {
+  if (now < next_fill_at_) return;
+  next_fill_at_ = now + fill_interval;
+  if (std::ranges::none_of(players_, [](const auto& player) { return waits_for_a_seat(player->client); }))
+    return;
+  int vacant = vacant_seats_of(server);
+  for (std::size_t i = 0; i < players_.size() && vacant > 0; ++i) {
+    if (!waits_for_a_seat(players_[i]->client)) continue;
+    --vacant;
+    if (auto fresh = connect(i, now)) players_[i] = std::move(*fresh);
+  }
 }
 
 void LocalBots::run_frame(const tb::Host::Turn& turn, tb::Server& server) {
@@ -49,9 +61,9 @@ void LocalBots::run_frame(const tb::Host::Turn& turn, tb::Server& server) {
     if (datagram.peer.family != tb::Address::Family::local) continue;
     players_[datagram.peer.port]->client.receive(turn.now, datagram.peer, datagram.bytes());
   }
-  for (std::size_t i = 0; i < players_.size(); ++i) {
-    rejoin_if_due(i, turn.now);
-    Player& player = *players_[i];
+  fill_vacant_seats(turn.now, server);
+  for (const std::unique_ptr<Player>& each : players_) {
+    Player& player = *each;
     player.bot->before_frame(player.client, turn.now);
     player.client.update(turn.now);
     tb::deliver_local(turn.now, player.client.drain(), server);

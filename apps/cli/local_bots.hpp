@@ -10,7 +10,8 @@
 namespace cli {
 
 /// Bots in the server's own process. Each has a local address whose port is its number, and a frame each
-/// tick. One that a stall has cost its seat joins again; one that was sent away stays out.
+/// tick. One that has given its seat to a player, or lost it in a stall, joins again when a seat is free. One
+/// that was sent away stays out.
 class LocalBots {
  public:
   /// `levels` must outlive it.
@@ -24,16 +25,16 @@ class LocalBots {
   struct Player {
     std::unique_ptr<arena::Bot> bot;
     tb::Client client;  ///< It uses the bot's game, so it is destroyed first.
-    std::optional<tb::Time> rejoin_at = std::nullopt;
   };
 
   [[nodiscard]] tb::Result<std::unique_ptr<Player>> connect(std::size_t number, tb::Time now) const;
-  void rejoin_if_due(std::size_t number, tb::Time now);
+  void fill_vacant_seats(tb::Time now, const tb::Server& server);
 
   arena::LevelCache* levels_;
   std::uint64_t seed_;
   arena::ShotSink shots_;
   std::vector<std::unique_ptr<Player>> players_;
+  tb::Time next_fill_at_;
 };
 
 }  // namespace cli

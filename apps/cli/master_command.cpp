@@ -5,9 +5,12 @@
 
 #include "cli/commands.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/server_log.hpp"
 
 namespace cli {
 namespace {
+
+void log_with_time(std::string_view line) { log(with_time(printable(line))); }
 
 /// The master's filters, which follow its state folder if it has one.
 struct MasterFilters {
@@ -28,8 +31,8 @@ struct MasterFilters {
     const tb::Result<bool> changed = folder->refresh(filters);
     if (!changed) return tb::fail(changed.error());
     if (*changed) {
-      log(fmt::format("{}: {} rules for clients and {} for servers", folder->filters_path(),
-                      filters.clients.rules().size(), filters.servers.rules().size()));
+      log_with_time(fmt::format("{}: {} rules for clients and {} for servers", folder->filters_path(),
+                                filters.clients.rules().size(), filters.servers.rules().size()));
     }
     return {};
   }
@@ -45,17 +48,18 @@ void keep_list(tb::Master& master, tb::UdpSocket& socket, MasterFilters& filters
     if (now >= review_at) {
       review_at = now + 1s;
       if (const tb::Result<> fresh = filters.refresh(); !fresh) {
-        log(fresh.error().message + "; the rules from before still hold");
+        log_with_time(fresh.error().message + "; the rules from before still hold");
       }
       if (std::exchange(listed, master.server_count()) != master.server_count()) {
-        log(fmt::format("servers listed: {}", listed));
+        log_with_time(fmt::format("servers listed: {}", listed));
       }
       if (std::exchange(relayed, master.relayed_count()) != master.relayed_count())
-        log(fmt::format("players relayed: {}", relayed));
+        log_with_time(fmt::format("players relayed: {}", relayed));
     }
     master.update(now, tb::wall_now());
     if (std::exchange(clock_jumps, master.stats().clock_jumps) != master.stats().clock_jumps)
-      log("the wall clock has jumped to " + tb::to_string(tb::wall_now()) + ", and timed rules now go by it");
+      log_with_time("the wall clock has jumped to " + tb::to_string(tb::wall_now()) +
+                    ", and timed rules now go by it");
     socket.receive(now, master);
     socket.send(master.drain());
     socket.wait(50ms);
@@ -93,9 +97,9 @@ tb::Result<> run_master(MasterOptions options, Summary& summary) {
   if (!socket) return tb::fail(socket.error());
 
   if (const auto warning = socket->buffer_warning(); warning && !tb::is_loopback(socket->address()))
-    log("warning: " + *warning);
+    log_with_time("warning: " + *warning);
   catch_interrupts();
-  log("master listening on " + to_string(socket->address()));
+  log_with_time("master listening on " + to_string(socket->address()));
   keep_list(*master, *socket, filters,
             options.duration ? tb::monotonic_now() + tb::from_seconds(*options.duration) : tb::Time::max());
   summarise_master(*master, summary);

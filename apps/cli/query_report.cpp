@@ -28,6 +28,7 @@ ReportJson info_json(const ServerEntry& server) {
   object["game_type"] = facts.game_type;
   object["version"] = facts.version;
   object["clients"] = facts.clients;
+  object["bots"] = facts.bots;
   object["max_clients"] = facts.max_clients;
   object["restricted"] = facts.restricted;
   if (server.through_master) object["through_master"] = to_string(*server.through_master);
@@ -45,8 +46,11 @@ ReportJson status_json(const ServerEntry& server) {
   return object;
 }
 
+/// A list counts only people against the seats, since a bot gives its seat up.
 std::string seats_of(const tb::ServerFacts& facts) {
-  return fmt::format("{}/{}", facts.clients, facts.max_clients);
+  const std::string bots = fmt::format("+{} bot{}", facts.bots, facts.bots == 1 ? "" : "s");
+  return fmt::format("{:>7} {:<8}", fmt::format("{}/{}", facts.clients - facts.bots, facts.max_clients),
+                     facts.bots > 0 ? bots : "");
 }
 
 }  // namespace
@@ -65,7 +69,9 @@ std::string server_report(const ServerEntry& server, bool json) {
   add("map", facts.map);
   add("game type", facts.game_type);
   add("version", facts.version);
-  add("clients", seats_of(facts) + (facts.restricted ? ", restricted" : ""));
+  add("clients",
+      fmt::format("{}/{}{}", facts.clients, facts.max_clients, facts.restricted ? ", restricted" : ""));
+  if (facts.bots > 0) add("bots", std::to_string(facts.bots));
   for (const auto& [key, value] : facts.extra) add(key, value);
   if (!facts.players.empty()) text += "\n score  ping  name\n";
   for (const auto& [name, score, ping] : facts.players)
@@ -86,7 +92,7 @@ std::string list_report(const tb::ServerBrowser::Listing& listing, std::span<con
   for (const ServerEntry& server : servers) {
     const std::string address = to_string(server.address);
     const tb::ServerFacts& facts = server.facts;
-    text += has_answered(server) ? fmt::format("{:<22} {:>4.0f} ms {:>7}  {:<16} {}{}\n", address,
+    text += has_answered(server) ? fmt::format("{:<22} {:>4.0f} ms {}  {:<16} {}{}\n", address,
                                                ping_ms(server), seats_of(facts), facts.map, facts.hostname,
                                                server.through_master ? " (join with --master)" : "")
                                  : address + '\n';

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t max_backlog_size = std::size_t{1} << 20;
 
 std::string format_record(const tb::LogRecord& record, ServerLog::Format format) {
-  if (format == ServerLog::Format::text) return record.text() + "\n";
+  if (format == ServerLog::Format::text) return with_time(record.text()) + "\n";
   Summary object;
   object.add("time", tb::to_string(tb::wall_now()));
   object.add("level", std::string(record.level == tb::LogLevel::warning ? "warning" : "info"));
@@ -22,6 +22,16 @@ std::string format_record(const tb::LogRecord& record, ServerLog::Format format)
 }
 
 }  // namespace
+
+std::string with_time(std::string_view lines) {
+  const std::string time = tb::to_string(tb::wall_now()) + ' ';
+  std::string text = time;
+  for (const char c : lines) {
+    text += c;
+    if (c == '\n') text += time;
+  }
+  return text;
+}
 
 ServerLog::ServerLog(Format format) : format_(format), writer_(STDERR_FILENO, max_backlog_size) {}
 
@@ -34,7 +44,8 @@ void ServerLog::write(const tb::LogRecord& record) { push(format_record(record, 
 
 void ServerLog::write_output(const std::string& lines) {
   if (!lines.empty())
-    push(format_ == Format::text ? lines + "\n" : format_record({"output", {{"text", lines}}}, format_));
+    push(format_ == Format::text ? with_time(lines) + "\n"
+                                 : format_record({"output", {{"text", lines}}}, format_));
 }
 
 void ServerLog::push(const std::string& text) {

@@ -7,6 +7,9 @@
 
 namespace cli {
 
+/// Begins each line with the time in UTC, as in 2031-05-17T09:30:00Z, and a space.
+[[nodiscard]] std::string with_time(std::string_view lines);
+
 /// Writes a server's log to standard error from a thread of its own, so that a reader who stops cannot stop
 /// the ticks. Once a megabyte is waiting, lines are left out and counted. Any thread may call it.
 class ServerLog {

@@ -17,6 +17,12 @@ constexpr int bad_usage_status = 2;
 /// It stops a server at once, where SIGTERM would wait for the players to leave.
 constexpr int stop_signal = SIGINT;
 
+/// A line of the log begins with the time, and the error that ends a server does not.
+std::string_view without_time(std::string_view line) {
+  constexpr std::size_t size = std::string_view("2031-05-17T09:30:00Z ").size();
+  return line.find("Z ") == size - 2 && line.find(' ') == size - 1 ? line.substr(size) : line;
+}
+
 int exit_status_of(pid_t child) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
@@ -86,7 +92,7 @@ std::vector<std::string> LocalServer::read_log() {
 
   std::vector<std::string> lines;
   for (std::size_t end = unfinished_.find('\n'); end != std::string::npos; end = unfinished_.find('\n')) {
-    last_line_ = lines.emplace_back(unfinished_.substr(0, end));
+    last_line_ = lines.emplace_back(without_time(std::string_view(unfinished_).substr(0, end)));
     unfinished_.erase(0, end + 1);
     if (last_line_.starts_with(ready) && !address_) address_ = last_line_.substr(ready.size());
   }

@@ -49,6 +49,9 @@ struct HostedGame {
   std::function<void(ServerFacts&)> describe = {};
   /// Completes a player's entry: the game fills in `score`, and `name` if it has its own.
   std::function<void(ClientId, ServerFacts::Player&)> describe_player = {};
+  /// Says that the clients in the host's own process are bots. Queries then count them as such, and each
+  /// gives up its seat to a player: see `Admission::is_bot`.
+  bool local_clients_are_bots = false;
 };
 
 /// Lets browsers join a `Host`. They play on its UDP port. A program that makes one of these must link

@@ -42,6 +42,10 @@ struct ServerFacts {
   std::vector<std::pair<std::string, std::string>> extra = {};
   /// A status reply carries as many as fit in one datagram, from the first.
   std::vector<Player> players = {};
+  /// How many of `clients` are bots. Their seats count as free.
+  int bots = 0;
+
+  [[nodiscard]] bool is_full() const { return clients - bots >= max_clients; }
 };
 
 /// A token bucket: it allows `burst` units at once, and refills at `per_second`.

@@ -63,6 +63,8 @@ struct ClientInfo {
   State state = State::vacant;
   Address address;
   PublicKey key;
+  /// The name that it asked for, unless that draws as nothing or looks like another client's. It is then
+  /// given one such as "Player 3" or "Ada(2)". It may hold any byte but zero.
   PlayerName name;
   std::optional<Text<64>> account;  ///< Set only for a registered player.
   Team team = Team::none;
@@ -80,6 +82,7 @@ struct ClientInfo {
   std::uint64_t events_skipped = 0;       ///< Events that it was not sent, because it was too far behind.
   /// From 0 to 1: how much of the level it has, and what its `Game::load_progress` last said.
   float download_progress = 0, load_progress = 0;
+  bool is_bot = false;  ///< As `Admission::is_bot`.
 };
 
 /// A client that has proved its key, and asks for a seat.
@@ -94,6 +97,9 @@ struct Admission {
   std::optional<std::string> refusal = std::nullopt;  ///< What to tell a client that may not join.
   /// Marks a registered player. On a full server, such a player displaces the newest unregistered player.
   std::optional<Text<64>> account = std::nullopt;
+  /// Marks a client that only fills a seat. On a full server, the newest such client gives its seat to anyone
+  /// else who is admitted, and is disconnected with `server_full`.
+  bool is_bot = false;
 };
 
 /// `Server::reconfigure` can change every member except the first three and those from `measure_fields` on.
@@ -135,8 +141,9 @@ struct ServerStats {
   std::uint64_t ticks = 0;
   std::uint64_t ticks_skipped = 0;  ///< Ticks are skipped when `update` is not called for over 250 ms.
   std::uint64_t clients_joined = 0;
-  std::uint64_t clients_lost = 0;  ///< Clients that joined, and went for any reason but leaving or shut-down.
-  Duration client_time{};          ///< Time spent connected, summed over the clients.
+  std::uint64_t clients_lost =
+      0;                   ///< Joined, and went other than by leaving, shut-down or a bot's giving way.
+  Duration client_time{};  ///< Time spent connected, summed over the clients.
   std::uint64_t values_out_of_range = 0;  ///< Times that a value did not fit its field, and was clamped.
   std::string_view last_out_of_range;     ///< The last such field's name. It lasts as long as the server.
   std::uint64_t state_hash = 0;           ///< A hash of every entity at every tick so far.

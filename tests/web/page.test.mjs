@@ -8,7 +8,7 @@ import { eventually, openBrowser, startArena } from "./support.mjs";
 
 const says = (page, pattern, seconds) =>
   eventually(async () => pattern.test(await page.textContent("#message")), seconds);
-const joins = (server) => server.lines.filter((line) => line.startsWith("player joined"));
+const joins = (server) => server.lines.filter((line) => /^\S+ player joined/.test(line));
 
 /** Gathers every line that the HUD paints. */
 async function watchHud(page) {
@@ -74,7 +74,7 @@ test("a hidden tab stays in the match, a reload rejoins, and a lost server is na
   await eventually(async () => (await page.title()).startsWith("Still in the match"));
   await paints("You stayed in the match");
   assert.deepEqual(
-    server.lines.filter((line) => line.startsWith("player left")),
+    server.lines.filter((line) => /^\S+ player left/.test(line)),
     [],
   );
 

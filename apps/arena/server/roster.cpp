@@ -31,13 +31,13 @@ bool is_backed_up(const tb::Server& server, tb::ClientId client) {
 
 void Roster::enter(const tb::Server& server, tb::ClientId client) {
   if (client.seat >= rows_.size()) rows_.resize(client.seat + 1U);
-  const std::string name = plain_text(server.info(client).name.view());
+  const tb::ClientInfo info = server.info(client);
   Row& row = rows_[client.seat] = {};
   row.standing.client = client;
-  row.standing.name = tb::PlayerName(name.empty() ? "Player " + std::to_string(client.seat + 1) : name);
+  row.standing.name = tb::PlayerName(plain_text(info.name.view()));
+  row.is_bot = info.is_bot;
   row.profile = row.score = ++revision_;
-  const auto earlier =
-      std::ranges::find(departed_, server.info(client).key, &std::pair<tb::PublicKey, Standing>::first);
+  const auto earlier = std::ranges::find(departed_, info.key, &std::pair<tb::PublicKey, Standing>::first);
   if (earlier == departed_.end()) return;
   score(client, earlier->second.frags, earlier->second.deaths);
   departed_.erase(earlier);
@@ -85,12 +85,27 @@ const Standing* Roster::leader() const {
   return best;
 }
 
+std::ptrdiff_t Roster::size_of(Side side, tb::ClientId without) const {
+  return std::ranges::count_if(
+      rows_, [&](const Row& row) { return row.standing.side == side && row.standing.client != without; });
+}
+
 Side Roster::smaller_team(tb::ClientId without) const {
-  const auto size_of = [&](Side side) {
-    return std::ranges::count_if(
-        rows_, [&](const Row& row) { return row.standing.side == side && row.standing.client != without; });
+  return size_of(Side::blue, without) < size_of(Side::red, without) ? Side::blue : Side::red;
+}
+
+std::optional<Side> Roster::team_with_too_many() const {
+  const std::ptrdiff_t lead = size_of(Side::red, {}) - size_of(Side::blue, {});
+  if (std::abs(lead) < 2) return std::nullopt;
+  return lead > 0 ? Side::red : Side::blue;
+}
+
+const Standing& Roster::first_to_move(Side team) const {
+  // A profile changes only when its client enters or changes sides.
+  const auto turn = [&](const Row& row) {
+    return std::tuple(row.standing.side == team, row.is_bot, row.profile);
   };
-  return size_of(Side::blue) < size_of(Side::red) ? Side::blue : Side::red;
+  return std::ranges::max_element(rows_, {}, turn)->standing;
 }
 
 void Roster::publish(tb::Server& server, const MatchState& match) {

@@ -13,7 +13,8 @@ namespace arena {
 /// that client takes it.
 class Roster {
  public:
-  /// Gives a newcomer a row, named as the client asked. One who left during this match has its score back.
+  /// Gives a newcomer a row, under the name that the server gave it. One who left during this match has its
+  /// score back.
   void enter(const tb::Server& server, tb::ClientId client);
   void remove(const tb::Server& server, tb::ClientId client);
   void set_side(tb::ClientId client, Side side);
@@ -30,6 +31,10 @@ class Roster {
   [[nodiscard]] const Standing* leader() const;
   /// Leaving one client out of the count.
   [[nodiscard]] Side smaller_team(tb::ClientId without) const;
+  /// The team that has at least two players more than the other, if there is one.
+  [[nodiscard]] std::optional<Side> team_with_too_many() const;
+  /// Who is to leave a team that has too many: a bot if it has one, and else whoever came to it last.
+  [[nodiscard]] const Standing& first_to_move(Side team) const;
 
  private:
   /// Counts changes.
@@ -46,8 +51,10 @@ class Roster {
     Revision profile = 0, score = 0;
     tb::Tick next_ping;
     Reader reader;
+    bool is_bot = false;
   };
 
+  [[nodiscard]] std::ptrdiff_t size_of(Side side, tb::ClientId without) const;
   void update_ping(const tb::Server& server, Row& row, tb::Duration round_trip);
   void send_rows(tb::Server& server, tb::ClientId client, Reader& reader);
 

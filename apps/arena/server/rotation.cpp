@@ -9,6 +9,7 @@ Rotation::Outcome prepare_first(const Rules& rules, const std::vector<MapFile>& 
                                 const std::shared_ptr<const Level>& fallback, Navigation navigation) {
   Rotation::Outcome outcome;
   const auto accept = [&](tb::Result<PreparedLevel> prepared) {
+    if (prepared) outcome.warnings = warnings_of(*prepared->level);
     if (prepared) outcome.prepared = std::move(*prepared);
     if (!prepared) outcome.failures.push_back(prepared.error().message);
     return prepared.has_value();
@@ -21,6 +22,28 @@ Rotation::Outcome prepare_first(const Rules& rules, const std::vector<MapFile>& 
 }
 
 }  // namespace
+
+MapWarnings warnings_of(const Level& level) {
+  const std::hash<std::string> hash;
+  return {hash(level.name) ^ hash(level.source), level.map.warnings};
+}
+
+tb::Result<std::vector<MapWarnings>> check_maps(const std::vector<MapFile>& maps) {
+  std::vector<MapWarnings> warnings;
+  std::string failures;
+  for (auto file = maps.begin(); file != maps.end(); ++file) {
+    if (std::find(maps.begin(), file, *file) != file) continue;
+    // No rule decides whether a map loads, and with the default ones it loads soonest.
+    const tb::Result<PreparedLevel> prepared = prepare_level({}, *file, Navigation::without);
+    if (prepared) {
+      warnings.push_back(warnings_of(*prepared->level));
+    } else {
+      failures += (failures.empty() ? "" : "; ") + prepared.error().message;
+    }
+  }
+  if (!failures.empty()) return tb::fail(failures);
+  return warnings;
+}
 
 void Rotation::set_maps(std::vector<MapFile> maps) {
   maps_ = std::move(maps);

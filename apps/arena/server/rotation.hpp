@@ -6,12 +6,24 @@
 
 namespace arena {
 
+struct MapWarnings {
+  std::size_t map_hash = 0;  ///< Of the map's name and contents, whatever path it was read by.
+  std::vector<std::string> lines;
+};
+
+[[nodiscard]] MapWarnings warnings_of(const Level& level);
+
+/// Loads each map, one at a time, and returns their warnings. A failure names every map that cannot be
+/// played. Any thread may call it.
+[[nodiscard]] tb::Result<std::vector<MapWarnings>> check_maps(const std::vector<MapFile>& maps);
+
 /// Knows which map comes next, and prepares it on another thread.
 class Rotation {
  public:
   struct Outcome {
     std::optional<PreparedLevel> prepared;
     std::vector<std::string> failures;  ///< Of the maps that were passed over.
+    MapWarnings warnings;               ///< Of the map that was prepared.
   };
 
   Rotation(std::vector<MapFile> maps, Navigation navigation)

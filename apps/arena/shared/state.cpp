@@ -82,6 +82,12 @@ tb::Bounds box_of(const Player& player) {
   return box;
 }
 
+bool are_in_each_others_way(tb::Vec3 one, tb::Vec3 other) {
+  const tb::Vec3 size = tb::quake::standing_box.max - tb::quake::standing_box.min;
+  const tb::Vec3 gap = one - other;
+  return std::abs(gap.x) <= size.x && std::abs(gap.y) <= size.y && std::abs(gap.z) <= size.z;
+}
+
 tb::Vec3 eye_of(const Player& player) { return player.body.origin + tb::Vec3{0, 0, player.eye}; }
 
 void hitboxes_of(const Player& player, tb::Hitboxes& out) {

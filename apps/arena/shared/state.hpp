@@ -254,6 +254,8 @@ inline constexpr float full_crouch = 18;
 
 /// The box that the world stops, about the origin.
 [[nodiscard]] tb::Bounds box_of(const Player& player);
+/// Whether players who stood at these two origins would overlap or touch.
+[[nodiscard]] bool are_in_each_others_way(tb::Vec3 one, tb::Vec3 other);
 [[nodiscard]] tb::Vec3 eye_of(const Player& player);
 /// A body, and a head that sinks with a crouch and leans with the aim. The dead have none.
 void hitboxes_of(const Player& player, tb::Hitboxes& out);

@@ -22,7 +22,9 @@ std::array<std::string, 4> cells_of(const Entry& server) {
     return {address, "", "", server.state == Answer::waiting ? "..." : "silent"};
   return {(facts.hostname.empty() ? address : arena::plain_text(facts.hostname)) +
               (facts.restricted ? " (restricted)" : ""),
-          arena::plain_text(facts.map), fmt::format("{}/{}", facts.clients, facts.max_clients),
+          arena::plain_text(facts.map),
+          fmt::format("{}/{}", facts.clients - facts.bots, facts.max_clients) +
+              (facts.bots > 0 ? fmt::format(" +{} bot{}", facts.bots, facts.bots == 1 ? "" : "s") : ""),
           server.through_master ? "NAT" : fmt::format("{:.0f} ms", tb::to_seconds(server.ping) * 1000)};
 }
 
@@ -76,7 +78,7 @@ std::optional<tb::Address> ServerList::draw_table(const tb::ServerBrowser& brows
                          ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY | ImGuiTableFlags_PadOuterX))
     return picked;
   for (const auto& [title, weight] :
-       {std::pair("Click to join", 5.F), {"Map", 2.5F}, {"Players", 1.4F}, {"Ping", 1.3F}})
+       {std::pair("Click to join", 4.F), {"Map", 2.3F}, {"Players", 2.6F}, {"Ping", 1.3F}})
     ImGui::TableSetupColumn(title, ImGuiTableColumnFlags_WidthStretch, weight);
   ImGui::TableSetupScrollFreeze(0, 1);
   ImGui::TableHeadersRow();

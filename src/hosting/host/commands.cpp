@@ -5,6 +5,7 @@
 #include "base/decimal.hpp"
 #include "hosting/host/build_time.hpp"
 #include "hosting/host/host_impl.hpp"
+#include "server/session/name_text.hpp"
 
 namespace tb {
 namespace {
@@ -126,11 +127,16 @@ std::string Host::Impl::details(const ClientInfo& client) const {
 Result<ClientInfo> Host::Impl::find_player(std::string_view who) const {
   // A number is always a seat, so that nobody can take another's blame by choosing one as a name.
   const bool by_seat = !who.empty() && who.find_first_not_of("0123456789") == std::string_view::npos;
-  std::vector<ClientInfo> found;
+  const std::optional<std::uint64_t> hash = by_seat ? std::nullopt : visible_hash(who);
+  std::vector<ClientInfo> found, alike;
   for (const ClientId id : match_ ? match_->server.clients() : std::span<const ClientId>()) {
     const ClientInfo client = match_->server.info(id);
-    if (who == (by_seat ? std::to_string(id.seat) : describe(client).name)) found.push_back(client);
+    const std::string name = by_seat ? std::to_string(id.seat) : describe(client).name;
+    if (who == name) found.push_back(client);
+    if (hash && hash == visible_hash(name)) alike.push_back(client);
   }
+  // An operator cannot be expected to type the parts of a name that do not show.
+  if (found.empty()) found = std::move(alike);
   if (found.size() == 1) return found[0];
   if (!found.empty()) return fail("several players are called " + quote(who) + "; give a seat from `status`");
   return fail(by_seat ? "nobody is in seat " + std::string(who) : "nobody is called " + quote(who));

@@ -84,6 +84,27 @@ std::string outcome_of(const FilterEdit& edit, std::span<const FilterRule> befor
   return lines;
 }
 
+bool range_holds(const AddressRange& range, const Address& address) {
+  for (int bit = 0; bit < range.bits; ++bit) {
+    const auto byte = static_cast<std::size_t>(bit / 8);
+    if (((range.host[byte] ^ address.host[byte]) & (0x80 >> bit % 8)) != 0) return false;
+  }
+  return range.family == address.family;
+}
+
+/// Whether a new rule for `subject` would apply to the client, with no narrower one in `filter` to override
+/// it.
+bool would_decide(const FilterSubject& subject, const ClientInfo& client, const Filter& filter) {
+  if (const auto* key = std::get_if<PublicKey>(&subject)) return *key == client.key;
+  const FilterRule* old = subject == FilterSubject(OtherPeers::keys)
+                              ? filter.match(client.key, wall_now())
+                              : filter.match(client.address, wall_now());
+  const auto* range = std::get_if<AddressRange>(&subject);
+  if (range == nullptr) return old == nullptr || old->subject == subject;
+  const auto* old_range = old != nullptr ? std::get_if<AddressRange>(&old->subject) : nullptr;
+  return range_holds(*range, client.address) && (old_range == nullptr || old_range->bits <= range->bits);
+}
+
 Console::Output list_rules(const access::FilterOverlay& edited, const std::string& part) {
   const Result<Filters> filters = edited.merged();
   if (!filters) return fail(filters.error());
@@ -107,7 +128,8 @@ void Host::Impl::add_filter_commands() {
   using Action = FilterRule::Action;
 
   console.add({"ban", "[--replace] WHO [TIME] [NOTE...]",
-               "Rejects a player's key and address, or a key, address or range", [this](Arguments arguments) {
+               "Rejects a player's key and unshared address, or a key, address or range",
+               [this](Arguments arguments) {
                  return ban({arguments.begin(), arguments.end()});
                }});
   console.add(
@@ -136,17 +158,15 @@ void Host::Impl::add_filter_commands() {
        }});
 }
 
-Result<std::vector<FilterSubject>> Host::Impl::subjects_of(const std::string& who) const {
-  const Result<ClientInfo> player = find_player(who);
-  const Result<FilterSubject> subject = parse_filter_subject(who);
-  if (player && subject)
-    return fail(quote(who) + " is also a player's name; give a seat, or use `reject clients`");
-  if (subject) return std::vector{*subject};
-  if (!player) return fail(player.error().message + ", and " + subject.error().message);
-  if (player->address.family == Address::Family::local)
-    return fail("that is one of the server's own bots; use `kick`");
-  // Both, since a new key costs nothing and a new address little.
-  return std::vector<FilterSubject>{player->key, access::source_prefix_of(player->address)};
+std::string Host::Impl::names_of(const std::function<bool(const ClientInfo&)>& picks) const {
+  std::string names;
+  for (const ClientId id : match_ ? match_->server.clients() : std::span<const ClientId>()) {
+    const ClientInfo client = match_->server.info(id);
+    // A client that has ended is leaving already, and no rule applies to one in this process.
+    if (client.ended || client.address.family == Address::Family::local || !picks(client)) continue;
+    names += (names.empty() ? "" : ", ") + quote(describe(client).name);
+  }
+  return names;
 }
 
 Console::Output Host::Impl::ban(std::vector<std::string> words) {
@@ -154,9 +174,32 @@ Console::Output Host::Impl::ban(std::vector<std::string> words) {
     return fail("--replace is also a player's name; give a seat, or put the option last");
   const auto kind = take_replace_option(words) ? FilterEdit::Kind::replace : FilterEdit::Kind::add;
   if (words.empty()) return fail("say whom to ban");
-  return subjects_of(words[0]).and_then([&](const std::vector<FilterSubject>& subjects) {
-    return add_rules({kind, FilterSide::clients, {}}, subjects, Arguments(words).subspan(1));
+  const Result<ClientInfo> player = find_player(words[0]);
+  const Result<FilterSubject> subject = parse_filter_subject(words[0]);
+  if (player && subject)
+    return fail(quote(words[0]) + " is also a player's name; give a seat, or use `reject clients`");
+  if (!player && !subject) return fail(player.error().message + ", and " + subject.error().message);
+  const FilterEdit edit{kind, FilterSide::clients, {}};
+  const Arguments terms = Arguments(words).subspan(1);
+  return player ? ban_player(*player, edit, terms) : add_rules(edit, {&*subject, 1}, terms);
+}
+
+Console::Output Host::Impl::ban_player(const ClientInfo& player, const FilterEdit& edit, Arguments terms) {
+  if (player.address.family == Address::Family::local)
+    return fail("that is one of the server's own bots; use `kick`");
+  const FilterSubject address = access::source_prefix_of(player.address);
+  const std::string others = names_of([&](const ClientInfo& client) {
+    return client.key != player.key && FilterSubject(access::source_prefix_of(client.address)) == address;
   });
+  // A new key costs nothing, so the address is banned too, unless that would remove someone else.
+  std::vector<FilterSubject> subjects{player.key};
+  if (others.empty()) subjects.push_back(address);
+  const std::string place = to_string(address);
+  const std::string note = others.empty()
+                               ? "the address " + place + " is banned too, since nobody else plays from it"
+                               : "the address " + place + " is not banned, since it is shared with " +
+                                     others + "; a new key can join from it until you `ban " + place + "`";
+  return add_rules(edit, subjects, terms).map([&](const std::string& lines) { return note + "\n" + lines; });
 }
 
 Console::Output Host::Impl::add_rule(FilterRule::Action action, std::vector<std::string> words) {
@@ -172,7 +215,13 @@ Console::Output Host::Impl::add_rule(FilterRule::Action action, std::vector<std:
 Console::Output Host::Impl::add_rules(FilterEdit edit, std::span<const FilterSubject> subjects,
                                       Arguments terms) {
   if (const Result<> read = read_terms(terms, edit.rule); !read) return fail(read.error());
-  std::string lines;
+  const std::string removed = names_of([&](const ClientInfo& client) {
+    return edit.side == FilterSide::clients && edit.rule.action == FilterRule::Action::reject &&
+           std::ranges::any_of(subjects, [&](const FilterSubject& subject) {
+             return would_decide(subject, client, access_control_.filters().clients);
+           });
+  });
+  std::string lines = removed.empty() ? "" : "removed " + removed + "\n";
   for (const FilterSubject& subject : subjects) {
     edit.rule.subject = subject;
     Output outcome = match_ && !console.in_file() ? add_and_report(edit) : add_from_file(edit);

@@ -95,8 +95,10 @@ class Host::Impl {
 
   // In filter_commands.cpp.
   void add_filter_commands();
-  [[nodiscard]] Result<std::vector<FilterSubject>> subjects_of(const std::string& who) const;
   Output ban(std::vector<std::string> words);
+  Output ban_player(const ClientInfo& player, const FilterEdit& edit, Arguments terms);
+  /// The quoted names of the players that `picks`, or an empty string if there are none.
+  [[nodiscard]] std::string names_of(const std::function<bool(const ClientInfo&)>& picks) const;
   Output add_rule(FilterRule::Action action, std::vector<std::string> words);
   /// Makes `edit` for each of `subjects`, with the time and the note in `terms`.
   Output add_rules(FilterEdit edit, std::span<const FilterSubject> subjects, Arguments terms);

@@ -43,7 +43,7 @@ void Host::Impl::run_periodic_tasks(Time now) {
   remove_rejected();
 
   const ServerFacts summary = facts_without_players();
-  std::tuple listing{summary.clients == 0, summary.clients >= summary.max_clients, summary.game_type};
+  std::tuple listing{summary.clients == 0, summary.is_full(), summary.game_type};
   if (std::exchange(announced_, listing) != listing) match_->responder->announce();
   if (metrics_server_) measure(summary);
   if (agones_ || drain_until_) follow_players(now);
@@ -135,6 +135,7 @@ ServerFacts Host::Impl::facts_without_players() const {
                     .clients = static_cast<int>(match_->server.clients().size()),
                     .max_clients = match_->server.config().max_clients,
                     .restricted = settings_.registered_only || drain_until_.has_value()};
+  for (const ClientId id : match_->server.clients()) facts.bots += match_->server.info(id).is_bot ? 1 : 0;
   if (config_.game.describe) config_.game.describe(facts);
   return facts;
 }
@@ -166,12 +167,16 @@ Admission Host::Impl::admit(const Applicant& applicant) {
           {"reason", std::string(to_string(*verdict.ignored_ticket))}},
          LogLevel::warning});
   }
+  verdict.admission.is_bot =
+      config_.game.local_clients_are_bots && applicant.address.family == Address::Family::local;
   return std::move(verdict.admission);
 }
 
 void Host::Impl::watch(const ClientInfo& client) {
   const auto tell = [&](const char* message, bool with_key) { log(record_of(client, message, with_key)); };
   const auto count = [&](const Disconnect& why) {
+    // That count should tell an operator of people who were turned away.
+    if (client.is_bot && why.reason == Disconnect::Reason::server_full) return;
     ++metrics_.endings.at(static_cast<std::size_t>(why.reason));
   };
 

@@ -22,8 +22,9 @@ constexpr std::size_t max_keys_size = 700;
 using Pairs = decltype(ServerFacts::extra);
 
 bool is_own_key(std::string_view key) {
-  constexpr std::array own{"challenge", "gamename", "protocol", "hostname",      "sv_hostname", "mapname",
-                           "gametype",  "version",  "clients",  "sv_maxclients", "g_needpass",  "introduce"};
+  constexpr std::array own{"challenge",  "gamename",  "protocol", "hostname", "sv_hostname",
+                           "mapname",    "gametype",  "version",  "clients",  "sv_maxclients",
+                           "g_needpass", "introduce", "bots"};
   return std::find(own.begin(), own.end(), key) != own.end();
 }
 
@@ -49,6 +50,7 @@ std::string write_keys(const Reply& reply) {
          pair_text("mapname", wire_text(facts.map, max_label_size)) + pair_text("gametype", game_type) +
          pair_text("version", wire_text(facts.version, max_label_size)) +
          pair_text("clients", std::to_string(facts.clients)) +
+         pair_text("bots", facts.bots > 0 ? std::to_string(facts.bots) : "") +
          pair_text("sv_maxclients", std::to_string(facts.max_clients)) +
          pair_text("g_needpass", facts.restricted ? "1" : "0") +
          pair_text("introduce", reply.introduction_token ? std::to_string(*reply.introduction_token) : "");
@@ -69,7 +71,8 @@ Reply read_keys(Detail detail, Pairs pairs) {
                         .version = text("version"),
                         .clients = std::max(number("clients"), 0),
                         .max_clients = std::max(number("sv_maxclients"), 0),
-                        .restricted = number("g_needpass") != 0},
+                        .restricted = number("g_needpass") != 0,
+                        .bots = number("bots")},
               .introduction_token = parse_decimal<std::uint64_t>(text("introduce"))};
   std::erase_if(pairs, [](const auto& pair) { return is_own_key(pair.first); });
   reply.facts.extra = std::move(pairs);
@@ -96,7 +99,9 @@ std::string write_reply(const Reply& reply) {
   for (const auto& [given, value] : reply.facts.extra) {
     const std::string key = wire_text(given, max_label_size);
     const std::string pair = pair_text(key, wire_text(value, max_value_size));
-    if (!is_own_key(key) && message.size() + pair.size() <= max_keys_size) message += pair;
+    // A game that leaves `ServerFacts::bots` at 0 may count its bots in a key of its own.
+    const bool is_free = key == "bots" ? reply.facts.bots <= 0 : !is_own_key(key);
+    if (is_free && message.size() + pair.size() <= max_keys_size) message += pair;
   }
   message += '\n';
   for (const auto& [name, score, ping] : reply.facts.players) {
@@ -126,6 +131,7 @@ std::optional<Reply> read_reply(std::string_view message) {
   }
   // Other games' status replies have no count.
   facts.clients = std::max(facts.clients, static_cast<int>(facts.players.size()));
+  facts.bots = std::clamp(facts.bots, 0, facts.clients);
   return reply;
 }
 

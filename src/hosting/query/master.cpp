@@ -40,7 +40,7 @@ struct Master::Impl {
     [[nodiscard]] bool suits(const query::ListRequest& request) const {
       const ServerFacts& facts = info.facts;
       return info.game == request.game && (facts.clients > 0 || request.empty) &&
-             (facts.clients < facts.max_clients || request.full) &&
+             (!facts.is_full() || request.full) &&
              (!request.game_type || (facts.game_type.empty() ? "0" : facts.game_type) == *request.game_type);
     }
   };

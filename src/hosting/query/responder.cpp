@@ -92,7 +92,14 @@ struct Responder::Impl {
       registration->retry = first_heartbeat_retry;
     }
     const Detail detail = words[0] == "getinfo" ? Detail::info : Detail::status;
-    outbox.post(from, write_reply({detail, std::string(challenge), config.game, config.facts(),
+    ServerFacts facts = config.facts();
+    // dpmaster does not read `bots`, and would hide the server as full, so a master is told of one bot fewer.
+    if (registration != nullptr && facts.clients == facts.max_clients && facts.bots > 0 &&
+        facts.clients > 1) {
+      --facts.clients;
+      --facts.bots;
+    }
+    outbox.post(from, write_reply({detail, std::string(challenge), config.game, std::move(facts),
                                    registration != nullptr ? config.introduction_token : std::nullopt}));
     ++stats.answered;
   }

@@ -13,6 +13,17 @@ bool is_same_player(Peer& peer, const PendingConnection& pending) {
   return peer.key() == pending.info.key || peer.connection().peer() == pending.info.address;
 }
 
+/// A client may take the seat of one with a weaker claim.
+enum class SeatClaim : std::uint8_t { bot, guest, registered };
+
+SeatClaim seat_claim(bool is_bot, bool is_registered) {
+  if (is_bot) return SeatClaim::bot;
+  return is_registered ? SeatClaim::registered : SeatClaim::guest;
+}
+
+SeatClaim seat_claim(const ClientInfo& info) { return seat_claim(info.is_bot, info.account.has_value()); }
+SeatClaim seat_claim(const Peer& peer) { return seat_claim(peer.is_bot(), peer.is_registered()); }
+
 }  // namespace
 
 void Sessions::admit_arrivals() {
@@ -34,7 +45,7 @@ void Sessions::seat_pending(Tick tick) {
     } else if (seats_coming > 0) {
       --seats_coming;
       return false;
-    } else if (pending.info.account && displace_one()) {
+    } else if (displace_one_for(pending.info)) {
       return false;
     } else {
       refuse(pending, {Reason::server_full, {}});
@@ -60,6 +71,7 @@ void Sessions::admit(ServerHandshake::Arrival arrival) {
           : Admission{};
   if (admission.refusal) return refuse(pending, {Reason::refused, *admission.refusal});
   info.account = admission.account;
+  info.is_bot = admission.is_bot;
 
   for (Peer* peer : roster_.peers()) {
     if (peer->ending() || !is_same_player(*peer, pending)) continue;
@@ -67,10 +79,8 @@ void Sessions::admit(ServerHandshake::Arrival arrival) {
     if (peer->began() > pending.arrival.began) return refuse(pending, {Reason::replaced, {}});
     peer->end({Reason::replaced, {}});
   }
-  const auto place =
-      info.account
-          ? std::ranges::find_if(pending_, [](const PendingConnection& one) { return !one.info.account; })
-          : pending_.end();
+  const auto place = std::ranges::find_if(
+      pending_, [&](const PendingConnection& one) { return seat_claim(one.info) < seat_claim(info); });
   pending_.insert(place, std::move(pending));
 }
 
@@ -102,14 +112,20 @@ ClientId Sessions::seat_for(const PendingConnection& pending) const {
   return {};
 }
 
-bool Sessions::displace_one() {
-  Peer* newest = nullptr;
-  for (Peer* peer : roster_.peers()) {
-    if (peer->is_registered() || peer->ending()) continue;
-    if (newest == nullptr || peer->began() >= newest->began()) newest = peer;
+bool Sessions::displace_one_for(const ClientInfo& newcomer) {
+  for (const SeatClaim claim : {SeatClaim::bot, SeatClaim::guest}) {
+    if (claim >= seat_claim(newcomer)) break;
+    Peer* newest = nullptr;
+    for (Peer* peer : roster_.peers()) {
+      if (seat_claim(*peer) != claim || peer->ending()) continue;
+      if (newest == nullptr || peer->began() >= newest->began()) newest = peer;
+    }
+    if (newest == nullptr) continue;
+    newest->end(claim == SeatClaim::bot ? Disconnect{Reason::server_full, "a bot gives its seat to a player"}
+                                        : Disconnect{Reason::displaced, {}});
+    return true;
   }
-  if (newest != nullptr) newest->end({Reason::displaced, {}});
-  return newest != nullptr;
+  return false;
 }
 
 void Sessions::welcome(ClientId seat, const PendingConnection& pending, Tick tick) {
@@ -117,7 +133,8 @@ void Sessions::welcome(ClientId seat, const PendingConnection& pending, Tick tic
   for (Peer* peer : roster_.peers()) {
     if (is_same_player(*peer, pending)) peer->end({Reason::replaced, {}});
   }
-  Peer& peer = roster_.add(make_owned<Peer>(memory_, now_, seat, pending, context_.config));
+  const PlayerName name = names_.assign(seat, pending.info.key, pending.info.name);
+  Peer& peer = roster_.add(make_owned<Peer>(memory_, now_, seat, name, pending, context_.config));
   peer.send_message(Welcome{seat, context_.params, context_.config.logon});
   peer.send_message(policy());
   for (const Tunings::Entry& tuning : context_.tunings.entries()) send_tuning(tuning, peer);
@@ -160,7 +177,8 @@ const Peer* Sessions::next_leaver() {
     if (ended == roster_.peers().end()) return nullptr;
     Peer& peer = **ended;
     const Reason reason = peer.ending()->reason;
-    const bool lost = reason != Reason::left && reason != Reason::shut_down;
+    // A client that has a seat ends with `server_full` only if it is a bot that gives the seat up.
+    const bool lost = reason != Reason::left && reason != Reason::shut_down && reason != Reason::server_full;
     log(context_.config.hooks, lost ? LogLevel::warning : LogLevel::info, "client ", peer.id().seat,
         " is gone: ", to_string(reason));
     if (lost && peer.player() != nullptr)

@@ -41,7 +41,8 @@ CommandCounts& operator+=(CommandCounts& total, const CommandCounts& more) {
   return total;
 }
 
-Peer::Peer(Time now, ClientId id, const PendingConnection& pending, const ServerConfig& config)
+Peer::Peer(Time now, ClientId id, const PlayerName& name, const PendingConnection& pending,
+           const ServerConfig& config)
     : model_subscription(config.hooks.memory),
       tuning_delivery(config.hooks.memory),
       config_(config),
@@ -53,6 +54,7 @@ Peer::Peer(Time now, ClientId id, const PendingConnection& pending, const Server
                   config.hooks.memory),
       offered_at_(now) {
   info_->id = id;
+  info_->name = name;
   connection_.send_short_headers();
   enter(now, State::connecting);
 }

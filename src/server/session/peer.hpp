@@ -30,7 +30,8 @@ class Peer {
   using State = ClientInfo::State;
 
   /// `config` must outlive it.
-  Peer(Time now, ClientId id, const PendingConnection& pending, const ServerConfig& config);
+  Peer(Time now, ClientId id, const PlayerName& name, const PendingConnection& pending,
+       const ServerConfig& config);
 
   /// Takes the client out of the level that it was playing or loading, and offers it `level`.
   void offer(Time now, const Level& level);
@@ -75,6 +76,7 @@ class Peer {
   [[nodiscard]] const Disconnect* ending() const { return is_ending_ ? &*info_->ended : nullptr; }
   [[nodiscard]] const PublicKey& key() const { return info_->key; }
   [[nodiscard]] bool is_registered() const { return info_->account.has_value(); }
+  [[nodiscard]] bool is_bot() const { return info_->is_bot; }
   [[nodiscard]] Rewind rewind() const {
     return wants_rewind_ || !config_.allow_switches ? config_.rewind : Rewind::off;
   }

@@ -3,6 +3,7 @@
 #include "protocol/control/game_clock.hpp"
 #include "server/session/bulk_transfers.hpp"
 #include "server/session/held_seats.hpp"
+#include "server/session/player_names.hpp"
 #include "server/session/roster.hpp"
 #include "server/world/server_world.hpp"
 #include "sim/step/item_lists.hpp"
@@ -105,8 +106,9 @@ class Sessions final : MessageSink {
   void admit(ServerHandshake::Arrival arrival);
   void refuse(const PendingConnection& pending, const Disconnect& why);
   [[nodiscard]] ClientId seat_for(const PendingConnection& pending) const;
-  /// Disconnects the newest unregistered client, to make room. Returns false if there is none.
-  [[nodiscard]] bool displace_one();
+  /// Makes room by disconnecting the newest bot, or else for a registered player the newest guest. Returns
+  /// false if nobody has to give way.
+  [[nodiscard]] bool displace_one_for(const ClientInfo& newcomer);
   void welcome(ClientId seat, const PendingConnection& pending, Tick tick);
   void remove(Peer& peer);
 
@@ -125,8 +127,9 @@ class Sessions final : MessageSink {
   SendQueue send_queue_;
   ServerHandshake handshake_;
   Vector<ServerHandshake::Arrival> arrivals_{memory_};
-  Vector<PendingConnection> pending_{memory_};  ///< These wait for a zombie's seat, registered players first.
+  Vector<PendingConnection> pending_{memory_};  ///< These wait for a zombie's seat, strongest claim first.
   Roster roster_;
+  PlayerNames names_{roster_, memory_};
   BulkTransfers bulk_{roster_, memory_};
   Vector<Team> teams_;
   bool anyone_is_ready_ = false;  ///< Some peer has loaded the level since the last tick.
