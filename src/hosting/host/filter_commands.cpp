@@ -84,14 +84,6 @@ std::string outcome_of(const FilterEdit& edit, std::span<const FilterRule> befor
   return lines;
 }
 
-bool range_holds(const AddressRange& range, const Address& address) {
-  for (int bit = 0; bit < range.bits; ++bit) {
-    const auto byte = static_cast<std::size_t>(bit / 8);
-    if (((range.host[byte] ^ address.host[byte]) & (0x80 >> bit % 8)) != 0) return false;
-  }
-  return range.family == address.family;
-}
-
 /// Whether a new rule for `subject` would apply to the client, with no narrower one in `filter` to override
 /// it.
 bool would_decide(const FilterSubject& subject, const ClientInfo& client, const Filter& filter) {
@@ -102,7 +94,9 @@ bool would_decide(const FilterSubject& subject, const ClientInfo& client, const 
   const auto* range = std::get_if<AddressRange>(&subject);
   if (range == nullptr) return old == nullptr || old->subject == subject;
   const auto* old_range = old != nullptr ? std::get_if<AddressRange>(&old->subject) : nullptr;
-  return range_holds(*range, client.address) && (old_range == nullptr || old_range->bits <= range->bits);
+  return range->family == client.address.family &&
+         access::range_around(client.address, range->bits) == *range &&
+         (old_range == nullptr || old_range->bits <= range->bits);
 }
 
 Console::Output list_rules(const access::FilterOverlay& edited, const std::string& part) {

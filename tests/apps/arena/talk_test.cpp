@@ -21,6 +21,16 @@ TEST(Talk, ChatReachesEveryoneAsOneLineOfText) {
   EXPECT_EQ(duel.log.at(1), "Ann: hi server: {} %s  [2J  é");
 }
 
+TEST(Talk, ASecondPlayerOfOneNameIsToldApartInChatAndOnTheScoreboard) {
+  FaceOff duel(Mode::practice);
+  duel.add("ann");
+  duel.send(2, Say{ChatText("hi")});
+  duel.lab.run(1s);
+  EXPECT_EQ(duel.holders[0].chats.at(0).name.view(), "ann(2)");
+  EXPECT_EQ(duel.holders[0].scoreboard.find(duel.id(2))->name.view(), "ann(2)");
+  EXPECT_EQ(duel.log.back(), "ann(2): hi");
+}
+
 TEST(Talk, PlainTextDropsWhatIsNotPrintableUtf8) {
   EXPECT_EQ(plain_text("añ€😀"), "añ€😀");
   for (const std::string bad :
@@ -53,6 +63,34 @@ TEST(Teams, AreEvenAndKeepTheirChatAndMarkersToThemselves) {
   EXPECT_TRUE(duel.holders[2].chats.at(0).to_team);
   EXPECT_EQ(duel.holders[2].markers.at(0).point, (tb::Vec3{1, 2, 3}));
   EXPECT_EQ(duel.holders[1].chats.size() + duel.holders[1].markers.size(), 0U);
+}
+
+TEST(Teams, AreEvenedWhenAMatchBeginsOrAfterAWhile) {
+  for (const bool begins_anew : {true, false}) {
+    FaceOff duel(Rules{.teams = true}, {}, {.tick_rate = 32});
+    duel.add("Cy");
+    duel.lab.client(1).leave();
+    duel.lab.run(2s);
+    ASSERT_EQ(duel.truth(2).side, Side::red);
+    if (begins_anew) duel.judge.change_map({}).value();
+    duel.host(begins_anew ? 2s : 12s);
+    EXPECT_EQ(duel.truth(0).side, Side::red);
+    EXPECT_EQ(duel.truth(2).side, Side::blue);
+    EXPECT_EQ(duel.holders[2].chats.at(0).text.view(), "You now play for blue, to even the teams.");
+  }
+}
+
+TEST(Teams, ABotIsMovedBeforeAPersonAndSpectatorsDoNotCount) {
+  const auto admit = [](const tb::Applicant& who) {
+    return tb::Admission{.is_bot = who.name.view() == "Ann"};
+  };
+  FaceOff duel(Rules{.teams = true}, {}, {.tick_rate = 32, .admit = admit});
+  duel.add("Cy");
+  duel.send(1, ChooseSide{Side::spectator});
+  duel.lab.run(12s);
+  EXPECT_EQ(duel.truth(0).side, Side::blue);
+  EXPECT_EQ(duel.truth(1).side, Side::spectator);
+  EXPECT_EQ(duel.truth(2).side, Side::red);
 }
 
 TEST(Teams, OnlyTeammatesKnowAPlayersHealth) {

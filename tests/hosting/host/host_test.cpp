@@ -113,6 +113,24 @@ TEST_F(AHost, APlayersNameCannotRedirectAKickOrABan) {
   EXPECT_EQ(client.ended()->detail, "this server admits only those on its list");
 }
 
+TEST_F(AHost, ANameIsFoundWithoutThePartsThatDoNotShowAndARuleNamesWhomItRemoves) {
+  Console& console = start().console();
+  Client client = connect("A\u200Bda\u00A0");
+  play_until(client, Client::State::playing);
+  EXPECT_TRUE(console.run("player ada"));
+  EXPECT_FALSE(console.run("player \u200B"));
+
+  ASSERT_TRUE(console.run("accept clients 127.0.0.0/24"));
+  play_until(client, [&, ticks = 0]() mutable { return ++ticks > 2; });
+  for (const char* line :
+       {"ban 127.0.0.0/8", "ban other-addresses", "ban 192.0.2.1", "reject servers 127.0.0.1"})
+    EXPECT_FALSE(console.run(line).value().starts_with("removed")) << line;
+  EXPECT_PRED_FORMAT2(testing::IsSubstring,
+                      "127.0.0.1 is banned too, since nobody else plays from it\nremoved \"A",
+                      console.run("ban Ada").value());
+  play_until(client, Client::State::disconnected);
+}
+
 struct AHostWithState : AHost {
   AHostWithState() { start({.address = any_loopback_port, .state_folder = mkdtemp(folder.data())}); }
   ~AHostWithState() override {

@@ -60,6 +60,13 @@ TEST_F(MasterList, OnlyATimelyAnswerFromTheChallengedAddressLists) {
   EXPECT_EQ(master.stats().dropped_forged, 4U);
 }
 
+TEST_F(MasterList, SeatsThatBotsFillCountAsFree) {
+  enrol(a, R"(\clients\8\bots\8)");
+  enrol(b, R"(\clients\8\bots\1)");
+  enrol(c, R"(\clients\8\bots\-1)");
+  EXPECT_EQ(listed(), (Addresses{a, b}));
+}
+
 TEST_F(MasterList, AListingExpiresUnlessItIsRenewed) {
   enrol(a);
   enrol(b);

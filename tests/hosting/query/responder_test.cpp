@@ -54,6 +54,17 @@ TEST_F(Responder, AnswersInTheFormThatBrowsersRead) {
   EXPECT_EQ(ask(responder, now, stranger, {"getstatus\0", 10}), status);
 }
 
+TEST_F(Responder, CountsBotsAndTellsAMasterOfAFreeSeatWhileOneIsLeft) {
+  facts.clients = 16;
+  facts.bots = 3;
+  const auto reply_to = [&](const Address& asker) { return ask(responder, now, asker, "getinfo x").at(0); };
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, R"(\clients\16\bots\3\sv_maxclients\16)", reply_to(stranger));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, R"(\clients\15\bots\2\sv_maxclients\16)", reply_to(master));
+  EXPECT_EQ(query::read_reply(reply_to(stranger))->facts.bots, 3);
+  facts.bots = 0;
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, R"(\clients\16\sv_maxclients\16)", reply_to(master));
+}
+
 TEST_F(Responder, HeartbeatsFollowAMasterThatMoves) {
   responder.set_masters({&stranger, 1});
   responder.update(now);

@@ -19,10 +19,11 @@ std::optional<Why> why_gone(const Machine& machine) {
   return gone ? std::optional(gone->reason) : std::nullopt;
 }
 
-/// Credentials of 1 are a registration, and of 2 a ban.
+/// Credentials of 1 are a registration, of 2 a ban, and of 3 a bot's.
 Admission check_credentials(const Applicant& applicant) {
   if (applicant.credentials.empty()) return {};
   if (applicant.credentials[0] == 2) return {.refusal = "banned for " + std::string(applicant.name.view())};
+  if (applicant.credentials[0] == 3) return {.is_bot = true};
   return {.account = Text<64>("account")};
 }
 
@@ -139,6 +140,44 @@ TEST(Seating, ARegisteredPlayerDisplacesTheNewestWhoIsNot) {
   EXPECT_TRUE(plays(join({1})));
   EXPECT_EQ(why_gone(join({1})), Why::server_full);
   EXPECT_TRUE(plays(member));
+}
+
+TEST(Seating, BotsGiveWayToAsManyAsArriveButNotToOneWhoIsRefused) {
+  Network net({.max_clients = 4, .admit = check_credentials});
+  const auto add = [&](const std::vector<std::uint8_t>& credentials) {
+    return &net.add({.credentials = credentials});
+  };
+  const std::array bots{add({3}), add({3}), add({3}), add({3})};
+  const auto bots_playing = [&] {
+    net.run(2s);
+    return std::ranges::count_if(bots, [](const Machine* bot) { return plays(*bot); });
+  };
+  EXPECT_EQ(bots_playing(), 4);
+  const std::array refused{add({2}), add({3})};
+  EXPECT_EQ(bots_playing(), 4);
+  EXPECT_EQ(why_gone(*refused[1]), Why::server_full);
+
+  const std::array guests{add({}), add({}), add({})};
+  EXPECT_EQ(bots_playing(), 1);
+  const Machine* member = add({1});
+  EXPECT_EQ(bots_playing(), 0);
+  EXPECT_TRUE(plays(*member));
+  for (const Machine* guest : guests) EXPECT_TRUE(plays(*guest));
+  EXPECT_EQ(why_gone(*bots[0]), Why::server_full);
+  EXPECT_EQ(net.server.stats().clients_lost, 0U);
+}
+
+TEST(Seating, ASeatThatIsComingFreeGoesToAPersonBeforeABotThatAskedFirst) {
+  Network net({.max_clients = 1, .admit = check_credentials});
+  Machine& leaver = net.add();
+  net.run(1s);
+  leaver.client->leave();
+  const Machine& bot = net.add({.credentials = {3}});
+  net.run(300ms);
+  const Machine& person = net.add();
+  net.run(2s);
+  EXPECT_TRUE(plays(person));
+  EXPECT_EQ(why_gone(bot), Why::server_full);
 }
 
 TEST(Seating, AClientThatDistrustsTheServerNeverSaysWhoItIs) {
