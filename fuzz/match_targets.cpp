@@ -102,7 +102,8 @@ class ClientParty final : public Party {
                                       .credentials = {1, 2, 3},
                                       .packet_rate = 60,
                                       .dead_reckon = fixture.dead_reckon,
-                                      .entropy = repeatable_entropy(number)},
+                                      .entropy = repeatable_entropy(number),
+                                      .password = "secret"},
                                      Time{}))) {}
 
   Endpoint& endpoint() override { return client_; }

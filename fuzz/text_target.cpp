@@ -7,9 +7,11 @@
 #include <tickback/state_folder.hpp>
 
 #include "arena/level/level.hpp"
+#include "base/ascii.hpp"
 #include "files/motion.hpp"
 #include "files/table.hpp"
 #include "hosting/access/filter_file.hpp"
+#include "hosting/console/quake_line.hpp"
 #include "hosting/console/words.hpp"
 #include "hosting/host/rcon_frames.hpp"
 #include "target.hpp"
@@ -26,6 +28,7 @@ struct ArenaConsole {
     console.settings().add("hostname", hostname, 64, "");
     console.settings().add("rcon_password", password, 256, "");
     console.settings().traits("rcon_password").secret = true;
+    console.settings().traits("hostname").aliases = {"sv_hostname"};
   }
 
   arena::Rules rules;
@@ -35,9 +38,12 @@ struct ArenaConsole {
 
 /// Such a line is left out, so that no input can name a file of this machine.
 bool runs_a_file(std::string_view line) {
-  const std::vector<std::string> words = console::split_words(line).value_or(std::vector<std::string>{});
-  return !words.empty() &&
-         std::ranges::equal(words[0], std::string_view("exec"), {}, [](char c) { return c | 0x20; });
+  std::vector<console::Words> commands{console::split_words(line).value_or(console::Words{})};
+  for (const bool in_comment : {false, true})
+    std::ranges::copy(console::read_quake_line(line, {in_comment}).commands, std::back_inserter(commands));
+  return std::ranges::any_of(commands, [](const console::Words& words) {
+    return !words.empty() && lower_case(words[0]).starts_with("exec");
+  });
 }
 
 bool is_safe_answer(const Console::Output& output) {
@@ -135,12 +141,18 @@ Inputs text_seeds() {
   const std::string config =
       "// A comment\nset hostname \"A \\\"b\\\" \\xC3\\xA9\"\ngravity 600 # less\nset own 1\n"
       "teams on\nmovement doom\nrcon_password x\nlist pass\nhelp gravity\nget rules\necho a b\n";
+  const std::string quake_config =
+      "seta sv_hostname \"^1Caf\xE9\"; set fraglimit 20 s;\n/* a\nb */ teamplay 2//c\nsets Path "
+      "\"C:\\q3\\\"\n"
+      "set d1 \"set rconpassword x; map q3dm1\" \"d\"\nalias a \"wait; vstr d1\nsv_privateClients 2\necho a; "
+      "teams 0\n";
   const std::string motion =
       "time_ms,player,x,y,z,pitch,yaw,alive\n0,0,1,2,3,0,90,1\n0,1,5,5,5,0,0,1\n"
       "13,0,1.5,2,3,0,91,1\n13,1,900,5,5,0,0,0\n";
   const std::string kept = "tests/hosting/access/format-1/";
   return {"c" + config,
           "c" + as_utf16(config),
+          "c" + quake_config,
           "r" + RconFrame{1, RconFrame::login, "secret"}.encode() +
               RconFrame{2, RconFrame::command, "gravity 600"}.encode(),
           "t" + to_text(must(issue_ticket(issuer, "ann", player_key.public_key(), WallTime{2'000'000'000s}))),

@@ -95,7 +95,9 @@ class Destination {
 
 tb::Result<tb::ClientConfig> client_config(const BotOptions& options) {
   if (options.name.size() > sizeof(tb::PlayerName)) return tb::fail("--name: a name has at most 32 bytes");
-  tb::ClientConfig config;
+  const tb::Result<std::string> password = options.password.read("TICKBACK_PASSWORD");
+  if (!password) return tb::fail(password.error());
+  tb::ClientConfig config{.password = *password};
   if (!options.server_key.empty()) {
     const tb::Result<tb::PublicKey> key = tb::PublicKey::parse(options.server_key);
     if (!key) return tb::fail("--server-key: " + key.error().message);

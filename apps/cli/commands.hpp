@@ -4,6 +4,7 @@
 
 #include "cli/bench/benches.hpp"
 #include "cli/options.hpp"
+#include "cli/password_flags.hpp"
 #include "cli/server_state.hpp"
 #include "cli/summary.hpp"
 
@@ -34,6 +35,7 @@ struct BotOptions {
   RunOptions run;
   ClientOptions client;
   std::string server, server_key, master, name, key, ticket, state_dir;
+  PasswordFlags password;
   int count = 1;
 };
 
@@ -108,7 +110,8 @@ struct TicketOptions {
 [[nodiscard]] tb::Result<> run_ticket_verify(const TicketOptions& options, Summary& summary);
 
 struct RconOptions {
-  std::string server, password, password_file;
+  std::string server;
+  PasswordFlags password;
   std::vector<std::string> words;
   bool follow = false;
 };

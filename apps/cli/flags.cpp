@@ -23,4 +23,11 @@ void add_json_flag(CLI::App& command, Outcome& outcome) {
   command.add_flag("--json", outcome.json, "Prints the summary as one JSON object");
 }
 
+void add_password_flags(CLI::App& command, PasswordFlags& password, const std::string& variable) {
+  command.add_option("--password-file", password.file, "Its first line is the password")->type_name("FILE");
+  command.add_option("--password", password.text, "Other users of this machine can see it here")
+      ->type_name("TEXT");
+  command.footer("Without either password flag, the password is " + variable + ".");
+}
+
 }  // namespace cli

@@ -19,6 +19,8 @@ struct Outcome {
 /// For `transform`. Unlike CLI::Range it refuses NaN, and it keeps CLI11 from reading 010 as octal.
 [[nodiscard]] CLI::Validator in_range(double least, double most);
 void add_json_flag(CLI::App& command, Outcome& outcome);
+/// The footer names `variable`, which gives the password when neither flag does.
+void add_password_flags(CLI::App& command, PasswordFlags& password, const std::string& variable);
 
 /// `serve`, `settings`, `bot`, `lab`, `move`, `map` and `bench`.
 void add_match_commands(CLI::App& program, Outcome& outcome);

@@ -192,6 +192,7 @@ void add_bot(CLI::App& program, Outcome& outcome) {
   command.add_option("--key", options->key, "A player's key from `tickback keygen`; by default a new one")
       ->type_name("FILE");
   command.add_option("--ticket", options->ticket, "From `tickback ticket`, for that key")->type_name("FILE");
+  add_password_flags(command, options->password, "TICKBACK_PASSWORD");
   command
       .add_option("--state-dir", options->state_dir,
                   "Remembers each server's key, and obeys its list of servers")

@@ -170,11 +170,7 @@ void add_rcon(CLI::App& program, Outcome& outcome) {
       ->take_all()
       ->default_str("");
   command.add_flag("--follow", options->follow, "Prints the server's log until it stops");
-  command.add_option("--password-file", options->password_file, "Its first line is the password")
-      ->type_name("FILE");
-  command.add_option("--password", options->password, "Other users of this machine can see it here")
-      ->type_name("TEXT");
-  command.footer("Without either flag, the password is TICKBACK_RCON_PASSWORD.");
+  add_password_flags(command, options->password, "TICKBACK_RCON_PASSWORD");
 }
 
 void add_demo(CLI::App& program, Outcome& outcome) {

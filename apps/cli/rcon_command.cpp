@@ -1,7 +1,5 @@
 #include <cstdio>
-#include <cstdlib>
 #include <tickback/console.hpp>
-#include <tickback/files.hpp>
 #include <tickback/rcon.hpp>
 #include <tickback/udp.hpp>
 
@@ -13,18 +11,8 @@ namespace cli {
 namespace {
 
 tb::Result<std::string> password_of(const RconOptions& options) {
-  if (!options.password.empty()) return options.password;
-  if (!options.password_file.empty()) {
-    return tb::files::read_text(options.password_file, 4096)
-        .and_then([&](std::string&& text) -> tb::Result<std::string> {
-          text.resize(std::min(text.size(), text.find('\n')));
-          if (text.empty())
-            return tb::files::fail_at(options.password_file, 1, "this line should be the password");
-          return std::move(text);
-        });
-  }
-  if (const char* password = std::getenv("TICKBACK_RCON_PASSWORD"); password != nullptr && *password != 0)
-    return password;
+  tb::Result<std::string> password = options.password.read("TICKBACK_RCON_PASSWORD");
+  if (!password || !password->empty()) return password;
   return tb::fail("give the password with --password-file, TICKBACK_RCON_PASSWORD or --password");
 }
 

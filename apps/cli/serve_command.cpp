@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <sstream>
 
 #include "cli/arena_host.hpp"
 #include "cli/commands.hpp"
@@ -82,17 +83,25 @@ std::string_view effect_of(std::string_view flag, const ServeOptions& options) {
   return found != effects.end() ? found->second : "";
 }
 
-/// A config file may create any setting, and `set port 27961` is an easy guess. The console's warning of it
-/// then names the flag.
-tb::LogRecord with_flag_for_setting(const tb::LogRecord& record, const ServeOptions& options) {
-  if (record.message != "created a setting") return record;
-  std::string flag = "--" + record.fields.front().second;
+/// Empty unless the name is a flag's, or is another engine's for one.
+std::string flag_for_setting(const std::string& name, const ServeOptions& options) {
+  if (name == "net_port" || name == "sv_port" || name == "hostport") return "--port";
+  if (name == "net_ip" || name == "ip") return "--bind";
+  std::string flag = "--" + name;
   std::ranges::replace(flag, '_', '-');
-  if (effect_of(flag, options).empty()) return record;
-  tb::LogRecord warning{"this setting does nothing; use the flag", record.fields, record.level};
-  std::ranges::replace_if(
-      warning.fields, [](const auto& field) { return field.first == "nearest"; }, std::pair{"flag", flag});
-  return warning;
+  return effect_of(flag, options).empty() ? "" : flag;
+}
+
+/// `set port 27961` is an easy guess, so the console's warning of unknown names also names such flags.
+tb::LogRecord with_flags_for_settings(tb::LogRecord record, const ServeOptions& options) {
+  if (!record.message.starts_with("these unknown settings")) return record;
+  std::string flags;
+  std::istringstream names(record.fields.at(1).second);
+  for (std::string name; names >> name;) {
+    if (const std::string flag = flag_for_setting(name, options); !flag.empty()) flags += ' ' + flag;
+  }
+  if (!flags.empty()) record.fields.emplace_back("use_flags", flags.substr(1));
+  return record;
 }
 
 /// Only the first lines, since a long list of bans would crowd out the rest of the log.
@@ -179,7 +188,7 @@ tb::Result<> run_serve(const ServeOptions& options, const GivenFlags& given, Sum
   give_back_large_blocks();
   ServerLog server_log(options.log_format == "json" ? ServerLog::Format::json : ServerLog::Format::text);
   config->log = [&](const tb::LogRecord& record) {
-    server_log.write(with_flag_for_setting(record, options));
+    server_log.write(with_flags_for_settings(record, options));
   };
   const tb::Result<std::string> state_folder =
       choose_state_folder(options.state, config->address, config->log);

@@ -44,8 +44,9 @@ PAGE_EXPORT const char* arena_get(const char* name) {
   return lend(player()->settings().get(name).value_or(""));
 }
 
-PAGE_EXPORT const char* arena_join(const char* name, const char* secret_key, const char* server_key) {
-  return trouble_of(player()->join(name, secret_key, server_key));
+PAGE_EXPORT const char* arena_join(const char* name, const char* secret_key, const char* server_key,
+                                   const char* password) {
+  return trouble_of(player()->join(name, secret_key, server_key, password));
 }
 PAGE_EXPORT void arena_leave() { player()->leave(); }
 PAGE_EXPORT const char* arena_status() { return lend(player()->status()); }

@@ -62,7 +62,8 @@ window::Presenter::Platform Player::platform() {
   return platform;
 }
 
-tb::Result<> Player::join(std::string_view name, std::string_view secret_key, std::string_view server_key) {
+tb::Result<> Player::join(std::string_view name, std::string_view secret_key, std::string_view server_key,
+                          std::string_view password) {
   const tb::Result<tb::PublicKey> secret = tb::PublicKey::parse(secret_key);
   const tb::Result<tb::PublicKey> pinned = tb::PublicKey::parse(server_key);
   if (!secret || !pinned) return tb::fail("a key is 64 hexadecimal digits");
@@ -75,8 +76,10 @@ tb::Result<> Player::join(std::string_view name, std::string_view secret_key, st
   transport.send = [](std::span<const tb::Datagram> datagrams) {
     for (const tb::Datagram& datagram : datagrams) page::send_datagram(datagram.data.data(), datagram.size);
   };
-  const tb::ClientConfig config{
-      .server_key = *pinned, .key = tb::SecretKey{secret->bytes}, .name = tb::PlayerName(name)};
+  const tb::ClientConfig config{.server_key = *pinned,
+                                .key = tb::SecretKey{secret->bytes},
+                                .name = tb::PlayerName(name),
+                                .password = std::string(password)};
   return window::Session::join(std::move(transport), config)
       .map([&](std::unique_ptr<window::Session>&& session) {
         shot_logger_.reset();

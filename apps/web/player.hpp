@@ -18,7 +18,7 @@ class Player {
 
   /// The keys are in hexadecimal. Any match that it was in is dropped.
   [[nodiscard]] tb::Result<> join(std::string_view name, std::string_view secret_key,
-                                  std::string_view server_key);
+                                  std::string_view server_key, std::string_view password);
   void leave();
   /// A failure is shown among the news.
   template <class Message>

@@ -15,6 +15,12 @@ std::shared_ptr<const Scenery> prepare_on_a_thread(const std::shared_ptr<const a
                                            level->sectors != nullptr);
 }
 
+bool is_refused_for_password(const tb::Client& client) {
+  const std::optional<tb::Disconnect>& end = client.ended();
+  return end && end->reason == tb::Disconnect::Reason::refused &&
+         end->detail.find("password") != std::string::npos;
+}
+
 }  // namespace
 
 tb::Result<> run(const Options& options) {
@@ -93,11 +99,16 @@ void App::run_frame(tb::Time now, tb::Duration elapsed) {
 }
 
 void App::end_match(const tb::Error& cause) {
+  const bool needs_password = live_ && !local_server_ && is_refused_for_password(live_->client());
   leave();
   if (std::optional<KeyChange> change = home_.take_key_change()) {
     is_starting_ = false;
     warn(change->message);
     menu_.ask_about(std::move(change));
+  } else if (needs_password) {
+    is_starting_ = false;
+    warn(trouble_ = cause.message);
+    menu_.ask_for_password(destination_);
   } else if (is_starting_) {
     outcome_ = tb::fail(cause);
   } else {

@@ -65,7 +65,7 @@ class App {
   Display& display_;
   Presenter& presenter_;
   Controls controls_{home_.preferences};
-  Menu menu_{home_.preferences, home_.filters.servers};
+  Menu menu_{home_.preferences, home_.filters.servers, home_.passwords};
   Experiment experiment_;
   tb::Console console_;
   Journal journal_;
@@ -79,6 +79,7 @@ class App {
   Focus focus_ = Focus::game;
   bool is_starting_ = true;  ///< Until the command line's match is under way, a failure ends the program.
   std::string trouble_;
+  Menu::Destination destination_;  ///< Of the last `connect`.
   std::optional<tb::Result<>> outcome_;
 };
 

@@ -104,6 +104,7 @@ tb::Result<> App::connect(const std::string& server, const std::string& key) {
       .map([&](std::unique_ptr<Session>&& session) {
         leave();
         trouble_.clear();
+        destination_ = {server, key};
         live_ = std::make_unique<Live>(
             std::move(session), arena::plain_text(server),
             Live::Surroundings{presenter_, controls_, journal_, home_.preferences, experiment_});
@@ -145,6 +146,7 @@ void App::leave() {
   theatre_.reset();
   local_server_.reset();
   menu_.ask_about(std::nullopt);
+  menu_.ask_for_password(std::nullopt);
   turn_to(Focus::menu);
 }
 

@@ -39,6 +39,9 @@ tb::Result<Home> Home::open(const Options& options) {
     if (!ticket) return tb::fail(ticket.error());
     home.ticket_ = *ticket;
   }
+  const tb::Result<std::string> password = options.password.read("TICKBACK_PASSWORD");
+  if (!password) return tb::fail(password.error());
+  if (!options.server.empty()) home.passwords[options.server] = *password;
   return home.read_folder(options).map([&] { return std::move(home); });
 }
 
@@ -94,6 +97,7 @@ tb::Result<tb::ClientConfig> Home::config_for(const std::string& server, const s
   tb::ClientConfig config{.key = key_,
                           .name = tb::PlayerName(name_given_.empty() ? preferences.name : name_given_),
                           .credentials = ticket_};
+  if (const auto known = passwords.find(server); known != passwords.end()) config.password = known->second;
   if (!pinned_key.empty()) {
     const tb::Result<tb::PublicKey> pinned = tb::PublicKey::parse(pinned_key);
     if (!pinned) return tb::fail("the server's key: " + pinned.error().message);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <tickback/known_servers.hpp>
 #include <tickback/state_folder.hpp>
 #include <utility>
@@ -35,6 +36,8 @@ class Home {
   tb::Filters filters;
   tb::KnownServers known_servers;
   std::vector<std::string> warnings;
+  /// By HOST:PORT, so that no server is sent another's. They are never saved.
+  std::map<std::string, std::string> passwords;
 
  private:
   [[nodiscard]] tb::Result<> read_folder(const Options& options);

@@ -46,6 +46,11 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
   text("--server-key", "HEX", options.server_key,
        "Refuses a server with any other key; replaces a remembered one")
       ->needs(server);
+  text("--password-file", "FILE", options.password.file,
+       "Its first line is the server's password; by default that is TICKBACK_PASSWORD, or is asked for")
+      ->needs(server);
+  text("--password", "TEXT", options.password.text, "Other users of this machine can see it here")
+      ->needs(server);
   text("--name", "NAME", options.name, "What others call you, this time");
   text("--key", "FILE", options.key, "Your identity; by default player.key in the state folder");
   text("--ticket", "FILE", options.ticket, "For a server that registers players");

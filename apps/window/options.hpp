@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "cli/password_flags.hpp"
 #include "window/display.hpp"
 #include "window/session.hpp"
 
@@ -12,6 +13,7 @@ struct Options {
   std::string server, server_key;
   std::string master, demo;
   std::string name, key, ticket;
+  cli::PasswordFlags password;  ///< For `server` alone.
   std::string state_dir, frame_log;
   Impairment impairment;
   Size size;

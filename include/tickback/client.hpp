@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <tickback/bulk.hpp>
 #include <tickback/connection.hpp>
 #include <tickback/export.hpp>
@@ -44,6 +45,9 @@ struct ClientConfig {
   /// Packets are sealed with AES-256-GCM if both ends have the hardware, and else with ChaCha20-Poly1305.
   /// Without this, a seeded run sends the same bytes on every machine.
   bool allow_aes = true;
+  /// For a server that asks for one: up to 128 bytes, none of them zero. It is sent encrypted, and only after
+  /// the server's key has passed `server_key` and `trusts`.
+  std::string password = {};
 };
 
 /// One field in which the client's prediction differed from the server's state.

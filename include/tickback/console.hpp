@@ -39,7 +39,8 @@ using LogSink = std::function<void(const LogRecord&)>;
 /// `get`, `list`, `exec` and `echo`. Only `push` may be called from another thread.
 ///
 /// A line holds one command. Spaces separate its words, double quotes join them, and `//` or `# ` starts a
-/// comment.
+/// comment. A file may also be written as for Quake or Source, with `;` between commands and `/* */`
+/// comments.
 class TB_API Console {
  public:
   using Arguments = std::span<const std::string>;
@@ -70,8 +71,9 @@ class TB_API Console {
 
   /// Runs a line now.
   Output run(std::string_view line);
-  /// Runs a file now, and stops at its first error. In a file, `set` creates an unknown setting, unless the
-  /// name looks like a password's or like a misspelling of a secret or protective setting.
+  /// Runs a file now, and stops at its first error. In a file, `set` creates an unknown setting and an
+  /// unknown command is skipped, with one warning for them all. A misspelling of a known name is an error,
+  /// and so is a line that was meant to keep strangers out.
   Output exec(const std::string& path);
   /// Resolves a command's file argument. A relative path starts from the folder of the file being run, if
   /// there is one.

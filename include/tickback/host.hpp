@@ -33,6 +33,7 @@ struct TB_API HostSettings {
   int agones_empty_s = 10;
   int agones_arrival_s = 300;
   int threads = 1;
+  std::string password = {};  ///< Players must give it to join, unless it is empty or "none".
 
   void add_to(Settings& settings);
   [[nodiscard]] ServerConfig server_config() const;

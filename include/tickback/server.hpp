@@ -88,6 +88,7 @@ struct Applicant {
   PublicKey key;
   PlayerName name;
   Bytes credentials;
+  std::string_view password = {};  ///< Its `ClientConfig::password`. It lasts only for the call to `admit`.
 };
 
 struct Admission {

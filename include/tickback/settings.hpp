@@ -26,9 +26,12 @@ class TB_API Settings {
     Effect effect = Effect::at_once;  ///< When a change takes effect. A console tells the user.
     /// Called when the variable has a new value. If it fails, so does `set`, and the old value is put back.
     std::function<Result<>()> changed = {};
-    /// Leaving it unset by mistake would be unsafe, so a config file that misspells its name is refused.
-    /// Secrets are treated so too.
+    /// Leaving it unset by mistake would be unsafe, so a config file is refused even for a loose misspelling
+    /// of its name, or for a bad value under an alias. Secrets are treated so too.
     bool protective = false;
+    /// Other names for it, in lower case, such as those that other engines use. A setting's own name wins
+    /// over any alias.
+    std::vector<std::string> aliases = {};
   };
 
   /// One line of help output, safe to print.
@@ -75,6 +78,7 @@ class TB_API Settings {
   /// Describes every setting, in the order added.
   [[nodiscard]] std::vector<Description> list() const;
   [[nodiscard]] Result<Description> describe(std::string_view name) const;
+  [[nodiscard]] bool contains(std::string_view name) const;
   /// Returns the name that is spelt most like `name`, or an empty string if the table is empty.
   [[nodiscard]] std::string nearest(std::string_view name) const;
 

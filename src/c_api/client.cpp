@@ -30,12 +30,15 @@ tb_level_info info_of(const LevelInfo& level) {
 ClientConfig ClientEnd::configure(const tb_client_config& given) {
   const Bytes credentials = span_of(given.credentials, given.credentials_size, "credentials");
   require(credentials.size() <= 512, "credentials take at most 512 bytes");
+  require(given.password == nullptr || std::string_view(given.password).size() <= 128,
+          "a password takes at most 128 bytes");
   ClientConfig config;
   config.server = from_c(given.server);
   config.server_key = optional_key<PublicKey>(given.server_key);
   config.key = optional_key<SecretKey>(given.secret_key);
   if (given.name != nullptr) config.name = PlayerName(given.name);
   config.credentials.assign(credentials.begin(), credentials.end());
+  if (given.password != nullptr) config.password = given.password;
   set_unless_zero(config.packet_rate, given.packet_rate);
   set_unless_zero(config.fade, given.fade);
   set_unless_zero(config.timeout, given.timeout);

@@ -161,6 +161,13 @@ tb_status tb_context_callback_type(tb_context* tb, tb_type_id* type) {
   });
 }
 
+tb_status tb_context_applicant_password(tb_context* tb, const char** password) {
+  return call(tb, __func__, [&](Context& context) {
+    *present(password, "password") = context.applicant_password != nullptr ? context.applicant_password : "";
+    return ok_if(context.applicant_password != nullptr);
+  });
+}
+
 tb_status tb_key_generate(tb_context* tb, tb_key* secret_key, tb_key* public_key) {
   return call(tb, __func__, [&](Context&) {
     present(secret_key, "secret_key");

@@ -115,7 +115,8 @@ class Context {
   /// Refuses what was only lent.
   void destroy(const Object& object);
 
-  std::optional<tb_type_id> callback_type;  ///< The type whose callback is running.
+  std::optional<tb_type_id> callback_type;   ///< The type whose callback is running.
+  const char* applicant_password = nullptr;  ///< Null unless `admit` is running.
 
  private:
   friend Object;

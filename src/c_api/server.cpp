@@ -88,6 +88,8 @@ ServerConfig ServerEnd::configure(const tb_server_config& given) {
     const std::string name(who.name.view());
     const tb_applicant applicant{to_c(who.address), to_c(who.key.bytes), name.c_str(), who.credentials.data(),
                                  who.credentials.size()};
+    const std::string password(who.password);
+    const Scoped lent(context.applicant_password, password.c_str());
     const char* refusal = ask_host(admit, &applicant);
     return refusal != nullptr ? Admission{refusal} : Admission{};
   };

@@ -299,6 +299,7 @@ TEST_F(CMatch, ClientsLearnWhyTheyAreOut) {
     config.credentials = bytes_of("forged");
     config.credentials_size = 6;
   });
+  match.add([&](tb_client_config& config) { config.password = "guess"; });
   tb_server_kick(tb, server, 0, "idle");
   match.run(TB_SECOND);
   tb_server_shut_down(tb, server);
@@ -308,6 +309,9 @@ TEST_F(CMatch, ClientsLearnWhyTheyAreOut) {
     EXPECT_EQ(info_of(tb, match.clients[i]).reason, reasons[i]);
   EXPECT_STREQ(info_of(tb, match.clients[0]).detail, "idle");
   EXPECT_STREQ(info_of(tb, match.clients[3]).detail, "that ticket is forged");
+  EXPECT_STREQ(info_of(tb, match.clients[4]).detail, "wrong password");
+  const char* password = nullptr;
+  EXPECT_EQ(tb_context_applicant_password(tb, &password), TB_NONE);
 }
 
 TEST(CTransport, BothEndsMustAgreeThatItIsSecure) {

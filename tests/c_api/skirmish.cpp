@@ -150,8 +150,11 @@ float relevance(tb_context* /*tb*/, tb_server server, const tb_viewer* /*viewer*
   return enter(user, "relevance", server.id).withheld == entity ? 0 : 1;
 }
 
-const char* admit(tb_context* /*tb*/, const tb_applicant* applicant, void* user) {
+const char* admit(tb_context* tb, const tb_applicant* applicant, void* user) {
   enter(user, "admit");
+  const char* password = nullptr;
+  if (tb_context_applicant_password(tb, &password) != TB_OK || std::string_view(password) == "guess")
+    return "wrong password";
   const std::string credentials(applicant->credentials, applicant->credentials + applicant->credentials_size);
   return credentials == "forged" ? "that ticket is forged" : nullptr;
 }

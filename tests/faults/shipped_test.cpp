@@ -182,8 +182,9 @@ TEST(Shipped, JoiningAFullServerAndChangingLevelTakesNoDatagramOver1200Bytes) {
   scatter();
   for (int i = 0; i < 31; ++i) match.add(seat);
   ASSERT_TRUE(match.lab.run_until_playing());
-  Puppet& last = match.add(
-      seat, {.name = PlayerName(std::string(32, 'n')), .credentials = std::vector<std::uint8_t>(512)});
+  Puppet& last = match.add(seat, {.name = PlayerName(std::string(32, 'n')),
+                                  .credentials = std::vector<std::uint8_t>(512),
+                                  .password = std::string(128, 'p')});
   ASSERT_TRUE(match.lab.run_until_playing());
   ASSERT_TRUE(match.server().change_level(std::vector<std::uint8_t>(20'000, 1)));
   scatter();

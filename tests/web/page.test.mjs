@@ -54,6 +54,22 @@ test("the HUD, the scores, chat and the network panel work, and players' text st
   assert.equal(await page.locator("img, b").count(), 0);
 });
 
+test("the page asks for a password when it is refused for one", async (t) => {
+  const server = await startArena(t, "--set", "password=sésame");
+  const page = await openBrowser(t);
+  const field = page.getByLabel("The server's password");
+  await page.goto(server.url);
+  await page.getByRole("button", { name: "Join the match" }).click();
+  await says(page, /needs a password/);
+  await field.fill("guess");
+  await field.press("Enter");
+  await says(page, /wrong password/);
+  await field.fill("sésame");
+  await field.press("Enter");
+  await eventually(() => joins(server).length === 1);
+  assert.equal(page.url(), server.url);
+});
+
 test("a hidden tab stays in the match, a reload rejoins, and a lost server is named", async (t) => {
   const server = await startArena(t, "--set", "timeout_s=2");
   const page = await openBrowser(t);

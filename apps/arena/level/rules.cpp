@@ -47,6 +47,22 @@ void Rules::add_to(tb::Settings& settings) {
                "Sends spectators every player even with cull_hidden, though any player can become one");
   settings.add("interest_radius", interest_radius, 0, 2 * world_limit,
                "Withholds what is further from a client; 0 is no limit");
+
+  // The names that Quake, Source and the Doom ports use, where the meaning and the unit are the same.
+  settings.traits("gravity").aliases = {"g_gravity", "sv_gravity"};
+  settings.traits("top_speed").aliases = {"g_speed", "sv_maxspeed"};
+  settings.traits("stop_speed").aliases = {"sv_stopspeed"};
+  settings.traits("acceleration").aliases = {"sv_accelerate"};
+  settings.traits("water_acceleration").aliases = {"sv_wateraccelerate"};
+  settings.traits("friction").aliases = {"sv_friction"};
+  settings.traits("water_friction").aliases = {"sv_waterfriction"};
+  settings.traits("jump_speed").aliases = {"sv_jumpvelocity"};
+  settings.traits("step_height").aliases = {"sv_stepsize", "sv_stepheight"};
+  settings.traits("teams").aliases = {"teamplay", "mp_teamplay"};
+  settings.traits("friendly_fire").aliases = {"g_friendlyfire", "mp_friendlyfire", "sv_friendlyfire"};
+  settings.traits("frag_limit").aliases = {"mp_fraglimit", "sv_fraglimit", "fraglimit_override"};
+  settings.traits("time_limit").aliases = {"mp_timelimit", "sv_timelimit", "timelimit_override"};
+  settings.traits("intermission").aliases = {"mp_chattime"};
 }
 
 bool Rules::waits_for_next_map(std::string_view setting) {

@@ -110,11 +110,11 @@ export class Arena {
     this.#speaker ??= new Speaker(this.#module);
   }
 
-  join(channel: Channel, name: string, secretKey: string): void {
+  join(channel: Channel, name: string, secretKey: string, password: string): void {
     this.#channel = channel;
     channel.onDatagram = (datagram) =>
       withBytes(this.#module, datagram, (at, size) => this.#module._arena_receive(at, size));
-    const trouble = this.call("join", name, secretKey, channel.serverKey);
+    const trouble = this.call("join", name, secretKey, channel.serverKey, password);
     if (trouble) throw new Error(trouble);
   }
 

@@ -10,6 +10,7 @@ import { showStatus, tieSettings } from "./settings.js";
 import { Channel } from "./tickback/channel.js";
 
 const name = element("name", HTMLInputElement);
+const password = element("password", HTMLInputElement);
 const progress = element("progress", HTMLProgressElement);
 const title = document.title;
 
@@ -26,6 +27,13 @@ function end(text: string, isTrouble: boolean): void {
   document.title = title;
   show("join", text, isTrouble);
   document.exitPointerLock();
+}
+
+/** The password stays in its field and is stored nowhere, so a reload asks for it again. */
+function askForPassword(): void {
+  password.hidden = false;
+  password.focus();
+  password.select();
 }
 
 /** Puts news where the player is looking. */
@@ -58,6 +66,7 @@ function play(arena: Arena, channel: Channel): void {
     if (status.state !== "ended") return;
     channel.close();
     end(describeEnding(status.reason, status.detail), status.reason !== "left");
+    if (status.reason === "refused" && status.detail?.includes("password")) askForPassword();
   });
 }
 
@@ -69,12 +78,13 @@ async function join(arena: Arena): Promise<void> {
   const locked = lockPointer(arena.hud.canvas);
   try {
     const channel = await Channel.open(location.href);
-    arena.join(channel, name.value.trim() || "Player", secretKey());
+    arena.join(channel, name.value.trim() || "Player", secretKey(), password.value);
     remember("sessionStorage", "playing", "yes");
     play(arena, channel);
     await locked;
     if (isShowing("join")) return document.exitPointerLock();
     name.blur();
+    password.blur();
     show(document.pointerLockElement ? "playing" : "paused", "You are in the match. Click Resume to take the mouse.");
   } catch (error) {
     await locked;

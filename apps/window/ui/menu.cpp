@@ -21,6 +21,11 @@ void Menu::ask_about(std::optional<KeyChange> change) {
   asked_at_ = ImGui::GetTime();
 }
 
+void Menu::ask_for_password(std::optional<Destination> destination) {
+  locked_ = std::move(destination);
+  password_.clear();
+}
+
 bool Menu::offer(Button button) {
   const std::optional<Action> action = std::exchange(binding_, std::nullopt);
   if (!action) return false;
@@ -43,7 +48,9 @@ std::string Menu::draw(const Situation& situation) {
   ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(Font::large)]);
   plain_line("TICKBACK", accent);
   ImGui::PopFont();
-  std::string command = key_change_ ? draw_key_change(*key_change_) : draw_pages(situation);
+  std::string command = key_change_ ? draw_key_change(*key_change_)
+                        : locked_   ? draw_password(*locked_, situation.trouble)
+                                    : draw_pages(situation);
   ImGui::End();
   return command;
 }
@@ -78,6 +85,28 @@ std::string Menu::draw_key_change(const KeyChange& change) {
   ImGui::EndDisabled();
   std::string command = accepted ? "connect " + tb::quote(change.server) + ' ' + change.offered.hex() : "";
   if (accepted || declined) key_change_.reset();
+  return command;
+}
+
+std::string Menu::draw_password(const Destination& destination, std::string_view trouble) {
+  ImGui::PushTextWrapPos();
+  plain_line(trouble, alarm);
+  ImGui::PopTextWrapPos();
+  heading("Password");
+  if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(-1);
+  const bool entered = ImGui::InputText("##password", &password_,
+                                        ImGuiInputTextFlags_Password | ImGuiInputTextFlags_EnterReturnsTrue);
+  const ImVec2 size{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2,
+                    40 * ui_scale()};
+  const bool declined = ImGui::Button("Do not join", size);
+  ImGui::SameLine();
+  std::string command;
+  if (ImGui::Button("Join", size) || entered) {
+    passwords_[destination.server] = password_;
+    command = "connect " + tb::quote(destination.server) + ' ' + tb::quote(destination.key);
+  }
+  if (declined) ask_for_password(std::nullopt);
   return command;
 }
 

@@ -370,6 +370,7 @@ namespace Tickback {
     public void* keep_level;
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public delegate void KeepLevelCallback(void* tb, void* level, void* bytes, void* user);
+    public void* password;
   }
 
   public sealed unsafe partial class ClientConfig {
@@ -395,6 +396,8 @@ namespace Tickback {
     internal IntPtr User;
     internal IntPtr FindLevelCallback;
     internal IntPtr KeepLevelCallback;
+    /// <summary>Up to 128 bytes, for a server that asks for one. It is sent encrypted, and not to a server that <c>server_key</c> refuses. Default: none.</summary>
+    public string Password;
 
     internal tb_client_config ToNative(Pins pins) => new tb_client_config {
       size = (uint)sizeof(tb_client_config),
@@ -412,6 +415,7 @@ namespace Tickback {
       user = (void*)User,
       find_level = (void*)FindLevelCallback,
       keep_level = (void*)KeepLevelCallback,
+      password = pins.Pin(Password),
     };
   }
 
@@ -2047,6 +2051,8 @@ namespace Tickback {
     public static extern Status tb_server_bulk_transfer(void* tb, ulong server, uint index, void* transfer);
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern Status tb_server_rule_on(void* tb, ulong server, void* claim, ulong world, void* ruling);
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern Status tb_context_applicant_password(void* tb, void* password);
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern Status tb_step_get_info(void* tb, ulong step, void* info);
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -4,9 +4,10 @@ using System.Runtime.InteropServices;
 namespace Tickback {
   /// <summary>A client that has proved its key, and asks for a seat.</summary>
   public sealed class Applicant {
-    internal unsafe Applicant(tb_applicant* native) {
+    internal unsafe Applicant(tb_applicant* native, string password) {
       (Address, Key, Name) = (native->address, native->key, Utf8.Read((byte*)native->name));
       Credentials = new ReadOnlySpan<byte>(native->credentials, (int)native->credentials_size).ToArray();
+      Password = password;
     }
 
     public Address Address { get; }
@@ -14,6 +15,8 @@ namespace Tickback {
     /// <summary>As the client gave it. Show it as text, and nothing more.</summary>
     public string Name { get; }
     public byte[] Credentials { get; }
+    /// <summary>Its ClientConfig.Password, or an empty string.</summary>
+    public string Password { get; }
   }
 
   public sealed unsafe partial class ServerConfig {
@@ -49,7 +52,10 @@ namespace Tickback {
       End end = End.Of(user);
       end.Context.EnterHook();
       try {
-        return end.Context.Refusal(end.ServerConfig.Admit(new Applicant((tb_applicant*)applicant)));
+        void* password;
+        end.Check(Abi.tb_context_applicant_password(end.Native, &password));
+        var who = new Applicant((tb_applicant*)applicant, Utf8.Read((byte*)password));
+        return end.Context.Refusal(end.ServerConfig.Admit(who));
       } catch (Exception exception) {
         end.Context.Hold(exception);
         return end.Context.Refusal("the server could not admit you");

@@ -4,7 +4,7 @@ import * as abi from "./abi.g.js";
 import { type End, endOf, fetchId } from "./game.js";
 import { hexOf } from "./keys.js";
 import { Loans } from "./loans.js";
-import { heap, writeText } from "./memory.js";
+import { heap, readText, writeText } from "./memory.js";
 import type { Server } from "./server.js";
 import { Step } from "./step.js";
 import type { Type } from "./types.js";
@@ -86,6 +86,7 @@ supply("admit", (_tb: number, at: number, user: number) => {
       key: hexOf(key),
       name,
       credentials: heap.bytes.slice(credentials, credentials + credentialsSize),
+      password: readText(fetchId((text) => native.tb_context_applicant_password(tb, text))),
     });
     if (why !== undefined && typeof why !== "string")
       throw new TypeError("admit must return nothing, or a string that refuses the client");

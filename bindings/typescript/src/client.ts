@@ -14,7 +14,7 @@ export type Correction = abi.Correction;
 
 /** Times are milliseconds, and keys are 64 hexadecimal digits. Defaults are in brackets. */
 export interface ClientConfig extends Partial<
-  Pick<abi.ClientConfig, "name" | "packetRate" | "deadReckon" | "fade" | "timeout">
+  Pick<abi.ClientConfig, "name" | "packetRate" | "deadReckon" | "fade" | "timeout" | "password">
 > {
   /** Refuses any other server [whoever answers first is trusted]. */
   serverKey?: string;
@@ -26,7 +26,7 @@ export interface ClientConfig extends Partial<
 
 /** @internal */
 export function putClientConfig(config: ClientConfig, end: End): number {
-  const { name, packetRate, deadReckon, fade, timeout, credentials = new Uint8Array() } = config;
+  const { name, packetRate, deadReckon, fade, timeout, password, credentials = new Uint8Array() } = config;
   const keys = { serverKey: putKey(config.serverKey), secretKey: putKey(config.secretKey) };
   return put(abi.ClientConfig, {
     name,
@@ -34,6 +34,7 @@ export function putClientConfig(config: ClientConfig, end: End): number {
     deadReckon,
     fade,
     timeout,
+    password,
     ...keys,
     credentials: putBytes(credentials),
     credentialsSize: credentials.length,

@@ -30,6 +30,8 @@ export interface Applicant {
   key: string;
   name: string;
   credentials: Uint8Array;
+  /** Empty if it gave none. */
+  password: string;
 }
 
 /** Times are milliseconds. Defaults are in brackets. */

@@ -40,6 +40,10 @@ typedef struct tb_client_config {
   bool (*find_level)(tb_context* tb, const tb_level_info* level, uint8_t* bytes, void* user);
   /// Is given each level that has been fetched, for `find_level` to find another time [nothing].
   void (*keep_level)(tb_context* tb, const tb_level_info* level, const uint8_t* bytes, void* user);
+
+  /// Up to 128 bytes, for a server that asks for one. It is sent encrypted, and not to a server that
+  /// `server_key` refuses [none].
+  const char* password;
 } tb_client_config;
 
 typedef struct tb_client_info {

@@ -9,7 +9,7 @@
 // NOLINTBEGIN(readability-identifier-naming)
 TB_BEGIN
 
-/// A client that has proved its key, and asks for a seat.
+/// A client that has proved its key, and asks for a seat. `tb_context_applicant_password` gives its password.
 typedef struct tb_applicant {
   tb_address address;
   tb_key key;
@@ -236,6 +236,10 @@ typedef enum tb_ruling TB_32_BITS { TB_HIT_STANDS, TB_HIT_SHOOTER_DEAD, TB_HIT_B
 /// no walls.
 TB_C_API tb_status tb_server_rule_on(tb_context* tb, tb_server server, const tb_hit_claim* claim,
                                      tb_world world, tb_ruling* ruling);
+
+/// Gives `admit` its applicant's password, which is empty if there is none and lasts until `admit` returns.
+/// TB_NONE in any other place.
+TB_C_API tb_status tb_context_applicant_password(tb_context* tb, const char** password);
 
 TB_END
 // NOLINTEND(readability-identifier-naming)

@@ -12,7 +12,8 @@ ClientHandshake::Config handshake_config(const ClientConfig& config, const TypeR
       config.server,
       config.key ? *config.key : SecretKey::generate(config.entropy),
       config.server_key,
-      Greeting{registry.fingerprint(), config.name, config.credentials, config.fade}.write(registry.memory),
+      Greeting{registry.fingerprint(), config.name, config.credentials, config.fade, config.password}.write(
+          registry.memory),
       config.trusts,
       !config.transport_is_secure,
       config.allow_aes && has_aes_hardware()};
@@ -47,6 +48,8 @@ Result<Client> Client::connect(Game& game, const ClientConfig& config, Time now)
                                                  Greeting::max_credentials_size);
                             });
   if (!fine) return fail(fine.error());
+  if (config.password.size() > Greeting::max_password_size || config.password.find('\0') != std::string::npos)
+    return fail("a password has at most 128 bytes, and none is zero");
   Result<TypeRegistry> registry =
       TypeRegistry::build([&](Types& types) { game.describe(types); }, config.hooks.memory);
   if (!registry) return fail(registry.error());

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/ascii.hpp"
+#include "base/decimal.hpp"
 #include "hosting/console/console_impl.hpp"
 #include "hosting/console/text.hpp"
 
@@ -31,25 +32,15 @@ bool is_in_other_quotes(std::string_view value) {
          (value.starts_with('\'') && value.ends_with('\''));
 }
 
-bool is_protective(Settings& settings, const Settings::Description& setting) {
-  return !setting.created && (setting.secret || settings.traits(setting.name).protective);
-}
-
-/// The setting that `typed` probably misspells, among those that it is unsafe to leave unset. A known name
-/// with digits after it is a name of its own.
-std::optional<std::string> protective_name_meant(Settings& settings, std::string_view typed) {
-  const std::string lowered = lower_case(typed);
-  const std::string stem = lowered.substr(0, lowered.find_last_not_of("0123456789") + 1);
-  for (const Settings::Description& known : settings.list()) {
-    if (is_protective(settings, known) && stem != known.name && console::is_misspelling(typed, known.name))
-      return known.name;
-  }
-  return std::nullopt;
-}
-
-bool names_a_password(std::string_view name) {
-  const std::string lowered = lower_case(name);
-  return lowered.find("password") != std::string::npos || lowered.find("passwd") != std::string::npos;
+/// Other engines keep every number as a float, and take any above zero to mean on.
+std::string as_in_quake(const Settings::Description& setting, const std::string& value) {
+  const std::optional<double> number = parse_decimal<double>(value);
+  if (!number || *number < 0) return value;
+  if (setting.range == "true or false") return *number > 0 ? "true" : "false";
+  const std::size_t point = value.find('.');
+  const bool is_whole =
+      point != std::string::npos && value.find_first_not_of('0', point + 1) == std::string::npos;
+  return is_whole && setting.range.starts_with("an integer") ? value.substr(0, point) : value;
 }
 
 std::string help_line(const Console::Command& command) {
@@ -91,23 +82,47 @@ Console::Output Console::Impl::help(Arguments arguments) const {
          std::string(delay_of(*setting));
 }
 
+bool Console::Impl::is_protective(const Settings::Description& setting) {
+  return !setting.created && (setting.secret || settings.traits(setting.name).protective);
+}
+
+Result<bool> Console::Impl::replaces_secret(const std::string& setting, const std::string& name,
+                                            const std::string& value) const {
+  auto& secrets = execution->config().secrets;
+  const std::string spelling = console::without_underscores(lower_case(name));
+  const auto earlier = secrets.find(setting);
+  if (earlier != secrets.end() && earlier->second.name != spelling &&
+      !console::is_blank_password(earlier->second.value)) {
+    // To another engine they are two variables, and an empty one must not undo the other.
+    if (console::is_blank_password(value) || value == earlier->second.value) return false;
+    return fail(setting + " already has another value, given under another name; keep one of the two lines");
+  }
+  secrets[setting] = {spelling, value};
+  return true;
+}
+
 Console::Output Console::Impl::set(const std::string& name, const std::string& value) {
-  if (is_in_other_quotes(value) && settings.describe(name))
+  const console::Execution::Place* place = execution->place();
+  if (place != nullptr && !settings.contains(name)) return pass_over(std::array{name, value}, true);
+  const Result<Settings::Description> before = settings.describe(name);
+  if (!before) return fail(before.error());
+  if (is_in_other_quotes(value))
     log_({"the quotes are part of the value; only straight double ones are taken off",
           {{"name", name}},
           LogLevel::warning});
-  const console::Execution::Place* place = execution->place();
-  if (place != nullptr && !settings.describe(name)) return create(name, value, *place);
-  const Result<> changed = settings.set(name, value);
-  if (!changed && place != nullptr) {
-    // Another game's `fraglimit` may hold a value that `frag_limit` does not take.
-    const Settings::Description setting = settings.describe(name).value();
-    if (setting.name != lower_case(name) && !is_protective(settings, setting)) {
-      log_({"ignored a setting",
-            {{"error", changed.error().message}, {"at", place->text()}},
-            LogLevel::warning});
-      return {};
-    }
+  if (place != nullptr && before->secret) {
+    const Result<bool> replaces = replaces_secret(before->name, name, value);
+    if (!replaces) return fail(replaces.error());
+    if (!*replaces) return {};
+  }
+  const bool is_other_name = before->name != lower_case(name);
+  const Result<> changed = settings.set(name, is_other_name ? as_in_quake(*before, value) : value);
+  // Another game's `fraglimit` may hold a value that `frag_limit` does not take.
+  if (!changed && place != nullptr && is_other_name && !is_protective(*before)) {
+    log_({"ignored a setting",
+          {{"error", changed.error().message}, {"at", place->text()}},
+          LogLevel::warning});
+    return {};
   }
   return changed.map([&] {
     const Settings::Description setting = settings.describe(name).value();
@@ -116,24 +131,6 @@ Console::Output Console::Impl::set(const std::string& name, const std::string& v
             {{"name", setting.name}, {"at", place->text()}},
             LogLevel::warning});
     return value_line(setting).append(delay_of(setting));
-  });
-}
-
-Console::Output Console::Impl::create(const std::string& name, const std::string& value,
-                                      const console::Execution::Place& place) {
-  if (const std::optional<std::string> meant = protective_name_meant(settings, name))
-    return fail("unknown setting " + console::quote_name(name) + "; did you mean " + *meant + "?");
-  if (names_a_password(name) && !value.empty())
-    return fail("unknown setting " + console::quote_name(name) +
-                "; nobody would be asked for this password, so remove the line");
-  LogRecord warning{"created a setting",
-                    {{"name", name}, {"nearest", settings.nearest(name)}, {"at", place.text()}},
-                    LogLevel::warning};
-  return settings.create(name, value).map([&] {
-    if (place.is_public && settings.describe(name)->secret && !value.empty())
-      warning.fields.emplace_back("note", "it looks like a secret, and every user can read its file");
-    log_(warning);
-    return std::string();
   });
 }
 

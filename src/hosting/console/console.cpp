@@ -10,10 +10,8 @@
 #include "platform/path.hpp"
 
 namespace tb {
-namespace {
 
-/// Checks the number of arguments against the command's own description of them, and joins any surplus.
-Result<> fit_arguments(const Console::Command& command, std::vector<std::string>& arguments) {
+Result<> Console::Impl::fit_arguments(const Command& command, std::vector<std::string>& arguments) {
   const std::vector<std::string> wanted = console::split_words(command.arguments).value();
   const auto fewest = std::ranges::count_if(wanted, [](const std::string& word) { return word[0] != '['; });
   const bool takes_rest = command.arguments.find("...") != std::string::npos;
@@ -25,8 +23,6 @@ Result<> fit_arguments(const Console::Command& command, std::vector<std::string>
   arguments.resize(wanted.size());
   return {};
 }
-
-}  // namespace
 
 Console::Impl::Impl(LogSink log) : log_(log ? std::move(log) : [](const LogRecord& /*record*/) {}) {
   add_builtins();
@@ -57,16 +53,23 @@ void Console::Impl::run_in(console::Execution& whole, std::string_view line) {
   execution = outer;
 }
 
+void Console::Impl::run_in(console::Execution& whole, const console::Execution::Line& line) {
+  if (line.text.size() > max_line_size) return run_in(whole, line.text);  // which refuses it
+  console::Execution* const outer = std::exchange(execution, &whole);
+  whole.note(line.words.empty() ? run_file_line(line.text) : run_file_command(line.words));
+  execution = outer;
+}
+
 Console::Output Console::Impl::finish(console::Execution& whole) {
-  while (const std::optional<std::string> line = whole.next_line()) run_in(whole, *line);
+  while (const std::optional<console::Execution::Line> line = whole.next_line()) run_in(whole, *line);
   return whole.answer();
 }
 
 Console::Output Console::Impl::dispatch(std::vector<std::string> words) {
   if (words.empty()) return {};
-  if (!commands_.contains(words[0]) && commands_.contains(lower_case(words[0])))
-    words[0] = lower_case(words[0]);
-  if (!commands_.contains(words[0])) {
+  if (const Command* named = find_command(words[0])) {
+    words[0] = named->name;
+  } else {
     if (!settings.describe(words[0])) return fail(unknown_command(words[0]));
     words.insert(words.begin(), words.size() == 1 ? "get" : "set");
   }
@@ -82,6 +85,15 @@ Console::Output Console::Impl::dispatch(std::vector<std::string> words) {
   const Command& command = commands_.find(words[0])->second;
   words.erase(words.begin());
   return fit_arguments(command, words).and_then([&] { return command.run(words); });
+}
+
+const Console::Command* Console::Impl::find_command(std::string_view name) const {
+  const std::string lowered = lower_case(name);
+  auto found = commands_.find(name);
+  if (found == commands_.end()) found = commands_.find(lowered);
+  if (found == commands_.end() && console::is_set_form(name)) found = commands_.find("set");
+  if (found == commands_.end() && lowered == "execq") found = commands_.find("exec");
+  return found != commands_.end() ? &found->second : nullptr;
 }
 
 Error Console::Impl::unknown_command(std::string_view name) const {
@@ -121,7 +133,7 @@ void Console::Impl::run_queued(std::size_t most) {
       unanswered_.emplace(Unanswered{take_queued()});
       run_in(unanswered_->execution, unanswered_->request.line);
       --most;
-    } else if (const std::optional<std::string> line = unanswered_->execution.next_line()) {
+    } else if (const std::optional<console::Execution::Line> line = unanswered_->execution.next_line()) {
       run_in(unanswered_->execution, *line);
       --most;
     } else if (!unanswered_->execution.is_done()) {

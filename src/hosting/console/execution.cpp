@@ -24,6 +24,10 @@ Result<Execution::Contents> Execution::read(const std::string& path, const std::
   namespace fs = std::filesystem;
   std::error_code ignored;
   const fs::path file = platform::to_path(path);
+  // Quake 3 and Source let the extension be left out.
+  if (!file.has_extension() && !fs::exists(file, ignored) &&
+      fs::exists(platform::to_path(path + ".cfg"), ignored))
+    return read(path + ".cfg", running, pipes);
   if (pipes == Pipes::refused && fs::is_other(file, ignored))
     return fail(path + ": this is not an ordinary file");
   for (const std::string& other : running) {
@@ -42,6 +46,7 @@ Result<> Execution::open(const std::string& path, Pipes pipes) {
   }
   if (running.size() == max_exec_depth) return fail(path + ": files run each other more than 8 deep");
   const std::launch policy = mode_ == Mode::blocking ? std::launch::deferred : std::launch::async;
+  if (config_.path.empty()) config_.path = path;
   files_.push_back({{path}, std::async(policy, read, path, std::move(running), pipes)});
   return {};
 }
@@ -70,16 +75,16 @@ bool Execution::finish_awaited() {
   return true;
 }
 
-std::optional<std::string> Execution::next_line() {
+std::optional<Execution::Line> Execution::next_line() {
   if (!finish_awaited()) return std::nullopt;
   while (!files_.empty()) {
     const File& file = files_.back();
     if (file.reading.valid()) {
       if (!can_get(file.reading)) return std::nullopt;
       finish_reading();
-    } else if (file.taken >= file.text.size()) {
+    } else if (file.taken >= file.text.size() && file.commands.empty()) {
       files_.pop_back();
-    } else if (std::optional<std::string> line = take_line()) {
+    } else if (std::optional<Line> line = take_line()) {
       return line;
     }
   }
@@ -93,6 +98,8 @@ std::optional<std::string> Execution::next_line() {
 void Execution::finish_reading() {
   Result<Contents> contents = files_.back().reading.get();
   if (contents) {
+    const std::size_t comment_end = contents->text.rfind("*/");
+    files_.back().last_comment_end = comment_end != std::string::npos ? comment_end : 0;
     files_.back().text = std::move(contents->text);
     files_.back().place.is_public = contents->is_public;
     return;
@@ -101,11 +108,18 @@ void Execution::finish_reading() {
   note(fail(contents.error()));
 }
 
-std::optional<std::string> Execution::take_line() {
+std::optional<Execution::Line> Execution::take_line() {
   File& file = files_.back();
-  std::string line = file.text.substr(file.taken, file.text.find('\n', file.taken) - file.taken);
-  file.taken += line.size() + 1;
-  ++file.place.line;
+  Line line;
+  if (file.commands.empty()) {
+    line.text = file.text.substr(file.taken, file.text.find('\n', file.taken) - file.taken);
+    file.taken += line.text.size() + 1;
+    file.syntax.comment.can_close = file.last_comment_end >= file.taken;
+    ++file.place.line;
+  } else {
+    line.words = std::move(file.commands.front());
+    file.commands.pop_front();
+  }
 
   Execution* outermost = this;
   while (outermost->outer_ != nullptr) outermost = outermost->outer_;
@@ -113,14 +127,10 @@ std::optional<std::string> Execution::take_line() {
     note(fail("one exec may run at most 20000 lines"));
     return std::nullopt;
   }
-  const Result<std::vector<std::string>> words = split_words(line);
-  if (words && !words->empty() && lower_case(words->front()) == "tickback") {
-    note(check_format_header(line, "config").map([] { return std::string(); }));
-    return std::nullopt;
-  }
-  // Nothing says which code page such a line is in. Comments, and bytes written as \xNN, do no harm.
-  if (!is_utf8(line) && words && !std::ranges::all_of(*words, is_utf8)) {
-    note(fail("this line is not UTF-8; save the file as UTF-8"));
+  const Result<Words> words = split_words(line.text);
+  if (words && !words->empty() && lower_case(words->front()) == "tickback" && !file.syntax.comment.is_open) {
+    file.syntax.has_header = true;
+    note(check_format_header(line.text, "config").map([] { return std::string(); }));
     return std::nullopt;
   }
   return line;

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <future>
+#include <map>
 #include <optional>
 #include <string>
 #include <tickback/console.hpp>
 #include <vector>
+
+#include "hosting/console/quake_line.hpp"
+#include "hosting/console/unknown_names.hpp"
 
 namespace tb::console {
 
@@ -35,8 +40,17 @@ class Execution {
   /// Takes the outcome of a line. A failure ends the execution, and gains the place of each open file.
   void note(const Output& output);
 
+  /// A line of a file, or if it has `words`, a further command of the last line.
+  struct Line {
+    std::string text;
+    Words words = {};
+  };
   /// Nothing if the execution is done, or must wait.
-  [[nodiscard]] std::optional<std::string> next_line();
+  [[nodiscard]] std::optional<Line> next_line();
+  /// These come before the innermost file's next line, but after any file that is opened meanwhile.
+  void run_next(std::span<const Words> commands) {
+    files_.back().commands.assign(commands.begin(), commands.end());
+  }
   [[nodiscard]] bool is_done() const { return awaited_.empty() && files_.empty() && at_end_.empty(); }
   [[nodiscard]] Output answer() const;
 
@@ -49,6 +63,30 @@ class Execution {
   };
   /// In the innermost file, or null outside any.
   [[nodiscard]] const Place* place() const;
+
+  struct Syntax {
+    bool has_header = false;
+    BlockComment comment = {};
+    std::optional<bool> is_foreign =
+        std::nullopt;  ///< Whether it was written for another engine, once known.
+  };
+  /// This and `text` are of the innermost file. Call them only while one of its lines runs.
+  [[nodiscard]] Syntax& syntax() { return files_.back().syntax; }
+  [[nodiscard]] std::string_view text() const { return files_.back().text; }
+
+  /// What is gathered over the outermost file and those that it runs.
+  struct Config {
+    struct Secret {
+      std::string name, value;
+    };
+
+    std::string path;
+    std::optional<UnknownNames> unknown;
+    std::map<std::string, Secret>
+        secrets;  ///< For each that has been set, the name and value that it was given.
+    bool has_run_a_command = false;
+  };
+  [[nodiscard]] Config& config() { return config_; }
 
  private:
   static constexpr int max_lines = 20'000;
@@ -63,6 +101,9 @@ class Execution {
     std::future<Result<Contents>> reading;  ///< Until it has become `text`.
     std::string text = {};
     std::size_t taken = 0;
+    std::size_t last_comment_end = 0;  ///< Where the last `*/` is, or 0.
+    std::deque<Words> commands = {};
+    Syntax syntax = {};
   };
 
   template <class T>
@@ -75,7 +116,7 @@ class Execution {
   bool finish_awaited();
   void finish_reading();
   /// Nothing for the format header, or for a line that fails the execution.
-  [[nodiscard]] std::optional<std::string> take_line();
+  [[nodiscard]] std::optional<Line> take_line();
 
   Mode mode_;
   Execution* outer_;
@@ -83,6 +124,7 @@ class Execution {
   std::vector<std::future<Output>> awaited_;
   std::vector<Start> at_end_;
   Output answer_;
+  Config config_;
   int lines_left_ = max_lines;  ///< Only the outermost execution's counts.
 };
 

@@ -22,11 +22,6 @@ bool is_valid_name(std::string_view name) {
          name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.") == std::string_view::npos;
 }
 
-std::string without_underscores(std::string name) {
-  std::erase(name, '_');
-  return name;
-}
-
 /// The shortest digits that read back as the same float, in any locale.
 std::string show(float value) {
   std::array<char, 64> digits{};
@@ -193,6 +188,8 @@ Result<Settings::Description> Settings::describe(std::string_view name) const {
                      entry->traits.effect, entry->created};
 }
 
+bool Settings::contains(std::string_view name) const { return find(name) != nullptr; }
+
 std::string Settings::nearest(std::string_view name) const {
   const auto found = std::ranges::min_element(entries_, {}, [name](const Entry& entry) {
     return console::edit_distance(name.substr(0, max_name_size), entry.name);
@@ -202,11 +199,16 @@ std::string Settings::nearest(std::string_view name) const {
 
 const Settings::Entry* Settings::find(std::string_view name) const {
   const std::string lowered = lower_case(name);
+  const auto matches = [bare = console::without_underscores(lowered)](const std::string& known) {
+    return console::without_underscores(known) == bare;
+  };
   auto found = std::ranges::find(entries_, lowered, &Entry::name);
+  if (found == entries_.end())
+    found = std::ranges::find_if(entries_,
+                                 [&](const Entry& entry) { return !entry.created && matches(entry.name); });
   if (found == entries_.end()) {
-    found = std::ranges::find_if(entries_, [bare = without_underscores(lowered)](const Entry& entry) {
-      return !entry.created && without_underscores(entry.name) == bare;
-    });
+    found = std::ranges::find_if(
+        entries_, [&](const Entry& entry) { return std::ranges::any_of(entry.traits.aliases, matches); });
   }
   return found != entries_.end() ? &*found : nullptr;
 }

@@ -97,6 +97,27 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
+std::string from_latin1(std::string_view text) {
+  std::string utf8;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const unsigned char byte = byte_at(text, i);
+    if (byte < 0x80) {
+      utf8 += text[i];
+    } else if (byte < 0xA0) {
+      utf8 += "\xEF\xBF\xBD";
+    } else {
+      utf8 += {static_cast<char>(0xC0 + byte / 64), static_cast<char>(0x80 + byte % 64)};
+    }
+  }
+  return utf8;
+}
+
+std::string without_underscores(std::string_view name) {
+  std::string bare(name);
+  std::erase(bare, '_');
+  return bare;
+}
+
 std::string plain_text(std::string_view text, std::size_t max_size, std::string_view barred) {
   std::string plain;
   while (!text.empty()) {

@@ -26,6 +26,11 @@ namespace tb::console {
 
 [[nodiscard]] bool is_utf8(std::string_view text);
 
+/// As UTF-8. The codes from 0x80 to 0x9F, which differ from one code page to the next, become U+FFFD.
+[[nodiscard]] std::string from_latin1(std::string_view text);
+
+[[nodiscard]] std::string without_underscores(std::string_view name);
+
 /// How many characters must be added, dropped, replaced or swapped with a neighbour to make one text the
 /// other, letter case aside.
 [[nodiscard]] std::size_t edit_distance(std::string_view a, std::string_view b);

@@ -16,12 +16,28 @@ bool ends_word(std::string_view rest) {
   return rest.empty() || blanks.find(rest.front()) != std::string_view::npos;
 }
 
-/// Within a line `#` needs a space after it, so that "we are #1" stays text.
+Result<std::string> take_word(std::string_view& rest) {
+  std::string word;
+  if (!rest.starts_with('"')) {
+    word = rest.substr(0, rest.find_first_of(blanks));
+    rest.remove_prefix(word.size());
+    return word;
+  }
+  for (rest.remove_prefix(1); !rest.starts_with('"');) {
+    if (rest.empty()) return fail(std::string(unclosed_quote));
+    word += take_quoted(rest);
+  }
+  rest.remove_prefix(1);
+  if (!ends_word(rest) && !rest.starts_with("//")) return fail(std::string(text_after_quote));
+  return word;
+}
+
+}  // namespace
+
 bool starts_comment(std::string_view rest, bool is_first) {
   return rest.starts_with("//") || (rest.starts_with('#') && (is_first || ends_word(rest.substr(1))));
 }
 
-/// Takes one character of a quoted word. A backslash that starts no escape stands for itself.
 char take_quoted(std::string_view& rest) {
   char c = rest.front();
   std::size_t size = 1;
@@ -38,25 +54,6 @@ char take_quoted(std::string_view& rest) {
   rest.remove_prefix(size);
   return c;
 }
-
-Result<std::string> take_word(std::string_view& rest) {
-  std::string word;
-  if (!rest.starts_with('"')) {
-    word = rest.substr(0, rest.find_first_of(blanks));
-    rest.remove_prefix(word.size());
-    return word;
-  }
-  for (rest.remove_prefix(1); !rest.starts_with('"');) {
-    if (rest.empty()) return fail("a quote is not closed");
-    word += take_quoted(rest);
-  }
-  rest.remove_prefix(1);
-  if (!ends_word(rest) && !rest.starts_with("//"))
-    return fail("a space must follow a closing quote; within quotes, write \\\" for one");
-  return word;
-}
-
-}  // namespace
 
 Result<std::vector<std::string>> split_words(std::string_view line) {
   line = line.substr(0, line.find_last_not_of(" \t\r\n") + 1);

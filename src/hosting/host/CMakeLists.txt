@@ -19,7 +19,7 @@ target_include_directories(tickback_version PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 tickback_library(host
   access_control.cpp agones.cpp commands.cpp filter_commands.cpp filter_store.cpp host.cpp host_settings.cpp http.cpp
   http_client.cpp http_server.cpp master_lookup.cpp metrics.cpp metrics_server.cpp periodic_tasks.cpp rcon_client.cpp
-  rcon_server.cpp rcon_authenticator.cpp rcon_frames.cpp thread_pool.cpp web_server.cpp)
+  rcon_server.cpp password_checker.cpp rcon_frames.cpp thread_pool.cpp web_server.cpp)
 target_link_libraries(tickback_host
   PUBLIC tickback::core tickback::query tickback::console tickback::version
   PRIVATE tickback::platform fmt::fmt Sodium::Sodium $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ${HTTP_PARSER_LIBRARY})

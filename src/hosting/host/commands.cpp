@@ -58,10 +58,11 @@ void Host::Impl::add_commands() {
                  return Output("stopping");
                }});
   if (config_.game.say) {
-    console.add({"say", "TEXT...", "Tells all the players", once_started([this](Arguments arguments) {
-                   config_.game.say(arguments[0]);
-                   return Output();
-                 })});
+    console.add({"say", "TEXT...", "Tells all the players", [this](Arguments arguments) {
+                   // Many configs end with a line of chat, and before the start nobody is there to hear it.
+                   if (match_) config_.game.say(arguments[0]);
+                   return Output(match_ ? "" : "nobody is here yet to be told");
+                 }});
   }
   if (config_.game.change_map) {
     console.add(

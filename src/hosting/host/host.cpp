@@ -1,6 +1,7 @@
 #include <cassert>
 #include <tickback/version.hpp>
 
+#include "base/ascii.hpp"
 #include "hosting/access/text.hpp"
 #include "hosting/host/build_time.hpp"
 #include "hosting/host/host_impl.hpp"
@@ -113,6 +114,7 @@ Result<> Host::Impl::start(Game& game, Bytes level) {
 
   if (settings_.registered_only && settings_.ticket_issuers.empty())
     log({"nobody can join: registered_only is on, and ticket_issuers is empty", {}, LogLevel::warning});
+  if (needs_password()) log({"players need the password to join"});
   for (const Address& master : config_.masters) warn_if_unreachable(master);
   if (const auto warning = match_->socket.buffer_warning(); warning && !is_loopback(config_.address))
     log({*warning, {}, LogLevel::warning});
@@ -131,7 +133,11 @@ Result<> Host::Impl::open_match(Game& game, Bytes level) {
   config.key = *key;
   config.tasks = thread_pool_.emplace(settings_.threads).tasks();
   config.watch = [this](const ClientInfo& client) { watch(client); };
-  config.admit = [this](const Applicant& applicant) { return admit(applicant); };
+  config.admit = [this](const Applicant& applicant) {
+    Admission admission = admit(applicant);
+    if (!admission.refusal) admission.refusal = password_refusal(applicant);
+    return admission;
+  };
   seats_.resize(static_cast<std::size_t>(std::max(config.max_clients, 0)));
   started_at_ = monotonic_now();
   Result<Server> server = Server::create(game, config, started_at_, level);
@@ -159,6 +165,22 @@ Result<> Host::Impl::open_match(Game& game, Bytes level) {
   access_control_.start();
   match_ = std::move(match);
   return {};
+}
+
+bool Host::Impl::needs_password() const {
+  // Quake's and GoldSrc's configs write "none" for no password.
+  return !settings_.password.empty() && lower_case(settings_.password) != "none";
+}
+
+std::optional<std::string> Host::Impl::password_refusal(const Applicant& applicant) {
+  if (!needs_password() || applicant.address.family == Address::Family::local) return std::nullopt;
+  // This is no guess, so it does not count against the address.
+  if (applicant.password.empty()) return "this server needs a password";
+  password_checker_.set_password(settings_.password);
+  using Verdict = host::PasswordChecker::Verdict;
+  const Verdict verdict = password_checker_.check(monotonic_now(), applicant.address, applicant.password);
+  if (verdict == Verdict::right) return std::nullopt;
+  return verdict == Verdict::wrong ? "wrong password" : "too many wrong passwords; try again in five seconds";
 }
 
 Result<> Host::Impl::open_metrics_server() {

@@ -10,6 +10,7 @@
 #include "hosting/host/agones.hpp"
 #include "hosting/host/master_lookup.hpp"
 #include "hosting/host/metrics_server.hpp"
+#include "hosting/host/password_checker.hpp"
 #include "hosting/host/rcon_server.hpp"
 #include "hosting/query/nat_server.hpp"
 
@@ -64,6 +65,9 @@ class Host::Impl {
   [[nodiscard]] LogSink sink();
   [[nodiscard]] ServerConfig server_config();
   Result<> open_match(Game& game, Bytes level);
+  [[nodiscard]] bool needs_password() const;
+  /// What to tell an applicant who has not given the password. Clients in this process need none.
+  [[nodiscard]] std::optional<std::string> password_refusal(const Applicant& applicant);
   Result<> open_metrics_server();
   Result<> open_rcon();
   Result<> open_web_server();
@@ -109,6 +113,7 @@ class Host::Impl {
   HostSettings& settings_;
   HostConfig config_;
   host::AccessControl access_control_;
+  host::PasswordChecker password_checker_;
   bool has_unanswered_edits_ = false;
   std::optional<ThreadPool> thread_pool_;
   std::unique_ptr<Match> match_;

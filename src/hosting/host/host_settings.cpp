@@ -1,5 +1,7 @@
 #include <tickback/host.hpp>
 
+#include "protocol/control/messages.hpp"
+
 namespace tb {
 
 void HostSettings::add_to(Settings& settings) {
@@ -7,6 +9,9 @@ void HostSettings::add_to(Settings& settings) {
   settings.add("motd", motd, 512, "Shown to each player on joining");
   settings.add("rcon_password", rcon_password, 256, "For the remote console, which is off without one");
   settings.traits("rcon_password").secret = true;
+  settings.add("password", password, Greeting::max_password_size,
+               "What players must give to join, if anything");
+  settings.traits("password").secret = true;
   settings.add("max_players", max_players, 1, 2048, "Seats on the server");
   settings.add("tick_rate", tick_rate, 20, 256, "Ticks a second");
   settings.add("snapshot_rate", snapshot_rate, 0, 256,
@@ -30,6 +35,14 @@ void HostSettings::add_to(Settings& settings) {
                "Under Agones, how long an allocated server waits for its first player");
   settings.add("threads", threads, 1, Tasks::most,
                "That encode snapshots; more than one helps with hundreds of players");
+
+  // The names that Quake, Source and the Doom ports use. Quake 3's sv_fps is not the tick rate: its players'
+  // commands run more often than that.
+  settings.traits("hostname").aliases = {"sv_hostname"};
+  settings.traits("motd").aliases = {"g_motd", "sv_motd"};
+  settings.traits("rcon_password").aliases = {"sv_rconpassword"};
+  settings.traits("password").aliases = {"g_password", "sv_password", "sv_joinpassword", "join_password"};
+  settings.traits("max_players").aliases = {"sv_maxclients", "maxclients", "sv_maxplayers"};
 }
 
 ServerConfig HostSettings::server_config() const {

@@ -134,7 +134,7 @@ ServerFacts Host::Impl::facts_without_players() const {
                     .version = config_.game.version,
                     .clients = static_cast<int>(match_->server.clients().size()),
                     .max_clients = match_->server.config().max_clients,
-                    .restricted = settings_.registered_only || drain_until_.has_value()};
+                    .restricted = settings_.registered_only || needs_password() || drain_until_.has_value()};
   if (config_.game.describe) config_.game.describe(facts);
   return facts;
 }

@@ -4,7 +4,7 @@
 #include <asio/post.hpp>
 #include <atomic>
 
-#include "hosting/host/rcon_authenticator.hpp"
+#include "hosting/host/password_checker.hpp"
 #include "hosting/host/rcon_frames.hpp"
 #include "hosting/host/tcp_listener.hpp"
 #include "platform/thread.hpp"
@@ -196,7 +196,7 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
   }
 
   void log_in(RconSession& session, const RconFrame& request) {
-    using Verdict = RconAuthenticator::Verdict;
+    using Verdict = PasswordChecker::Verdict;
 
     const Time now = monotonic_now();
     const Verdict verdict = authenticator_.check(now, session.peer, request.body);
@@ -241,7 +241,7 @@ class RconServer::Impl : public std::enable_shared_from_this<Impl> {
   asio::io_context io_;
   TcpListener listener_{io_, [this](tcp::socket socket) { admit(std::move(socket)); }};
   std::vector<Session> sessions_;  ///< Oldest first.
-  RconAuthenticator authenticator_;
+  PasswordChecker authenticator_;
   Time next_warning_at_;
   std::atomic<int> followers_ = 0, posted_lines_ = 0;
   std::atomic<std::uint64_t> unposted_lines_ = 0;

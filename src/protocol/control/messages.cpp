@@ -19,6 +19,12 @@ Buffer Greeting::write(Memory memory) const {
   out.write_sized(bytes_of(name.view()));
   out.write_sized(credentials);
   out.write_low(smoothing.count(), 32);
+  if (!password.empty()) {
+    // Padded, so that the datagram's size does not give away the password's.
+    std::array<std::uint8_t, max_password_size> padded{};
+    copy_all(bytes_of(password.substr(0, padded.size())), padded.begin());
+    out.write_bytes(padded);
+  }
   return {out.bytes().begin(), out.bytes().end(), memory};
 }
 
@@ -29,6 +35,11 @@ std::optional<Greeting> Greeting::read(Bytes bytes) {
   read_text(greeting.name, in);
   greeting.credentials = in.read_sized();
   greeting.smoothing = Duration{in.read(32)};
+  if (!in.finished()) {
+    const Bytes bytes_read = in.read_bytes(max_password_size);
+    const std::string_view padded(reinterpret_cast<const char*>(bytes_read.data()), bytes_read.size());
+    greeting.password = padded.substr(0, padded.find('\0'));
+  }
   if (!in.finished() || greeting.credentials.size() > max_credentials_size ||
       greeting.smoothing > longest_smoothing)
     return std::nullopt;

@@ -54,11 +54,13 @@ struct PayloadHeader {
 /// What a client says in the last message of its handshake.
 struct Greeting {
   static constexpr std::size_t max_credentials_size = 512;
+  static constexpr std::size_t max_password_size = 128;
 
   std::uint64_t fingerprint = 0;
   PlayerName name;
   Bytes credentials;
   Duration smoothing{};  ///< Its `ClientConfig::fade`, which the server needs to reproduce its own pose.
+  std::string_view password = {};  ///< It has no zero byte.
 
   [[nodiscard]] Buffer write(Memory memory = default_memory()) const;
   /// The result points into `bytes`.

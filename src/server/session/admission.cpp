@@ -54,10 +54,10 @@ void Sessions::admit(ServerHandshake::Arrival arrival) {
   }
   info.name = greeting->name;
   pending.smoothing = greeting->smoothing;
-  const Admission admission =
-      context_.config.admit
-          ? context_.config.admit({info.address, info.key, info.name, greeting->credentials})
-          : Admission{};
+  const Admission admission = context_.config.admit
+                                  ? context_.config.admit({info.address, info.key, info.name,
+                                                           greeting->credentials, greeting->password})
+                                  : Admission{};
   if (admission.refusal) return refuse(pending, {Reason::refused, *admission.refusal});
   info.account = admission.account;
 

@@ -24,9 +24,7 @@ class Configuring(OperatorCase):
         self.write("more.cfg", "set motd 'tis a fine day // a comment\nset sv_lan 0\nset state_dir here\n")
         config = self.write("server.cfg", 'set hostname "From file"\nset max_players 5\nset gravity 300\nexec more.cfg\n')
         server = self.serve("--config", config, "--max-players", 7, "--set", "gravity=400")
-        self.assertRegex(server.log, r"created a setting name=sv_lan nearest=\w+ at=.*more\.cfg:2")
-        self.assertEqual(re.findall(r"warning: (.*) name=state_dir (\S+)", server.log),
-                         [("this setting does nothing; use the flag", "flag=--state-dir")])
+        self.assertRegex(server.log, r'warning: .*no effect file=\S+ names="sv_lan state_dir" use_flags=--state-dir\n')
         self.assertRegex(server.rcon("status"), r'(?s)"From file".*built \d{4}-\d\d-\d\dT.*players +0 of 7')
         self.assertEqual(server.rcon("get motd"), "motd = \"'tis a fine day\"\n")
         self.assertEqual(server.rcon("get gravity"), 'gravity = "400"\n')
@@ -60,15 +58,15 @@ class Configuring(OperatorCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         records = [json.loads(line) for line in result.stderr.splitlines()]
         self.assertEqual({record["flag"] for record in records if record.get("effect")}, offered)
-        self.assertNotIn("created a setting", result.stderr)
+        self.assertNotIn("unknown settings", result.stderr)
 
     def test_a_bad_config_stops_the_start_and_names_its_line(self):
         for text, cause in [
             ("set tick_rate 5", "tick_rate must be"), ("exec bad.cfg", "runs itself"), ('set motd "open', "not closed"),
             ("set max_players=8", "no '='"), ("status", "running server"), ("set ticket_issuers 12", "ticket_issuers"),
             ("set registred_only on", "did you mean registered_only"), ("set cull_hiden on", "did you mean cull_hidden"),
-            ("set g_password friends", "nobody would be asked"), ("set registeredonly maybe", "must be true or false"),
-            ("map nowhere", "there is no"), ("map no:where", "there is no .*no:where"),
+            ("set server_password friends", "nobody would be asked"), ("set registeredonly maybe", "must be true or false"),
+            ("exec banned_ip.cfg", "cannot open"), ("map nowhere", "there is no"), ("map no:where", "there is no .*no:where"),
             ("ban 192.0.2.9 spam 7d", "goes before the note"), ("ban 192.0.2.9 spam once again 7d", "goes before the note"),
         ]:
             result = run("serve", "--port", 0, "--duration", 1, "--config", self.write("bad.cfg", f"# one\n{text}\n"))
@@ -76,8 +74,37 @@ class Configuring(OperatorCase):
             self.assertRegex(result.stderr, rf"bad\.cfg:2: .*{cause}")
 
     def test_a_config_with_another_games_names_starts(self):
-        server = self.serve("--config", self.write("a.cfg", "set sv_maxclients 12\nset fraglimit 20\nset motd2 x\nset mood x\n"))
-        self.assertEqual(server.rcon("get frag_limit"), 'frag_limit = "20"\n')
+        server = self.serve("--config", self.write("a.cfg", """
+            seta sv_hostname "Tuesday frags"; set fraglimit 20
+            set sv_maxclients 12
+            sets Location "Basement"
+            sv_lan 0
+            set motd2 x
+            set mood x
+            mp_timelimit 0
+            set g_gravity 600 s
+            set g_password "none"
+            say Loaded
+            map q3dm17
+        """))
+        self.assertEqual(re.findall(r"warning: .* names=(.*)", server.log), ['"location sv_lan motd2 mood"'])
+        self.assertRegex(server.log, "warning: ignored a map .*q3dm17")
+        facts = json.loads(run("query", server.address, "--json").stdout)
+        self.assertEqual([facts[key] for key in ("hostname", "max_clients", "restricted")], ["Tuesday frags", 12, False])
+        self.assertEqual(server.rcon("list limit") + server.rcon("gravity"), 'frag_limit = "20"\ntime_limit = "0"\ngravity = "600"\n')
+
+    def test_a_password_keeps_out_all_but_those_who_give_it_and_the_servers_own_bots(self):
+        secret = "friends-only"
+        server = self.serve("--bots", 1, "--config", self.write("a.cfg", f'set g_password "{secret}"'))
+        server.await_line("player joined")
+        query = run("query", server.address, "--json").stdout
+        self.assertTrue(json.loads(query)["restricted"])
+        self.assert_ends(self.bot(server), "needs a password")
+        self.assert_ends(self.bot(server, "--password", secret + "!"), "wrong password")
+        self.bot(server, "--password-file", self.write("password", secret + "\r\n")).await_line("server version")
+        server.rcon("set sv_password changed-again")
+        self.assert_ends(self.bot(server, "--password", secret), "wrong password")
+        self.assertNotRegex(query + server.rcon("status") + server.rcon("list") + server.log, f"{secret}|changed-again")
 
     def test_a_misspelt_setting_stops_a_file_on_a_running_server(self):
         server = self.serve()

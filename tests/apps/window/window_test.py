@@ -205,6 +205,15 @@ class Played(unittest.TestCase):
         self.assertIn("Second", server.log())
         window.wait_for(lambda: key in known.read_text(), "the new key in the file")
 
+    def test_a_wrong_password_is_asked_for_again(self):
+        server = self.listener("serve", "--map", self.map, "--duration", 240, "--set", "password=sesame")
+        window = self.window(server.address, "--password", "guess", **WATCHED)
+        window.wait_for(lambda: "wrong password" in window.log() and "text input on" in window.log(), "the question")
+        window.focus()
+        window.press(*"sesame", "Return")
+        window.wait_for(lambda: "player joined" in server.log(), "the player")
+        self.assertNotIn("sesame", window.log() + server.log())
+
     def test_text_input_is_on_only_while_typing(self):
         window = self.window("--map", self.map, "--bots", 0, **WATCHED)
 

@@ -143,7 +143,10 @@ static class MatchTests {
   }
 
   public static void TheServerMayRefuseAPlayer(Context context) {
-    var match = new Match(context, new ServerConfig { Admit = who => who.Name == "Ada" ? null : "members only" });
+    var match = new Match(context, new ServerConfig { Admit = who => who.Name == "Ada" || who.Password == "sésame" ? null : "members only" });
+    Client friend = match.Join(new Yard(), new ClientConfig { Password = "sésame" });
+    match.Run(1);
+    Equal(friend.Info.State, ConnectionState.Playing);
     Equal((match.AdasClient.Info.State, match.BobsClient.Info.Detail), (ConnectionState.Playing, "members only"));
   }
 

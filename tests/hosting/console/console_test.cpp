@@ -108,25 +108,26 @@ TEST_F(AConsole, FilesRunEachOtherByRelativePathsAndMayCreateSettings) {
   EXPECT_TRUE(console.exec(write("main.cfg", "exec parts/a.cfg\nset gravity 7")));
   EXPECT_EQ(gravity, 7);
   EXPECT_EQ(console.settings().get("g_gravity").value(), "5");
-  EXPECT_EQ(log, "warning: created a setting name=g_gravity nearest=gravity at=" +
-                     (folder / "parts/b.cfg:2\n").string());
+  EXPECT_EQ(log, "warning: these unknown settings and commands have no effect file=" +
+                     (folder / "main.cfg").string() + " names=g_gravity\n");
   EXPECT_EQ(run("set mtod x"), R"(error: unknown setting "mtod"; the nearest is motd)");
 }
 
-TEST_F(AConsole, AnUnknownNameStopsAFileOnlyIfGoingOnWouldBeUnsafe) {
+TEST_F(AConsole, AnUnknownNameStopsAFileOnlyIfItIsATypoOrGoingOnWouldBeUnsafe) {
   bool locked = false;
   console.settings().add("locked", locked, "Keeps strangers out");
   console.settings().traits("locked").protective = true;
   const auto outcome = [&](const std::string& name) {
     return shown(console.exec(write("a.cfg", "set " + name + " hunter2")));
   };
-  for (const char* name : {"lokced", "LOCKD", "rcon_passwd", "g_password", "SV_Password", "rcon_password2"}) {
+  for (const char* name :
+       {"gravety", "lokced", "LOCKD", "rcon_passwd", "g_password", "SV_Password", "rcon_password2"}) {
     EXPECT_NE(outcome(name).find("unknown setting"), std::string::npos) << name;
     EXPECT_EQ(outcome(name).find("hunter2"), std::string::npos);
   }
-  for (const char* name : {"mod", "mood", "motd2", "gravety", "locked2", "rcon", "sv_pass", "line1", "line2"})
+  for (const char* name : {"mod", "mood", "motd2", "locked2", "rcon", "sv_pass", "line1", "line2"})
     EXPECT_EQ(outcome(name), "") << name;
-  EXPECT_EQ(std::ranges::count(log, '\n'), 9);
+  EXPECT_EQ(std::ranges::count(log, '\n'), 8);
   EXPECT_EQ((run("list") + log).find("sv_pass = \""), std::string::npos);
   EXPECT_TRUE(console.exec(write("a.cfg", "set g_password \"\"")));
 }
@@ -169,7 +170,7 @@ TEST_F(AConsole, WorkForTheEndStartsAfterTheLastLineEvenIfThatFailed) {
                }});
   EXPECT_EQ(run("later"), "begun\ndone");
   write("inner.cfg", "later");
-  EXPECT_FALSE(console.exec(write("outer.cfg", "exec inner.cfg\ngravity 5\noops")));
+  EXPECT_FALSE(console.exec(write("outer.cfg", "exec inner.cfg\ngravity 5\ngravity oops")));
   EXPECT_EQ(gravity_then, 5);
 }
 
@@ -199,7 +200,10 @@ TEST_F(AConsole, FilesCannotRunForEver) {
   std::string many;
   for (int i = 0; i < 300; ++i) many += "set s" + std::to_string(i) + " x\n";
   write("many", many);
-  EXPECT_TRUE(failure("many").ends_with(":257: no more than 256 settings can be created"));
+  EXPECT_EQ(failure("many"), "");
+  EXPECT_TRUE(console.settings().contains("s255"));
+  EXPECT_FALSE(console.settings().contains("s256"));
+  EXPECT_TRUE(log.ends_with(" s255\" more=44\n"));
 }
 
 TEST_F(AConsole, AQueuedFileRunsAFewLinesAtATimeAndBeforeTheNextQueuedLine) {
@@ -208,7 +212,7 @@ TEST_F(AConsole, AQueuedFileRunsAFewLinesAtATimeAndBeforeTheNextQueuedLine) {
   write("inner.cfg", lines);
   std::vector<std::string> answers;
   for (const std::string& line :
-       {"exec " + write("outer.cfg", "exec inner.cfg\noops"), std::string("gravity")})
+       {"exec " + write("outer.cfg", "exec inner.cfg\ngravety 5"), std::string("gravity")})
     console.push(line, "test", [&](const Console::Output& output) { answers.push_back(shown(output)); });
   for (gravity = 0; answers.size() < 2; std::this_thread::yield()) {
     const int before = gravity;

@@ -251,6 +251,26 @@ TEST_F(AHost, ATicketThatAWrongClockRefusesIsToldThatTimeAndWorksOnceItIsMended)
   play_until(client, Client::State::playing);
 }
 
+TEST_F(AHost, GuessesAtThePasswordAreLimitedButComingWithoutOneIsNoGuess) {
+  settings.password = std::string(128, 'p');
+  start();
+  const auto refusal_of = [&](const std::string& password) {
+    socket = UdpSocket::bind(any_loopback_port).value();
+    Client client =
+        Client::connect(clients_game, {.server = host->address(), .password = password}, monotonic_now())
+            .value();
+    play_until(client, [&] { return client.ended() || client.state() == Client::State::playing; });
+    return client.ended() ? client.ended()->detail : "";
+  };
+  for (int i = 0; i < 6; ++i) EXPECT_EQ(refusal_of(""), "this server needs a password");
+  EXPECT_EQ(refusal_of(settings.password), "");
+  for (int i = 0; i < 5; ++i) EXPECT_EQ(refusal_of(std::string(127, 'p')), "wrong password");
+  // A slow machine may have earned another guess by now.
+  for (int i = 0; i < 20 && refusal_of("guess") == "wrong password";) ++i;
+  EXPECT_TRUE(refusal_of(settings.password).starts_with("too many wrong passwords"));
+  EXPECT_FALSE(Client::connect(clients_game, {.password = std::string(129, 'p')}, monotonic_now()));
+}
+
 TEST_F(AHost, WarnsOfAMasterThatItsSocketCannotReach) {
   start({.address = any_loopback_port, .masters = {socket.address(), resolve("[::1]:27950").value()}});
   EXPECT_EQ(unreachable, std::vector<std::string>{"[::1]:27950"});

@@ -2,7 +2,7 @@
 #include <thread>
 #include <tickback/rcon.hpp>
 
-#include "hosting/host/rcon_authenticator.hpp"
+#include "hosting/host/password_checker.hpp"
 #include "hosting/host/rcon_server.hpp"
 #include "hosting/host/tcp.hpp"
 
@@ -111,10 +111,10 @@ TEST_F(Rcon, AFollowerThatStopsReadingHoldsUpNobodyAndLearnsWhatItMissed) {
   EXPECT_EQ(received + missed, published);
 }
 
-TEST(RconAuthenticator, FiveFailuresShutOneSourcePrefixOutForAWhileEvenWithThePassword) {
-  using Verdict = host::RconAuthenticator::Verdict;
+TEST(PasswordChecker, FiveFailuresShutOneSourcePrefixOutForAWhileEvenWithThePassword) {
+  using Verdict = host::PasswordChecker::Verdict;
 
-  host::RconAuthenticator lock;
+  host::PasswordChecker lock;
   lock.set_password("pw");
   const Time start;
   Address guesser{Address::Family::ipv6, {0x20, 0x01, 0x0d, 0xb8}};

@@ -1,4 +1,4 @@
-#include "hosting/host/rcon_authenticator.hpp"
+#include "hosting/host/password_checker.hpp"
 
 #include <sodium.h>
 
@@ -20,13 +20,12 @@ std::array<std::uint8_t, 32> digest_of(std::string_view password) {
 
 }  // namespace
 
-void RconAuthenticator::set_password(std::string_view password) {
+void PasswordChecker::set_password(std::string_view password) {
   digest_.reset();
   if (!password.empty()) digest_ = digest_of(password);
 }
 
-RconAuthenticator::Verdict RconAuthenticator::check(Time now, const Address& from,
-                                                    std::string_view password) {
+PasswordChecker::Verdict PasswordChecker::check(Time now, const Address& from, std::string_view password) {
   std::erase_if(forgiven_at_, [now](const auto& entry) { return entry.second <= now; });
   const AddressRange prefix = access::source_prefix_of(from);
   const auto known = forgiven_at_.find(prefix);

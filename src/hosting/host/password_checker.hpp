@@ -8,7 +8,7 @@
 namespace tb::host {
 
 /// Checks passwords. Each source prefix may be wrong five times at once, and then once in five seconds.
-class RconAuthenticator {
+class PasswordChecker {
  public:
   enum class Verdict : std::uint8_t {
     right,
