@@ -98,7 +98,8 @@ tb::LogRecord with_flags_for_settings(tb::LogRecord record, const ServeOptions& 
   std::string flags;
   std::istringstream names(record.fields.at(1).second);
   for (std::string name; names >> name;) {
-    if (const std::string flag = flag_for_setting(name, options); !flag.empty()) flags += ' ' + flag;
+    const std::string flag = flag_for_setting(name, options);
+    if (!flag.empty() && flags.find(flag) == std::string::npos) flags += ' ' + flag;
   }
   if (!flags.empty()) record.fields.emplace_back("use_flags", flags.substr(1));
   return record;

@@ -79,7 +79,8 @@ bool Console::Impl::is_good_in_format_1(const Words& words) const {
   if (named.size() < 2 || (named.size() > 2 && std::ranges::any_of(named, holds_semicolon))) return false;
   const std::optional<Settings::Description> setting = setting_in(words);
   if (!setting || setting->created)
-    return lower_case(words[0]) == "set" && named[0].find_first_of("\";/") == std::string::npos;
+    return (lower_case(words[0]) == "set" || (setting && command == nullptr)) &&
+           named[0].find_first_of("\";/") == std::string::npos;
   return is_in_our_terms(words) && setting->range.starts_with("text");
 }
 
@@ -94,7 +95,7 @@ bool Console::Impl::takes_quakes_reading(const Words& plain, const console::Quak
   if (plain.empty() || quake.commands.empty() || quake.commands == std::vector<Words>{plain}) return false;
   const std::span later = std::span(quake.commands).subspan(1);
   const bool is_sure =
-      quake.has_flag || quake.has_block_comment ||
+      quake.has_flag || (quake.has_block_comment && is_good_in_format_1(quake.commands[0])) ||
       std::ranges::any_of(later, [&](const Words& words) { return is_surely_a_command(words, plain); });
   const bool takes_it = is_sure && !execution->syntax().has_header;
 

@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[3]
 TOOLS = ROOT / "build/tools"  # filled by scripts/setup --ci
 
 # A server under test must never find a real sidecar, or take the tester's password.
-for variable in "AGONES_SDK_HTTP_PORT", "TICKBACK_RCON_PASSWORD":
+for variable in "AGONES_SDK_HTTP_PORT", "TICKBACK_RCON_PASSWORD", "TICKBACK_PASSWORD":
     os.environ.pop(variable, None)
 # Nor may it keep its key in the tester's home.
 STATE_HOME = tempfile.TemporaryDirectory()

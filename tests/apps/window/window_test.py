@@ -210,7 +210,7 @@ class Played(unittest.TestCase):
         window = self.window(server.address, "--password", "guess", **WATCHED)
         window.wait_for(lambda: "wrong password" in window.log() and "text input on" in window.log(), "the question")
         window.focus()
-        window.press(*"sesame", "Return")
+        window.desktop.do("key", "--delay", "100", *"sesame", "Return")
         window.wait_for(lambda: "player joined" in server.log(), "the player")
         self.assertNotIn("sesame", window.log() + server.log())
 

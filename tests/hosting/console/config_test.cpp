@@ -95,7 +95,7 @@ TEST_F(AConfig, ASemicolonPartsCommandsWhichRunInOrder) {
 TEST_F(AConfig, ALineOfFormat1KeepsItsMeaningAndADoubtfulOneIsWarnedOf) {
   EXPECT_EQ(hostname_after("set hostname a;b\nban x spam; again\necho a; b"), "a;b");
   EXPECT_EQ(log, "");
-  for (const std::string text : {"a;", "a;help", "a//b"}) {
+  for (const std::string text : {"a;", "a;help", "a//b", "/*a"}) {
     EXPECT_EQ(hostname_after("set hostname " + text), text);
     EXPECT_TRUE(log.starts_with("warning: all of this line is one command")) << text;
   }
