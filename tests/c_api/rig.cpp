@@ -285,6 +285,7 @@ void Rig::add_client_calls(std::vector<Call>& all) {
 void Rig::add_other_calls(std::vector<Call>& all) {
   CALL(tb_key_generate, any(), any());
   CALL(tb_context_callback_type, any());
+  CALL(tb_context_applicant_password, any());
   CALL(tb_address_resolve, "127.0.0.1:0", any());
   CALL(tb_address_format, &address, text.data(), 48);
   CALL(tb_socket_bind, &address, any());
