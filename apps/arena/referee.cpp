@@ -110,7 +110,7 @@ void Arena::update_dead_players(tb::Server& server) {
     if (!player.death_announced) announce_death(server, player, {{}, client});
     const std::int64_t left = server.rate().ticks_in(time_dead) - (server.tick() - player.died_at);
     if (rules_.cull_hidden && !player.next_spawn && left < server.rate().ticks_in(spawn_notice))
-      player.next_spawn = &choose_spawn(server, level_->map.spawns, player, random_);
+      player.next_spawn = &choose_spawn(server, spawns_for(player, level_->map), player, random_);
     if (left > 0 || killcams_.holds(client)) continue;
     spawn(server, player);
     server.emit(Noise{Sound::spawn, player.body.origin}, client);
@@ -237,7 +237,7 @@ void Arena::move_to_a_spawn(tb::Server& server, Player& player) {
   const tb::Spawn* chosen = std::exchange(player.next_spawn, nullptr);
   // Someone may have walked onto a spawn since it was chosen.
   if (chosen == nullptr || is_occupied(server, chosen->origin, player))
-    chosen = &choose_spawn(server, level_->map.spawns, player, random_);
+    chosen = &choose_spawn(server, spawns_for(player, level_->map), player, random_);
   teleport_to(player, {chosen->origin, chosen->yaw}, level_->rules.movement);
 }
 

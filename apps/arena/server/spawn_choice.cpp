@@ -33,6 +33,12 @@ float loneliness_of(tb::Server& server, const tb::Spawn& spawn) {
 
 }  // namespace
 
+std::span<const tb::Spawn> spawns_for(const Player& player, const tb::Map& map) {
+  if (player.side != Side::red && player.side != Side::blue) return map.spawns;
+  const std::vector<tb::Spawn>& own = map.team_spawns[player.side == Side::red ? 0 : 1];
+  return own.empty() ? map.spawns : own;
+}
+
 bool is_occupied(tb::Server& server, tb::Vec3 origin, const Player& player) {
   return vacancy_of(server, origin, player) == Vacancy::occupied;
 }

@@ -9,6 +9,9 @@
 
 namespace arena {
 
+/// Those of the player's team, if it has one and the map has spawns for it.
+[[nodiscard]] std::span<const tb::Spawn> spawns_for(const Player& player, const tb::Map& map);
+
 /// Whether a living player other than `player` is in the way of one who would stand at `origin`.
 [[nodiscard]] bool is_occupied(tb::Server& server, tb::Vec3 origin, const Player& player);
 

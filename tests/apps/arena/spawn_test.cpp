@@ -70,6 +70,18 @@ TEST(Spawning, APlayerWhoComesBackIsNotPutInsideOneWhoStandsInItsPlace) {
   EXPECT_TRUE(house.lab.server().info(house.id(after)).has_rejoined);
 }
 
+TEST(Spawning, TeamsUseTheirOwnSpawns) {
+  FaceOff game({.teams = true, .killcams = false},
+               R"({ "classname" "info_player_team1" "origin" "-200 333 0" }
+                                                      { "classname" "info_player_team2" "origin" "200 333 0" })");
+  for (std::size_t i = 0; i < 2; ++i) game.truth(i).body.origin = {0, 0, -20'000};
+  game.lab.run(4s);
+  for (std::size_t i = 0; i < 2; ++i) {
+    EXPECT_EQ(game.truth(i).body.origin.x, game.truth(i).side == Side::red ? -200 : 200);
+    EXPECT_EQ(game.truth(i).body.origin.y, 333);
+  }
+}
+
 TEST(Spawning, InPracticeAFallEndsAtAFreeSpawn) {
   FullHouse house({.mode = Mode::practice});
   for (int round = 0; round < 6; ++round) {
