@@ -1,6 +1,7 @@
 add_subdirectory(files)
 add_subdirectory(arena)
 if(NOT EMSCRIPTEN)
+  add_subdirectory(inspector)
   add_subdirectory(cli)
 endif()
 add_subdirectory(window)

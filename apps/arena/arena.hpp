@@ -56,6 +56,7 @@ class Arena final : public tb::Game {
   void leave(tb::Server& server, tb::ClientId client, const tb::Disconnect& why) override;
   void tick_world(tb::Server& server) override;
   void resolve(tb::Server& server) override;
+  [[nodiscard]] std::vector<tb::Vec3> level_triangles() const override { return triangles_of(level_->map); }
   std::optional<tb::Focus> focus(tb::Server& server, const tb::Viewer& viewer) override;
   float relevance(tb::Server& server, const tb::Viewer& viewer, tb::EntityId entity) override;
   [[nodiscard]] bool has_parallel_relevancy() const override { return true; }

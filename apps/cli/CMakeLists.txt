@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(cli_commands STATIC
   arena_host.cpp background_writer.cpp bot_command.cpp
-  child_process.cpp console_input.cpp crowd.cpp demo_command.cpp filter_command.cpp heap.cpp interrupt.cpp
+  child_process.cpp console_input.cpp crowd.cpp demo_command.cpp filter_command.cpp heap.cpp inspect_command.cpp interrupt.cpp
   key_commands.cpp lab_command.cpp lab_plan.cpp local_bots.cpp map_command.cpp master_command.cpp match.cpp
   move_command.cpp output_file.cpp query_command.cpp query_report.cpp rcon_command.cpp serve_command.cpp
   server_log.cpp server_state.cpp shot_log.cpp standard_streams.cpp summary.cpp web_page.cpp
@@ -15,7 +15,7 @@ target_compile_options(cli_commands PRIVATE -Wno-missing-field-initializers)
 tickback_strict(cli_commands)
 target_link_libraries(cli_commands
   PUBLIC arena tickback::host tickback::query tickback::udp fmt::fmt
-  PRIVATE tickback_c nlohmann_json::nlohmann_json Sodium::Sodium)
+  PRIVATE inspector tickback_c nlohmann_json::nlohmann_json Sodium::Sodium)
 if(TARGET tickback::webrtc)
   target_link_libraries(cli_commands PRIVATE tickback::webrtc)
   target_compile_definitions(cli_commands PRIVATE TICKBACK_HAS_WEBRTC)

@@ -52,6 +52,12 @@ struct MoveOptions {
 
 [[nodiscard]] tb::Result<> run_move(const MoveOptions& options);
 
+struct InspectOptions {
+  std::vector<std::string> words;  ///< A demo, or a program and its arguments.
+  bool runs = false;
+  std::string html;
+};
+
 struct DemoOptions {
   std::string file;
   bool json = false, exports = false, lists_shots = false;
@@ -59,6 +65,7 @@ struct DemoOptions {
 };
 
 [[nodiscard]] tb::Result<> run_demo(const DemoOptions& options);
+[[nodiscard]] tb::Result<> run_inspect(const InspectOptions& options);
 
 struct MasterOptions {
   std::string bind = "127.0.0.1", state_dir;

@@ -24,7 +24,7 @@ void add_password_flags(CLI::App& command, PasswordFlags& password, const std::s
 
 /// `serve`, `settings`, `bot`, `lab`, `move`, `map` and `bench`.
 void add_match_commands(CLI::App& program, Outcome& outcome);
-/// `master`, `query`, `filter`, `keygen`, `ticket`, `rcon` and `demo`.
+/// `master`, `query`, `filter`, `keygen`, `ticket`, `rcon`, `demo` and `inspect`.
 void add_operator_commands(CLI::App& program, Outcome& outcome);
 
 }  // namespace cli

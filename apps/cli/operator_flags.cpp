@@ -187,10 +187,29 @@ void add_demo(CLI::App& program, Outcome& outcome) {
   command.add_flag("--json", options->json, "Prints one JSON object");
 }
 
+void add_inspect(CLI::App& program, Outcome& outcome) {
+  const auto options = std::make_shared<InspectOptions>();
+  CLI::App& command = *program.add_subcommand(
+      "inspect", "Writes a page that explains any game's shots, corrections and bandwidth");
+  command.callback([options, &outcome] { outcome.result = run_inspect(*options); });
+  command.add_option("file", options->words, "A demo; or with --run, a program and its arguments")
+      ->type_name("FILE")
+      ->take_all()
+      ->default_str("")
+      ->required();
+  command.add_flag("--run", options->runs,
+                   "Runs a program that uses the lab, and inspects that. Put -- before any flags of its own");
+  command
+      .add_option("--html", options->html,
+                  "By default the demo's or the program's name with .html, in this folder")
+      ->type_name("FILE");
+}
+
 }  // namespace
 
 void add_operator_commands(CLI::App& program, Outcome& outcome) {
-  for (const auto add : {add_master, add_query, add_filter, add_keygen, add_ticket, add_rcon, add_demo})
+  for (const auto add :
+       {add_master, add_query, add_filter, add_keygen, add_ticket, add_rcon, add_demo, add_inspect})
     add(program, outcome);
 }
 

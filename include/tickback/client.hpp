@@ -213,6 +213,7 @@ class TB_API Client final : public Endpoint {
 
  private:
   friend struct Tampering;
+  friend class Tracer;
   class TB_HIDDEN Impl;
   struct TB_API Release {
     void operator()(Impl* impl) const;

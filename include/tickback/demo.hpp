@@ -5,6 +5,7 @@
 #include <tickback/export.hpp>
 #include <tickback/game.hpp>
 #include <tickback/logon.hpp>
+#include <tickback/trace.hpp>
 #include <vector>
 
 namespace tb {
@@ -58,11 +59,13 @@ class TB_API Demo {
   /// If the file is cut short or damaged, this says what is wrong.
   [[nodiscard]] const std::optional<std::string>& damage() const;
 
-  // These two use the schemas stored in the file, so they need no game.
+  // These three use only what is stored in the file, so they need no game.
 
   [[nodiscard]] Result<DemoSummary> summarise() const;
   /// Calls `write` with each line of JSON, without the newline, until it returns false.
   [[nodiscard]] Result<> export_lines(const std::function<bool(std::string_view)>& write) const;
+  /// Visits the shots, corrections and traffic. A clip has none, nor has a demo of format 1.
+  [[nodiscard]] Result<> read_trace(const TraceVisitor& visitor) const;
 
  private:
   friend class Playback;

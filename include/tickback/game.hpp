@@ -8,6 +8,7 @@
 #include <tickback/result.hpp>
 #include <tickback/types.hpp>
 #include <tickback/view.hpp>
+#include <vector>
 
 namespace tb {
 
@@ -229,6 +230,9 @@ class TB_API GameOnServer {
   /// Acts on the steps' events. Apply damage here, so that the order of the clients never decides who wins
   /// when two shoot each other in one tick.
   virtual void resolve(Server& /*server*/) {}
+  /// Three corners for each triangle of the level that is loaded, for the inspector to draw. It is called
+  /// only while a demo is being written, which keeps the first 500,000 triangles.
+  [[nodiscard]] virtual std::vector<Vec3> level_triangles() const { return {}; }
 };
 
 /// The part of a Game that tells the server which entities to send to each client. The server asks about 32

@@ -6,6 +6,7 @@
 #include <tickback/export.hpp>
 #include <tickback/scenario.hpp>
 #include <tickback/server.hpp>
+#include <tickback/shots.hpp>
 
 namespace tb {
 
@@ -38,13 +39,17 @@ struct LabResults {
   std::vector<FieldCost> field_costs;  ///< Empty without `ServerConfig::measure_fields`.
   std::map<std::string, std::uint64_t, std::less<>> corrections_by_field;
   std::vector<Second> seconds;
+  /// Every call of `View::raycast` in a step, compared between the two ends. A ray's only target is what it
+  /// hit.
+  ShotTotals shots;
 };
 
 /// A whole match in virtual time: the real Server and Clients, handshakes and encryption included, over
 /// simulated links. One seed and one sequence of calls give one result, on any machine.
 class TB_API Lab {
  public:
-  /// `game` is the server's instance, and must outlive the lab. All keys come from `seed`.
+  /// `game` is the server's instance, and must outlive the lab. All keys come from `seed`. If the
+  /// environment variable TICKBACK_RECORD_LABS names a folder, the match is recorded there.
   [[nodiscard]] static Result<Lab> create(Game& game, ServerConfig config, Bytes level = {},
                                           std::uint64_t seed = 1);
 

@@ -56,6 +56,9 @@ struct Map {
   std::array<std::vector<Spawn>, 2> team_spawns = {};
 };
 
+/// All that never moves, as triangles: the map's own meshes, and then one for each material of its brushes.
+[[nodiscard]] TB_API std::vector<Mesh> meshes_of(const Map& map);
+
 /// Reads the text of a `.map` for Quake, Quake 2, Quake 3, Half-Life or Hexen II. The text need not be
 /// trusted. `file_name` only goes into messages.
 [[nodiscard]] TB_API Result<Map> parse_map(std::string_view text, std::string_view file_name);

@@ -24,7 +24,7 @@ struct LabReport {
   std::string title;
   std::vector<Fact> facts;  ///< How the match was set up.
   LabResults results;
-  std::vector<Shots> shots;
+  std::vector<Shots> shots;  ///< If it is empty, those of `results` are shown.
   /// A typical target about the origin, drawn as seen along +x behind the shots.
   std::vector<Hitbox> target;
   std::optional<StepFindings> steps = std::nullopt;  ///< Set only if a StepCheck ran.

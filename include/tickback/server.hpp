@@ -369,6 +369,7 @@ class TB_API Server final : public Endpoint {
 
  private:
   friend class Recorder;
+  friend class Tracer;
   class TB_HIDDEN Impl;
   struct TB_API Release {
     void operator()(Impl* impl) const;

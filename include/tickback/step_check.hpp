@@ -61,6 +61,7 @@ class TB_API StepCheck final : public Game {
   void leave(Server& server, ClientId client, const Disconnect& why) override;
   void tick_world(Server& server) override;
   void resolve(Server& server) override;
+  [[nodiscard]] std::vector<Vec3> level_triangles() const override { return game_.level_triangles(); }
   std::optional<Focus> focus(Server& server, const Viewer& viewer) override;
   float relevance(Server& server, const Viewer& viewer, EntityId entity) override;
 

@@ -304,8 +304,9 @@ RawRows<ClientId> Server::messages(TypeKey key) const { return impl_->sessions.m
 bool Server::send(TypeKey key, const void* message, ClientId client) {
   std::array<std::uint8_t, max_message_size> buffer;
   Peer* peer = impl_->sessions.roster().find(client);
-  return peer == nullptr || peer->send_game_message(write_game_message(
-                                impl_->sessions.message_codec(), impl_->pack_message(key, message), buffer));
+  if (peer == nullptr) return true;
+  const Item item = impl_->pack_message(key, message);
+  return impl_->send_message(*peer, item, write_game_message(impl_->sessions.message_codec(), item, buffer));
 }
 
 bool Server::send_bulk(ClientId client, std::uint32_t tag, Bytes bytes) {
@@ -329,6 +330,7 @@ bool Server::apply(TypeKey key, const void* effect, ClientId client) {
   out.write_low(tick().number, tick_bits);
   impl_->effect_codec.write(item, out);
   peer->queue(out.bytes());
+  if (FieldMeter* meter = impl_->replication.meter()) meter->add_effect(item.type, out.bytes().size());
   return true;
 }
 
@@ -338,7 +340,7 @@ bool Server::broadcast(TypeKey key, const void* message) {
   const Bytes bytes = write_game_message(impl_->sessions.message_codec(), item, buffer);
   for (ReplayObserver* observer : impl_->observers) observer->on_message(item);
   bool all_had_room = true;
-  for (Peer* peer : impl_->sessions.roster().peers()) all_had_room &= peer->send_game_message(bytes);
+  for (Peer* peer : impl_->sessions.roster().peers()) all_had_room &= impl_->send_message(*peer, item, bytes);
   return all_had_room;
 }
 

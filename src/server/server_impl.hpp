@@ -5,7 +5,7 @@
 namespace tb {
 
 /// The parts of a server. Each part uses only those that are declared before it.
-class Server::Impl {
+class Server::Impl final : public TraceSource {
  public:
   Impl(Game& rules, ServerConfig first_config, const SessionParameters& parameters, TypeRegistry types,
        Slots all_slots, Time now)
@@ -23,6 +23,19 @@ class Server::Impl {
     return item;
   }
 
+  [[nodiscard]] std::vector<Vec3> level_triangles() const override;
+  [[nodiscard]] std::vector<TracedLink> links() const override;
+  [[nodiscard]] std::vector<std::uint64_t> traffic_counts() override;
+  [[nodiscard]] TracedTraffic traffic(std::span<const std::uint64_t> counts) const override;
+
+  /// Queues one of the game's messages, which `bytes` holds. Returns false if there is no room.
+  [[nodiscard]] bool send_message(Peer& peer, const Item& item, Bytes bytes) {
+    const bool is_queued = peer.send_game_message(bytes);
+    if (FieldMeter* meter = replication.meter(); meter != nullptr && is_queued)
+      meter->add_message(item.type, bytes.size());
+    return is_queued;
+  }
+
   Game& game;
   ServerConfig config;
   SessionParameters params;
@@ -35,7 +48,7 @@ class Server::Impl {
   ServerWorld world{slots, tunings, params};
   ItemCodec effect_codec{registry.effects, registry.memory};
   ClampedValues clamped_values{config.hooks};
-  ReplayObservers observers{registry.memory};
+  ReplayObservers observers{*this, registry.memory};
 
   Simulation simulation{registry, slots, world, snapshots, tunings, params, observers, clamped_values};
   Sessions sessions;

@@ -168,6 +168,15 @@ tb::Result<> check_extent(const tb::Map& map) {
   return tb::fail("the map reaches beyond 30720 units from the origin");
 }
 
+std::vector<tb::Vec3> triangles_of(const tb::Map& map) {
+  std::vector<tb::Vec3> corners;
+  for (const tb::Mesh& mesh : tb::meshes_of(map)) {
+    if (mesh.material != tb::Material::solid) continue;
+    for (const std::uint32_t index : mesh.indices) corners.push_back(mesh.vertices[index]);
+  }
+  return corners;
+}
+
 bool has_ladders(const tb::Map& map) {
   return std::ranges::any_of(map.entities, [](const tb::MapEntity& entity) {
     return entity.is_part_of_world() &&

@@ -70,6 +70,8 @@ struct Rules {
 
 /// Fails if the map is too large for the grid on which the arena sends positions.
 [[nodiscard]] tb::Result<> check_extent(const tb::Map& map);
+/// Three corners for each triangle of what stands still and stops shots.
+[[nodiscard]] std::vector<tb::Vec3> triangles_of(const tb::Map& map);
 [[nodiscard]] bool has_ladders(const tb::Map& map);
 
 /// Makes the blob that a server gives its clients. Fails if the map is bad or has no spawn.

@@ -4,7 +4,7 @@ namespace tb {
 
 Predictor::Predictor(const TypeRegistry& registry, Entities& entities, const SessionParameters& params,
                      ClientId self, const ReplicationReader& reader, const Tunings& tunings,
-                     const Switches& switches, PredictedEvents& events, Duration smoothing)
+                     const Switches& switches, PredictedEvents& events, Duration smoothing, Tracer* tracer)
     : Stepper(registry, entities, reader.snapshots(), tunings, params.rate),
       entities_(entities),
       params_(params),
@@ -12,6 +12,7 @@ Predictor::Predictor(const TypeRegistry& registry, Entities& entities, const Ses
       reader_(reader),
       switches_(switches),
       events_(events),
+      tracer_(tracer),
       window_(std::max<std::int64_t>(64, params.ticks_in(2s))),
       commands_(registry.command().exact, window_ + 1, registry.memory),
       origins_(commands_.size(), registry.memory),
@@ -93,6 +94,9 @@ void Predictor::list_differences(Tick command, Codes actual, Vector<Correction>&
       if (!field.differs(scalars_of(ours), scalars_of(theirs))) continue;
       corrections.push_back({command, id, field.name, layout.format(field, scalars_of(ours)),
                              layout.format(field, scalars_of(theirs))});
+      if (tracer_ != nullptr)
+        tracer_->on_correction(
+            {self_, base_, command, id, layout, field, scalars_of(ours), scalars_of(theirs)});
     }
   }
 }
@@ -181,6 +185,13 @@ void Predictor::pose_history(Tick tick, Interpolator& interpolator) {
 
 void Predictor::on_event(const Item& event) {
   if (switches_.predict) events_.predict(event, running_, origin(running_)->frame);
+}
+
+void Predictor::on_ray(const Tracer::Cast& cast) {
+  std::uint32_t& traced = origins_[commands_.index(running_)].rays_traced;
+  if (tracer_ == nullptr || cast.number < traced) return;
+  traced = cast.number + 1;
+  tracer_->on_ray(cast);
 }
 
 }  // namespace tb

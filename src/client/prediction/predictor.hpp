@@ -16,13 +16,14 @@ class Predictor final : Stepper {
   /// What the client knew when it made a command.
   struct Origin {
     std::uint64_t frame = 0;
-    Time last_frame_at;  ///< When the frame before the one that made it ran.
+    Time last_frame_at;             ///< When the frame before the one that made it ran.
+    std::uint32_t rays_traced = 0;  ///< A replay casts them again, and only the first time counts.
   };
 
-  /// The references must outlive it. Its steps run on `entities`.
+  /// The references must outlive it. Its steps run on `entities`. `tracer` may be null.
   Predictor(const TypeRegistry& registry, Entities& entities, const SessionParameters& params, ClientId self,
             const ReplicationReader& reader, const Tunings& tunings, const Switches& switches,
-            PredictedEvents& events, Duration smoothing);
+            PredictedEvents& events, Duration smoothing, Tracer* tracer);
 
   /// Discards the prediction, and takes `state` as the predicted state after the command of `tick`.
   void start(Tick tick, Codes state, std::int64_t effects_run);
@@ -64,6 +65,7 @@ class Predictor final : Stepper {
   void pose_view(Frame frame, Interpolator& interpolator) override;
   void pose_history(Tick tick, Interpolator& interpolator) override;
   void on_event(const Item& event) override;
+  void on_ray(const Tracer::Cast& cast) override;
 
   Entities& entities_;
   SessionParameters params_;
@@ -71,6 +73,7 @@ class Predictor final : Stepper {
   const ReplicationReader& reader_;
   const Switches& switches_;
   PredictedEvents& events_;
+  Tracer* tracer_;
   std::int64_t window_;
   CommandLog commands_;
   Vector<Origin> origins_;

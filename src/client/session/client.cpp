@@ -208,4 +208,6 @@ std::span<const BulkTransfer> Client::bulk_transfers() const { return impl_->bul
 
 void Tampering::apply_to(Client& client) const { client.impl_->tampering_ = *this; }
 
+void Tracer::trace(Client& client) { client.impl_->tracer_ = this; }
+
 }  // namespace tb

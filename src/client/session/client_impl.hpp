@@ -24,6 +24,7 @@ class Client::Impl final : MessageSink {
  private:
   friend Client;
   friend Tampering;
+  friend Tracer;
 
   [[nodiscard]] ReceiveResult receive_handshake(Bytes datagram);
   [[nodiscard]] ReceiveResult receive_packet(Bytes datagram);
@@ -87,6 +88,7 @@ class Client::Impl final : MessageSink {
   ClampedValues clamped_values_{config_.hooks};
   InputLatch input_;
   Tampering tampering_;
+  Tracer* tracer_ = nullptr;
   PredictedEvents events_;
   ItemCodec message_codec_;
   Lists<ClientId> messages_, arriving_messages_;

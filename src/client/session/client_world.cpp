@@ -19,7 +19,7 @@ ClientWorld::ClientWorld(const Context& context, Slots& slots, const Welcome& we
       fragments_(slots.memory()),
       stepped_(slots),
       predictor_(context.registry, stepped_, params_, self_, reader_, context.tunings, context.switches,
-                 context.events, context.config.fade),
+                 context.events, context.config.fade, context.tracer),
       effect_codec_(context.registry.effects, slots.memory()),
       command_sender_(now, params_, context.config.packet_rate),
       own_pose_(slots.predicted_size(), slots.memory()),

@@ -25,6 +25,7 @@ class ClientWorld {
     Connection& connection;
     SendQueue& send_queue;
     const Tampering& tampering;
+    Tracer* tracer;
   };
 
   ClientWorld(const Context& context, Slots& slots, const Welcome& welcome, const LevelOffer& level,

@@ -20,11 +20,6 @@ constexpr Duration sleeper_grace = 250ms;
 /// A killcam clip can reach back 30 s.
 constexpr Duration sleeper_memory_for_clips = 35s;
 
-std::optional<FieldMeter> meter_for(const ReplicationWriter::Context& context) {
-  if (!context.config.measure_fields) return std::nullopt;
-  return FieldMeter(context.registry);
-}
-
 }  // namespace
 
 ReplicationWriter::ReplicationWriter(const Context& context)
@@ -34,14 +29,13 @@ ReplicationWriter::ReplicationWriter(const Context& context)
       review_period_(std::max(1, context.params.snapshot_rate / RelevancySet::reviews_per_second)),
       grid_(context.entities),
       models_(context.registry.entities, context.params.rate, slots_.memory()),
-      meter_(meter_for(context)),
       tasks_(slots_.memory()) {
   const SnapshotSender::Context shared{context.config,    context.params, slots_,
                                        context.snapshots, context.ticks,  grid_,
                                        models_,           context.curves, snapshot_};
-  // Every client adds to the one meter.
-  for (int task = 0; task < (meter_ ? 1 : context.config.tasks.count); ++task)
+  for (int task = 0; task < (context.config.measure_fields ? 1 : context.config.tasks.count); ++task)
     tasks_.push_back(make_owned<Task>(slots_.memory(), shared));
+  if (context.config.measure_fields) tasks_[0]->meter.emplace(context.registry);
 }
 
 void ReplicationWriter::begin_snapshot(Time now, Tick tick, Epoch epoch, Entries live, ClientId sampled) {
@@ -58,11 +52,19 @@ void ReplicationWriter::begin_snapshot(Time now, Tick tick, Epoch epoch, Entries
 
 void ReplicationWriter::send(std::size_t task, const Recipient& to, SendQueue& send_queue) {
   if (snapshot_.is_ack_due) {
-    send_events(snapshot_.now, snapshot_.epoch, to.client, to.replication, to.connection);
+    send_events(snapshot_.now, snapshot_.epoch, to.client, to.replication, to.connection, task);
     to.replication.relevancy.forget_dropped_clients();
   }
-  if (!to.is_disconnecting)
-    tasks_[task]->sender.send_to(to, send_queue, to.client == sampled_ ? &models_ : nullptr, meter());
+  if (to.is_disconnecting) return;
+  // Measuring fields codes them again, so unless it was asked for, it is done for one client in each
+  // snapshot.
+  const bool is_sampled = to.client == sampled_;
+  FieldMeter* own_meter = meter(task);
+  FieldMeter* field_meter = is_sampled || context_.config.measure_fields ? own_meter : nullptr;
+  const std::size_t bytes =
+      tasks_[task]->sender.send_to(to, send_queue, is_sampled ? &models_ : nullptr, field_meter);
+  if (own_meter != nullptr) own_meter->add(FieldMeter::snapshots, bytes);
+  if (field_meter != nullptr) field_meter->add(FieldMeter::sampled_snapshots, bytes);
 }
 
 void ReplicationWriter::finish(Server& server, const Recipient& to) {
@@ -116,6 +118,7 @@ void ReplicationWriter::send_sleepers(Server& server, const Recipient& to) {
     const std::size_t bytes = sender.send_next(context);
     if (bytes == 0) break;
     to.replication.budget.spend(bytes + packet_overhead);
+    if (meter() != nullptr) meter()->add(FieldMeter::sleepers, bytes);
     for (ReplayObserver* observer : context_.observers) observer->on_sleepers(to.client, sender.sent());
   }
   sender.sent().forget_before(snapshot_.tick - params.ticks_in(context_.observers.empty()
@@ -133,7 +136,7 @@ Viewer ReplicationWriter::viewer_for(std::size_t task, const Recipient& to) cons
 }
 
 void ReplicationWriter::send_events(Time now, Epoch epoch, ClientId client, ClientReplication& replication,
-                                    Connection& connection) {
+                                    Connection& connection, std::size_t task) {
   const RelevancySet& relevancy = replication.relevancy;
   const auto member = [&](ClientId one) {
     return TeamMember{one, one.seat < context_.teams.size() ? context_.teams[one.seat] : Team::none};
@@ -141,7 +144,7 @@ void ReplicationWriter::send_events(Time now, Epoch epoch, ClientId client, Clie
   const auto may_know = [&](Audience audience, ClientId about) {
     return is_in_audience(audience, member(client), member(about), relevancy.includes_client(about));
   };
-  replication.events_skipped += context_.events.send(now, epoch, client, may_know, connection, meter());
+  replication.events_skipped += context_.events.send(now, epoch, client, may_know, connection, meter(task));
 }
 
 void ReplicationWriter::prefetch(const ClientReplication& replication) const {
@@ -168,7 +171,18 @@ bool ReplicationWriter::may_predict(Slot slot, const ClientReplication& replicat
 }
 
 std::vector<FieldCost> ReplicationWriter::field_costs() const {
-  return meter_ ? meter_->costs() : std::vector<FieldCost>{};
+  const std::optional<FieldMeter>& only = tasks_[0]->meter;
+  return only && context_.config.measure_fields ? only->costs() : std::vector<FieldCost>{};
+}
+
+std::vector<std::uint64_t> ReplicationWriter::count_traffic() {
+  std::vector<std::uint64_t> sum;
+  for (const Owned<Task>& task : tasks_) {
+    if (!task->meter) task->meter.emplace(context_.registry);
+    sum.resize(task->meter->counts().size());
+    std::ranges::transform(sum, task->meter->counts(), sum.begin(), std::plus<>());
+  }
+  return sum;
 }
 
 }  // namespace tb

@@ -48,7 +48,7 @@ class ReplicationWriter {
 
   /// Queues the waiting events that a client may know of.
   void send_events(Time now, Epoch epoch, ClientId client, ClientReplication& replication,
-                   Connection& connection);
+                   Connection& connection, std::size_t task = 0);
 
   /// Starts to load what `send` will need for this client.
   void prefetch(const ClientReplication& replication) const;
@@ -59,6 +59,12 @@ class ReplicationWriter {
   /// Whether a client may be told the present state of a live shared entity, through a proxy.
   [[nodiscard]] bool may_predict(Slot slot, const ClientReplication& replication) const;
   [[nodiscard]] std::vector<FieldCost> field_costs() const;
+  /// The sum of the tasks' meters. They start with the first call, or at once with `measure_fields`.
+  [[nodiscard]] std::vector<std::uint64_t> count_traffic();
+  /// Null until they have started.
+  [[nodiscard]] FieldMeter* meter(std::size_t task = 0) {
+    return tasks_[task]->meter ? &*tasks_[task]->meter : nullptr;
+  }
 
  private:
   struct Task {
@@ -66,12 +72,12 @@ class ReplicationWriter {
 
     RelevancySet::Scratch relevancy;
     SnapshotSender sender;
+    std::optional<FieldMeter> meter;
   };
 
   void send_sleepers(Server& server, const Recipient& to);
   [[nodiscard]] RelevancySet::World world_of(std::size_t task, Server& server);
   [[nodiscard]] Viewer viewer_for(std::size_t task, const Recipient& to) const;
-  [[nodiscard]] FieldMeter* meter() { return meter_ ? &*meter_ : nullptr; }
 
   Context context_;
   const Slots& slots_;
@@ -80,7 +86,6 @@ class ReplicationWriter {
 
   RelevancyGrid grid_;
   ModelVersions models_;
-  std::optional<FieldMeter> meter_;
 
   SnapshotInfo snapshot_;
   ClientId sampled_;

@@ -40,9 +40,9 @@ void SnapshotSender::begin() {
   shared_snapshots_.begin(snapshot_.tick);
 }
 
-void SnapshotSender::send_to(const Recipient& to, SendQueue& send_queue, ModelVersions* trainer,
-                             FieldMeter* meter) {
-  if (!plan_snapshot(to)) return;
+std::size_t SnapshotSender::send_to(const Recipient& to, SendQueue& send_queue, ModelVersions* trainer,
+                                    FieldMeter* meter) {
+  if (!plan_snapshot(to)) return 0;
   const bool reports = trainer != nullptr || meter != nullptr;
   // A shared snapshot is already encoded, and fits whole, so there is nothing to prioritise.
   if (const auto* shared = try_shared_snapshot(to)) {
@@ -54,6 +54,9 @@ void SnapshotSender::send_to(const Recipient& to, SendQueue& send_queue, ModelVe
   }
   send(to, send_queue);
   to.replication.just_sent = {outgoing_.plan().first_packet, outgoing_.plan().baseline};
+  std::size_t bytes = 0;
+  for (const OutgoingSnapshot::Packet& packet : outgoing_.packets()) bytes += packet.size;
+  return bytes;
 }
 
 bool SnapshotSender::plan_snapshot(const Recipient& to) {

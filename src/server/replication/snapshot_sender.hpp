@@ -40,8 +40,8 @@ class SnapshotSender {
   /// Call it when `snapshot` has changed.
   void begin();
   /// Sends nothing if the client's bandwidth allows no snapshot now. `trainer` and `meter` may be null, and
-  /// are otherwise given the snapshot's records.
-  void send_to(const Recipient& to, SendQueue& send_queue, ModelVersions* trainer, FieldMeter* meter);
+  /// are otherwise given the snapshot's records. Returns the bytes of payload.
+  std::size_t send_to(const Recipient& to, SendQueue& send_queue, ModelVersions* trainer, FieldMeter* meter);
 
  private:
   /// Fills in the plan of `outgoing_`. Returns false if the client's bandwidth allows no snapshot now.

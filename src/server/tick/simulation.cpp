@@ -92,6 +92,14 @@ bool Simulation::take_command(Player& player, Rewind rewind, const TuningDeliver
   player.view->stamp.effects_run = effects_.claimed;
   player.counts.effects_forced += static_cast<std::uint64_t>(effects_.forced);
 
+  if (!observers_.empty()) {
+    using enum TracedCause::Kind;
+    if (command_.stamp == nullptr) note_cause(player, command_lost);
+    if (command_.stamp != nullptr && player.view->clamped) note_cause(player, view_clamped);
+    if (effects_.forced > 0) note_cause(player, effect_forced);
+    if (tunings.may_have_missed(command_.due)) note_cause(player, tuning_late);
+  }
+
   is_reproduced_ = rewind == Rewind::exact && !player.view->clamped &&
                    player.prediction.is_next(command_.due) && !tunings.may_have_missed(command_.due);
   if (is_reproduced_) {
@@ -127,6 +135,7 @@ void Simulation::end_command() {
   end_step(view.stamp.others, view.clamped ? actual_fields : player_->server_fields_in(view.stamp));
 
   player_->prediction.note_stepped();
+  if (used_history() || used_actual_entity()) note_cause(*player_, TracedCause::Kind::server_state);
   if (is_reproduced_ && (used_history() || used_actual_entity() || effects_.forced > 0))
     player_->prediction.note_unpredictable_step(tick_, player_->predicted_state, effects_.range.first,
                                                 command_.input);
@@ -231,6 +240,19 @@ void Simulation::on_event(const Item& event) {
   add_event({player_->id, tick_, command_.due}, player_->id, event);
 }
 
+void Simulation::on_ray(const Tracer::Cast& cast) {
+  // A step check runs the step again as a client would.
+  if (!is_authoritative()) return;
+  if (observers_.lab_tracer != nullptr) observers_.lab_tracer->on_ray(cast);
+  observers_.for_each_recorder([&](Tracer& tracer) { tracer.on_ray(cast); });
+}
+
+void Simulation::note_cause(const Player& player, TracedCause::Kind kind) const {
+  observers_.for_each_recorder([&](Tracer& tracer) {
+    tracer.on_cause({player.id, player.last_command, kind});
+  });
+}
+
 void Simulation::emit(TypeKey key, const void* event, ClientId about) {
   add_event({ClientId{}, tick_, tick_}, about, event_queue_.codec().pack(key, event));
 }
@@ -267,8 +289,9 @@ void Simulation::record(Player& player) {
   if (!is_first && entities_.are_own_as_quantized(player.id)) return;
   copy_all(player.predicted_state, state_before_.begin());
   clamped_values_.note(entities_.quantize_own(player.id, player.predicted_state));
-  if (!is_first && state_before_ != player.predicted_state)
-    player.prediction.note_change(tick_, state_before_, player.effects.run());
+  if (is_first || state_before_ == player.predicted_state) return;
+  player.prediction.note_change(tick_, state_before_, player.effects.run());
+  note_cause(player, TracedCause::Kind::outside_change);
 }
 
 void Simulation::end_tick(std::span<Player* const> players) {

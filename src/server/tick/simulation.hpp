@@ -84,6 +84,9 @@ class Simulation final : Stepper {
   void pose_view(Frame frame, Interpolator& interpolator) override;
   void pose_history(Tick tick, Interpolator& interpolator) override;
   void on_event(const Item& event) override;
+  void on_ray(const Tracer::Cast& cast) override;
+  /// Tells recorders of something that a client could not have predicted, in or after its last command.
+  void note_cause(const Player& player, TracedCause::Kind kind) const;
   void add_event(const EventHeader& header, ClientId about, const Item& event);
   void notify_observers() const;
   [[nodiscard]] RewindBasis basis() const;

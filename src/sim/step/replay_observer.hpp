@@ -2,6 +2,7 @@
 
 #include "protocol/command/view_stamp.hpp"
 #include "protocol/control/messages.hpp"
+#include "sim/step/tracer.hpp"
 #include "sim/step/tunings.hpp"
 #include "sim/view/rewinder.hpp"
 
@@ -62,6 +63,12 @@ class ReplayObserver {
   virtual void on_packet(ClientId client, const SnapshotPacket& packet, Entries entries) = 0;
   /// Called last, when the observer is detached or its server is being destroyed.
   virtual void end() = 0;
+  /// Whoever is to be told of shots and corrections, if anyone.
+  [[nodiscard]] virtual Tracer* tracer() { return nullptr; }
+
+ protected:
+  /// Null unless it is attached, and so also during `end`.
+  [[nodiscard]] TraceSource* trace_source() const;
 
  private:
   friend ReplayObservers;
@@ -72,7 +79,8 @@ class ReplayObserver {
 /// One server's replay observers. The server and an observer may be destroyed in either order.
 class ReplayObservers {
  public:
-  explicit ReplayObservers(Memory memory) : observers_(memory) {}
+  /// `source` must outlive it.
+  ReplayObservers(TraceSource& source, Memory memory) : source_(&source), observers_(memory) {}
   ReplayObservers(const ReplayObservers&) = delete;
   ReplayObservers& operator=(const ReplayObservers&) = delete;
   ~ReplayObservers() {
@@ -92,14 +100,30 @@ class ReplayObservers {
   [[nodiscard]] auto begin() const { return observers_.begin(); }
   [[nodiscard]] auto end() const { return observers_.end(); }
 
+  /// Calls `visit` with the Tracer of each observer that has one.
+  template <class Visit>
+  void for_each_recorder(const Visit& visit) const {
+    for (ReplayObserver* observer : observers_) {
+      if (Tracer* tracer = observer->tracer()) visit(*tracer);
+    }
+  }
+
+  /// A lab's is not among the observers, whose mere presence makes a server do more work.
+  Tracer* lab_tracer = nullptr;
+
  private:
   friend ReplayObserver;
 
+  TraceSource* source_;
   Vector<ReplayObserver*> observers_;
 };
 
 inline ReplayObserver::~ReplayObserver() {
   if (server_ != nullptr) std::erase(server_->observers_, this);
+}
+
+inline TraceSource* ReplayObserver::trace_source() const {
+  return server_ != nullptr ? server_->source_ : nullptr;
 }
 
 inline void ReplayObserver::detach() {

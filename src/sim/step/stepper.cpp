@@ -31,6 +31,7 @@ GameCallback Stepper::begin_step(ClientId client, Tick tick, Codes input, const 
   client_ = client;
   tick_ = tick;
   used_actual_entity_ = false;
+  rays_cast_ = 0;
   for (Posed* posed : {&current_, &previous_, &snapshots_, &history_[0], &history_[1]}) posed->tick.reset();
   command_.exact.unpack(input, input_.data());
   effects_.clear();
@@ -84,9 +85,17 @@ void Step::emit(TypeKey key, const void* event) {
 }
 
 View Stepper::frame(Frame frame, Posed& posed) {
-  if (!posed.tick) pose_view(frame, interpolator_of(posed));
+  if (!posed.tick) {
+    pose_view(frame, interpolator_of(posed));
+    posed.interpolator->report_rays_to(*this);
+  }
   posed.tick = tick_;
   return View(*posed.interpolator);
+}
+
+void Stepper::on_raycast(const View& view, const Ray& ray, const Hit& hit, const Hitboxes& tested) {
+  on_ray({is_authoritative_ ? TracedRay::Side::server : TracedRay::Side::client, client_, tick_, rays_cast_++,
+          ray, hit, tested, view, entities_.slots()});
 }
 
 View Step::view() const { return stepper_.frame(Stepper::Frame::current, stepper_.current_); }

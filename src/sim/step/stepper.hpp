@@ -5,6 +5,7 @@
 #include "entity/store/proxies.hpp"
 #include "sim/step/effect_log.hpp"
 #include "sim/step/item_lists.hpp"
+#include "sim/step/tracer.hpp"
 #include "sim/step/tunings.hpp"
 #include "sim/view/interpolator.hpp"
 
@@ -12,12 +13,11 @@ namespace tb {
 
 /// Implements the `Step` that the game is given. The server and the client each derive from it, to say how a
 /// view is built and where events go. stepper_proxies.cpp has the calls for transferable and shared entities.
-class Stepper {
+class Stepper : RayObserver {
  public:
   /// The references must outlive it.
   Stepper(const TypeRegistry& registry, Entities& entities, const History& snapshots, const Tunings& tunings,
           TickRate rate);
-  virtual ~Stepper() = default;
 
  protected:
   /// Prepares a step, and returns the callback that runs it. Once the game has run it, the caller must call
@@ -44,6 +44,8 @@ class Stepper {
   virtual void pose_view(Frame frame, Interpolator& interpolator) = 0;
   virtual void pose_history(Tick tick, Interpolator& interpolator) = 0;
   virtual void on_event(const Item& event) = 0;
+  /// Called for each ray that the step casts in the frame that its player saw, or in the one before.
+  virtual void on_ray(const Tracer::Cast& /*cast*/) {}
   /// What a step gets when it claims or touches an entity that its view has as `seen`, or null if it may not
   /// have it. Only the server knows better than the view.
   [[nodiscard]] virtual const void* actual_state(EntityId /*id*/, const void* seen) { return seen; }
@@ -57,6 +59,7 @@ class Stepper {
   friend class StepRunner;  // The lab's step checker, which runs a step more than once.
 
   [[nodiscard]] static Stepper& behind(Step& step) { return step.stepper_; }
+  void on_raycast(const View& view, const Ray& ray, const Hit& hit, const Hitboxes& tested) final;
 
   Step step_{*this};
   const Type& command_;
@@ -75,6 +78,7 @@ class Stepper {
   Tick tick_;
   bool is_authoritative_ = false;
   bool used_actual_entity_ = false;
+  std::uint32_t rays_cast_ = 0;    ///< By this step.
   Vector<std::byte> unpredicted_;  ///< A copy of a shared entity that was touched with no room for a proxy.
   Vector<Code> scratch_;
 

@@ -9,6 +9,13 @@
 
 namespace tb {
 
+/// Is told of each `View::raycast`.
+class RayObserver {
+ public:
+  virtual ~RayObserver() = default;
+  virtual void on_raycast(const View& view, const Ray& ray, const Hit& hit, const Hitboxes& tested) = 0;
+};
+
 /// Computes the entities that a View shows. They are a pure function of recorded snapshots and a view stamp,
 /// which is why what you saw is what you hit: a client draws by calling `pose`, and the server calls it
 /// again.
@@ -49,6 +56,8 @@ class Interpolator {
     own_pose_ = {};
   }
   void mark_clamped() { clamped_ = true; }
+  /// `observer` must last as long as views of this are used.
+  void report_rays_to(RayObserver& observer) { ray_observer_ = &observer; }
   /// Poses every entity now, so that the view stops depending on the log and the histories. Sleepers stay
   /// posed from one finished view to the next, so only those that have changed cost time.
   void finish();
@@ -83,6 +92,8 @@ class Interpolator {
     Sleepers::Version version = 0;
   };
 
+  /// Tells the observer of a ray, and returns `hit`.
+  Hit reported(const Ray& ray, const Hit& hit, const Hitboxes& tested);
   void reset(const ViewStamp& stamp, const Sleepers* sleepers, Sleepers::Version version);
   [[nodiscard]] bool shows_present(const Type& type) const {
     return has_present_ && type.is_dead_reckoned(stamp_.dead_reckons);
@@ -142,6 +153,7 @@ class Interpolator {
   Codes own_pose_;                ///< Used in place of `own_`, and empty once they are posed.
   Moment own_time_;
   bool clamped_ = false;
+  RayObserver* ray_observer_ = nullptr;
 
   Entities entities_, staged_;
   Vector<Slot> posed_;

@@ -34,10 +34,19 @@ TickRate View::rate() const { return interpolator_->rate_; }
 
 const Hitboxes& View::hitboxes() const { return interpolator_->hitboxes(); }
 
-Hit View::raycast(const Ray& ray) const { return interpolator_->hitboxes_along(ray).raycast(ray); }
+Hit View::raycast(const Ray& ray) const {
+  const Hitboxes& tested = interpolator_->hitboxes_along(ray);
+  return interpolator_->reported(ray, tested.raycast(ray), tested);
+}
 
 Hit View::raycast(const Ray& ray, const Collision& world) const {
-  return interpolator_->hitboxes_along(ray).raycast(ray, world);
+  const Hitboxes& tested = interpolator_->hitboxes_along(ray);
+  return interpolator_->reported(ray, tested.raycast(ray, world), tested);
+}
+
+Hit Interpolator::reported(const Ray& ray, const Hit& hit, const Hitboxes& tested) {
+  if (ray_observer_ != nullptr) ray_observer_->on_raycast(View(*this), ray, hit, tested);
+  return hit;
 }
 
 bool View::clamped() const { return interpolator_->clamped_; }

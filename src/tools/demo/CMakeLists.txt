@@ -8,7 +8,7 @@ endif()
 
 tickback_library(demo
   adapter.cpp archive.cpp chunk.cpp clip.cpp decoder.cpp demo.cpp disclosure.cpp encoder.cpp export.cpp file_sink.cpp follower.cpp
-  playback.cpp privacy.cpp recorder.cpp replay.cpp replay_history.cpp schemas.cpp)
+  playback.cpp privacy.cpp recorder.cpp replay.cpp replay_history.cpp schemas.cpp trace_format.cpp trace_writer.cpp)
 target_link_libraries(tickback_demo
   PUBLIC tickback::core
   PRIVATE tickback::platform ${zstd_library} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -61,6 +61,11 @@ Result<> Archive::add(Part part) {
     if (!bytes) return fail("damaged" + at_byte(part.offset));
     return Schemas::read(*bytes).map([&](auto schemas) { schemas_ = std::move(schemas); });
   }
+  if (header.kind == ChunkKind::trace) {
+    if (is_clip() || traces_.size() >= parts_.size()) return misplaced();
+    traces_.push_back(part);
+    return {};
+  }
   if (!parts_.empty()) part.level = parts_.back().level;
   if (header.kind == ChunkKind::level) part.level = parts_.size();
   if (part.level.has_value() == is_clip() || (!parts_.empty() && header.first < last())) return misplaced();

@@ -9,7 +9,7 @@ namespace tb::demo {
 /// A demo's bytes, and where its whole chunks lie in them. Any thread may read it.
 class Archive {
  public:
-  /// A level, or a chunk of play or of sleepers.
+  /// A level, or a chunk of play, of sleepers or of the trace.
   struct Part {
     ChunkHeader header;
     std::uint64_t offset = 0;
@@ -24,6 +24,7 @@ class Archive {
   [[nodiscard]] bool is_clip() const { return !file_.is_open(); }
   /// Never empty.
   [[nodiscard]] std::span<const Part> parts() const { return parts_; }
+  [[nodiscard]] std::span<const Part> traces() const { return traces_; }
   [[nodiscard]] Tick first() const { return parts_.front().header.first; }
   [[nodiscard]] Tick last() const { return parts_.back().header.last; }
   [[nodiscard]] const std::optional<std::string>& damage() const { return damage_; }
@@ -48,7 +49,7 @@ class Archive {
   int format_ = 0;
   Buffer clip_;
   std::shared_ptr<const Schemas> schemas_;
-  std::vector<Part> parts_;
+  std::vector<Part> parts_, traces_;
   std::optional<std::string> damage_;
 };
 

@@ -40,8 +40,8 @@ std::optional<ChunkHeader> ChunkHeader::read(Bytes bytes) {
                            Tick{static_cast<std::int64_t>(first)}, Tick{static_cast<std::int64_t>(last)},
                            static_cast<std::size_t>(stored_size_place.get(bytes)),
                            static_cast<std::size_t>(plain_size_place.get(bytes))};
-  const bool fine = header.kind >= ChunkKind::schemas && header.kind <= ChunkKind::sleepers &&
-                    first <= last && last <= last_tick && header.plain_size <= Chunk::max_size &&
+  const bool fine = header.kind >= ChunkKind::schemas && header.kind <= ChunkKind::trace && first <= last &&
+                    last <= last_tick && header.plain_size <= Chunk::max_size &&
                     header.stored_size <= header.plain_size + header.plain_size / 128 + 1024;
   return fine ? std::optional(header) : std::nullopt;
 }

@@ -9,7 +9,7 @@
 
 namespace tb::demo {
 
-/// Format 1 lacks own poses, effects, sleepers and time scales, and is otherwise the same.
+/// Format 1 lacks own poses, effects, sleepers, time scales and traces, and is otherwise the same.
 inline constexpr std::uint8_t format_version = 2;
 /// A file begins with this, and its version in one byte.
 constexpr std::string_view magic = "TBDEMO\n";
@@ -18,8 +18,9 @@ inline constexpr std::size_t preamble_size = magic.size() + 1;
 inline constexpr std::int64_t last_tick = std::int64_t{1} << 35;
 
 /// A chunk of play can be read without those before it, except for the sleepers. Their changes are in chunks
-/// of their own, each just before the play that it belongs to, so that a seek need read only those.
-enum class ChunkKind : std::uint8_t { schemas = 1, level, play, end, sleepers };
+/// of their own, each just before the play that it belongs to, so that a seek need read only those. A trace
+/// chunk follows its play, and playing never needs it.
+enum class ChunkKind : std::uint8_t { schemas = 1, level, play, end, sleepers, trace };
 
 struct Chunk {
   static constexpr std::size_t max_size = std::size_t{64} << 20;

@@ -1,4 +1,5 @@
 #include "tools/demo/archive.hpp"
+#include "tools/demo/trace_format.hpp"
 
 // Opens a demo and summarises it. A stay is one player's unbroken time in a seat, within one level.
 
@@ -101,6 +102,16 @@ Result<DemoSummary> Demo::summarise() const {
   });
   if (summariser.is_full()) return archive_->failure("too many players come and go to summarise");
   return read.map([&] { return summariser.finish(); });
+}
+
+Result<> Demo::read_trace(const TraceVisitor& visitor) const {
+  for (const demo::Archive::Part& part : archive_->traces()) {
+    const Result<demo::Buffer> chunk = archive_->load(part);
+    if (!chunk) return fail(chunk.error());
+    if (!demo::read_trace_chunk(*chunk, archive_->schemas().params.max_clients, visitor))
+      return archive_->failure("malformed chunk at byte " + std::to_string(part.offset));
+  }
+  return {};
 }
 
 }  // namespace tb

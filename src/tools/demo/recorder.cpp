@@ -6,6 +6,7 @@
 #include "tools/demo/encoder.hpp"
 #include "tools/demo/file_sink.hpp"
 #include "tools/demo/roster.hpp"
+#include "tools/demo/trace_writer.hpp"
 
 namespace tb {
 namespace {
@@ -37,6 +38,7 @@ class Recorder::Impl final : public ReplayObserver {
 
   void end() override {
     close_chunk();
+    trace_.reset();
     encoder_.reset();
     sleeper_encoder_.reset();
     sleepers_.clear();
@@ -59,7 +61,10 @@ class Recorder::Impl final : public ReplayObserver {
     static_cast<void>(encoder_->take());
     repeat_standing_state();
     if (is_file_begun_) write(level_);
+    if (trace_) trace_->add_level(tick);
   }
+
+  Tracer* tracer() override { return trace_ ? &*trace_ : nullptr; }
 
   void on_tuning(const Tunings::Entry& entry) override {
     std::erase_if(tunings_, [&](const Tunings::Entry& other) { return other.from >= entry.from; });
@@ -70,6 +75,7 @@ class Recorder::Impl final : public ReplayObserver {
 
   void on_client(ClientId client, bool plays, const PlayerName& name, Team team) override {
     if (const demo::SeatRecord seat{{client, name, team}, plays}; roster_.apply(seat)) add(seat);
+    if (trace_ && plays) trace_->add_player({last_, client, name});
     const auto set = sleepers_.find(client);
     if (plays || set == sleepers_.end()) return;
     // Sleepers are read ahead of their chunk's play, so those of the seat's next player must be in a later
@@ -100,7 +106,9 @@ class Recorder::Impl final : public ReplayObserver {
     encoder_->add(demo::SnapshotStateRecord{tick, state, live}, slots_);
     if (file_ != nullptr && !is_file_begun_) begin_file();
     last_ = tick;
-    if (last_ - first_ >= schemas_->params.ticks_in(chunk_length) || encoder_->size() > usual_largest_chunk)
+    if (trace_ && tick.number % schemas_->params.rate.hz == 0) trace_->sample();
+    if (last_ - first_ >= schemas_->params.ticks_in(chunk_length) || encoder_->size() > usual_largest_chunk ||
+        (trace_ && trace_->size() > usual_largest_chunk))
       close_chunk();
   }
 
@@ -134,6 +142,7 @@ class Recorder::Impl final : public ReplayObserver {
   }
 
   Result<> stop() {
+    if (trace_) trace_->sample();
     if (file_ != nullptr) close_chunk();
     Result<> stopped = file_ != nullptr ? stop_file() : Result<>{};
     if (std::optional<Error> error = take_error()) stopped = fail(std::move(*error));
@@ -210,6 +219,9 @@ class Recorder::Impl final : public ReplayObserver {
       write(std::make_shared<demo::Chunk>(
           demo::Chunk{demo::ChunkKind::sleepers, chunk->first, chunk->first, sleeper_encoder_->take()}));
     write(chunk);
+    if (trace_ && trace_->size() > 0)
+      write(std::make_shared<demo::Chunk>(
+          demo::Chunk{demo::ChunkKind::trace, chunk->first, chunk->last, trace_->take()}));
     kept_.push_back(std::move(chunk));
     // A view draws from further back than it is itself.
     const std::int64_t reach = span_ > 0s ? schemas_->params.ticks_in(span_ + longest_rewind) : -1;
@@ -225,10 +237,16 @@ class Recorder::Impl final : public ReplayObserver {
           std::make_shared<demo::Chunk>(demo::Chunk{demo::ChunkKind::level, first_, first_, level_->bytes});
     write(level_);
     for (auto& [client, set] : sleepers_) write_sleepers(client, set);
+    if (!is_file_begun_) return;
+    trace_.emplace(*trace_source());
+    trace_->add_level(first_);
+    for (const DemoPlayer& player : roster_.players())
+      trace_->add_player({first_, player.client, player.name});
   }
 
   Result<> stop_file() {
     const std::unique_ptr<demo::FileSink> file = std::move(file_);
+    trace_.reset();
     if (std::exchange(is_file_begun_, false)) return file->close();
     file->discard();
     return fail(path_ +
@@ -244,6 +262,7 @@ class Recorder::Impl final : public ReplayObserver {
   void abandon(Error why) {
     error_ = std::move(why);
     file_.reset();
+    trace_.reset();
     is_file_begun_ = false;
   }
 
@@ -263,6 +282,7 @@ class Recorder::Impl final : public ReplayObserver {
   std::unique_ptr<demo::FileSink> file_;
   std::string path_;
   bool is_file_begun_ = false;
+  std::optional<demo::TraceWriter> trace_;  ///< While it is attached and the file has begun.
   std::optional<Error> error_;
 
   Duration span_{};

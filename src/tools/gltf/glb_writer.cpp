@@ -21,29 +21,6 @@ void append_word(std::string& out, std::size_t value) {
   append_bytes<std::uint32_t>(out, word);
 }
 
-/// One mesh for each material of the brushes that never move.
-std::vector<Mesh> meshes_of_brushes(const Map& map) {
-  std::map<Material, Mesh> by_material;
-  const auto add = [&](const Brush& brush, const Brush::Face& face) {
-    Mesh& mesh = by_material.try_emplace(brush.material, Mesh{.material = brush.material}).first->second;
-    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-    mesh.vertices.insert(mesh.vertices.end(), face.corners.begin(), face.corners.end());
-    for (std::uint32_t i = 2; i < face.corners.size(); ++i)
-      mesh.indices.insert(mesh.indices.end(), {first, first + i - 1, first + i});
-  };
-  for (const MapEntity& entity : map.entities) {
-    if (!entity.is_part_of_world()) continue;
-    for (const Brush& brush : entity.brushes) {
-      if (brush.material == Material::ladder) continue;
-      for (const Brush::Face& face : brush.faces) add(brush, face);
-    }
-  }
-  std::vector<Mesh> meshes;
-  meshes.reserve(by_material.size());
-  for (auto& [material, mesh] : by_material) meshes.push_back(std::move(mesh));
-  return meshes;
-}
-
 class GlbWriter {
  public:
   explicit GlbWriter(std::span<const std::string> warnings) {
@@ -130,8 +107,7 @@ class GlbWriter {
 
 std::string write_glb(const Map& map, std::span<const std::string> warnings) {
   GlbWriter writer(warnings);
-  for (const Mesh& mesh : map.meshes) writer.add_mesh(mesh);
-  for (const Mesh& mesh : meshes_of_brushes(map)) writer.add_mesh(mesh);
+  for (const Mesh& mesh : meshes_of(map)) writer.add_mesh(mesh);
   for (const Spawn& spawn : map.spawns)
     writer.add_point("spawn", spawn.origin - Vec3{0, 0, spawn_height}, spawn.yaw, {});
   for (const MapEntity& entity : map.entities) {

@@ -3,6 +3,8 @@
 #include <tickback/lab.hpp>
 
 #include "tools/lab/cheats.hpp"
+#include "tools/lab/lab_recording.hpp"
+#include "tools/lab/lab_tracer.hpp"
 
 namespace tb {
 namespace {
@@ -140,6 +142,8 @@ class Lab::Impl {
   }
 
   Server server_;
+  LabTracer tracer_{server_};
+  std::unique_ptr<LabRecording> recording_;
   std::uint64_t seed_;
   Time now_, stalled_until_, next_sample_at_;
   Duration delay_sum_{};
@@ -151,9 +155,13 @@ class Lab::Impl {
 
 Result<Lab> Lab::create(Game& game, ServerConfig config, Bytes level, std::uint64_t seed) {
   config.entropy = seeded_entropy(Random(seed));
-  return Server::create(game, config, Time{}, level).map([&](Server&& server) {
-    return Lab(std::make_unique<Impl>(std::move(server), seed));
-  });
+  Result<Server> server = Server::create(game, config, Time{}, level);
+  if (!server) return fail(server.error());
+  Lab lab(std::make_unique<Impl>(std::move(*server), seed));
+  Result<std::unique_ptr<LabRecording>> recording = LabRecording::start_if_asked(lab.server());
+  if (!recording) return fail(recording.error());
+  lab.impl_->recording_ = std::move(*recording);
+  return lab;
 }
 
 Lab::Lab(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
@@ -175,6 +183,7 @@ Result<std::size_t> Lab::add(Pilot& pilot, const Seat& seat, ClientConfig config
   Result<Client> client = Client::connect(pilot.game(), config, clock);
   if (!client) return fail(client.error());
   script_for(seat.cheat, impl_->server_.rate()).apply_to(*client);
+  impl_->tracer_.trace(*client);
   impl_->stations_.push_back(std::make_unique<LabStation>(
       LabStation{&pilot, seat, std::move(*client), Link(seat.up, Random(random.next()), Time{}),
                  Link(seat.down, Random(random.next()), Time{}), clock, start}));
@@ -221,6 +230,7 @@ LabResults Lab::results() const {
   results.elapsed = now().time_since_epoch();
   results.server = impl_->server_.stats();
   results.field_costs = impl_->server_.field_costs();
+  results.shots = impl_->tracer_.totals();
   for (const std::unique_ptr<LabStation>& station : impl_->stations_)
     results.clients.push_back(station->client.stats());
   return results;

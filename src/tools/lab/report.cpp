@@ -53,13 +53,15 @@ std::string steps_section(const std::optional<StepFindings>& findings) {
 }
 
 std::string shots_section(const LabReport& report) {
-  if (report.shots.empty()) return {};
+  if (report.shots.empty() && report.results.shots.shots == 0) return {};
+  const std::vector<LabReport::Shots> runs =
+      report.shots.empty() ? std::vector{LabReport::Shots{"This run", report.results.shots}} : report.shots;
   std::string html =
       "<h2>Where the misses fell</h2><p>Each dot is a shot, placed on the target as its shooter saw it. "
       "Grey: the "
       R"(server agreed. <span class="robbed">Red: a hit on screen that the server denied.</span> )"
       R"(<span class="gifted">Amber: a miss on screen that the server counted.</span></p><div class="row">)";
-  for (const auto& [name, totals] : report.shots) {
+  for (const auto& [name, totals] : runs) {
     html += fmt::format(
         "<div><h3>{}</h3><p>{} shots<br>{} disagreements ({:.2f}%)<br>Largest view error: {:.3g}</p>{}</div>",
         escape_html(name), totals.shots, totals.disagreements,

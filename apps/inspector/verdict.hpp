@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "inspector/inspection.hpp"
+
+namespace inspector {
+
+/// What completes "because", for each kind of cause and then for none that is known.
+inline constexpr std::array<std::string_view, cause_count + 1> cause_words{
+    "a command was lost, so the server ran a neutral one",
+    "the server had to run an effect before the client did",
+    "a change of tuning reached the client late",
+    "the step used history, or an entity that the client was not predicting",
+    "a hook or another player changed it on the server, outside this player's step",
+    "the client's view was past the limits of rewinding, and was clamped",
+    "the two ends' steps gave different results, which a step check can explain"};
+
+/// Such as "others' player.origin" or "the event shot".
+[[nodiscard]] std::string name_of(const tb::TracedTraffic::Part& part);
+
+/// A few sentences each on shots, corrections and bandwidth. They may hold the game's names of fields.
+[[nodiscard]] std::vector<std::string> verdict_on(const Findings& findings);
+
+}  // namespace inspector

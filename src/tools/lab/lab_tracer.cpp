@@ -1,0 +1,31 @@
+#include "tools/lab/lab_tracer.hpp"
+
+namespace tb {
+
+void LabTracer::on_ray(const Cast& cast) {
+  const bool is_client = cast.side == TracedRay::Side::client;
+  if (is_client) observers_.for_each_recorder([&](Tracer& tracer) { tracer.on_ray(cast); });
+
+  constexpr int number_bits = 20;
+  ShotRecord record{.side = is_client ? ShotRecord::Side::client : ShotRecord::Side::server,
+                    .player = cast.shooter.seat,
+                    .shot = (static_cast<std::uint64_t>(cast.tick.number) << number_bits) + cast.number,
+                    .ray = cast.ray,
+                    .targets = {},
+                    .hit = std::nullopt,
+                    .clamped = cast.view.clamped()};
+  // Listing every target would pose every entity, and so would change what a run costs.
+  const std::span<const Hitbox> shapes = cast.tested.shapes();
+  if (const auto victim = std::ranges::find(shapes, cast.hit.entity, &Hitbox::entity);
+      cast.hit.entity && victim != shapes.end()) {
+    record.hit = cast.hit.entity.value;
+    record.targets.push_back({cast.hit.entity.value, victim->centre});
+  }
+  judge_.add(record);
+}
+
+void LabTracer::on_correction(const Difference& difference) {
+  observers_.for_each_recorder([&](Tracer& tracer) { tracer.on_correction(difference); });
+}
+
+}  // namespace tb
