@@ -59,10 +59,11 @@ TEST(Allocation, OnlyGrowthAllocatesOnEitherEnd) {
     }
   };
 
-  play_until(tb::Time{40s});
+  // Buffers go on growing for over a minute, at a pace that depends on how the match goes.
+  play_until(tb::Time{88s});
   ASSERT_EQ(server.stats().clients_joined, seats.size());
   EXPECT_GT(std::exchange(meter.total, 0), 100U);  // Joining does allocate, so the meter works.
-  play_until(tb::Time{52s});
+  play_until(tb::Time{100s});
   // That is 20,000 ticks and frames. A client still allocates when it first comes near a door, say, or
   // keeps more baselines than ever before.
   EXPECT_LT(meter.total, 100U);
