@@ -250,13 +250,16 @@ test("a shared ball is kicked, a car is claimed, and a withheld entity is not se
 
 test("a server in Node admits by key over UDP, and says goodbye when it is closed", async (t) => {
   const [ann, host] = [tb.generateKey(), tb.generateKey()];
-  const admit = ({ key, name, password }) => (key === ann.publicKey && password === "sésame" ? undefined : JSON.parse(name));
+  const admit = ({ key, name, password }) =>
+    key === ann.publicKey && password === "sésame" ? undefined : JSON.parse(name);
   const running = await serve(new Duel(), { port: 0, secretKey: host.secretKey, admit });
   t.after(() => running.close());
   const clients = await Promise.all(
-    [{ secretKey: ann.secretKey, serverKey: host.publicKey, name: "Ann", password: "sésame" }, { name: '"not invited"' }, {}].map(
-      (config) => UdpClient.connect(new Duel(), "127.0.0.1", running.udpPort, config),
-    ),
+    [
+      { secretKey: ann.secretKey, serverKey: host.publicKey, name: "Ann", password: "sésame" },
+      { name: '"not invited"' },
+      {},
+    ].map((config) => UdpClient.connect(new Duel(), "127.0.0.1", running.udpPort, config)),
   );
   const frames = setInterval(() => clients.forEach((client) => client.update()), 10);
   t.after(() => [clearInterval(frames), ...clients.map((client) => client.destroy())]);
