@@ -2,6 +2,7 @@
 
 #include <tickback/gltf.hpp>
 
+#include "arena/level/level.hpp"
 #include "arena/level/spawns.hpp"
 #include "cli/commands.hpp"
 #include "cli/match.hpp"
@@ -13,6 +14,7 @@ namespace {
 tb::Result<> export_map(const tb::Map& map, const std::string& path, MapReport& report) {
   if (!map.movers.empty() || !map.triggers.empty())
     report.warnings.emplace_back("doors, lifts and triggers are left out of the export");
+  if (arena::has_ladders(map)) report.warnings.emplace_back("ladders cannot be climbed in the export");
   return OutputFile::create(path).and_then([&](OutputFile&& file) {
     file.write(tb::to_glb(map));
     return file.close();
@@ -30,6 +32,8 @@ MapReport check_map(const tb::Map& map) {
     if (fault == arena::SpawnFault::in_solid) ++report.spawns_blocked;
     if (fault != arena::SpawnFault::none) report.warnings.push_back(describe(fault, spawn));
   }
+  if (const tb::Result<> fits = arena::check_extent(map); !fits)
+    report.warnings.push_back(fits.error().message + ", so the arena will not play it");
   return report;
 }
 
