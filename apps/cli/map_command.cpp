@@ -45,6 +45,7 @@ tb::Result<> run_map(const MatchOptions& options, const std::string& export_to, 
         if (!export_to.empty()) {
           if (tb::Result<> written = export_map(parsed.map, export_to, report); !written) return written;
         }
+        if (!parsed.map.game.empty()) summary.add("game", parsed.map.game);
         summary.add("brushes", report.brushes);
         summary.add("triangles", report.triangles);
         summary.add("entities", report.entities);

@@ -29,12 +29,14 @@ struct TB_API MapEntity {
   int line = 0;
   std::vector<Key> keys = {};
   std::vector<Brush> brushes = {};  ///< In world coordinates, whether or not they are part of the World.
-  bool stands_still = false;        ///< Its brushes belong to the World, as those of `worldspawn` always do.
+  bool stands_still = false;        ///< Its brushes belong to the World, as those of `worldspawn` do.
   /// The map keeps it out of a deathmatch, or it is in a layer that the editor omits. It has no effect.
   bool is_left_out = false;
 
   /// Whether its brushes are in `Map::world`.
-  [[nodiscard]] bool is_part_of_world() const { return stands_still || classname == "worldspawn"; }
+  [[nodiscard]] bool is_part_of_world() const {
+    return stands_still || (classname == "worldspawn" && !is_left_out);
+  }
   /// Takes a name in lower case. If a key repeats, the last one counts. Null if there is none.
   [[nodiscard]] const Key* find(std::string_view name) const;
   /// The key as one number, or as three. Nothing if it is missing or holds anything else.
@@ -54,6 +56,7 @@ struct Map {
   std::vector<Mesh> meshes = {};      ///< The triangles of `world`.
   /// The red team's own spawns, and the blue team's. They are in `spawns` too, if the map has no others.
   std::array<std::vector<Spawn>, 2> team_spawns = {};
+  std::string game = {};  ///< Of a `.map`: the game whose rules it was read by, such as "Quake 2".
 };
 
 /// All that never moves, as triangles: the map's own meshes, and then one for each material of its brushes.

@@ -85,6 +85,7 @@ struct Trigger {
   /// other.
   bool is_aimed = false;
   std::vector<Plane> sides = {};  ///< Slanted planes that cut corners off `volume`.
+  bool continues = false;  ///< It is more of the volume of the trigger before it, and together they act once.
 };
 
 /// Where a mover is: turned by `yaw` degrees about its pivot, or shifted by `offset`.

@@ -73,6 +73,7 @@ class MapBuilder {
     if (keys_.number(worldspawn, "gravity", Trigger::usual_gravity) != Trigger::usual_gravity)
       warnings_.add(worldspawn.find("gravity")->line, "the map's own gravity is not applied");
     map_.warnings = warnings_.texts();
+    map_.game = keys_.game.editor_name;
     return std::move(map_);
   }
 

@@ -71,8 +71,10 @@ bool is_passable(const MapEntity& entity, KeyReader& keys) {
   if (starts_absent)
     keys.warnings.add(entity.line, "a wall that a trigger should bring into being never appears");
   return starts_absent || entity.number("zhlt_noclip") == 1 ||
-         (matches(name, "func_door func_train") && keys.flag(entity, flags.door_passable)) ||
-         (name == "func_rotating" && keys.flag(entity, flags.turntable_passable));
+         (matches(name, "func_door func_train func_tracktrain func_pendulum") &&
+          keys.flag(entity, flags.door_passable)) ||
+         (name == "func_rotating" && keys.flag(entity, flags.turntable_passable)) ||
+         (name == "func_conveyor" && keys.flag(entity, flags.conveyor_passable));
 }
 
 /// Whether one of the words in a list of game types means deathmatch.
@@ -101,16 +103,31 @@ bool is_in_deathmatch(const MapEntity& entity, KeyReader& keys) {
   return KeyReader::text(entity, "gametype").empty() || lists_deathmatch("gametype");
 }
 
-/// The `_tb_id` of each of TrenchBroom's layers that is omitted from export, and of each group within one.
+/// TrenchBroom's default layer has no id, and its keys are those of `worldspawn`.
+constexpr std::string_view default_layer = "default";
+
+/// The id of the group or layer that an entity is, or nothing.
+std::string_view container_id(const MapEntity& entity) {
+  return entity.classname == "worldspawn" ? default_layer : KeyReader::text(entity, "_tb_id");
+}
+
+/// The id of the group or layer that an entity is in, or nothing for a layer.
+std::string_view container_of(const MapEntity& entity) {
+  for (const char* key : {"_tb_group", "_tb_layer"}) {
+    if (!KeyReader::text(entity, key).empty()) return KeyReader::text(entity, key);
+  }
+  return KeyReader::text(entity, "_tb_type") == "_tb_layer" ? "" : default_layer;
+}
+
+/// The id of each layer that is omitted from export, and of each group within one.
 std::set<std::string_view> omitted_containers(const std::vector<EntitySource>& entities) {
   std::multimap<std::string_view, std::string_view> children;
   std::vector<std::string_view> pending;
   for (const EntitySource& source : entities) {
-    const std::string_view id = KeyReader::text(source.entity, "_tb_id");
+    const std::string_view id = container_id(source.entity);
     if (id.empty()) continue;
     if (source.entity.number("_tb_layer_omit_from_export") == 1) pending.push_back(id);
-    for (const char* key : {"_tb_layer", "_tb_group"})
-      children.emplace(KeyReader::text(source.entity, key), id);
+    children.emplace(container_of(source.entity), id);
   }
   std::set<std::string_view> omitted;
   while (!pending.empty()) {
@@ -129,6 +146,7 @@ Role role_of(const MapEntity& entity, KeyReader& keys) {
   const auto warn = [&](std::string_view shortfall) {
     if (!entity.is_left_out && !shortfall.empty()) keys.warnings.list(entity.line, shortfall, name);
   };
+  if (name == "func_water" && !KeyReader::text(entity, "targetname").empty()) warn(stuck);
   if (const std::optional<Role> role = name.starts_with("func_") ? role_by_skin(entity) : std::nullopt)
     return *role;
   if (name == "misc_model") {
@@ -148,6 +166,7 @@ Role role_of(const MapEntity& entity, KeyReader& keys) {
     warn(stuck);
     return Role::wall;
   }
+  if (name == "func_wall" && keys.flag(entity, keys.game.flags.wall_starts_present)) warn(unbreakable);
   warn(known->shortfall);
   return known->role;
 }
@@ -156,14 +175,11 @@ void mark_left_out(std::vector<EntitySource>& entities, KeyReader& keys) {
   const std::set<std::string_view> omitted = omitted_containers(entities);
   for (EntitySource& source : entities) {
     MapEntity& entity = source.entity;
-    const auto names_omitted = [&](const char* key) {
-      return omitted.contains(KeyReader::text(entity, key));
-    };
     // A team's spawn may be marked for team games alone, and the arena has those too.
     const bool is_always_in =
         matches(entity.classname, "worldspawn func_group func_detail* team_* info_player_team*");
-    entity.is_left_out = names_omitted("_tb_id") || names_omitted("_tb_layer") ||
-                         names_omitted("_tb_group") || (!is_always_in && !is_in_deathmatch(entity, keys));
+    entity.is_left_out = omitted.contains(container_id(entity)) || omitted.contains(container_of(entity)) ||
+                         (!is_always_in && !is_in_deathmatch(entity, keys));
   }
 }
 

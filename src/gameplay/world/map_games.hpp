@@ -20,6 +20,7 @@ struct MapGame {
   std::string_view editor_name;  ///< As TrenchBroom writes it in the first line.
   /// Patterns for the classes, keys of `worldspawn` and textures that tell its maps from the others'.
   std::string_view own_classes, own_keys, own_textures;
+  std::string_view own_values;  ///< Of `worldspawn`, where an editor names the game or its textures.
 
   Textures textures = Textures::named;
   bool has_liquid_entities = false;  ///< Otherwise a liquid's texture is solid on anything but the world.
@@ -38,10 +39,10 @@ struct MapGame {
   struct Flags {
     int not_in_deathmatch = 2048;
     int door_unlinked = 4, door_locked = 0, door_passable = 0;
-    int hurt_starts_off = 0, hurt_is_slow = 0, push_starts_off = 0;
+    int hurt_starts_off = 0, hurt_is_slow = 0, hurt_skips_players = 0, push_starts_off = 0;
     int teleport_skips_players = 0;
     int wall_starts_absent = 0, wall_starts_present = 0;
-    int turns_on_its_side = 0, turntable_passable = 0;
+    int turns_on_its_side = 0, turntable_passable = 0, conveyor_passable = 0;
   } flags = {};
 };
 

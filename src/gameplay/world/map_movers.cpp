@@ -173,6 +173,7 @@ class MoverBuilder {
         if (!is_axial(face.plane)) trigger.sides.push_back(face.plane);
       }
       add(entity, trigger);
+      trigger.continues = true;
     }
   }
 
@@ -241,10 +242,10 @@ class MoverBuilder {
                                              keys_.flag(entity, keys_.game.flags.door_locked));
     warn_if(is_locked || entity.number("health").value_or(0) > 0,
             "these work by touch, though they should be shot or unlocked");
-    warn_if(
-        has("targetname") &&
-            matches(entity.classname, "func_train func_rotating trigger_teleport trigger_push trigger_hurt"),
-        "these are always on, though something should switch them");
+    warn_if(has("targetname") &&
+                matches(entity.classname,
+                        "func_plat func_train func_rotating trigger_teleport trigger_push trigger_hurt"),
+            "these are always on, though something should switch them");
   }
 
   void warn_of_idle_movers() {

@@ -16,6 +16,8 @@ namespace {
 
 constexpr std::size_t max_entities = 32'768;
 constexpr std::size_t max_keys = 262'144;
+/// Finding a key takes time in proportion to this, and may be done once for each other entity.
+constexpr std::size_t max_keys_of_an_entity = 1024;
 constexpr std::size_t max_brushes = 65'536;
 constexpr std::size_t max_faces = 400'000;
 constexpr std::size_t max_string_size = 4096;
@@ -74,6 +76,7 @@ class Parser {
 
   void key(std::string_view name, MapEntity& entity) {
     check_limit(++keys_, max_keys, "keys");
+    check_limit(entity.keys.size() + 1, max_keys_of_an_entity, "keys in one entity");
     const int line = lexer_.line();
     if (lexer_.next_line() != line || !is_word(lexer_.peek()))
       return warnings_.add(line, "the key " + quoted(unquoted(name)) + " has no value");

@@ -106,8 +106,15 @@ Substance TextureReader::substance_of(std::span<const Paint> paints, std::option
     chosen = meaning;
     texture = paint.texture;
   }
-  // A liquid's texture beside an ordinary one is paint on a wall.
-  if (has_solid && chosen.kind >= Kind::water && chosen.kind != Kind::origin && chosen.is_guess) chosen = {};
+  // Beside an ordinary texture, one that is merely named like a liquid is more often paint on a wall.
+  if (has_solid && chosen.kind >= Kind::water && chosen.is_guess && !matches(texture, "*liquid*")) {
+    if (line)
+      warnings_.list(
+          *line,
+          "these textures are solid where their brushes have ordinary faces too, though they may be liquids",
+          texture);
+    return {Material::solid, is_ladder};
+  }
   if (chosen.kind == Kind::filler && has_hint) chosen.kind = Kind::nothing;
   if (chosen.kind == Kind::ladder && has_solid) chosen.kind = Kind::solid;
 

@@ -100,11 +100,14 @@ Touched MovingWorld::touch(const Passage& passage) {
     end = std::max(end, index + 1);
   });
   Touched touched;
+  bool has_acted = false;
   for (std::size_t index = first; index < end; ++index) {
-    if (!world::overlap(path, data_->trigger_ranges[index])) continue;
     const Trigger& trigger = data_->triggers[index];
+    has_acted = has_acted && trigger.continues;
+    if (has_acted || !world::overlap(path, data_->trigger_ranges[index])) continue;
     if ((has_state && has_fired(index)) || !sets_off(trigger, passage)) continue;
 
+    has_acted = true;
     bool is_spent = true;
     if (trigger.effect == Trigger::Effect::start && has_state) {
       for (const MoverId mover : trigger.movers) is_spent = start(mover, trigger.holds) && is_spent;

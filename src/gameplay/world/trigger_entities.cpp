@@ -54,6 +54,7 @@ std::optional<Trigger> hurt(const MapEntity& entity, Trigger trigger, KeyReader&
   trigger.effect = Trigger::Effect::hurt;
   trigger.damage = Brush::max_coordinate;
   if (entity.classname == "target_kill") return trigger;
+  if (keys.flag(entity, flags.hurt_skips_players)) return std::nullopt;
   if (keys.flag(entity, flags.hurt_starts_off))
     return left_out(entity, "a hurt volume that starts switched off is left out", keys);
   const float times = keys.flag(entity, flags.hurt_is_slow) ? 1 : keys.game.hurts_a_second;
@@ -64,7 +65,7 @@ std::optional<Trigger> hurt(const MapEntity& entity, Trigger trigger, KeyReader&
 std::optional<Trigger> teleport(const MapEntity& entity, Trigger trigger, const NamedEntities& named,
                                 const World& world, KeyReader& keys) {
   if (entity.classname == "trigger_teleport" && keys.flag(entity, keys.game.flags.teleport_skips_players))
-    return std::nullopt;
+    return left_out(entity, "a teleporter that is not for players is left out", keys);
   const MapEntity* exit = target_of(entity, named);
   const std::optional<Vec3> place = place_of(exit, keys);
   if (!place) return left_out(entity, "the teleporter has no destination and is left out", keys);

@@ -60,6 +60,11 @@ Result<WadLevel> load(const LevelLumps& lumps) {
   if (!plan) return fail(plan.error());
   if (lumps[Lump::behavior].value_or("").size() > empty_behavior_size)
     warnings.add("BEHAVIOR", "the level's scripts are not run");
+  for (const std::string_view name : lumps.rule_lumps)
+    warnings.list(
+        "directory",
+        "these lumps are not read, so any gravity, rules or solid things that they define do not apply",
+        name);
   Result<Site> site = make_site(std::move(*plan), warnings);
   if (!site) return fail(site.error());
   Result<Map> map = make_map(*site, warnings);

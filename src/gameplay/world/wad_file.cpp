@@ -104,6 +104,9 @@ Result<LevelLumps> read_lumps(std::string_view bytes, const Directory& directory
     if (level[0].name == name) entries = level.subspan(1);
   }
   LevelLumps lumps{name, {}};
+  for (const std::string_view rules : {"MAPINFO", "ZMAPINFO", "DECORATE", "ZSCRIPT", "DEHACKED"}) {
+    if (std::ranges::count(directory, rules, &Entry::name) > 0) lumps.rule_lumps.push_back(rules);
+  }
   for (std::size_t i = 0; i < lump_names.size(); ++i) {
     const auto entry = std::ranges::find(entries, lump_names[i], &Entry::name);
     if (entry == entries.end()) continue;
@@ -128,6 +131,8 @@ std::string write_wad(const LevelLumps& lumps) {
     directory.append(name).append(name_size - name.size(), '\0');
     body += contents;
   };
+  // These go empty, so that reading the result gives the same warnings.
+  for (const std::string_view name : lumps.rule_lumps) add(name, {});
   add(lumps.name, {});
   for (std::size_t i = 0; i < lump_names.size(); ++i) {
     if (const std::optional<std::string_view> contents = lumps.contents[i]) add(lump_names[i], *contents);

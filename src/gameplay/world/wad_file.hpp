@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <tickback/result.hpp>
+#include <vector>
 
 // A WAD's directory. Errors of the WAD loader's parts read `LUMP: cause`, and get their place from
 // `in_level`.
@@ -37,6 +38,8 @@ struct Fields {
 struct LevelLumps {
   std::string name;
   std::array<std::optional<std::string_view>, lump_names.size()> contents;
+  std::vector<std::string_view> rule_lumps =
+      {};  ///< The names of the file's lumps that change the game's rules.
 
   /// Nothing if the level lacks it.
   [[nodiscard]] std::optional<std::string_view> operator[](Lump lump) const {

@@ -18,6 +18,8 @@ using world::Vec3d;
 constexpr std::size_t max_node_depth = 256, max_cuts = 1'000'000;
 /// Nearer than this, the end of a seg is on a divider.
 constexpr double on_divider = 1e-4;
+/// A shorter seg is left over from a cut near a corner, and says nothing.
+constexpr double sliver = 0.01;
 
 /// A part of a line.
 struct Seg {
@@ -30,6 +32,10 @@ struct Region {
   Outline outline;
   std::vector<Seg> inside = {};  ///< Those that have yet to divide it.
   std::vector<Seg> edges = {};   ///< Those that say what is in it.
+  /// Those with one sector on both sides. As a rule that is the sector around them, and they divide nothing.
+  /// But authors also hide one sector within another this way, as an invisible bridge.
+  std::vector<Seg> self_referencing = {};
+  std::optional<Index> around = {};  ///< Once only those are left to divide it: the sector that they lie in.
 };
 
 double seg_height(const Plane& plane, Vec3d point) {
@@ -65,12 +71,15 @@ class NodeBuilder {
     for (Index i = 0; i < level_.lines.size(); ++i) {
       const Line& line = level_.lines[i];
       if (line.is_point()) continue;
-      const bool is_loose =
-          (line.back == none || line.back == line.front) &&
-          (lines_at[{line.x, line.y}] == 1 || lines_at[{line.x + line.dx, line.y + line.dy}] == 1);
-      (is_loose ? whole.edges : whole.inside)
-          .push_back({{line.x, line.y, 0}, {line.x + line.dx, line.y + line.dy, 0}, i});
-      if (is_loose && line.back == none) bare_walls_.insert(i);
+      const bool is_loose = line.back == none && (lines_at[{line.x, line.y}] == 1 ||
+                                                  lines_at[{line.x + line.dx, line.y + line.dy}] == 1);
+      std::vector<Seg>& segs = line.back == line.front ? whole.self_referencing
+                               : is_loose              ? whole.edges
+                                                       : whole.inside;
+      segs.push_back({{line.x, line.y, 0}, {line.x + line.dx, line.y + line.dy, 0}, i});
+      if (is_loose) bare_walls_.insert(i);
+      lines_of_[line.front].push_back(i);
+      if (line.back != none && line.back != line.front) lines_of_[line.back].push_back(i);
     }
   }
 
@@ -78,6 +87,12 @@ class NodeBuilder {
   Index divide(Region region, std::size_t depth) {
     is_too_intricate_ = is_too_intricate_ || depth > max_node_depth || cuts_ > max_cuts;
     if (region.outline.empty() || is_too_intricate_) return none;
+    if (region.inside.empty() && !region.around) {
+      region.around = sector_around(region);
+      region.inside = std::exchange(region.self_referencing, {});
+      std::erase_if(region.inside,
+                    [&](const Seg& seg) { return level_.lines[seg.line].front == region.around; });
+    }
     if (region.inside.empty()) return add_cell(std::move(region));
 
     const Divider divider = best_divider(region.inside);
@@ -108,6 +123,12 @@ class NodeBuilder {
       if (!share_out(seg, plane, front.edges, back.edges))
         (faces_front(seg) ? front : back).edges.push_back(seg);
     }
+    for (const Seg& seg : region.self_referencing) {
+      if (share_out(seg, plane, front.self_referencing, back.self_referencing)) continue;
+      for (Region* half : {&front, &back}) half->self_referencing.push_back(seg);
+      ++cuts_;
+    }
+    front.around = back.around = region.around;
     return {std::move(front), std::move(back)};
   }
 
@@ -163,33 +184,58 @@ class NodeBuilder {
   }
 
   /// Where a level's lines disagree, the sector with the longest border wins, and any sector beats rock.
-  Index add_cell(Region region) {
-    constexpr double sliver = 0.01;
+  [[nodiscard]] Index sector_around(const Region& region) const {
     std::map<Index, double> borders;
     for (const Seg& seg : region.edges) {
-      const Line& line = level_.lines[seg.line];
-      const Index sector = seg.is_back ? line.back : line.front;
+      const Index sector = seg.is_back ? level_.lines[seg.line].back : level_.lines[seg.line].front;
       const double span = length(seg.to - seg.from);
-      // A line with one sector on both sides may be a trick, which hides that sector within another.
-      if (sector != none && span > sliver) borders[sector] += line.front == line.back ? span / 1024 : span;
+      if (sector != none && span > sliver) borders[sector] += span;
     }
-    if (borders.empty()) {
-      layout_.cells.push_back({std::move(region.outline)});
-      return none;
+    // A hidden sector has ordinary borders too, where it meets the ground at either end.
+    for (const Seg& seg : region.self_referencing) {
+      if (borders.size() > 1) borders.erase(level_.lines[seg.line].front);
+    }
+    return borders.empty()
+               ? none
+               : std::ranges::max_element(borders, {}, &std::pair<const Index, double>::second)->first;
+  }
+
+  /// A point is inside if a way out from it crosses the sector's lines an odd number of times.
+  bool encloses(Index sector, Vec3d point) {
+    bool is_inside = false;
+    for (const Index index : lines_of_[sector]) {
+      const Line& line = level_.lines[index];
+      if ((line.y > point.y) != (line.y + line.dy > point.y) &&
+          (line.side_of(point.x, point.y) > 0) == (line.dy > 0))
+        is_inside = !is_inside;
+    }
+    cuts_ += lines_of_[sector].size() / 64;
+    return is_inside;
+  }
+
+  Index add_cell(Region region) {
+    Index sector = region.around.value_or(none);
+    Vec3d centre;
+    for (const Edge& edge : region.outline)
+      centre = centre + edge.from / static_cast<double>(region.outline.size());
+    for (const Seg& seg : region.edges) {
+      const Line& line = level_.lines[seg.line];
+      if (line.front == line.back && line.front != sector && encloses(line.front, centre))
+        sector = line.front;
     }
     for (const Seg& seg : region.edges) {
-      if (seg.is_back && level_.lines[seg.line].back == none && length(seg.to - seg.from) > sliver)
+      if (sector != none && seg.is_back && level_.lines[seg.line].back == none &&
+          length(seg.to - seg.from) > sliver)
         bare_walls_.insert(seg.line);
     }
-    const Index sector =
-        std::ranges::max_element(borders, {}, &std::pair<const Index, double>::second)->first;
     layout_.cells.push_back({std::move(region.outline), sector});
-    return sector | Node::leaf;
+    return sector == none ? none : sector | Node::leaf;
   }
 
   Sectors& level_;
   Layout layout_;
   std::set<Index> bare_walls_;
+  std::map<Index, std::vector<Index>> lines_of_;  ///< By sector.
   std::size_t cuts_ = 0;
   bool is_too_intricate_ = false;
 };

@@ -95,7 +95,8 @@ tl::unexpected<Error> too_many_triggers() {
 
 class MoverMaker {
  public:
-  MoverMaker(Site& site, Map& map) : site_(site), map_(map), beside_(site.sectors.sectors.size()) {
+  MoverMaker(Site& site, Map& map, Warnings& warnings)
+      : site_(site), map_(map), warnings_(warnings), beside_(site.sectors.sectors.size()) {
     for (const Line& line : site.sectors.lines) {
       if (line.back == none || line.back == line.front) continue;
       note_neighbour(line.front, site.sectors.sectors[line.back]);
@@ -164,6 +165,11 @@ class MoverMaker {
       mover.travel.z = travel;
       mover.wait = static_cast<float>(motion.wait < 0 ? 150 : motion.wait) / tics_a_second;
     }
+    if (map_.movers[id].travel.z != travel) {
+      warnings_.list("SECTORS", "lines move these sectors in more than one way, and only the first is played",
+                     static_cast<int>(index));
+      return no_mover;
+    }
     // A door that any line opens for good may have no way to be opened again.
     if (motion.wait < 0) map_.movers[id].stays = true;
     return id;
@@ -171,6 +177,7 @@ class MoverMaker {
 
   Site& site_;
   Map& map_;
+  Warnings& warnings_;
   std::vector<Neighbours> beside_;
 };
 
@@ -191,10 +198,13 @@ Result<> add_triggers(const Site& site, std::size_t line, Trigger trigger, Map& 
 
 Result<> add_specials(Site& site, Map& map, Warnings& warnings) {
   add_friction(site);
-  MoverMaker maker(site, map);
+  MoverMaker maker(site, map, warnings);
   std::size_t moving_lines = 0;
   for (std::size_t i = 0; i < site.plan.lines.size(); ++i) {
     const Plan::Line& line = site.plan.lines[i];
+    constexpr int railing = 2, midtex_3d = 32;
+    if (line.special == line_set_identification && (line.arguments[1] & (railing | midtex_3d)) != 0)
+      warnings.add("LINEDEFS", "railings, and middle textures that can be stood on, are not played");
     if (line.special == 0 || acts_on_loading(line.special) || site.sectors.lines[i].is_point()) continue;
     const std::optional<Motion> motion = motion_of(line);
     if (!motion && !is_teleporter(line)) {

@@ -20,8 +20,9 @@ constexpr std::array deathmatch_starts{11}, red_starts{5081}, blue_starts{5080};
 constexpr std::array player_starts{1, 2, 3, 4, 4001, 4002, 4003, 4004, 9100, 9101, 9102, 9103};
 constexpr std::array destinations{14, 9043, 9044};
 /// Doom's pillars, lamps, trees, barrels and the like.
-constexpr std::array obstacles{25, 26, 27, 28, 29, 30, 31, 32, 33, 35, 36, 37, 41, 42, 43, 44,   45,
-                               46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 70, 85, 86, 2028, 2035};
+constexpr std::array obstacles{25, 26, 27, 28, 29, 30, 31, 32, 33, 35, 36,   37,  41, 42,
+                               43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53,   54,  55, 56,
+                               57, 70, 73, 74, 75, 76, 77, 78, 85, 86, 2028, 2035};
 constexpr std::array slope_things{1500, 1501, 1504, 1505, 9500, 9501, 9502, 9503};
 constexpr std::array polyobjects{3000, 9300, 9301, 9302, 9303};
 /// Springs, water zones, portals, and things that run a special when a player enters their sector or lands in
@@ -137,6 +138,8 @@ Result<> add_teleporters(const Site& site, Map& map, Warnings& warnings) {
       warnings.add("LINEDEFS", "a teleporter with no destination is left out");
       continue;
     }
+    if (line.special != teleport)
+      warnings.add("LINEDEFS", "silent teleporters stop and turn a player, as others do");
     const Spawn arrival = placed(*found->second, site, map.world);
     Trigger trigger;
     trigger.front_only = true;

@@ -167,6 +167,7 @@ TEST(MapGames, ABrushIsWhatAllOfItsFacesSay) {
                          {"Quake 2", "e1u1/clip", "e1u1/clip", empty, true},
                          {"Quake 3", "common/caulk", "pool/water_calm", water, false},
                          {"Quake 3", "base/stone", "base/water_calm", solid, true},
+                         {"Quake 3", "base/stone", "liquids/clear_calm1", water, false},
                          {"Quake 3", "common/caulk", "hell/lavarock", solid, true},
                          {"Quake 3", "common/caulk", "base_trim/pewter", solid, true},
                          {"Quake 3", "common/nodraw", "sfx/beam", empty, false},
@@ -205,6 +206,10 @@ TEST(MapGames, AnEntityIsWhatItsGameMakesOfItOrAWarningSaysOtherwise) {
                          {"Half-Life", "func_illusionary", key("skin", "-3"), water, ""},
                          {"Half-Life", "func_detail", key("zhlt_noclip", "1"), empty, ""},
                          {"Half-Life", "func_breakable", "", solid, "cannot be broken"},
+                         {"Half-Life", "func_conveyor", key("spawnflags", "2"), empty, ""},
+                         {"Half-Life", "trigger_teleport", key("spawnflags", "2"), empty, "not for players"},
+                         {"Quake 2", "func_water", key("targetname", "tide"), water, "stand still"},
+                         {"Quake 2", "func_wall", key("spawnflags", "7"), solid, "switched off"},
                          {"Half-Life", "func_door_rotating", "", empty, "always open"},
                          {"Quake", "func_door", key("targetname", "nobody"), empty, "never moves"},
                          {"Quake", "func_door", key("spawnflags", "8"), empty, "unlocked"},
@@ -217,17 +222,44 @@ TEST(MapGames, AnEntityIsWhatItsGameMakesOfItOrAWarningSaysOtherwise) {
 }
 
 TEST(MapGames, TheGameIsToldFromTheContentsWhereNoCommentNamesIt) {
-  const auto damage_with = [](const std::string& face, const std::string& more) {
-    const Map map =
-        parsed(entity("worldspawn", box_text({{-64, -64, -16}, {64, 64, 0}}, face)) + more +
-               entity("trigger_hurt", key("spawnflags", "2") + box_text({{-8, -8, 0}, {8, 8, 8}}, face)));
-    return touched_at(map, {0, 0, 25}).damage;
+  const auto game_with = [](const std::string& face, const std::string& keys = "",
+                            const std::string& more = "") {
+    return parsed(entity("worldspawn", keys + box_text({{-64, -64, -16}, {64, 64, 0}}, face)) + more).game;
   };
   const std::string valve = " [ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1";
-  EXPECT_EQ(damage_with("wall" + valve, ""), 5);
-  EXPECT_EQ(damage_with("wall" + valve, entity("light_environment")), 0)
-      << "in Half-Life it starts switched off";
-  EXPECT_EQ(damage_with("e1u1/wall" + valve, ""), 50) << "Quake 2 hurts ten times a second";
+  const std::string quakes_items = entity("weapon_nailgun") + entity("item_shells") + entity("item_armor1");
+  EXPECT_EQ(game_with("wall" + valve), "Quake");
+  EXPECT_EQ(game_with("wall" + valve, "", entity("func_breakable") + quakes_items), "Quake");
+  EXPECT_EQ(game_with("base/wall 0 0 0 1 1 0 0 0", "", quakes_items), "Quake");
+  EXPECT_EQ(game_with("wall" + valve, "", entity("light_environment")), "Half-Life");
+  EXPECT_EQ(game_with("wall" + valve, key("_generator", "J.A.C.K. 1.1.1064 (vpHalfLife)")), "Half-Life");
+  EXPECT_EQ(game_with("wall 0 0 0 1 1 -1", key("worldtype", "0")), "Hexen 2");
+  EXPECT_EQ(game_with("e1u1/wall" + valve), "Quake 2");
+  EXPECT_EQ(game_with("base/wall 0 0 0 1 1 64 0 0"), "Quake 2");
+  EXPECT_EQ(game_with("base/wall 0 0 0 1 1 134217728 0 0"), "Quake 3");
+}
+
+TEST(MapGames, AHurtVolumeActsOnceHoweverManyOfItsBrushesAreTouched) {
+  const std::string halves = box_text({{-64, -16, 0}, {0, 16, 8}}) + box_text({{0, -16, 0}, {64, 16, 8}});
+  EXPECT_EQ(touched_at(yard("Half-Life", "", entity("trigger_hurt", halves)), {0, 0, 25}).damage, 5);
+  EXPECT_EQ(touched_at(yard("Half-Life", "", entity("trigger_hurt", halves) + entity("trigger_hurt", halves)),
+                       {0, 0, 25})
+                .damage,
+            10);
+  EXPECT_EQ(
+      touched_at(yard("Half-Life", "", entity("trigger_hurt", key("spawnflags", "8") + halves)), {0, 0, 25})
+          .damage,
+      0);
+}
+
+TEST(MapGames, TheDefaultLayerCanBeOmittedToo) {
+  const Map map = parsed(entity("worldspawn", key("_tb_layer_omit_from_export", "1") + box_text(in_the_way)) +
+                         test::spawn_at("9 9 24") +
+                         entity("func_group", key("_tb_type", "_tb_layer") + key("_tb_id", "1") +
+                                                  box_text({{-512, -512, -16}, {512, 512, 0}})) +
+                         entity("info_player_deathmatch", key("origin", "0 0 24") + key("_tb_layer", "1")));
+  EXPECT_EQ(map.spawns.size(), 1U);
+  EXPECT_NEAR(walk(map).body.origin.x, 296.8, 0.01);
 }
 
 TEST(MapGames, TeleportersOfEveryGameLeadToAPlaceWhereAPlayerFits) {

@@ -168,7 +168,9 @@ TEST(Map, CountsAreBounded) {
   };
   EXPECT_EQ(error_of(repeated("{}", 32'769)), "a.map:1: more than 32768 entities");
   EXPECT_EQ(error_of("{" + repeated("{}", 65'537)), "a.map:1: more than 65536 brushes");
-  EXPECT_EQ(error_of("{" + repeated(R"("" "")", 262'145)), "a.map:1: more than 262144 keys");
+  EXPECT_EQ(error_of(repeated("{" + repeated(R"("" "")", 1000) + "}", 263)),
+            "a.map:1: more than 262144 keys");
+  EXPECT_EQ(error_of("{" + repeated(R"("" "")", 1025)), "a.map:1: more than 1024 keys in one entity");
   const std::string row = "((0 0 0)(9999 0 0)(0 0 0))", bulge = "((0 9999 0)(0 0 0)(0 0 9999))";
   EXPECT_EQ(error_of(entity("worldspawn", repeated("{patchDef2{ a ()(" + row + bulge + row + ")}}", 2000))),
             "a.map:3: the patches take more than 1000000 triangles");

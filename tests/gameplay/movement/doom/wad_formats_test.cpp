@@ -219,6 +219,39 @@ TEST(WadStrayLines, ALooseWallMakesNeitherRockInARoomNorAHoleInItsWall) {
   EXPECT_NEAR(world.ray({64, 10, 30}, {999, 10, 30}).end.x, 128, 0.1);
 }
 
+TEST(WadNodes, ASelfReferencingSectorIsAPlatformWithinItsOwnLinesOnly) {
+  Corridor corridor = with_start({{}, {.floor = 16}});
+  corridor.add("VERTEXES", {10, 10, 10, 30, 30, 30, 30, 10, 90, 10, 90, 30, 110, 30, 110, 10});
+  for (int i = 0; i < 8; ++i) corridor.add("LINEDEFS", {6 + i, 6 + i / 4 * 4 + (i + 1) % 4, 4, 0, 0, 1, 1});
+  const WadLevel level = level_in(corridor.bytes());
+  for (int x = 5; x < 128; x += 10) {
+    for (int y = 5; y < 128; y += 10) {
+      const bool is_on_one = y > 10 && y < 30 && x % 80 > 10 && x % 80 < 30;
+      const Vec3 above{static_cast<float>(x), static_cast<float>(y), 99};
+      EXPECT_NEAR(level.map.world.ray(above, above - Vec3{0, 0, 200}).end.z, is_on_one ? 16 : 0, 0.04)
+          << x << ' ' << y;
+    }
+  }
+}
+
+TEST(WadFormats, WhatIsNotPlayedIsNamed) {
+  Corridor file({});
+  file.lumps = {{"MAP01", ""},
+                {"TEXTMAP",
+                 udmf_corridor({"", "heightfloor = 64; id = 1;", "", "", ""},
+                               {"special = 62; arg0 = 1; playeruse = true;",
+                                "special = 23; arg0 = 1; arg2 = 8; playeruse = true;",
+                                "special = 121; arg1 = 32;", "special = 71; arg0 = 1; playercross = true;"}) +
+                     "thing { x = 64; y = 64; type = 14; id = 1; }"},
+                {"ENDMAP", ""},
+                {"DECORATE", "actor Crate 20000 { +SOLID }"}};
+  const Map map = level_in(file.bytes()).map;
+  for (const char* words :
+       {"DECORATE", "only the first is played: 1", "middle textures", "silent teleporters"})
+    EXPECT_PRED_FORMAT2(IsSubstring, words, warnings_of(map));
+  EXPECT_FALSE(map.movers.at(0).stays);
+}
+
 TEST(WadNodes, ARoundRoomOfThousandsOfWallsIsClosed) {
   constexpr int walls = 3000;
   std::string text = "namespace = \"zdoom\"; sidedef { sector = 0; } sector { heightceiling = 128; }";
