@@ -12,7 +12,7 @@ tickback_strict(fuzz_targets)
 tickback_unoptimised(fuzz_targets)
 target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(fuzz_targets PUBLIC TICKBACK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(fuzz_targets PUBLIC arena medley test_browser tickback::query Sodium::Sodium zstd::libzstd_shared)
+target_link_libraries(fuzz_targets PUBLIC arena inspector medley test_browser tickback::query Sodium::Sodium zstd::libzstd_shared)
 
 include(GoogleTest)
 tickback_test(fuzz SOURCES fuzz_test.cpp LINK fuzz_targets)

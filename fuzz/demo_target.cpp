@@ -88,6 +88,8 @@ bool open_demo(std::string_view input) {
   if (!demo) demo = Demo::open(scratch_file(file));
   if (!demo) return false;
   static_cast<void>(demo->summarise());
+  if (const Result<inspector::Findings> findings = inspector::inspect(*demo))
+    write_page(*findings, "fuzz", [](std::string_view /*text*/) {});
   int lines = 0;
   bool is_of_arena = false;
   static_cast<void>(demo->export_lines([&](std::string_view line) {

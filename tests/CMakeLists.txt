@@ -63,7 +63,7 @@ foreach(folder
     base platform net/channel net/link net/udp net/webrtc entity protocol sim client server
     gameplay/movement gameplay/movement/doom gameplay/projectile gameplay/world
     hosting/access hosting/console hosting/host hosting/query tools/demo tools/gltf tools/lab c_api
-    apps/arena apps/arena/navigation apps/cli apps/files apps/window)
+    apps/arena apps/arena/navigation apps/cli apps/inspector apps/files apps/window)
   add_subdirectory(${folder})
 endforeach()
 

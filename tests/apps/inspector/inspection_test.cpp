@@ -1,0 +1,245 @@
+// A game that does nothing for the inspector's sake, and what the inspector then knows of it.
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <tickback/lab.hpp>
+#include <tickback/recorder.hpp>
+#include <tickback/step_check.hpp>
+#include <tickback/thread_pool.hpp>
+
+#include "inspector/verdict.hpp"
+#include "tools/demo/scratch.hpp"
+
+namespace inspector {
+namespace {
+
+using namespace std::chrono_literals;
+using tb::test::must;
+using testing::IsSubstring;
+using Use = tb::TracedTraffic::Use;
+
+struct Input {
+  tb::Angles aim;
+  void describe(tb::Schema& s) const { s.field("aim", aim).look(); }
+};
+
+struct Runner {
+  tb::Vec3 position;
+  std::array<int, 8> ammo{};
+  int luck = 0;
+  void describe(tb::Schema& s) const {
+    s.field("position", position, tb::Grid{1.F / 256, 32768}).lerp();
+    s.field("ammo", ammo, tb::Range{0, 99}).owner_only();
+    s.field("luck", luck, tb::Range{0, 99}).owner_only();
+  }
+};
+
+struct Bang {
+  tb::EntityId victim;
+  void describe(tb::Schema& s) const { s.field("victim", victim); }
+};
+
+struct News {
+  tb::Text<200> text;
+  void describe(tb::Schema& s) const { s.field("text", text); }
+};
+
+struct Range : tb::Game {
+  void describe(tb::Types& types) const override {
+    types.command<Input>("input");
+    types.entity<Runner>("runner", {.per_client = 1},
+                         [](const Runner& one, tb::Hitboxes& out) { out.sphere(one.position, 16); });
+    types.event<Bang>("bang");
+    types.message<News>("news");
+  }
+
+  /// Everyone strafes, and eight times a second fires one ray ahead and one well to the side.
+  void step(tb::Step& step) const override {
+    Runner& me = *step.self<Runner>();
+    const tb::Angles aim = step.input<Input>().aim;
+    me.position += tb::right(aim) * (320 * step.dt());
+    me.luck = luck;
+    if (step.tick().number % 16 != 0) return;
+    const tb::View view = step.view();
+    for (const float aside : {0.F, 20.F})
+      step.emit(
+          Bang{view.raycast({view.self<Runner>()->position, tb::forward({0, aim.yaw + aside})}).entity});
+  }
+
+  void join(tb::Server& server, tb::ClientId client) override {
+    server.spawn(Runner{{static_cast<float>(client.seat) * 500, 0, 0}}, client);
+  }
+  [[nodiscard]] std::vector<tb::Vec3> level_triangles() const override {
+    return {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+  }
+
+  int luck = 0;  ///< A step must not depend on this.
+};
+
+struct Gunner : tb::Pilot {
+  tb::Game& game() override { return range; }
+  void before_frame(tb::Client& client, tb::Time /*now*/) override { client.input(input); }
+  void after_frame(tb::Client& client, tb::Time /*now*/) override {
+    const tb::View view = client.view();
+    for (const auto [id, rival] : view.all<Runner>()) {
+      if (view.owner(id) != client.id())
+        input.aim = tb::angles_of(rival.position - view.self<Runner>()->position);
+    }
+  }
+
+  Range range;
+  Input input;
+};
+
+struct Match {
+  explicit Match(const tb::ServerConfig& config = {}, bool records = true)
+      : lab(must(tb::Lab::create(game, config))) {
+    if (records) must(recorder.start(scratch.path()));
+    recorder.attach(lab.server());
+    for (std::size_t i = 0; i < 2; ++i)
+      must(lab.add(gunners.at(i), tb::Seat::with(200ms, 10ms, 0.05),
+                   {.name = tb::PlayerName(i == 0 ? "Ann" : "Ben")}));
+    lab.run(3s);
+  }
+
+  tb::Demo finish() {
+    lab.run(2s);
+    lab.finish();
+    must(recorder.stop());
+    return must(tb::Demo::open(scratch.path()));
+  }
+
+  tb::test::Scratch scratch;
+  Range game;
+  std::array<Gunner, 2> gunners;
+  tb::Lab lab;
+  tb::Recorder recorder;
+};
+
+TEST(Inspector, TheLabAndItsDemoBothHaveEachShotFromBothEnds) {
+  Match match;
+  const Findings findings = must(inspect(match.finish()));
+  const tb::ShotTotals totals = match.lab.results().shots;
+  EXPECT_GT(totals.screen_hits, 40U);
+  EXPECT_GT(totals.shots, 2 * totals.screen_hits - 1);
+  EXPECT_EQ(totals.disagreements + totals.corrected + totals.cancelled, 0U);
+  EXPECT_EQ(std::tuple(findings.shots.tested, findings.shots.hits, findings.shots.differed),
+            std::tuple(totals.shots, totals.screen_hits, 0U));
+  EXPECT_PRED_FORMAT2(IsSubstring, "What was seen is what was hit", verdict_on(findings).at(0));
+  EXPECT_EQ(findings.levels.at(0).corners.bytes.size(), 36U);
+  ASSERT_EQ(findings.players.size(), 2U);
+  EXPECT_NEAR(findings.players[0].seconds.back().ping, 200, 20);
+}
+
+TEST(Inspector, WithoutRewindingItFindsTheDisagreements) {
+  Match match({.rewind = tb::Rewind::off});
+  const Findings findings = must(inspect(match.finish()));
+  EXPECT_GT(findings.shots.differed, 40U);
+  EXPECT_EQ(findings.shots.differed, match.lab.results().shots.disagreements);
+  EXPECT_PRED_FORMAT2(IsSubstring, "was not always what was hit", verdict_on(findings).at(0));
+}
+
+TEST(Inspector, AMissRecordsWhomItPassed) {
+  Match match;
+  std::vector<tb::TracedRay> misses;
+  must(match.finish().read_trace({.ray = [&](const tb::TracedRay& ray) {
+    if (ray.number == 1 && ray.tick.number == 384) misses.push_back(ray);
+  }}));
+  ASSERT_EQ(misses.size(), 4U);
+  for (const tb::TracedRay& miss : misses) {
+    EXPECT_FALSE(miss.hit.entity);
+    EXPECT_EQ(miss.targets.at(0).type, "runner");
+    EXPECT_EQ(miss.targets[0].owner.seat, 1 - miss.shooter.seat);
+    EXPECT_EQ(miss.targets[0].hitboxes.at(0).radius, 16);
+  }
+}
+
+TEST(Inspector, ACorrectionHasItsFieldItsIndexBothValuesAndItsCause) {
+  Match match;
+  match.lab.server().owned_by<Runner>(tb::ClientId{0}).first()->ammo[5] = 42;
+  match.lab.run(1s);
+  match.gunners[1].range.luck = 7;
+  const tb::Demo demo = match.finish();
+  std::vector<tb::TracedCorrection> corrections;
+  must(demo.read_trace({.correction = [&](const tb::TracedCorrection& one) { corrections.push_back(one); }}));
+  ASSERT_GT(corrections.size(), 1U);
+  EXPECT_EQ(std::tuple(corrections[0].field, corrections[0].predicted, corrections[0].actual),
+            std::tuple("runner.ammo[5]", "0", "42"));
+
+  const Findings findings = must(inspect(demo));
+  EXPECT_EQ(findings.fields.at("runner.ammo[]")
+                .by_cause.at(static_cast<std::size_t>(tb::TracedCause::Kind::outside_change)),
+            1U);
+  EXPECT_EQ(findings.fields.at("runner.luck").by_cause.back(), corrections.size() - 1);
+  EXPECT_PRED_FORMAT2(IsSubstring, "runner.luck", verdict_on(findings).at(1));
+}
+
+TEST(Inspector, TheBytesAddUpToWhatWasSentAndSamplingFindsTheSameShares) {
+  const auto bytes_by_use = [](const tb::ServerConfig& config) {
+    Match match(config);
+    for (int i = 0; i < 50; ++i) match.lab.server().broadcast(News{tb::Text<200>(std::string(200, 'x'))});
+    std::map<std::pair<Use, std::string>, double> bytes;
+    std::uint64_t sum = 0;
+    const Findings findings = must(inspect(match.finish()));
+    for (const tb::TracedTraffic::Part& part : findings.traffic.sent) {
+      bytes[{part.use, part.name}] = static_cast<double>(part.bytes);
+      sum += part.bytes;
+    }
+    EXPECT_EQ(sum, match.lab.results().server.traffic.bytes_sent);
+    for (const tb::FieldCost& cost : match.lab.results().field_costs) {
+      if (cost.name != "runner.position") continue;
+      EXPECT_NEAR((bytes[{Use::entities, cost.name}] + bytes[{Use::own_state, cost.name}]),
+                  static_cast<double>(cost.bits) / 8, 2);
+    }
+    return bytes;
+  };
+  tb::ThreadPool pool(2);
+  const auto exact = bytes_by_use({.measure_fields = true});
+  const auto sampled = bytes_by_use({.tasks = pool.tasks()});
+  EXPECT_NEAR(exact.at({Use::messages, "news"}), 2 * 50 * 200, 500);
+  for (const auto& part : {std::pair{Use::entities, "runner.position"},
+                           {Use::own_state, "runner.position"},
+                           {Use::events, "bang"},
+                           {Use::snapshot_headers, ""},
+                           {Use::packets, ""}})
+    EXPECT_NEAR(sampled.at(part) / exact.at(part), 1, 0.15) << part.second;
+}
+
+TEST(Inspector, RecordingChangesNothingInTheMatch) {
+  Match recorded, plain({}, false);
+  EXPECT_EQ(recorded.lab.results().server.state_hash, plain.lab.results().server.state_hash);
+  EXPECT_EQ(recorded.lab.results().server.traffic.bytes_sent, plain.lab.results().server.traffic.bytes_sent);
+}
+
+TEST(Inspector, AStepCheckCastsNoExtraRays) {
+  Range game, twin;
+  tb::StepCheck check(game, twin);
+  Gunner gunner;
+  tb::Lab lab = must(tb::Lab::create(check, {}));
+  must(lab.add(gunner));
+  lab.run(1s);
+  lab.finish();
+  EXPECT_GT(lab.results().shots.shots, 8U);
+  EXPECT_EQ(lab.results().shots.disagreements + lab.results().shots.cancelled, 0U);
+}
+
+TEST(Inspector, TheEnvironmentMakesEachLabRecordItself) {
+  const tb::test::Scratch folder;
+  setenv("TICKBACK_RECORD_LABS", folder.path("").c_str(), 1);
+  for (int i = 0; i < 2; ++i) Match({}, false).lab.run(1s);
+  setenv("TICKBACK_RECORD_LABS", folder.path("missing").c_str(), 1);
+  Range game;
+  EXPECT_FALSE(tb::Lab::create(game, {}));
+  unsetenv("TICKBACK_RECORD_LABS");
+  for (const char* name : {"lab-1.tbd", "lab-2.tbd"})
+    EXPECT_GT(must(inspect(must(tb::Demo::open(folder.path(name))))).shots.hits, 20U);
+}
+
+TEST(Inspector, ADemoFromBeforeTracesSaysSo) {
+  const tb::Demo demo = must(tb::Demo::open(TICKBACK_TESTS_DIR "/tools/demo/arena-1.tbd"));
+  EXPECT_PRED_FORMAT2(IsSubstring, "an older Tickback made it", inspect(demo).error().message);
+}
+
+}  // namespace
+}  // namespace inspector
