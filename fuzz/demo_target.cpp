@@ -7,6 +7,7 @@
 #include <tickback/recorder.hpp>
 
 #include "arena/arena.hpp"
+#include "inspector/page.hpp"
 #include "records.hpp"
 #include "support/medley.hpp"
 #include "tools/demo/chunk.hpp"

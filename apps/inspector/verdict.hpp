@@ -13,7 +13,7 @@ inline constexpr std::array<std::string_view, cause_count + 1> cause_words{
     "the server had to run an effect before the client did",
     "a change of tuning reached the client late",
     "the step used history, or an entity that the client was not predicting",
-    "a hook or another player changed it on the server, outside this player's step",
+    "a hook or another player changed state that this client predicts",
     "the client's view was past the limits of rewinding, and was clamped",
     "the two ends' steps gave different results, which a step check can explain"};
 

@@ -1,5 +1,6 @@
 #include "tools/demo/trace_writer.hpp"
 
+#include <cmath>
 #include <limits>
 
 #include "tools/demo/schemas.hpp"
@@ -7,14 +8,14 @@
 namespace tb::demo {
 namespace {
 
-/// Roughly the tangent of the angle by which a ray misses a hitbox. It is infinite for one that is behind.
+/// The tangent of the angle between a ray and a hitbox's centre. It is infinite for one that is behind.
 float angle_off(const Ray& ray, const Hitbox& hitbox) {
   const Vec3 offset = hitbox.centre - ray.origin;
   const float along = dot(offset, ray.direction);
   if (!(along > 0)) return std::numeric_limits<float>::infinity();
-  const float gap = length(offset - ray.direction * along) - length(hitbox.reach) - hitbox.radius;
   // Of those that it passes through, as behind a wall, the nearest comes first.
-  return gap > 0 ? gap / along : -1 / along;
+  if (std::isfinite(hitbox.distance_along(ray))) return -1 / along;
+  return length(offset - ray.direction * along) / along;
 }
 
 /// The entity nearest to the ray's direction, among those that `counts`.
