@@ -20,14 +20,6 @@ std::uint16_t in_16_bits(double value) {
   return value > 0 ? static_cast<std::uint16_t>(std::min(value + 0.5, 65535.0)) : 0;
 }
 
-std::string array_of(std::string_view field) {
-  std::string name;
-  for (const char letter : field) {
-    if (!name.ends_with('[') || letter == ']') name += letter;
-  }
-  return name;
-}
-
 }  // namespace
 
 tb::TraceVisitor Inspection::visitor() {
@@ -158,7 +150,7 @@ void Inspection::add_correction(const tb::TracedCorrection& correction) {
   for (auto cause = known.rbegin(); cause != known.rend() && cause->tick >= correction.since; ++cause) {
     if (cause->tick <= correction.until) causes |= 1U << static_cast<unsigned>(cause->kind);
   }
-  Findings::Field& field = findings_.fields[array_of(correction.field)];
+  Findings::Field& field = findings_.fields[tb::without_indices(correction.field)];
   if (field.corrections++ == 0) field.first = time_of(correction.until);
   ++field.by_cause.at(causes == 0 ? cause_count : static_cast<std::size_t>(std::countr_zero(causes)));
 

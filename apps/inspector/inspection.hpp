@@ -11,7 +11,7 @@
 
 namespace inspector {
 
-inline constexpr std::size_t cause_count = static_cast<std::size_t>(tb::TracedCause::Kind::view_clamped) + 1;
+inline constexpr std::size_t cause_count = static_cast<std::size_t>(tb::TracedCause::Kind::view_differed) + 1;
 
 /// What the inspector found in one demo. Times are milliseconds from its start.
 struct Findings {

@@ -18,19 +18,19 @@ std::string on_shots(const Findings& findings) {
   std::string text;
   if (!findings.has_clients) {
     text = fmt::format(
-        "The server tested {}, and {} hit. It had to clamp the view of {}. Only a lab's demo holds the "
-        "clients' "
-        "ends, so nothing can be compared with their screens.",
+        "The server tested {}, and {} hit. It had to clamp the view of {}. Only a lab's demo holds "
+        "the clients' ends, so nothing can be compared with their screens.",
         counted(shots.tested, "shot"), shots.hits, shots.clamped);
   } else if (shots.differed == 0) {
     text =
         fmt::format("What was seen is what was hit: screen and server agreed on {} of {}, of which {} hit.",
                     shots.tested, counted(shots.tested, "shot"), shots.hits);
   } else {
-    text = fmt::format(
-        "What was seen was not always what was hit: screen and server disagreed on {} of {}. The server had "
-        "clamped the view of {} of those, as it does past the limits of rewinding.",
-        shots.differed, counted(shots.tested, "shot"), shots.differed_clamped);
+    text = fmt::format("What was seen was not always what was hit: screen and server disagreed on {} of {}.",
+                       shots.differed, counted(shots.tested, "shot"));
+    if (shots.differed_clamped > 0)
+      text +=
+          fmt::format(" In {} of those the view was past the limits of rewinding.", shots.differed_clamped);
   }
   if (shots.cancelled > 0)
     text += fmt::format(" The server never fired {} that a client predicted.",

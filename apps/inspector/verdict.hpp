@@ -14,7 +14,7 @@ inline constexpr std::array<std::string_view, cause_count + 1> cause_words{
     "a change of tuning reached the client late",
     "the step used history, or an entity that the client was not predicting",
     "a hook or another player changed state that this client predicts",
-    "the client's view was past the limits of rewinding, and was clamped",
+    "the server did not rewind to the view that the client had",
     "the two ends' steps gave different results, which a step check can explain"};
 
 /// Such as "others' player.origin" or "the event shot".

@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <tickback/hitboxes.hpp>
 #include <tickback/logon.hpp>
 #include <tickback/time.hpp>
@@ -53,6 +54,15 @@ struct TracedCorrection {
   std::string predicted, actual;
 };
 
+/// Makes "player.ammo[]" of "player.ammo[2]", so that all of an array counts as one field.
+[[nodiscard]] inline std::string without_indices(std::string_view field) {
+  std::string name;
+  for (const char letter : field) {
+    if (!name.ends_with('[') || letter == ']') name += letter;
+  }
+  return name;
+}
+
 /// Something that the server did with a command, which its client could not have predicted.
 struct TracedCause {
   enum class Kind : std::uint8_t {
@@ -61,7 +71,7 @@ struct TracedCause {
     tuning_late,     ///< The client may not have had the tuning yet.
     server_state,    ///< The step used history, or an entity that the client was not predicting.
     outside_change,  ///< After it, a hook or another player changed what the client predicts.
-    view_clamped,
+    view_differed,   ///< The view was clamped, or the server does not rewind exactly.
   };
 
   ClientId client;

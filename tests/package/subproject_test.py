@@ -38,7 +38,8 @@ class FetchContent(unittest.TestCase):
         self.assertIn("hits on screen", run(self.build / "hello/hello"))
 
     def test_only_what_is_linked_is_built(self):
-        self.assertEqual(built_in(self.build), {"base", "core", "link", "lab"})
+        # A lab links demos, so that it can record itself for the inspector.
+        self.assertEqual(built_in(self.build), {"base", "core", "link", "lab", "demo", "platform"})
 
     def test_the_core_has_no_exceptions(self):
         (core,) = self.build.rglob("libtickback_core.a")

@@ -83,7 +83,7 @@ export function explanation({ player, outcome, clamped, viewAge, ray, drawn, tes
     unpaired: [`${subject} ${fateOf(ray)}.`],
   }[outcome];
   if (drawn && tested && drawn !== tested) sentences.push(differenceOf(drawn, tested));
-  sentences.push(`The view showed others as they were ${viewAge} ms before the command.`);
+  sentences.push(`It was ${tested ? "tested" : "aimed"} against others as they were ${viewAge} ms before the command.`);
   if (clamped)
     sentences.push(
       "The client's view was past the limits of rewinding, so the server used the nearest that is allowed.",

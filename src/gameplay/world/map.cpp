@@ -37,7 +37,7 @@ void name_entities(std::vector<EntitySource>& entities, world::FileWarnings& war
     std::rotate(entities.begin(), world, world + 1);
   } else {
     warnings.add(1, "the map has no worldspawn");
-    entities.insert(entities.begin(), {{"worldspawn", 1}});
+    entities.insert(entities.begin(), EntitySource{MapEntity{"worldspawn", 1}});
   }
 }
 

@@ -4,18 +4,6 @@
 #include <numeric>
 
 namespace tb {
-namespace {
-
-/// Makes "bag.items[].kind" of "bag.items[17].kind".
-std::string without_indices(std::string_view name) {
-  std::string plain;
-  for (const char letter : name) {
-    if (!plain.ends_with('[') || letter == ']') plain += letter;
-  }
-  return plain;
-}
-
-}  // namespace
 
 FieldMeter::FieldMeter(const TypeRegistry& registry)
     : registry_(&registry),

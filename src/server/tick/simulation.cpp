@@ -95,7 +95,8 @@ bool Simulation::take_command(Player& player, Rewind rewind, const TuningDeliver
   if (!observers_.empty()) {
     using enum TracedCause::Kind;
     if (command_.stamp == nullptr) note_cause(player, command_lost);
-    if (command_.stamp != nullptr && player.view->clamped) note_cause(player, view_clamped);
+    if (command_.stamp != nullptr && (player.view->clamped || rewind != Rewind::exact))
+      note_cause(player, view_differed);
     if (effects_.forced > 0) note_cause(player, effect_forced);
     if (tunings.may_have_missed(command_.due)) note_cause(player, tuning_late);
   }

@@ -126,7 +126,7 @@ void code_correction(auto& coder, auto& correction) {
 void code_cause(auto& coder, auto& cause) {
   coder.client(cause.client);
   code_tick(coder, cause.tick);
-  coder.number(cause.kind, up_to(TracedCause::Kind::view_clamped));
+  coder.number(cause.kind, up_to(TracedCause::Kind::view_differed));
 }
 
 void code_link(auto& coder, auto& link) {

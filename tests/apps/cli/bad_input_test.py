@@ -45,7 +45,7 @@ class BadInput(Case):
     def test_maps(self):
         path = self.write("bad.map", '{\n"classname" "worldspawn"\n{\n( 0 0 0 ) ( 1 0 zero )\n')
         for command in ["map"], ["lab", "--map"], ["serve", "--port", 0, "--map"], ["move", "--map"]:
-            self.refused(*command, path, saying=r"bad\.map:4: .*zero")
+            self.refused(*command, path, saying=r"bad\.map:4: .*end of the file")
         self.refused("map", self.folder / "missing.map", saying=r"missing\.map")
         self.refused("lab", "--map", self.folder / "foundry", saying="foundry")
         self.refused("lab", "--map", self.write("bare.map", '{\n"classname" "worldspawn"\n}\n'), saying=r"bare\.map:1: .*spawn")

@@ -75,7 +75,8 @@ class Limits(Case):
 
     def test_maps_and_tables(self):
         self.refused("map", self.write("a.map", " " * (32 * MIB + 1)), saying="larger than 32 MiB")
-        self.refused("map", self.write("a.map", '{ "a" "' + "x" * 4097 + '" }'), saying="more than 4096 characters")
+        keys = "".join(f'"key{i}" "value"\n' for i in range(1025))
+        self.refused("map", self.write("a.map", "{\n" + keys + "}"), saying="more than 1024 keys")
         header = "msec,pitch,yaw,forward,side,up,buttons\n"
         self.refused("move", stdin=header + "0," * 1025, saying=":2: .*more than 1024 cells")
         self.refused("move", stdin="title\n" * 100 + header, saying="no header row")

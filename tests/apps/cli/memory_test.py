@@ -46,7 +46,7 @@ class Memory(Case):
             self.await_extra_below(2000)
 
     def test_nor_does_one_that_is_refused(self):
-        self.resident_on(self.write("bare.map", stacked_floors(10_000).replace("info_player", "no")), saying="no spawn")
+        self.resident_on(self.write("cut.map", stacked_floors(10_000) + "{"), saying="end of the file")
         self.await_extra_below(2000)
 
 

@@ -152,7 +152,7 @@ class RulesInFiles(OperatorCase):
     def test_a_config_changes_no_stored_rule_even_if_the_start_then_fails(self):
         self.store("reject", "clients", "192.0.2.1")
         for line, in_force in ("accept --replace clients 192.0.2.1", "clients accept 192.0.2.1\n"), ("unban 192.0.2.1", "no rules\n"):
-            config = self.write("bad.cfg", f"{line}\nnonsense\n")
+            config = self.write("bad.cfg", f"{line}\nexec missing.cfg\n")
             self.assertEqual(run("serve", *BRIEFLY, "--state-dir", self.folder, "--config", config).returncode, 2)
             server = self.serve_with(line)
             self.assertEqual((server.rcon("filters"), self.stored()), (in_force, ["reject 192.0.2.1"]))

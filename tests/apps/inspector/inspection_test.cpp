@@ -197,7 +197,9 @@ TEST(Inspector, TheBytesAddUpToWhatWasSentAndSamplingFindsTheSameShares) {
   tb::ThreadPool pool(2);
   const auto exact = bytes_by_use({.measure_fields = true});
   const auto sampled = bytes_by_use({.tasks = pool.tasks()});
-  EXPECT_NEAR(exact.at({Use::messages, "news"}), 2 * 50 * 200, 500);
+  // Each of two clients is sent 50 messages, whose 200 letters cost a little more than a byte each.
+  EXPECT_GE(exact.at({Use::messages, "news"}), 2 * 50 * 200);
+  EXPECT_LE(exact.at({Use::messages, "news"}), 2 * 50 * 240);
   for (const auto& part : {std::pair{Use::entities, "runner.position"},
                            {Use::own_state, "runner.position"},
                            {Use::events, "bang"},
