@@ -243,20 +243,6 @@ void walk_among_others(tb::Step& step, tb::quake::Body& body, const tb::quake::C
   body.origin = blocking.push_out(body.origin, world, step.dt());
 }
 
-struct Knock {
-  tb::Vec3 push;
-
-  void describe(tb::Schema& s) const { s.field("push", push, tb::Grid{1, 2048}); }
-};
-
-void knock_with_an_effect(tb::Types& types, tb::Server& server, tb::Step& step, tb::quake::Body& body,
-                          tb::ClientId victim, tb::Vec3 push) {
-  types.effect<Knock>("knock");       // In describe.
-  server.apply(victim, Knock{push});  // In resolve.
-  // In step, on both ends:
-  for (const auto [applied_at, knock] : step.effects<Knock>()) body.velocity += knock.push;
-}
-
 struct Marine {
   tb::quake::Body body;
 

@@ -15,7 +15,7 @@ foreach(module client full)
   tickback_strict(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME tickback-${module} SUFFIX .wasm LINK_DEPENDS ${exports})
   target_link_libraries(${target} PRIVATE tickback::c Sodium::Sodium)
-  target_link_options(${target} PRIVATE -Os --no-entry -sSTANDALONE_WASM -sERROR_ON_UNDEFINED_SYMBOLS=0
+  target_link_options(${target} PRIVATE -Os -sMALLOC=emmalloc --no-entry -sSTANDALONE_WASM -sERROR_ON_UNDEFINED_SYMBOLS=0
     -sWARN_ON_UNDEFINED_SYMBOLS=0 -sEXPORTED_FUNCTIONS=@${exports}
     LINKER:--wrap=randombytes_buf,--wrap=randombytes_stir,--wrap=crypto_scalarmult_base,--wrap=ge25519_scalarmult_base)
 endforeach()

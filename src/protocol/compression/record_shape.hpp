@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/memory.hpp"
 #include "entity/schema/record.hpp"
 
 namespace tb {
