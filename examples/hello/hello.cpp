@@ -41,7 +41,8 @@ struct Duel : tb::Game {
     if (!input.fire || me.cooldown > 0) return;
     me.cooldown = 64;
     const tb::View view = step.view();  // The frame that was on the shooter's screen.
-    step.emit(Shot{view.raycast({view.self<Player>()->position, tb::forward(input.aim)}).entity});
+    if (const auto* drawn = view.self<Player>())
+      step.emit(Shot{view.raycast({drawn->position, tb::forward(input.aim)}).entity});
   }
   void join(tb::Server& server, tb::ClientId client) override {
     server.spawn(Player{{static_cast<float>(client.seat) * 500, 0, 0}}, client);

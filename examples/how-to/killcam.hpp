@@ -5,6 +5,7 @@
 #include <tickback/client.hpp>
 #include <tickback/demo.hpp>
 #include <tickback/recorder.hpp>
+#include <tuple>
 
 #include "weapon.hpp"
 
@@ -18,6 +19,7 @@ struct KillcamGame : WeaponGame {
     tb::ClientId killer, victim;
     tb::Tick cut_at;
     std::future<std::vector<std::uint8_t>> clip = {};
+    bool is_wanted = true;
   };
 
   void on_kill(tb::Server& server, tb::ClientId killer, tb::ClientId victim) override {
@@ -37,9 +39,18 @@ struct KillcamGame : WeaponGame {
   static bool send_if_ready(tb::Server& server, Killcam& killcam) {
     if (!killcam.clip.valid() || killcam.clip.wait_for(tb::Duration{}) == std::future_status::timeout)
       return false;
-    // This fails only if the victim has left or is far behind, and then it can do without.
-    std::ignore = server.send_bulk(killcam.victim, killcam_tag, killcam.clip.get());
+    const std::vector<std::uint8_t> clip = killcam.clip.get();
+    // Sending fails only if the victim is far behind, and then it can do without.
+    if (killcam.is_wanted && !clip.empty()) std::ignore = server.send_bulk(killcam.victim, killcam_tag, clip);
     return true;
+  }
+
+  void leave(tb::Server& /*server*/, tb::ClientId client, const tb::Disconnect& /*why*/) override {
+    for (Killcam& killcam : killcams) killcam.is_wanted &= killcam.victim != client;
+  }
+
+  void begin(tb::Server& /*server*/) override {
+    for (Killcam& killcam : killcams) killcam.is_wanted = false;
   }
 
   tb::Recorder recorder;

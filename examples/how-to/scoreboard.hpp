@@ -33,7 +33,7 @@ struct ScoreboardGame : WeaponGame {
   void join(tb::Server& server, tb::ClientId client) override {
     WeaponGame::join(server, client);
     for (const auto& [other, score] : scores) server.send(client, score);
-    scores[client] = {client, server.info(client).name};
+    scores.try_emplace(client, Score{client, server.info(client).name});
     server.broadcast(scores[client]);
   }
 
@@ -52,7 +52,7 @@ struct ScoreboardGame : WeaponGame {
 
 /// A client calls this after each `update`.
 inline void read_scores(const tb::Client& client, Scoreboard& shown) {
-  for (const auto [from, score] : client.messages<Score>()) {
+  for (const auto [sender, score] : client.messages<Score>()) {
     if (score.has_left) {
       shown.erase(score.client);
     } else {

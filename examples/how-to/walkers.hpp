@@ -12,7 +12,7 @@ struct Input {
   tb::Angles aim;
   bool walk = false;
   bool fire = false;
-  bool use = false;
+  bool use = false;  ///< Set it only in the frame in which the key goes down.
 
   void describe(tb::Schema& s) const {
     s.field("aim", aim).look();
@@ -52,6 +52,12 @@ inline void walk(Player& player, const Input& input, float dt) {
   if (input.walk) player.position += ahead(input) * (300 * dt);
 }
 
+inline Player new_player(tb::ClientId client) {
+  Player player;
+  player.position.x = 400 * static_cast<float>(client.seat);
+  return player;
+}
+
 struct Walkers : tb::Game {
   void describe(tb::Types& types) const override {
     types.command<Input>("input");
@@ -60,11 +66,7 @@ struct Walkers : tb::Game {
 
   void step(tb::Step& step) const override { walk(*step.self<Player>(), step.input<Input>(), step.dt()); }
 
-  void join(tb::Server& server, tb::ClientId client) override {
-    Player player;
-    player.position.x = 400 * static_cast<float>(client.seat);
-    server.spawn(player, client);
-  }
+  void join(tb::Server& server, tb::ClientId client) override { server.spawn(new_player(client), client); }
 };
 
 }  // namespace how_to

@@ -54,8 +54,9 @@ struct WeaponGame : Walkers {
       if (victim == nullptr) continue;
       victim->health = std::max(0, victim->health - (shot.is_headshot ? 50 : 20));
       if (victim->health > 0) continue;
-      victim->health = 100;
-      on_kill(server, event.source, server.owner(shot.victim));
+      const tb::ClientId loser = server.owner(shot.victim);
+      on_kill(server, event.source, loser);
+      *victim = new_player(loser);
       server.respawn(shot.victim);
     }
   }

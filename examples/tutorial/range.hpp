@@ -58,8 +58,8 @@ struct ShootingRange : tb::Game {
     --me.ammo;
 
     const tb::View view = step.view();
-    const tb::Hit hit = view.raycast({view.self<Player>()->eye, tb::forward(input.aim)});
-    step.emit(Shot{hit.entity});
+    const auto* drawn = view.self<Player>();  // Null if the player was not on the screen yet.
+    if (drawn != nullptr) step.emit(Shot{view.raycast({drawn->eye, tb::forward(input.aim)}).entity});
   }
 
   void begin(tb::Server& server) override { server.spawn(Target{}); }

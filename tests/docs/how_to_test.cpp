@@ -117,6 +117,14 @@ TEST(HowTo, AKnockMovesItsVictimWithNoCorrection) {
   EXPECT_EQ(match.corrections(1), 0);
 }
 
+TEST(HowTo, AKilledPlayerStartsAfreshAndIsNotKnockedByTheKillingShot) {
+  Match<KnockGame> match;
+  match.shoot_bob(56, 100ms);
+  match.shoot_bob(56, 100ms);
+  EXPECT_EQ(match.on_screen(1).health, 100);
+  EXPECT_EQ(match.on_screen(1).position, (tb::Vec3{400, 0, 0}));
+}
+
 TEST(HowTo, ADoorBlocksUntilItIsUsedAndThenOpensAtOnce) {
   Match<DoorGame> match;
   match.ada.input.walk = true;
@@ -194,12 +202,13 @@ TEST(HowTo, OfTwoWhoReachACarTogetherOneDrives) {
   EXPECT_NE(static_cast<bool>(match.on_screen(0).vehicle), static_cast<bool>(match.on_screen(1).vehicle));
 }
 
-TEST(HowTo, ALateJoinerGetsTheScoreboardAndALeaverGoesFromIt) {
+TEST(HowTo, ScoresOutlastALevelAndALateJoinerGetsThemAndALeaverGoesFromIt) {
   Person<ScoreboardGame> cyd;
   Scoreboard shown;
   cyd.each_frame = [&](tb::Client& client) { read_scores(client, shown); };
   Match<ScoreboardGame> match;
   match.shoot_bob(56, 400ms);
+  ASSERT_TRUE(match.lab.server().change_level({}));
   match.join(cyd, "Cyd");
   ASSERT_EQ(shown.size(), 3);
   EXPECT_EQ(shown.begin()->second.name.view(), "Ada");
