@@ -96,7 +96,7 @@ class NodeBuilder {
     if (region.inside.empty()) return add_cell(std::move(region));
 
     const Divider divider = best_divider(region.inside);
-    auto [front, back] = halves(std::move(region), front_of(divider));
+    auto [front, back] = halves(region, front_of(divider));
     const Index in_front = divide(std::move(front), depth + 1);
     const Index behind = divide(std::move(back), depth + 1);
     if (in_front == none || in_front == behind) return behind;
@@ -105,7 +105,7 @@ class NodeBuilder {
     return static_cast<Index>(level_.nodes.size() - 1);
   }
 
-  std::pair<Region, Region> halves(Region region, const Plane& plane) {
+  std::pair<Region, Region> halves(const Region& region, const Plane& plane) {
     Region front{part_behind(plane, region.outline)}, back{part_behind(flipped(plane), region.outline)};
     // A seg that lies on the divider faces the front half if it runs the divider's way.
     const auto faces_front = [&](const Seg& seg) {
