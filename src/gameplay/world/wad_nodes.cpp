@@ -97,6 +97,7 @@ class NodeBuilder {
 
     const Divider divider = best_divider(region.inside);
     auto [front, back] = halves(region, front_of(divider));
+    region = {};  // Otherwise every level of a deep tree would hold a copy of its segs.
     const Index in_front = divide(std::move(front), depth + 1);
     const Index behind = divide(std::move(back), depth + 1);
     if (in_front == none || in_front == behind) return behind;
