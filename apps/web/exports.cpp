@@ -1,6 +1,8 @@
 // What the page may ask of the arena. page/arena.ts wraps these. Text that they return lasts until the next
 // call, and where it stands for a failure it is empty after a success.
 
+#include <algorithm>
+
 #include "web/page.hpp"
 #include "web/player.hpp"
 #include "web/scenery.hpp"

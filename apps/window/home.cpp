@@ -3,6 +3,7 @@
 #include <SDL.h>
 
 #include <filesystem>
+#include <tickback/udp.hpp>
 
 namespace window {
 namespace {

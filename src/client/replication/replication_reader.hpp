@@ -2,6 +2,7 @@
 
 #include "client/replication/received_models.hpp"
 #include "net/channel/send_queue.hpp"
+#include "net/channel/wire.hpp"
 #include "protocol/command/view_stamp.hpp"
 #include "protocol/snapshot/entity_deltas.hpp"
 #include "protocol/snapshot/slot_remap.hpp"

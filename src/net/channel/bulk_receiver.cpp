@@ -1,6 +1,7 @@
 #include "net/channel/bulk_receiver.hpp"
 
 #include <tickback/bulk.hpp>
+#include <utility>
 
 namespace tb {
 namespace {

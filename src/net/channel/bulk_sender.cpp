@@ -1,5 +1,7 @@
 #include "net/channel/bulk_sender.hpp"
 
+#include <utility>
+
 namespace tb {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "net/channel/bulk_stream.hpp"
 
+#include <utility>
+
 namespace tb {
 namespace {
 

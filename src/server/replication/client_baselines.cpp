@@ -1,5 +1,7 @@
 #include "server/replication/client_baselines.hpp"
 
+#include <cassert>
+
 namespace tb {
 namespace {
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tickback/server.hpp>
+
 #include "server/input/command_queue.hpp"
 #include "server/input/lag_compensation_limits.hpp"
 #include "server/replication/client_baselines.hpp"

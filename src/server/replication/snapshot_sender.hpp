@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/replication/encoders.hpp"
+#include "server/replication/field_meter.hpp"
 #include "server/replication/recipient.hpp"
 
 namespace tb {
