@@ -122,7 +122,7 @@ bool move_player(Player& me, const Input& input, const MoveContext& context) {
 float gravity_in_flight(const Rules& rules, const Tuning& tuning) {
   switch (rules.movement) {
     case Movement::quake: return tuning.physics.gravity;
-    case Movement::doom: return tb::doom::Settings{}.gravity * tics_a_second * tics_a_second;
+    case Movement::doom: return gravity_of(rules);
     default: return tb::blitz::Settings{}.gravity * tuning.blitz_scale;
   }
 }

@@ -24,7 +24,6 @@ Json summary_of(const Findings& findings, std::string_view title) {
                {"verdict", verdict_on(findings)},
                {"length", findings.length},
                {"blockLength", block_milliseconds},
-               {"hasClients", findings.has_clients},
                {"differences", findings.shots.differences},
                {"names", findings.names.all()},
                {"causes", cause_words}};
@@ -36,8 +35,7 @@ Json summary_of(const Findings& findings, std::string_view title) {
     summary["fields"].push_back(
         {{"name", name}, {"count", field.corrections}, {"first", field.first}, {"byCause", field.by_cause}});
   for (const tb::TracedTraffic::Part& part : findings.traffic.sent)
-    summary["traffic"].push_back(
-        {{"use", part.use}, {"name", part.name}, {"words", name_of(part)}, {"bytes", part.bytes}});
+    summary["traffic"].push_back({{"use", part.use}, {"name", part.name}, {"bytes", part.bytes}});
   for (const Findings::Level& level : findings.levels) summary["levels"].push_back(level.from);
   for (const auto& [number, block] : findings.blocks) summary["blocks"].push_back(number);
   return summary;

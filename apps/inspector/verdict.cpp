@@ -55,6 +55,22 @@ std::string on_corrections(const Findings& findings) {
                      counted(total, "time"), name, worst.corrections, cause_words.at(cause));
 }
 
+/// Such as "others' player.origin" or "the event shot".
+std::string name_of(const tb::TracedTraffic::Part& part) {
+  using Use = tb::TracedTraffic::Use;
+  switch (part.use) {
+    case Use::entities: return "others' " + part.name;
+    case Use::own_state: return "the player's own " + part.name;
+    case Use::snapshot_headers: return "the snapshots' headers and lists of entities";
+    case Use::sleepers: return "sleeping entities";
+    case Use::events: return "the event " + part.name;
+    case Use::effects: return "the effect " + part.name;
+    case Use::messages: return "the message " + part.name;
+    case Use::packets: break;
+  }
+  return "packet headers, acks, resends, handshakes and transfers";
+}
+
 std::string on_bandwidth(const Findings& findings) {
   const std::vector<tb::TracedTraffic::Part>& parts = findings.traffic.sent;
   double sent = 0, seconds = 0;
@@ -72,21 +88,6 @@ std::string on_bandwidth(const Findings& findings) {
 }
 
 }  // namespace
-
-std::string name_of(const tb::TracedTraffic::Part& part) {
-  using Use = tb::TracedTraffic::Use;
-  switch (part.use) {
-    case Use::entities: return "others' " + part.name;
-    case Use::own_state: return "the player's own " + part.name;
-    case Use::snapshot_headers: return "the snapshots' headers and lists of entities";
-    case Use::sleepers: return "sleeping entities";
-    case Use::events: return "the event " + part.name;
-    case Use::effects: return "the effect " + part.name;
-    case Use::messages: return "the message " + part.name;
-    case Use::packets: break;
-  }
-  return "packet headers, acks, resends, handshakes and transfers";
-}
 
 std::vector<std::string> verdict_on(const Findings& findings) {
   return {on_shots(findings), on_corrections(findings), on_bandwidth(findings)};

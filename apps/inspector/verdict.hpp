@@ -17,9 +17,6 @@ inline constexpr std::array<std::string_view, cause_count + 1> cause_words{
     "the server did not rewind to the view that the client had",
     "the two ends' steps gave different results, which a step check can explain"};
 
-/// Such as "others' player.origin" or "the event shot".
-[[nodiscard]] std::string name_of(const tb::TracedTraffic::Part& part);
-
 /// A few sentences each on shots, corrections and bandwidth. They may hold the game's names of fields.
 [[nodiscard]] std::vector<std::string> verdict_on(const Findings& findings);
 

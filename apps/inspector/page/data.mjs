@@ -11,11 +11,11 @@
  * @typedef {{ time: number, player: number, outcome: Outcome, clamped: boolean, viewAge: number, drawn?: Ray,
  *   tested?: Ray, ray: Ray }} Shot
  * @typedef {{ time: number, player: number, field: string, causes: number, predicted: string, actual: string }} Correction
- * @typedef {{ title: string, verdict: string[], length: number, blockLength: number, hasClients: boolean,
+ * @typedef {{ title: string, verdict: string[], length: number, blockLength: number,
  *   differences: number[], names: string[], causes: string[], levels: number[], blocks: number[],
  *   players: { name: string, firstSecond: number, seconds: number }[],
  *   fields: { name: string, count: number, first: number, byCause: number[] }[],
- *   traffic: { use: number, name: string, words: string, bytes: number }[] }} Summary
+ *   traffic: { use: number, name: string, bytes: number }[] }} Summary
  */
 
 class Reader {

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/ascii.hpp"
+
 namespace tb::console {
 
 /// Writes control characters and broken UTF-8 as \xNN, and puts a backslash before backslashes and double
@@ -30,6 +32,11 @@ namespace tb::console {
 [[nodiscard]] std::string from_latin1(std::string_view text);
 
 [[nodiscard]] std::string without_underscores(std::string_view name);
+
+/// Whether a value stands for no password. Quake's and GoldSrc's configs write "none".
+[[nodiscard]] inline bool is_blank_password(std::string_view value) {
+  return value.empty() || lower_case(value) == "none";
+}
 
 /// How many characters must be added, dropped, replaced or swapped with a neighbour to make one text the
 /// other, letter case aside.

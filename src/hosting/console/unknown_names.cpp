@@ -80,8 +80,6 @@ bool can_be_listed(std::string_view name, bool is_alone) {
 
 }  // namespace
 
-bool is_blank_password(std::string_view value) { return value.empty() || lower_case(value) == "none"; }
-
 const UnknownNames::Known* UnknownNames::find(std::string_view name) const {
   const auto found = std::ranges::find(known_, without_underscores(lower_case(name)),
                                        [](const Known& known) { return without_underscores(known.name); });

@@ -8,9 +8,6 @@
 
 namespace tb::console {
 
-/// A value that stands for no password. Quake's and GoldSrc's configs write "none".
-[[nodiscard]] bool is_blank_password(std::string_view value);
-
 /// Judges the names in a config that the console does not know, and gathers the harmless ones for one
 /// warning.
 class UnknownNames {

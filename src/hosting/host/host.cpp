@@ -1,8 +1,8 @@
 #include <cassert>
 #include <tickback/version.hpp>
 
-#include "base/ascii.hpp"
 #include "hosting/access/text.hpp"
+#include "hosting/console/text.hpp"
 #include "hosting/host/build_time.hpp"
 #include "hosting/host/host_impl.hpp"
 #include "hosting/host/web_server.hpp"
@@ -167,10 +167,7 @@ Result<> Host::Impl::open_match(Game& game, Bytes level) {
   return {};
 }
 
-bool Host::Impl::needs_password() const {
-  // Quake's and GoldSrc's configs write "none" for no password.
-  return !settings_.password.empty() && lower_case(settings_.password) != "none";
-}
+bool Host::Impl::needs_password() const { return !tb::console::is_blank_password(settings_.password); }
 
 std::optional<std::string> Host::Impl::password_refusal(const Applicant& applicant) {
   if (!needs_password() || applicant.address.family == Address::Family::local) return std::nullopt;
