@@ -72,7 +72,7 @@ jobs:
         working-directory: /tmp
 
   # NEVER RUN: nobody has built Tickback with MSVC or on a Mac, so expect to mend something. Once a job has passed,
-  # remove continue-on-error, turn TICKBACK_WERROR on, and say so in docs/platforms.md.
+  # remove continue-on-error, turn TICKBACK_WERROR on, and say so in docs/building.md.
   native:
     name: ${{ matrix.name }} (never run)
     strategy:

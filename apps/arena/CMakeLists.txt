@@ -16,7 +16,7 @@ configure_file(level/builtin_map.cpp.in builtin_map.cpp @ONLY)
 add_library(arena STATIC
   combat.cpp interest.cpp match.cpp player_move.cpp recording.cpp referee.cpp requests.cpp step.cpp
   bots/bot.cpp bots/item_goal.cpp
-  client/killcam.cpp client/scoreboard.cpp client/shot_logger.cpp
+  client/killcam.cpp client/scoreboard.cpp
   level/item_kinds.cpp level/items.cpp level/level.cpp level/map_file.cpp level/rules.cpp level/spawns.cpp
   measure/remote_error.cpp measure/shot_analysis.cpp measure/sight_meter.cpp measure/stuck_detector.cpp measure/trial.cpp
   relevancy/visibility_culler.cpp

@@ -45,7 +45,9 @@ class Arena final : public tb::Game {
   /// `levels` must outlive it.
   explicit Arena(LevelCache& levels) : levels_(levels) {}
   Arena(LevelCache& levels, ServerOptions options)
-      : levels_(levels), options_(std::move(options)), random_(options_.seed) {}
+      : levels_(levels), options_(std::move(options)), random_(options_.seed) {
+    on_shot = recorder_for(std::move(options_.shots));
+  }
 
   void describe(tb::Types& types) const override;
   tb::Result<> load(tb::Bytes blob) override;
@@ -105,8 +107,6 @@ class Arena final : public tb::Game {
   void fire_bolt(tb::Step& step, Player& me, const Muzzle& muzzle, tb::Vec3 velocity) const;
   void fly_bolts(tb::Step& step, Player& me) const;
   void explode(tb::Step& step, Player& me, const Bolt& bolt, const tb::Impact& impact) const;
-  void report(const tb::Step& step, const tb::View& tested, std::uint64_t shot, const tb::Ray& ray,
-              tb::EntityId hit) const;
 
   void apply_hits(tb::Server& server, const tb::Event& event, const Shot& shot);
   void apply_hits(tb::Server& server, const tb::Event& event, const Blast& blast);
@@ -144,7 +144,6 @@ class Arena final : public tb::Game {
   std::shared_ptr<const Level> level_;
   std::uint64_t deaths_ = 0;
   tb::Tick resolved_{-1};
-  mutable tb::ShotRecord record_;           ///< Reused, so that a shot allocates nothing.
   mutable HitboxReporter hitbox_reporter_;  ///< Steps only write to it, so it cannot change their results.
   ItemManager item_manager_;
   Roster roster_;

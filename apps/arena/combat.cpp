@@ -77,7 +77,6 @@ void Arena::fire_rays(tb::Step& step, Weapon weapon, const Muzzle& muzzle) const
       hitbox_reporter_.note(step.client(), step.tick(), {ray.origin, ray.direction, hit.distance},
                             static_cast<bool>(hit.entity), view.hitboxes());
     if (hit.entity) wound(shot, hit.entity, hit.part == tb::Part::head ? spec.head_damage : spec.damage);
-    report(step, view, shot_number(step.tick(), pellet), ray, hit.entity);
   }
   step.emit(shot);
 }
@@ -108,15 +107,11 @@ void Arena::fly_bolts(tb::Step& step, Player& me) const {
 void Arena::explode(tb::Step& step, Player& me, const Bolt& bolt, const tb::Impact& impact) const {
   const WeaponSpec& spec = spec_of(bolt.weapon);
   step.emit(Blast{bolt.weapon, impact.point, impact.entity});
-  if (const bool is_watched = hitbox_reporter_.is_watching(step.client());
-      step.is_authoritative() && (is_watched || options_.shots)) {
+  if (step.is_authoritative() && hitbox_reporter_.is_watching(step.client())) {
     const bool catches_up = spec.bolt->compensation == tb::Compensation::catch_up;
     const tb::View tested = catches_up ? step.history(bolt.flight.time.tick()) : step.view();
-    const tb::Ray ray = last_ray_of(bolt.flight);
-    if (is_watched)
-      hitbox_reporter_.note(step.client(), bolt.fired, {impact.point, ray.direction, 0},
-                            static_cast<bool>(impact.entity), tested.hitboxes());
-    report(step, tested, shot_number(bolt.fired, 0), ray, impact.entity);
+    hitbox_reporter_.note(step.client(), bolt.fired, {impact.point, tb::normalize(bolt.flight.velocity), 0},
+                          static_cast<bool>(impact.entity), tested.hitboxes());
   }
   if (level_->rules.mode == Mode::practice || !me.alive) return;
 
@@ -125,18 +120,6 @@ void Arena::explode(tb::Step& step, Player& me, const Bolt& bolt, const tb::Impa
                                                                     world_of_bolt(step, *spec.bolt, *level_));
   if (damage == 0) return;
   set_velocity(me, me.body.velocity + knockback_of(me, impact.point, damage), level_->rules.movement);
-}
-
-void Arena::report(const tb::Step& step, const tb::View& tested, std::uint64_t shot, const tb::Ray& ray,
-                   tb::EntityId hit) const {
-  if (!options_.shots || !step.is_authoritative()) return;
-  if (shot % max_pellets == 0) describe_frame(tested, record_);
-  record_.side = tb::ShotRecord::Side::server;
-  record_.shot = shot;
-  record_.ray = ray;
-  record_.hit = hit ? std::optional(number_of(hit, tested)) : std::nullopt;
-  record_.clamped = step.view().clamped();
-  options_.shots(record_);
 }
 
 }  // namespace arena

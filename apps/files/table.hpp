@@ -27,7 +27,7 @@ struct Row {
 };
 
 /// Reads the wanted columns of a CSV file, given as `read_text` returns it. The header is the first row that
-/// names them all. docs/maps.md lists the accepted forms; whatever has two readings is refused.
+/// names them all. docs/limits.md lists the accepted forms; whatever has two readings is refused.
 [[nodiscard]] Result<std::vector<Row>> parse_table(std::string_view text, std::string_view file_name,
                                                    std::span<const Column> columns);
 

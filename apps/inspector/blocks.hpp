@@ -19,7 +19,7 @@ enum class Outcome : std::uint8_t {
   differed,
   server_only,
   cancelled,  ///< Only the client fired.
-  unpaired,   ///< The demo has no client's end at all.
+  unpaired,   ///< The client did not report it, perhaps because it never fired it.
 };
 
 /// Gives each distinct name a number.

@@ -80,7 +80,7 @@ void Inspection::add_player(const tb::TracedPlayer& player) {
 }
 
 void Inspection::add_ray(const tb::TracedRay& ray) {
-  findings_.has_clients = findings_.has_clients || ray.side == Side::client;
+  findings_.is_of_a_lab = findings_.is_of_a_lab || (ray.side == Side::client && !ray.is_reported);
   End end{ray, player_in(ray.shooter), {}};
   for (const tb::TracedRay::Target& target : ray.targets)
     end.owners.push_back(target.owner ? 1 + player_in(target.owner) : 0);
@@ -102,34 +102,63 @@ void Inspection::give_up_waiting(tb::Tick before) {
   }
 }
 
+void Inspection::count(const tb::TracedRay& ray, Outcome outcome) {
+  Findings::Shots& shots = findings_.shots;
+  const bool differed = outcome == Outcome::differed || outcome == Outcome::server_only;
+  if (outcome == Outcome::cancelled) {
+    ++shots.cancelled;
+  } else if (ray.kind == tb::ShotKind::caught_up) {
+    ++shots.dodgeable;
+    if (differed) ++shots.dodgeable_differed;
+  } else {
+    ++shots.tested;
+    if (ray.hit.entity) ++shots.hits;
+    if (ray.clamped) ++shots.clamped;
+    if (outcome == Outcome::unpaired) ++shots.unreported;
+    if (outcome == Outcome::unpaired && ray.hit.entity) ++shots.unreported_hits;
+    if (!differed) return;
+    ++shots.differed;
+    if (ray.clamped) ++shots.differed_clamped;
+    if (shots.differences.size() < most_listed_differences) shots.differences.push_back(time_of(ray.tick));
+  }
+}
+
+/// A report says only where its target was, so the server's hitboxes are moved there.
+Inspection::End Inspection::with_hitboxes(End reported, const End& tested) {
+  std::vector<tb::TracedRay::Target>& targets = reported.ray.targets;
+  if (targets.empty() || tested.ray.targets.empty()) return reported;
+  const tb::TracedRay::Target& known = tested.ray.targets[0];
+  if (targets[0].entity != known.entity || targets[0].hitboxes.empty() || known.hitboxes.empty())
+    return reported;
+  const tb::Vec3 shift = targets[0].hitboxes[0].centre - known.hitboxes[0].centre;
+  targets = tested.ray.targets;
+  reported.owners = tested.owners;
+  for (tb::Hitbox& hitbox : targets[0].hitboxes) hitbox.centre += shift;
+  return reported;
+}
+
 void Inspection::add_shot(const End* drawn, const End* tested) {
   const End& either = tested != nullptr ? *tested : *drawn;
-  Outcome outcome = findings_.has_clients ? Outcome::server_only : Outcome::unpaired;
+  Outcome outcome = findings_.is_of_a_lab ? Outcome::server_only : Outcome::unpaired;
   if (tested == nullptr) outcome = Outcome::cancelled;
   if (tested != nullptr && drawn != nullptr) {
     const tb::Hit &seen = drawn->ray.hit, &hit = tested->ray.hit;
     outcome = seen.entity == hit.entity && seen.part == hit.part ? Outcome::agreed : Outcome::differed;
   }
 
-  Findings::Shots& shots = findings_.shots;
-  ++(tested != nullptr ? shots.tested : shots.cancelled);
-  if (tested != nullptr && tested->ray.hit.entity) ++shots.hits;
-  if (either.ray.clamped) ++shots.clamped;
-  if (outcome == Outcome::differed || outcome == Outcome::server_only) {
-    ++shots.differed;
-    if (either.ray.clamped) ++shots.differed_clamped;
-    if (shots.differences.size() < most_listed_differences)
-      shots.differences.push_back(time_of(either.ray.tick));
-  }
+  count(either.ray, outcome);
 
   BlockWriter first, second;
   first.ray(either.ray, either.owners, findings_.names);
-  if (tested != nullptr && drawn != nullptr) second.ray(drawn->ray, drawn->owners, findings_.names);
+  if (tested != nullptr && drawn != nullptr) {
+    const End shown = drawn->ray.is_reported ? with_hitboxes(*drawn, *tested) : *drawn;
+    second.ray(shown.ray, shown.owners, findings_.names);
+  }
   // As a rule the two ends are the same, and are stored once.
   if (second.bytes == first.bytes) second.bytes.clear();
   BlockWriter& out = begin_record(shot_record, either.ray.tick, either.shooter);
-  out.number(static_cast<unsigned>(outcome) * 4 + (either.ray.clamped ? 2U : 0U) +
-             (second.bytes.empty() ? 0U : 1U));
+  out.number(static_cast<unsigned>(either.ray.kind) * 32 + static_cast<unsigned>(outcome) * 4 +
+             (either.ray.clamped ? 2U : 0U) + (second.bytes.empty() ? 0U : 1U));
   out.number(static_cast<std::uint64_t>(either.ray.view_age / 1ms));
   out.bytes += first.bytes + second.bytes;
 }
@@ -144,7 +173,6 @@ void Inspection::add_cause(const tb::TracedCause& cause) {
 }
 
 void Inspection::add_correction(const tb::TracedCorrection& correction) {
-  findings_.has_clients = true;
   unsigned causes = 0;
   const std::deque<tb::TracedCause>& known = seats_[correction.client].causes;
   for (auto cause = known.rbegin(); cause != known.rend() && cause->tick >= correction.since; ++cause) {

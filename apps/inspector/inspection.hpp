@@ -32,6 +32,9 @@ struct Findings {
   struct Shots {
     std::uint64_t tested = 0, hits = 0, clamped = 0;  ///< On the server.
     std::uint64_t differed = 0, differed_clamped = 0, cancelled = 0;
+    std::uint64_t unreported = 0, unreported_hits = 0;  ///< Of those tested.
+    std::uint64_t dodgeable = 0,
+                  dodgeable_differed = 0;   ///< Caught-up projectiles, which are in no other count.
     std::vector<std::int64_t> differences;  ///< The times of the first thousand that differed.
   };
 
@@ -47,7 +50,7 @@ struct Findings {
   };
 
   std::int64_t length = 0;
-  bool has_clients = false;  ///< It holds what happened on clients too, as a lab's demo does.
+  bool is_of_a_lab = false;  ///< So it has all that happened on clients, and not only what they reported.
   std::vector<Player> players;
   Shots shots;
   std::map<std::string, Field, std::less<>> fields;  ///< Arrays are listed without their indices.
@@ -86,6 +89,8 @@ class Inspection {
   void add_level(tb::Tick tick, std::span<const tb::Vec3> corners);
   void add_player(const tb::TracedPlayer& player);
   void add_ray(const tb::TracedRay& ray);
+  void count(const tb::TracedRay& ray, Outcome outcome);
+  [[nodiscard]] static End with_hitboxes(End reported, const End& tested);
   void add_shot(const End* drawn, const End* tested);
   void give_up_waiting(tb::Tick before);
   void add_correction(const tb::TracedCorrection& correction);

@@ -13,24 +13,32 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 std::string on_shots(const Findings& findings) {
   const Findings::Shots& shots = findings.shots;
-  if (shots.tested + shots.cancelled == 0)
-    return "No step cast a ray in a view, so there are no shots to check.";
+  const std::uint64_t paired = shots.tested - shots.unreported;
   std::string text;
-  if (!findings.has_clients) {
+  if (shots.tested == 0) {
+    text = "The server tested no ray or projectile against a view, so there are no shots to check.";
+  } else if (paired == 0) {
     text = fmt::format(
-        "The server tested {}, and {} hit. It had to clamp the view of {}. Only a lab's demo holds "
-        "the clients' ends, so nothing can be compared with their screens.",
-        counted(shots.tested, "shot"), shots.hits, shots.clamped);
+        "The server tested {}, and {} hit. No client reported any of them, so nothing can be compared with "
+        "their screens.",
+        counted(shots.tested, "shot"), shots.hits);
   } else if (shots.differed == 0) {
     text =
         fmt::format("What was seen is what was hit: screen and server agreed on {} of {}, of which {} hit.",
-                    shots.tested, counted(shots.tested, "shot"), shots.hits);
+                    paired, counted(paired, "shot"), shots.hits - shots.unreported_hits);
   } else {
     text = fmt::format("What was seen was not always what was hit: screen and server disagreed on {} of {}.",
-                       shots.differed, counted(shots.tested, "shot"));
+                       shots.differed, counted(paired, "shot"));
     if (shots.differed_clamped > 0)
       text +=
           fmt::format(" In {} of those the view was past the limits of rewinding.", shots.differed_clamped);
+  }
+  if (paired > 0 && shots.unreported > 0)
+    text +=
+        fmt::format(" The server also tested {} that no client reported.", counted(shots.unreported, "shot"));
+  if (shots.dodgeable > 0) {
+    text += fmt::format(" The game let players dodge {}, of which {} ended otherwise on the screen.",
+                        counted(shots.dodgeable, "caught-up projectile"), shots.dodgeable_differed);
   }
   if (shots.cancelled > 0)
     text += fmt::format(" The server never fired {} that a client predicted.",
@@ -44,7 +52,7 @@ std::string on_corrections(const Findings& findings) {
   if (total == 0) {
     for (const Findings::Player& player : findings.players) total += player.corrections;
     return total == 0 ? "No prediction had to be corrected."
-                      : fmt::format("Clients reported {}. Only a lab's demo says in which fields.",
+                      : fmt::format("Clients counted {}, but did not report in which fields.",
                                     counted(total, "correction"));
   }
   const auto& [name, worst] = *std::ranges::max_element(

@@ -82,7 +82,10 @@ tb::Result<> Player::join(std::string_view name, std::string_view secret_key, st
                                 .password = std::string(password)};
   return window::Session::join(std::move(transport), config)
       .map([&](std::unique_ptr<window::Session>&& session) {
-        shot_logger_.reset();
+        session->game().on_shot = arena::recorder_for([this](const tb::ShotRecord& record) {
+          if (records_shots_ && shot_log_.size() <= longest_shot_log)
+            arena::append_as_json(record, shot_log_);
+        });
         arrivals_.clear();
         live_ = std::make_unique<window::Live>(
             std::move(session), "the match",
@@ -105,29 +108,17 @@ void Player::run_frame(window::Size pixels, bool with_panel, bool is_typing) {
   const tb::Duration elapsed = now - std::exchange(last_frame_at_, now);
   // The page learns from `status` that the match has ended, and why.
   if (!live_ || !live_->run_frame(now, elapsed, with_panel)) return presenter_.present_nothing();
-  record_shots();
   if (!with_panel)
     journal_.draw_news(window::Canvas(), is_typing ? std::optional<std::string>("") : std::nullopt);
 }
 
 void Player::run_unseen() {
   last_frame_at_ = tb::monotonic_now();
-  if (!live_) return;
-  live_->run_unseen(last_frame_at_);
-  record_shots();
+  if (live_) live_->run_unseen(last_frame_at_);
 }
 
 void Player::press(Action action) {
   if (live_) live_->press(action);
-}
-
-void Player::record_shots() {
-  if (!records_shots_ || shot_log_.size() > longest_shot_log) return shot_logger_.reset();
-  if (live_->client().state() != tb::Client::State::playing) return;
-  if (!shot_logger_)
-    shot_logger_.emplace([this](const tb::ShotRecord& record) { arena::append_as_json(record, shot_log_); });
-  shot_logger_->judge_shots(live_->client());
-  shot_logger_->capture(live_->client(), *live_->level());
 }
 
 std::string Player::status() const {

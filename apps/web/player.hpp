@@ -1,6 +1,5 @@
 #pragma once
 
-#include "arena/client/shot_logger.hpp"
 #include "window/live.hpp"
 #include "window/sound/mixer.hpp"
 
@@ -52,7 +51,6 @@ class Player {
   };
 
   [[nodiscard]] window::Presenter::Platform platform();
-  void record_shots();
 
   window::Preferences preferences_;
   window::Experiment experiment_;
@@ -69,7 +67,6 @@ class Player {
   tb::Time last_frame_at_;
 
   bool records_shots_ = false, describes_frames_ = false;
-  std::optional<arena::ShotLogger> shot_logger_;
   std::string shot_log_, last_frame_;
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <tickback/captured_shot.hpp>
 #include <tickback/datagram.hpp>
 #include <tickback/disconnect.hpp>
 #include <tickback/events.hpp>
@@ -167,6 +169,12 @@ class TB_API Step {
   void emit(detail::TypeKey key, const void* event);
   [[nodiscard]] View view_near(detail::TypeKey key, Vec3 centre, float radius) const;
 
+  // For `launch` and `fly`, which tell the library of their impacts. These too may change between releases.
+
+  /// Whether anyone is listening for the shots of this run of the step.
+  [[nodiscard]] bool captures_shots() const;
+  void capture_impact(ShotKind kind, Tick launched, const Ray& ray, const Hit& hit, const View& tested) const;
+
  private:
   friend Stepper;
 
@@ -210,6 +218,10 @@ class TB_API GameOnBothEnds {
   virtual Result<float> load_progress() { return 1.F; }
   /// Runs one command. The outcome must depend only on `step`, on described fields and on the level.
   virtual void step(Step& step) const = 0;
+
+  /// If set, it is called from within the step with each shot of this instance's end, once however often the
+  /// command is replayed. It is for logs, and must not change what the step does.
+  std::function<void(const CapturedShot&)> on_shot;
 };
 
 /// The hooks of a Game that run on the server only. A tick runs `join`, `tick_world`, each client's steps,

@@ -6,7 +6,7 @@
 #include <tickback/map.hpp>
 #include <tickback/result.hpp>
 
-// Levels in glTF. A metre becomes 32 units, and up becomes z. docs/meshes.md says what names of nodes mean.
+// Levels in glTF. A metre becomes 32 units, and up becomes z. docs/maps.md says what names of nodes mean.
 
 namespace tb {
 

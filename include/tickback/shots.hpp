@@ -9,8 +9,7 @@
 
 namespace tb {
 
-/// One ray as one end saw it. Take the client's from the frame that it drew, and the server's from its step
-/// when `Step::is_authoritative` is true.
+/// One ray as one end saw it. `Game::on_shot` has all that goes into one.
 struct ShotRecord {
   enum class Side : std::uint8_t { client, server };
 
@@ -27,7 +26,8 @@ struct ShotRecord {
   std::optional<std::uint32_t> hit;
   /// A hash of whatever else of the shooter's own state the shot depends on, such as which doors are open.
   std::uint64_t context = 0;
-  bool clamped = false;  ///< In the server's record, the value of `View::clamped`.
+  bool clamped = false;    ///< In the server's record, the value of `View::clamped`.
+  Part part = Part::body;  ///< Of the victim. If it is given, the two sides must agree on it too.
 };
 
 struct ShotTotals {
@@ -40,7 +40,7 @@ struct ShotTotals {
 
   std::uint64_t shots = 0;  ///< Fired on both sides.
   std::uint64_t screen_hits = 0;
-  /// Shots for which the sides name different victims, and rays fired on the server only.
+  /// Shots for which the sides name different victims or parts, and rays fired on the server only.
   std::uint64_t disagreements = 0;
   std::uint64_t unexplained = 0;  ///< Disagreements whose view was not clamped.
   std::uint64_t clamped = 0;

@@ -49,7 +49,11 @@ class TB_API StepCheck final : public Game {
  public:
   /// Both must outlive it. `twin` is another instance, made as a client's is, and is asked only to load and
   /// step. It may be `game` itself, but then a step that reads what the server's hooks left in `game` passes.
-  StepCheck(Game& game, Game& twin) : game_(game), twin_(twin) {}
+  StepCheck(Game& game, Game& twin) : game_(game), twin_(twin) {
+    on_shot = [&game](const CapturedShot& shot) {
+      if (game.on_shot) game.on_shot(shot);
+    };
+  }
 
   [[nodiscard]] const StepFindings& findings() const { return findings_; }
 

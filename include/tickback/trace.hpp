@@ -4,13 +4,13 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <tickback/hitboxes.hpp>
+#include <tickback/captured_shot.hpp>
 #include <tickback/logon.hpp>
 #include <tickback/time.hpp>
 #include <vector>
 
 // What a demo records about the netcode itself, for any game and with no wiring. `Demo::read_trace` gives it
-// back, and `tickback inspect` shows it. Only the lab can record what happens on clients.
+// back, and `tickback inspect` shows it.
 
 namespace tb {
 
@@ -21,9 +21,9 @@ struct TracedPlayer {
   PlayerName name;  ///< Players choose their names, so treat it as untrusted text.
 };
 
-/// One call of `View::raycast` in a step.
+/// What a demo keeps of a `CapturedShot`.
 struct TracedRay {
-  enum class Side : std::uint8_t { client, server };
+  using Side = CapturedShot::Side;
 
   struct Target {
     EntityId entity;
@@ -33,13 +33,17 @@ struct TracedRay {
   };
 
   Side side = Side::server;
+  ShotKind kind = ShotKind::ray;
+  /// The client sent this over the network, so it is only that client's word. It has at most one target, with
+  /// no owner, and in place of its hitboxes a sphere of no size at the centre of the first.
+  bool is_reported = false;
   ClientId shooter;
-  Tick tick;                 ///< That of the command.
-  std::uint32_t number = 0;  ///< Counts the step's rays. With `shooter` and `tick`, it pairs the two sides.
+  Tick tick;
+  std::uint32_t number = 0;  ///< With `shooter` and `tick`, it pairs the two sides.
   Ray ray;
   Hit hit;
   bool clamped = false;
-  Duration view_age{};  ///< How long before `tick` the view showed others.
+  Duration view_age{};  ///< How long before its command the view showed others.
   /// The entity that was hit. After a miss, the one nearest to the ray's direction, and the nearest that a
   /// client owns.
   std::vector<Target> targets;
@@ -115,7 +119,7 @@ struct TracedTraffic {
 };
 
 /// Any of these may be empty. What they are given lasts only for the call. Records come in the order in which
-/// they were made, so a client's ray comes about half a round trip before the server's.
+/// they were made, so either side of a shot may come first.
 struct TraceVisitor {
   /// A level has begun. Each three corners are a triangle of `Game::level_triangles`.
   std::function<void(Tick, std::span<const Vec3>)> level = {};

@@ -157,7 +157,6 @@ Result<> Server::reconfigure(const ServerConfig& config) {
   if (Result<> fine = check(config); !fine) return fine;
   if (parameters_of(config) != impl_->params)
     return fail("max_clients, tick_rate and snapshot_rate are fixed while a server runs");
-  const Policy before = impl_->sessions.policy();
   ServerConfig next = config;
   next.measure_fields = impl_->config.measure_fields;
   next.key = impl_->config.key;
@@ -166,9 +165,7 @@ Result<> Server::reconfigure(const ServerConfig& config) {
   next.hooks = impl_->config.hooks;
   next.tasks = impl_->config.tasks;
   impl_->config = std::move(next);
-  if (const Policy policy = impl_->sessions.policy(); policy != before) {
-    for (Peer* peer : impl_->sessions.roster().peers()) peer->send_message(policy);
-  }
+  impl_->sessions.update_policy();
   return {};
 }
 

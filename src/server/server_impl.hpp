@@ -50,7 +50,7 @@ class Server::Impl final : public TraceSource {
   ClampedValues clamped_values{config.hooks};
   ReplayObservers observers{*this, registry.memory};
 
-  Simulation simulation{registry, slots, world, snapshots, tunings, params, observers, clamped_values};
+  Simulation simulation{game, registry, slots, world, snapshots, tunings, params, observers, clamped_values};
   Sessions sessions;
   ReplicationWriter replication{{game, config, params, registry, world.entities(), snapshots,
                                  simulation.ticks(), world.sleeping().records(), simulation.event_queue(),

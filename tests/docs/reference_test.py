@@ -22,7 +22,7 @@ class Reference(unittest.TestCase):
         self.assertNotIn("next_turn", server)
 
     def test_its_page_names_every_header(self):
-        page = (ROOT / "docs/reference.md").read_text()
+        page = (ROOT / "docs/building.md").read_text()
         headers = (header.name for header in (ROOT / "include/tickback").iterdir())
         self.assertEqual([name for name in headers if f"`{name}`" not in page], [])
 

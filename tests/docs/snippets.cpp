@@ -32,7 +32,7 @@ struct Player {
 
 void report(const std::string& message);
 
-// access.md
+// console.md
 
 void serve(const tb::ServerConfig& config);
 
@@ -98,7 +98,7 @@ tb::Result<> host_a_game(tb::Game& game, tb::Bytes level, const tb::Address& add
   return {};
 }
 
-// culling.md
+// replication.md
 
 float cull(const tb::Map& map, const tb::Bounds& where_the_eye_may_be, tb::Vec3 eye,
            const tb::Bounds& where_the_enemy_may_be, const tb::quake::Body& enemy,
@@ -119,7 +119,7 @@ tb::Reach look_ahead(const tb::Map& map, const tb::Occluders& occluders, const t
   return predictor.predict(enemy.origin, enemy.velocity, seconds);
 }
 
-// dead-reckoning.md
+// entities.md
 
 struct Craft {
   tb::Vec3 position, velocity, spin;
@@ -161,7 +161,7 @@ tb::Result<> play_back(tb::Game& game, tb::ClientId client, tb::Duration elapsed
   return {};
 }
 
-// doom.md
+// movement.md
 
 void walk_in_a_wad(std::string_view bytes) {
   tb::Result<tb::WadLevel> level = tb::parse_wad_level(bytes, "MAP01", "freedm.wad");
@@ -180,7 +180,7 @@ struct Strafer : tb::doom::Model {
   }
 };
 
-// interest.md
+// replication.md
 
 struct Secretive : tb::Game {
   std::optional<tb::Focus> focus(tb::Server& server, const tb::Viewer& viewer) override {
@@ -206,7 +206,7 @@ void walk_in_a_map(std::string_view text) {
   tb::quake::move(body, {.aim = {0, 90}, .forward = 320}, map->world, 8ms);
 }
 
-// meshes.md
+// maps.md
 
 tb::Result<tb::World> a_world_of_one_triangle() {
   const tb::Mesh floor{.vertices = {{-500, -500, 0}, {500, -500, 0}, {0, 500, 0}}, .indices = {0, 1, 2}};
@@ -249,7 +249,7 @@ struct Marine {
   void describe(tb::Schema& s) const { tb::describe_body(s, body, {.hitbox_reach = 40}); }
 };
 
-// movers.md
+// maps.md
 
 tb::Touched ride(const tb::MovingMap& moving_map, Player& me, tb::quake::Body& body,
                  const tb::quake::Command& command, tb::TickRate rate, tb::Tick tick, tb::Duration dt,
@@ -273,7 +273,7 @@ tb::Touched move_among_shared_movers(const tb::MovingMap& moving_map, tb::Step& 
   return touched;
 }
 
-// projectiles.md
+// entities.md
 
 struct Blast {
   tb::Vec3 point;
@@ -300,7 +300,7 @@ void fly_rockets(tb::Step& step, bool fires, const tb::Ballistics& ballistics, c
   }
 }
 
-// links.md
+// replication.md
 
 constexpr std::uint32_t replay_tag = 1;
 void show_progress(std::size_t arrived, std::size_t size);
@@ -344,7 +344,7 @@ void name_level(tb::Server& server, tb::Bytes bytes, tb::ClientConfig& config) {
   config.find_level = [](const tb::LevelInfo& level) { return installed_map(level.name.view()); };
 }
 
-// queries.md
+// operating.md
 
 void draw_row(const std::string& hostname, tb::Duration ping);
 

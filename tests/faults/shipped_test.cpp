@@ -1,4 +1,4 @@
-// Faults that other netcode has shipped. docs/robustness.md lists them all, with those that other tests
+// Faults that other netcode has shipped. docs/measurements.md lists them all, with those that other tests
 // cover.
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Shows that a build of the library computes the same bits as every other. See docs/platforms.md.
+// Shows that a build of the library computes the same bits as every other. See docs/building.md.
 
 #include <iomanip>
 #include <iostream>

@@ -1,2 +1,3 @@
-tickback_test(sim SOURCES step/tuning_test.cpp view/hitboxes_test.cpp view/reckoning_test.cpp view/rewind_test.cpp
+tickback_test(sim SOURCES step/trace_reports_test.cpp step/tuning_test.cpp
+                          view/hitboxes_test.cpp view/reckoning_test.cpp view/rewind_test.cpp
               LINK test_games)

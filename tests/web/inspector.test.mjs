@@ -101,4 +101,5 @@ test("a real server's demo opens too, and players' names stay text", async (t) =
   assert.equal(await page.locator("h1").textContent(), "<b>.tbd");
   assert.ok((await page.locator("#player option").allTextContents()).includes(name));
   assert.equal(await page.locator("img, b").count(), 0);
+  assert.match(await page.locator("#verdict").textContent(), /screen and server agreed on [1-9]/);
 });

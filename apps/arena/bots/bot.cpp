@@ -41,7 +41,7 @@ Bot::Bot(LevelCache& levels, Config config, tb::Random random)
       favourite_(config.weapon),
       weapon_(config.weapon),
       random_(random) {
-  if (config.shots) shot_logger_.emplace(std::move(config.shots));
+  arena_.on_shot = recorder_for(std::move(config.shots));
   input_.weapon = weapon_;
   input_.use = true;
 }
@@ -61,7 +61,6 @@ void Bot::after_frame(tb::Client& client, tb::Time now) {
     item_goal_ = {};
   }
 
-  if (shot_logger_) shot_logger_->judge_shots(client);
   kick_.recover(elapsed);
   for (const auto [event, shot] : client.events<Shot>()) {
     if (event.started() && event.source == client.id()) kick_.kick(shot.weapon);
@@ -90,8 +89,6 @@ void Bot::after_frame(tb::Client& client, tb::Time now) {
 
   if (input_.fire) fired_until_ = tb::Tick{INT64_MAX};
   if (!input_.fire) fired_until_ = std::min(fired_until_, client.tick() + 1);
-  if (shot_logger_ && (client.tick() < fired_until_ || shot_logger_->follows_bolts()))
-    shot_logger_->capture(client, *level_);
   if (retiring_ && client.tick() - 2 > fired_until_ && view.own<Bolt>().empty()) client.leave();
 }
 

@@ -4,7 +4,6 @@
 
 #include "arena/arena.hpp"
 #include "arena/bots/item_goal.hpp"
-#include "arena/client/shot_logger.hpp"
 #include "arena/navigation/navigator.hpp"
 
 namespace arena {
@@ -28,6 +27,8 @@ class Bot final : public tb::Pilot {
   void after_frame(tb::Client& client, tb::Time now) override;
   /// Stops firing, and leaves once its last bolt has landed, so that both ends see each one through.
   void retire() { retiring_ = true; }
+  /// Whether a shot may yet be aimed in the client's last frame.
+  [[nodiscard]] bool is_firing(const tb::Client& client) const { return client.tick() < fired_until_; }
 
  private:
   /// The enemy that it chose when it last looked around.
@@ -50,7 +51,6 @@ class Bot final : public tb::Pilot {
   Weapon favourite_;
   Weapon weapon_;  ///< Another, while that has no ammunition.
   tb::Random random_;
-  std::optional<ShotLogger> shot_logger_;
   std::shared_ptr<const Level> level_;  ///< The one that `navigator_` knows.
   Navigator navigator_;
   ItemGoal item_goal_;

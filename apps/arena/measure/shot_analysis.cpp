@@ -107,8 +107,8 @@ class Examiner {
     const Shot* fired = replay.events<Shot>().first();
     auto blast = replay.events<Blast>().begin();
     for (std::span<const tb::ShotRecord> rest = rays_; !rest.empty();) {
-      const bool is_instant =
-          fired != nullptr && !spec_of(fired->weapon).bolt && rest[0].shot == shot_number(command.tick, 0);
+      const bool is_instant = fired != nullptr && !spec_of(fired->weapon).bolt &&
+                              rest[0].shot == tb::CapturedShot::id_of(command.tick, 0);
       if (!is_instant && blast == replay.events<Blast>().end()) return;
       const Weapon weapon = is_instant ? fired->weapon : (*blast).value.weapon;
       if (!is_instant) ++blast;

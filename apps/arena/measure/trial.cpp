@@ -1,7 +1,6 @@
 #include "arena/measure/trial.hpp"
 
 #include <deque>
-#include <set>
 
 #include "arena/bots/bot.hpp"
 
@@ -13,22 +12,10 @@ using namespace std::chrono_literals;
 /// Time for the slowest bolt to land.
 constexpr tb::Duration drain_timeout = 5s;
 
-/// By seat and tick.
-using DeadTriggers = std::set<std::pair<std::uint32_t, tb::Tick>>;
-
-std::uint64_t count_cancelled_while_alive(const tb::ShotJudge& judge, const DeadTriggers& dead_triggers) {
-  const auto was_dead = [&](const tb::ShotRecord& record) {
-    return record.side == tb::ShotRecord::Side::client &&
-           dead_triggers.contains(
-               {record.player, tb::Tick{static_cast<std::int64_t>(record.shot / max_pellets)}});
-  };
-  return judge.totals().cancelled -
-         static_cast<std::uint64_t>(std::ranges::count_if(judge.unpaired(), was_dead));
-}
-
 struct Meters {
   RemoteErrorMeter remote_error;
   SightMeter sight;
+  std::function<void(const Bot&, const tb::Client&, const Level&)> frames;
 };
 
 /// A bot whose frames are also held against the server's truth.
@@ -43,6 +30,7 @@ class WatchedBot final : public tb::Pilot {
   void after_frame(tb::Client& client, tb::Time now) override {
     bot_.after_frame(client, now);
     meters_.remote_error.add_frame(client, lab_.server(), lab_.now());
+    if (meters_.frames) meters_.frames(bot_, client, *arena_.level());
     if (arena_.rules().cull_hidden) meters_.sight.add_frame(client, lab_.server(), *arena_.level());
   }
 
@@ -63,17 +51,14 @@ tb::Result<TrialResults> run_trial(Trial trial) {
   };
   LevelCache levels(LevelCache::Navigation::with);
   if (trial.prepared) levels.keep({trial.level, trial.prepared});
-  DeadTriggers dead_triggers;
   Arena arena(levels, {.seed = trial.seed,
                        .targets = trial.targets ? &*trial.targets : nullptr,
                        .shots = sink,
-                       .dead_trigger = [&](tb::ClientId client, tb::Tick tick) {
-                         dead_triggers.emplace(client.seat, tick);
-                       }});
+                       .dead_trigger = trial.dead_trigger});
   Arena twin(levels);
   tb::StepCheck check(arena, twin);
   tb::Game& game = trial.check_steps ? static_cast<tb::Game&>(check) : arena;
-  Meters meters;
+  Meters meters{{}, {}, trial.frames};
   std::deque<WatchedBot> bots;
   tb::Result<tb::Lab> lab = tb::Lab::create(game, trial.server, trial.level, trial.seed);
   if (!lab) return tb::fail(lab.error());
@@ -114,8 +99,7 @@ tb::Result<TrialResults> run_trial(Trial trial) {
                       stuck_detector.counts(),
                       arena.rules().cull_hidden ? std::optional(meters.sight.counts()) : std::nullopt,
                       arena.stop_recording(),
-                      trial.check_steps ? std::optional(check.findings()) : std::nullopt,
-                      count_cancelled_while_alive(judge, dead_triggers)};
+                      trial.check_steps ? std::optional(check.findings()) : std::nullopt};
 }
 
 }  // namespace arena

@@ -12,6 +12,8 @@
 
 namespace arena {
 
+class Bot;
+
 /// A match of bots to play in the lab.
 struct Trial {
   struct BotConfig {
@@ -34,6 +36,9 @@ struct Trial {
   /// `level` as it was prepared, with navigation. Without it the map is parsed again.
   std::shared_ptr<const Level> prepared = {};
   bool check_steps = false;
+  /// Called after each frame of each bot, so that a test can judge shots by what the frames showed.
+  std::function<void(const Bot&, const tb::Client&, const Level&)> frames = {};
+  std::function<void(tb::ClientId, tb::Tick)> dead_trigger = {};  ///< As in `Arena::ServerOptions`.
 };
 
 struct TrialResults {
@@ -45,8 +50,6 @@ struct TrialResults {
   std::optional<SightCounts> sight;  ///< With `cull_hidden`.
   tb::Result<> recording = {};
   std::optional<tb::StepFindings> steps = std::nullopt;  ///< With `check_steps`.
-  /// Of `shots.cancelled`, those whose shooter was not already dead.
-  std::uint64_t cancelled_while_alive = 0;
 };
 
 /// The weapon of a bot that was given none: each that hits at once, in turn.

@@ -27,6 +27,22 @@ void describe_frame(const tb::View& view, tb::ShotRecord& record) {
   }
 }
 
+std::function<void(const tb::CapturedShot&)> recorder_for(ShotSink sink) {
+  if (!sink) return {};
+  // The record is reused, so that a shot allocates nothing.
+  return [sink = std::move(sink), record = tb::ShotRecord{}](const tb::CapturedShot& shot) mutable {
+    const bool is_ray = shot.kind == tb::ShotKind::ray;
+    describe_frame(shot.view, record);
+    record.side = shot.side == tb::CapturedShot::Side::client ? tb::ShotRecord::Side::client
+                                                              : tb::ShotRecord::Side::server;
+    record.shot = shot.id();
+    record.ray = is_ray ? shot.ray : tb::Ray{shot.hit.point, shot.ray.direction};
+    record.hit = shot.hit.entity ? std::optional(number_of(shot.hit.entity, shot.view)) : std::nullopt;
+    record.clamped = shot.view.clamped();
+    sink(record);
+  };
+}
+
 void append_as_json(const tb::ShotRecord& record, std::string& log) {
   // Only numbers go in, each in the fewest digits that read back as the same float.
   const auto out = std::back_inserter(log);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <tickback/captured_shot.hpp>
 #include <tickback/shots.hpp>
-#include <tickback/view.hpp>
 
 #include "arena/shared/weapons.hpp"
 
@@ -17,16 +17,10 @@ using ShotSink = std::function<void(const tb::ShotRecord&)>;
 /// Fills in what a record takes from a view: the shooter, its doors, and every other living player.
 void describe_frame(const tb::View& view, tb::ShotRecord& record);
 
+/// A `Game::on_shot` that gives the sink a record of each shot. It is empty if the sink is.
+[[nodiscard]] std::function<void(const tb::CapturedShot&)> recorder_for(ShotSink sink);
+
 /// Adds one line to a shot log.
 void append_as_json(const tb::ShotRecord& record, std::string& log);
-
-[[nodiscard]] constexpr std::uint64_t shot_number(tb::Tick tick, std::size_t pellet) {
-  return static_cast<std::uint64_t>(tick.number) * max_pellets + pellet;
-}
-
-/// What stands for a bolt's ray: where it ended, and which way it was going.
-[[nodiscard]] inline tb::Ray last_ray_of(const tb::Flight& flight) {
-  return {flight.position, tb::normalize(flight.velocity)};
-}
 
 }  // namespace arena

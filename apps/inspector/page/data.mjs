@@ -8,8 +8,8 @@
  * @typedef {{ origin: Vec3, direction: Vec3, distance: number, ending: "range" | "wall" | "hit", part: number,
  *   targets: Target[] }} Ray
  * @typedef {"agreed" | "differed" | "serverOnly" | "cancelled" | "unpaired"} Outcome
- * @typedef {{ time: number, player: number, outcome: Outcome, clamped: boolean, viewAge: number, drawn?: Ray,
- *   tested?: Ray, ray: Ray }} Shot
+ * @typedef {{ time: number, player: number, kind: "ray" | "projectile" | "caughtUp", outcome: Outcome,
+ *   clamped: boolean, viewAge: number, drawn?: Ray, tested?: Ray, ray: Ray }} Shot
  * @typedef {{ time: number, player: number, field: string, causes: number, predicted: string, actual: string }} Correction
  * @typedef {{ title: string, verdict: string[], length: number, blockLength: number,
  *   differences: number[], names: string[], causes: string[], levels: number[], blocks: number[],
@@ -102,11 +102,14 @@ function readRay(reader) {
 /** @param {Reader} reader @param {number} time @param {number} player @returns {Shot} */
 function readShot(reader, time, player) {
   const [marks, viewAge, ray] = [reader.number(), reader.number(), readRay(reader)];
-  const outcome = /** @type {const} */ (["agreed", "differed", "serverOnly", "cancelled", "unpaired"])[marks >> 2];
+  const outcome = /** @type {const} */ (["agreed", "differed", "serverOnly", "cancelled", "unpaired"])[
+    (marks >> 2) & 7
+  ];
   const drawn = marks & 1 ? readRay(reader) : outcome === "serverOnly" || outcome === "unpaired" ? undefined : ray;
   return {
     time,
     player,
+    kind: /** @type {const} */ (["ray", "projectile", "caughtUp"])[marks >> 5],
     outcome,
     clamped: (marks & 2) !== 0,
     viewAge,

@@ -40,8 +40,18 @@ function missOf(ray, target) {
   return `was aimed ${units(nearest.gap)} ${side} ${nameOf(target)}, ${units(nearest.along)} away${stop}`;
 }
 
+/** What completes "The projectile". Its ray is only the last stretch of its path. @param {Ray} ray */
+function landingOf(ray) {
+  const [first] = ray.targets;
+  if (ray.ending === "hit") return `hit ${nameOf(first)} in the ${partName(ray.part)}`;
+  const ending = ray.ending === "wall" ? "hit a wall" : "ran out";
+  const centre = first?.hitboxes[0]?.centre;
+  if (!centre) return ending;
+  return `${ending}, ${units(size(plus(plus(ray.origin, ray.direction, ray.distance), centre, -1)))} from ${nameOf(first)}`;
+}
+
 /** What completes "The shot". @param {Ray} ray */
-function fateOf(ray) {
+function endOf(ray) {
   const [first, ...others] = ray.targets;
   if (ray.ending === "hit") return `hit ${nameOf(first)} in the ${partName(ray.part)}, ${units(ray.distance)} away`;
   if (!first)
@@ -70,18 +80,29 @@ export function headline({ time, player, outcome, ray }) {
 }
 
 /** @param {Shot} shot */
-export function explanation({ player, outcome, clamped, viewAge, ray, drawn, tested }) {
-  const subject = `${summary.players[player].name}'s shot`;
+export function explanation({ player, kind, outcome, clamped, viewAge, ray, drawn, tested }) {
+  const subject = `${summary.players[player].name}'s ${kind === "ray" ? "shot" : "projectile"}`;
+  const fateOf = kind === "ray" ? endOf : landingOf;
   const sentences = {
     agreed: [`${subject} ${fateOf(ray)}.`, "The screen and the server agree."],
     differed: [`On the screen, ${subject} ${fateOf(drawn ?? ray)}.`, `On the server, it ${fateOf(ray)}.`],
-    serverOnly: [`${subject} ${fateOf(ray)}.`, "Only the server fired it: the client's step cast no such ray."],
+    serverOnly: [
+      `${subject} ${fateOf(ray)}.`,
+      kind === "caughtUp"
+        ? "On the screen it was still in flight."
+        : "Only the server fired it: the client's step had no such shot.",
+    ],
     cancelled: [
       `On the screen, ${subject} ${fateOf(ray)}.`,
       "The server never fired it, as happens if the shooter has just died or the command was lost.",
     ],
-    unpaired: [`${subject} ${fateOf(ray)}.`],
+    unpaired: [
+      `${subject} ${fateOf(ray)}.`,
+      "Its client did not report it: it never fired it, had not been asked yet, or had no room on its link.",
+    ],
   }[outcome];
+  if (kind === "caughtUp")
+    return [...sentences, "The server tests this kind against the present, so it can be dodged."].join(" ");
   if (drawn && tested && drawn !== tested) sentences.push(differenceOf(drawn, tested));
   sentences.push(`It was ${tested ? "tested" : "aimed"} against others as they were ${viewAge} ms before the command.`);
   if (clamped)

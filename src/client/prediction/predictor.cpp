@@ -2,10 +2,11 @@
 
 namespace tb {
 
-Predictor::Predictor(const TypeRegistry& registry, Entities& entities, const SessionParameters& params,
-                     ClientId self, const ReplicationReader& reader, const Tunings& tunings,
-                     const Switches& switches, PredictedEvents& events, Duration smoothing, Tracer* tracer)
-    : Stepper(registry, entities, reader.snapshots(), tunings, params.rate),
+Predictor::Predictor(const GameOnBothEnds& game, const TypeRegistry& registry, Entities& entities,
+                     const SessionParameters& params, ClientId self, const ReplicationReader& reader,
+                     const Tunings& tunings, const Switches& switches, PredictedEvents& events,
+                     Duration smoothing, Tracer& tracer)
+    : Stepper(game, registry, entities, reader.snapshots(), tunings, params.rate),
       entities_(entities),
       params_(params),
       self_(self),
@@ -94,9 +95,7 @@ void Predictor::list_differences(Tick command, Codes actual, Vector<Correction>&
       if (!field.differs(scalars_of(ours), scalars_of(theirs))) continue;
       corrections.push_back({command, id, field.name, layout.format(field, scalars_of(ours)),
                              layout.format(field, scalars_of(theirs))});
-      if (tracer_ != nullptr)
-        tracer_->on_correction(
-            {self_, base_, command, id, layout, field, scalars_of(ours), scalars_of(theirs)});
+      tracer_.on_correction({self_, base_, command, id, layout, field, scalars_of(ours), scalars_of(theirs)});
     }
   }
 }
@@ -187,11 +186,11 @@ void Predictor::on_event(const Item& event) {
   if (switches_.predict) events_.predict(event, running_, origin(running_)->frame);
 }
 
-void Predictor::on_ray(const Tracer::Cast& cast) {
-  std::uint32_t& traced = origins_[commands_.index(running_)].rays_traced;
-  if (tracer_ == nullptr || cast.number < traced) return;
-  traced = cast.number + 1;
-  tracer_->on_ray(cast);
+bool Predictor::take_if_new(std::uint32_t nth) {
+  std::uint32_t& captured = origins_[commands_.index(running_)].shots_captured;
+  if (nth < captured) return false;
+  captured = nth + 1;
+  return true;
 }
 
 }  // namespace tb

@@ -16,14 +16,15 @@ class Predictor final : Stepper {
   /// What the client knew when it made a command.
   struct Origin {
     std::uint64_t frame = 0;
-    Time last_frame_at;             ///< When the frame before the one that made it ran.
-    std::uint32_t rays_traced = 0;  ///< A replay casts them again, and only the first time counts.
+    Time last_frame_at;                ///< When the frame before the one that made it ran.
+    std::uint32_t shots_captured = 0;  ///< A replay fires them again, and only the first time counts.
   };
 
-  /// The references must outlive it. Its steps run on `entities`. `tracer` may be null.
-  Predictor(const TypeRegistry& registry, Entities& entities, const SessionParameters& params, ClientId self,
-            const ReplicationReader& reader, const Tunings& tunings, const Switches& switches,
-            PredictedEvents& events, Duration smoothing, Tracer* tracer);
+  /// The references must outlive it. Its steps run on `entities`.
+  Predictor(const GameOnBothEnds& game, const TypeRegistry& registry, Entities& entities,
+            const SessionParameters& params, ClientId self, const ReplicationReader& reader,
+            const Tunings& tunings, const Switches& switches, PredictedEvents& events, Duration smoothing,
+            Tracer& tracer);
 
   /// Discards the prediction, and takes `state` as the predicted state after the command of `tick`.
   void start(Tick tick, Codes state, std::int64_t effects_run);
@@ -65,7 +66,10 @@ class Predictor final : Stepper {
   void pose_view(Frame frame, Interpolator& interpolator) override;
   void pose_history(Tick tick, Interpolator& interpolator) override;
   void on_event(const Item& event) override;
-  void on_ray(const Tracer::Cast& cast) override;
+  [[nodiscard]] bool shots_count() const override { return true; }
+  [[nodiscard]] bool take_if_new(std::uint32_t nth) override;
+  [[nodiscard]] bool has_tracers() const override { return tracer_.is_listening(); }
+  void trace(const Tracer::Cast& cast) override { tracer_.on_ray(cast); }
 
   Entities& entities_;
   SessionParameters params_;
@@ -73,7 +77,7 @@ class Predictor final : Stepper {
   const ReplicationReader& reader_;
   const Switches& switches_;
   PredictedEvents& events_;
-  Tracer* tracer_;
+  Tracer& tracer_;
   std::int64_t window_;
   CommandLog commands_;
   Vector<Origin> origins_;

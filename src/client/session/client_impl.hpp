@@ -4,6 +4,7 @@
 #include "client/session/client_world.hpp"
 #include "client/session/level_loader.hpp"
 #include "client/session/spawn_lists.hpp"
+#include "client/session/trace_reporter.hpp"
 #include "net/channel/client_handshake.hpp"
 #include "net/channel/path_check.hpp"
 #include "sim/step/callback_loop.hpp"
@@ -88,7 +89,8 @@ class Client::Impl final : MessageSink {
   ClampedValues clamped_values_{config_.hooks};
   InputLatch input_;
   Tampering tampering_;
-  Tracer* tracer_ = nullptr;
+  TraceReporter reporter_{policy_, connection_};
+  Tracer* tracer_ = &reporter_;  ///< A lab puts its own here.
   PredictedEvents events_;
   ItemCodec message_codec_;
   Lists<ClientId> messages_, arriving_messages_;

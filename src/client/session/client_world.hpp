@@ -13,6 +13,7 @@ class ClientWorld {
  public:
   /// The parts of the client that outlast a level.
   struct Context {
+    const GameOnBothEnds& game;
     const TypeRegistry& registry;
     const ClientConfig& config;
     const Policy& policy;
@@ -25,7 +26,7 @@ class ClientWorld {
     Connection& connection;
     SendQueue& send_queue;
     const Tampering& tampering;
-    Tracer* tracer;
+    Tracer& tracer;
   };
 
   ClientWorld(const Context& context, Slots& slots, const Welcome& welcome, const LevelOffer& level,

@@ -106,9 +106,9 @@ void Client::Impl::follow_loading() {
   const std::optional<LevelOffer> offer = loader_.report(now_, *progress, *connection_);
   if (!offer) return;
   drop_world();
-  const ClientWorld::Context context{registry_,   config_,    policy_, tunings_, game_clock_,
-                                     switches_,   *models_,   input_,  events_,  *connection_,
-                                     send_queue_, tampering_, tracer_};
+  const ClientWorld::Context context{game_,        registry_,   config_,    policy_, tunings_,
+                                     game_clock_,  switches_,   *models_,   input_,  events_,
+                                     *connection_, send_queue_, tampering_, *tracer_};
   world_ = make_owned<ClientWorld>(registry_.memory, context, *slots_, *welcome_, *offer,
                                    loader_.offered_at(), now_);
 }

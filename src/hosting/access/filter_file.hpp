@@ -12,7 +12,7 @@ namespace tb::access {
 [[nodiscard]] std::string tidy_note(std::string_view note);
 /// As in a file, without the line end.
 [[nodiscard]] std::string rule_line(FilterSide side, const FilterRule& rule);
-/// Reads the format of docs/access.md. Messages call the text `name`.
+/// Reads the format of docs/console.md. Messages call the text `name`.
 [[nodiscard]] Result<Filters> parse_filters(std::string_view text, std::string_view name);
 
 /// The text of a list of filters, line by line, so that an edit keeps its order and its comments.

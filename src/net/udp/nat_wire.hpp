@@ -4,7 +4,7 @@
 #include <tickback/datagram.hpp>
 
 // The datagrams by which a master introduces a client to a server behind NAT, and relays between them.
-// docs/nat.md tells the whole exchange.
+// docs/protocol.md tells the whole exchange.
 
 namespace tb::nat {
 

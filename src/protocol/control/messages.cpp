@@ -75,10 +75,11 @@ void Policy::write(BitWriter& out) const {
   out.write_enum(MessageKind::policy);
   out.write_low(max_rewind.count(), 32);
   out.write_flag(allow_switches);
+  out.write_flag(wants_reports);
 }
 
 std::optional<Policy> Policy::read(BitReader& in) {
-  const Policy policy{Duration{in.read(32)}, in.read_flag()};
+  const Policy policy{Duration{in.read(32)}, in.read_flag(), in.read_flag()};
   return in.finished() && policy.max_rewind <= longest_rewind ? std::optional(policy) : std::nullopt;
 }
 

@@ -32,8 +32,10 @@ enum class MessageKind : std::uint8_t {
   compression_model,
   effect,    ///< To the client: an epoch, the tick at which the effect was applied, and the effect.
   sleepers,  ///< To the client: an epoch, a tick, and the changes that make the next version of its sleepers.
-  time_scale,      ///< To the client: a change in how fast game time passes.
-  level_progress,  ///< To the server: an epoch, and how far the game has got with loading, in 255ths.
+  time_scale,         ///< To the client: a change in how fast game time passes.
+  level_progress,     ///< To the server: an epoch, and how far the game has got with loading, in 255ths.
+  shot_report,        ///< To the server, for its demo.
+  correction_report,  ///< The same.
 };
 
 enum class PayloadKind : std::uint8_t { commands, snapshot, snapshot_fragment };
@@ -81,6 +83,7 @@ struct Welcome {
 struct Policy {
   Duration max_rewind{};
   bool allow_switches = false;
+  bool wants_reports = false;  ///< A demo is being written, which keeps each shot and correction.
 
   void write(BitWriter& out) const;
   [[nodiscard]] static std::optional<Policy> read(BitReader& in);

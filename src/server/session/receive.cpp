@@ -1,10 +1,13 @@
 #include "server/session/sessions.hpp"
+#include "sim/step/trace_reports.hpp"
 
 namespace tb {
 namespace {
 
 /// After this many messages in a tick, a client's packets with messages are refused, and it sends them again.
 constexpr int max_messages_per_tick = 64;
+/// A client may fill a demo with 250 reports a second, and 250 at once. Any more are ignored.
+constexpr Duration trace_report_interval = 4ms, longest_report_burst = 1s;
 
 }  // namespace
 
@@ -102,6 +105,8 @@ bool Sessions::take_message(Peer& peer, BitReader& in) {
     if (status) peer.on_status(*status);
     return status.has_value();
   }
+  if (kind == MessageKind::shot_report || kind == MessageKind::correction_report)
+    return take_report(peer, kind, in);
   if (kind == MessageKind::path_echo) {
     peer.on_path_echo(now_, senders_address_, in.read_enum<PathToken>());
     return in.finished();
@@ -118,6 +123,19 @@ bool Sessions::take_message(Peer& peer, BitReader& in) {
   anyone_is_ready_ = anyone_is_ready_ || peer.is_ready_to_play();
   return kind == MessageKind::want_level || kind == MessageKind::level_progress ||
          kind == MessageKind::level_ready;
+}
+
+bool Sessions::take_report(Peer& peer, MessageKind kind, const BitReader& in) const {
+  if (peer.player() == nullptr || peer.reports_paid_until > now_ + longest_report_burst) return true;
+  peer.reports_paid_until = std::max(peer.reports_paid_until, now_) + trace_report_interval;
+  const ReportReader reader(context_.world.entities().slots(), peer.id(), due_tick(), context_.params.rate);
+  bool is_well_formed = true;
+  context_.observers.for_each_recorder([&](Tracer& recorder) {
+    BitReader report = in;
+    is_well_formed = kind == MessageKind::shot_report ? reader.read_shot(report, recorder)
+                                                      : reader.read_correction(report, recorder);
+  });
+  return is_well_formed;
 }
 
 }  // namespace tb

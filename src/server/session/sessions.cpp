@@ -43,6 +43,15 @@ void Sessions::send_tuning(const Tunings::Entry& tuning, Peer& peer) const {
   peer.queue(out.bytes());
 }
 
+void Sessions::update_policy() {
+  Policy policy{context_.config.max_rewind, context_.config.allow_switches};
+  // A lab hears its clients directly.
+  if (context_.observers.lab_tracer == nullptr)
+    context_.observers.for_each_recorder([&](const Tracer& /*recorder*/) { policy.wants_reports = true; });
+  if (std::exchange(policy_, policy) == policy) return;
+  for (Peer* peer : roster_.peers()) peer->send_message(policy);
+}
+
 void Sessions::set_team(ClientId client, Team team) {
   Peer* peer = roster_.find(client);
   if (peer == nullptr || std::exchange(teams_[client.seat], team) == team) return;

@@ -54,6 +54,8 @@ class Sessions final : MessageSink {
   /// Takes every client out of its level, and offers it `level`.
   void offer_level(Tick tick, Bytes level, const LevelOptions& options);
   void send_tuning(const Tunings::Entry& tuning);
+  /// Tells every client if the config, or whether a demo is being written, has changed the policy.
+  void update_policy();
   void set_team(ClientId client, Team team);
   void hold_seat(ClientId client, Duration grace);
   /// Makes game time pass at another speed, once the slowest player can have heard of it.
@@ -79,7 +81,7 @@ class Sessions final : MessageSink {
   }
   [[nodiscard]] Duration uptime() const { return now_ - started_; }
   [[nodiscard]] const GameClock& clock() const { return clock_; }
-  [[nodiscard]] Policy policy() const { return {context_.config.max_rewind, context_.config.allow_switches}; }
+  [[nodiscard]] const Policy& policy() const { return policy_; }
   [[nodiscard]] const Roster& roster() const { return roster_; }
   [[nodiscard]] const Level& level() const { return level_; }
   /// Each client's team, indexed by seat.
@@ -102,6 +104,7 @@ class Sessions final : MessageSink {
   void queue_commands(Tick tick, Player& player, CommandLog::Run run);
   void on_message(Bytes message) override;
   [[nodiscard]] bool take_message(Peer& peer, BitReader& in);
+  [[nodiscard]] bool take_report(Peer& peer, MessageKind kind, const BitReader& in) const;
 
   void admit(ServerHandshake::Arrival arrival);
   void refuse(const PendingConnection& pending, const Disconnect& why);
@@ -123,6 +126,7 @@ class Sessions final : MessageSink {
   GameClock clock_{memory_};
   HeldSeats held_seats_{context_.world.entities()};
   Level level_;
+  Policy policy_{context_.config.max_rewind, context_.config.allow_switches};
 
   SendQueue send_queue_;
   ServerHandshake handshake_;

@@ -11,10 +11,12 @@ namespace tb {
 class PredictionReplayer final : Stepper {
  public:
   /// The references must outlive it. `entities` is scratch space.
-  PredictionReplayer(const TypeRegistry& registry, Entities& entities, const History& snapshots,
-                     const CoarsePositions& positions, const Tunings& tunings, const Rewinder& rewinder,
-                     TickRate rate)
-      : Stepper(registry, entities, snapshots, tunings, rate), entities_(entities), rewinder_(rewinder) {
+  PredictionReplayer(const GameOnBothEnds& game, const TypeRegistry& registry, Entities& entities,
+                     const History& snapshots, const CoarsePositions& positions, const Tunings& tunings,
+                     const Rewinder& rewinder, TickRate rate)
+      : Stepper(game, registry, entities, snapshots, tunings, rate),
+        entities_(entities),
+        rewinder_(rewinder) {
     use_coarse_positions(positions);
   }
 

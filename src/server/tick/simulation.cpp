@@ -12,10 +12,11 @@ constexpr int sharing_period = 4;
 
 }  // namespace
 
-Simulation::Simulation(const TypeRegistry& registry, Slots& slots, ServerWorld& world, History& snapshots,
-                       const Tunings& tunings, const SessionParameters& params,
-                       const ReplayObservers& observers, ClampedValues& clamped_values)
-    : Stepper(registry, world.entities(), snapshots, tunings, params.rate),
+Simulation::Simulation(const GameOnBothEnds& game, const TypeRegistry& registry, Slots& slots,
+                       ServerWorld& world, History& snapshots, const Tunings& tunings,
+                       const SessionParameters& params, const ReplayObservers& observers,
+                       ClampedValues& clamped_values)
+    : Stepper(game, registry, world.entities(), snapshots, tunings, params.rate),
       registry_(registry),
       world_(world),
       entities_(world.entities()),
@@ -32,7 +33,8 @@ Simulation::Simulation(const TypeRegistry& registry, Slots& slots, ServerWorld& 
       past_(slots, snapshots, params.rate),
       rewinder_(snapshots, ticks_, params),
       replayed_entities_(slots),
-      replayer_(registry, replayed_entities_, snapshots, coarse_positions_, tunings, rewinder_, params.rate),
+      replayer_(game, registry, replayed_entities_, snapshots, coarse_positions_, tunings, rewinder_,
+                params.rate),
       events_(registry.events, 16 + 4 * static_cast<std::size_t>(params.max_clients), registry.memory),
       event_queue_(registry.events, params.max_clients, registry.memory),
       scratch_(registry.memory),
@@ -241,9 +243,9 @@ void Simulation::on_event(const Item& event) {
   add_event({player_->id, tick_, command_.due}, player_->id, event);
 }
 
-void Simulation::on_ray(const Tracer::Cast& cast) {
-  // A step check runs the step again as a client would.
-  if (!is_authoritative()) return;
+bool Simulation::has_tracers() const { return observers_.lab_tracer != nullptr || !observers_.empty(); }
+
+void Simulation::trace(const Tracer::Cast& cast) {
   if (observers_.lab_tracer != nullptr) observers_.lab_tracer->on_ray(cast);
   observers_.for_each_recorder([&](Tracer& tracer) { tracer.on_ray(cast); });
 }

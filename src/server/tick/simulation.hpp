@@ -18,9 +18,9 @@ namespace tb {
 class Simulation final : Stepper {
  public:
   /// The references must outlive it.
-  Simulation(const TypeRegistry& registry, Slots& slots, ServerWorld& world, History& snapshots,
-             const Tunings& tunings, const SessionParameters& params, const ReplayObservers& observers,
-             ClampedValues& clamped_values);
+  Simulation(const GameOnBothEnds& game, const TypeRegistry& registry, Slots& slots, ServerWorld& world,
+             History& snapshots, const Tunings& tunings, const SessionParameters& params,
+             const ReplayObservers& observers, ClampedValues& clamped_values);
 
   /// Sets what says whether a player may have a proxy of a slot's entity.
   void use_relevancy(std::function<bool(Slot, const Player&)> may_predict) {
@@ -84,7 +84,8 @@ class Simulation final : Stepper {
   void pose_view(Frame frame, Interpolator& interpolator) override;
   void pose_history(Tick tick, Interpolator& interpolator) override;
   void on_event(const Item& event) override;
-  void on_ray(const Tracer::Cast& cast) override;
+  [[nodiscard]] bool has_tracers() const override;
+  void trace(const Tracer::Cast& cast) override;
   /// Tells recorders of something that a client could not have predicted, in or after its last command.
   void note_cause(const Player& player, TracedCause::Kind kind) const;
   void add_event(const EventHeader& header, ClientId about, const Item& event);

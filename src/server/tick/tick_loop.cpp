@@ -32,6 +32,7 @@ CallbackLoop<TickLoop> TickLoop::run() {
     if (is_paused) begin_paused_work();
     for (Tick tick = is_paused ? due : first; tick <= due; ++tick) {
       sessions_.bulk().begin_tick();
+      sessions_.update_policy();
       if (!is_paused) {
         begin_tick(tick);
 

@@ -5,9 +5,10 @@
 
 namespace tb {
 
-Stepper::Stepper(const TypeRegistry& registry, Entities& entities, const History& snapshots,
-                 const Tunings& tunings, TickRate rate)
-    : command_(registry.command()),
+Stepper::Stepper(const GameOnBothEnds& game, const TypeRegistry& registry, Entities& entities,
+                 const History& snapshots, const Tunings& tunings, TickRate rate)
+    : game_(game),
+      command_(registry.command()),
       event_types_(registry.events),
       entities_(entities),
       snapshot_states_(snapshots),
@@ -16,6 +17,7 @@ Stepper::Stepper(const TypeRegistry& registry, Entities& entities, const History
       events_(registry.events, registry.memory),
       input_(command_.prototype.begin(), command_.prototype.end(), registry.memory),
       effects_(registry.effects, 16, registry.memory),
+      impact_numbers_(registry.memory),
       unpredicted_(registry.memory),
       scratch_(registry.memory) {}
 
@@ -31,7 +33,7 @@ GameCallback Stepper::begin_step(ClientId client, Tick tick, Codes input, const 
   client_ = client;
   tick_ = tick;
   used_actual_entity_ = false;
-  rays_cast_ = 0;
+  shots_ = rays_ = 0;
   for (Posed* posed : {&current_, &previous_, &snapshots_, &history_[0], &history_[1]}) posed->tick.reset();
   command_.exact.unpack(input, input_.data());
   effects_.clear();
@@ -91,11 +93,6 @@ View Stepper::frame(Frame frame, Posed& posed) {
   }
   posed.tick = tick_;
   return View(*posed.interpolator);
-}
-
-void Stepper::on_raycast(const View& view, const Ray& ray, const Hit& hit, const Hitboxes& tested) {
-  on_ray({is_authoritative_ ? TracedRay::Side::server : TracedRay::Side::client, client_, tick_, rays_cast_++,
-          ray, hit, tested, view, entities_.slots()});
 }
 
 View Step::view() const { return stepper_.frame(Stepper::Frame::current, stepper_.current_); }

@@ -4,6 +4,7 @@
 
 #include "entity/store/proxies.hpp"
 #include "sim/step/effect_log.hpp"
+#include "sim/step/impact_numbers.hpp"
 #include "sim/step/item_lists.hpp"
 #include "sim/step/tracer.hpp"
 #include "sim/step/tunings.hpp"
@@ -12,12 +13,13 @@
 namespace tb {
 
 /// Implements the `Step` that the game is given. The server and the client each derive from it, to say how a
-/// view is built and where events go. stepper_proxies.cpp has the calls for transferable and shared entities.
+/// view is built and where events go. stepper_proxies.cpp has the calls for transferable and shared entities,
+/// and stepper_shots.cpp captures shots.
 class Stepper : RayObserver {
  public:
   /// The references must outlive it.
-  Stepper(const TypeRegistry& registry, Entities& entities, const History& snapshots, const Tunings& tunings,
-          TickRate rate);
+  Stepper(const GameOnBothEnds& game, const TypeRegistry& registry, Entities& entities,
+          const History& snapshots, const Tunings& tunings, TickRate rate);
 
  protected:
   /// Prepares a step, and returns the callback that runs it. Once the game has run it, the caller must call
@@ -44,8 +46,12 @@ class Stepper : RayObserver {
   virtual void pose_view(Frame frame, Interpolator& interpolator) = 0;
   virtual void pose_history(Tick tick, Interpolator& interpolator) = 0;
   virtual void on_event(const Item& event) = 0;
-  /// Called for each ray that the step casts in the frame that its player saw, or in the one before.
-  virtual void on_ray(const Tracer::Cast& /*cast*/) {}
+  /// False for a run of a step that only repeats another, such as the server's copy of a misprediction.
+  [[nodiscard]] virtual bool shots_count() const { return is_authoritative_; }
+  /// Whether the command's `nth` shot is new. A client's replay fires those that it fired before.
+  [[nodiscard]] virtual bool take_if_new(std::uint32_t /*nth*/) { return true; }
+  [[nodiscard]] virtual bool has_tracers() const { return false; }
+  virtual void trace(const Tracer::Cast& /*cast*/) {}
   /// What a step gets when it claims or touches an entity that its view has as `seen`, or null if it may not
   /// have it. Only the server knows better than the view.
   [[nodiscard]] virtual const void* actual_state(EntityId /*id*/, const void* seen) { return seen; }
@@ -60,8 +66,12 @@ class Stepper : RayObserver {
 
   [[nodiscard]] static Stepper& behind(Step& step) { return step.stepper_; }
   void on_raycast(const View& view, const Ray& ray, const Hit& hit, const Hitboxes& tested) final;
+  [[nodiscard]] bool captures_shots() const { return shots_count() && (game_.on_shot || has_tracers()); }
+  void capture(ShotKind kind, Tick tick, std::uint32_t number, const Ray& ray, const Hit& hit,
+               const View& view, const Hitboxes& tested);
 
   Step step_{*this};
+  const GameOnBothEnds& game_;
   const Type& command_;
   std::span<const Type> event_types_;
   /// If set, it is called with each emitted event, packed and as the game's struct. False drops the event.
@@ -78,7 +88,8 @@ class Stepper : RayObserver {
   Tick tick_;
   bool is_authoritative_ = false;
   bool used_actual_entity_ = false;
-  std::uint32_t rays_cast_ = 0;    ///< By this step.
+  std::uint32_t shots_ = 0, rays_ = 0;  ///< Of this step. Its shots are its rays and its impacts.
+  ImpactNumbers impact_numbers_;
   Vector<std::byte> unpredicted_;  ///< A copy of a shared entity that was touched with no room for a proxy.
   Vector<Code> scratch_;
 

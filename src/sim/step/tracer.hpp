@@ -11,20 +11,20 @@ class Client;
 class ReplayObservers;
 class Server;
 
-/// Is told of shots and corrections as they happen, on a server and, in the lab, on its clients. Arguments
+/// Is told of shots and corrections as they happen, on a server or a client. Arguments
 /// last only for the call.
 class Tracer {
  public:
-  struct Cast {
-    TracedRay::Side side;
-    ClientId shooter;
-    Tick tick;
-    std::uint32_t number;
-    const Ray& ray;
-    const Hit& hit;
+  enum class Among : std::uint8_t { all, owned };
+
+  struct Cast : CapturedShot {
+    Tick command;
     const Hitboxes& tested;  ///< Those that the ray could have touched, and perhaps others.
-    View view;
     const Slots& slots;
+
+    [[nodiscard]] Duration view_age() const;
+    /// The entity nearest to a ray's direction, or to where a projectile ended.
+    [[nodiscard]] EntityId nearest_missed(Among among) const;
   };
 
   struct Difference {
@@ -38,7 +38,9 @@ class Tracer {
 
   virtual ~Tracer() = default;
 
+  [[nodiscard]] virtual bool is_listening() const { return true; }
   virtual void on_ray(const Cast& cast) = 0;
+  virtual void on_reported_ray(const TracedRay& /*ray*/) {}
   virtual void on_correction(const Difference& /*difference*/) {}
   virtual void on_cause(const TracedCause& /*cause*/) {}
 

@@ -5,7 +5,7 @@
 #include <tickback/datagram.hpp>
 #include <vector>
 
-// Everything within a chunk is made of these. docs/demos.md gives the format.
+// Everything within a chunk is made of these. docs/protocol.md gives the format.
 
 namespace tb::demo {
 

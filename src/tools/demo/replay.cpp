@@ -24,7 +24,7 @@ struct ReplayState {
 class Replay::Impl final : public Stepper {
  public:
   Impl(std::unique_ptr<demo::ReplayState> state, Game& game)
-      : Stepper(state->adapter->registry(), state->entities, state->history.snapshots(),
+      : Stepper(game, state->adapter->registry(), state->entities, state->history.snapshots(),
                 state->history.tunings(), state->adapter->params().rate),
         state_(std::move(state)),
         game_(game),

@@ -94,6 +94,8 @@ void code_player(auto& coder, auto& player) {
 
 void code_ray(auto& coder, auto& ray) {
   coder.number(ray.side, up_to(TracedRay::Side::server));
+  coder.number(ray.kind, up_to(ShotKind::caught_up));
+  coder.number(ray.is_reported);
   coder.client(ray.shooter);
   code_tick(coder, ray.tick);
   coder.number(ray.number);

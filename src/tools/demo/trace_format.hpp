@@ -4,7 +4,7 @@
 
 #include "tools/demo/numbers.hpp"
 
-// The records of a trace chunk. docs/demos.md gives the format.
+// The records of a trace chunk. docs/protocol.md gives the format.
 
 namespace tb::demo {
 

@@ -1,60 +1,27 @@
 #include "tools/demo/trace_writer.hpp"
 
-#include <cmath>
-#include <limits>
-
 #include "tools/demo/schemas.hpp"
 
 namespace tb::demo {
-namespace {
-
-/// The tangent of the angle between a ray and a hitbox's centre. It is infinite for one that is behind.
-float angle_off(const Ray& ray, const Hitbox& hitbox) {
-  const Vec3 offset = hitbox.centre - ray.origin;
-  const float along = dot(offset, ray.direction);
-  if (!(along > 0)) return std::numeric_limits<float>::infinity();
-  // Of those that it passes through, as behind a wall, the nearest comes first.
-  if (std::isfinite(hitbox.distance_along(ray))) return -1 / along;
-  return length(offset - ray.direction * along) / along;
-}
-
-/// The entity nearest to the ray's direction, among those that `counts`.
-template <class Counts>
-EntityId nearest_to(const Ray& ray, const Hitboxes& hitboxes, const Counts& counts) {
-  float least = std::numeric_limits<float>::infinity();
-  EntityId nearest;
-  for (const Hitbox& hitbox : hitboxes.shapes()) {
-    const float angle = angle_off(ray, hitbox);
-    if (!(angle < least) || !counts(hitbox.entity)) continue;
-    least = angle;
-    nearest = hitbox.entity;
-  }
-  return nearest;
-}
-
-}  // namespace
 
 void TraceWriter::on_ray(const Cast& cast) {
-  const TickRate rate = cast.view.rate();
   ray_.side = cast.side;
+  ray_.kind = cast.kind;
   ray_.shooter = cast.shooter;
   ray_.tick = cast.tick;
   ray_.number = cast.number;
   ray_.ray = cast.ray;
   ray_.hit = cast.hit;
   ray_.clamped = cast.view.clamped();
-  ray_.view_age = rate.time_of(cast.tick) - rate.time_of(cast.view.time());
+  ray_.view_age = cast.view_age();
   ray_.targets.clear();
   if (cast.hit.entity) {
     add_target(cast.hit.entity, cast.tested, cast);
   } else {
     const Hitboxes& all = cast.view.hitboxes();
-    const EntityId nearest = nearest_to(cast.ray, all, [](EntityId) { return true; });
+    const EntityId nearest = cast.nearest_missed(Among::all);
     add_target(nearest, all, cast);
-    if (nearest && !cast.view.owner(nearest))
-      add_target(
-          nearest_to(cast.ray, all, [&](EntityId id) { return static_cast<bool>(cast.view.owner(id)); }), all,
-          cast);
+    if (nearest && !cast.view.owner(nearest)) add_target(cast.nearest_missed(Among::owned), all, cast);
   }
   write_trace(ray_, out_);
 }

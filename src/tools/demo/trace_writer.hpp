@@ -14,6 +14,7 @@ class TraceWriter final : public Tracer {
   explicit TraceWriter(TraceSource& source) : source_(&source), counts_at_start_(source.traffic_counts()) {}
 
   void on_ray(const Cast& cast) override;
+  void on_reported_ray(const TracedRay& ray) override { write_trace(ray, out_); }
   void on_correction(const Difference& difference) override;
   void on_cause(const TracedCause& cause) override { write_trace(cause, out_); }
 

@@ -6,14 +6,16 @@ void LabTracer::on_ray(const Cast& cast) {
   const bool is_client = cast.side == TracedRay::Side::client;
   if (is_client) observers_.for_each_recorder([&](Tracer& tracer) { tracer.on_ray(cast); });
 
-  constexpr int number_bits = 20;
+  // The promise does not cover a projectile that can be dodged.
+  if (cast.kind == ShotKind::caught_up) return;
   ShotRecord record{.side = is_client ? ShotRecord::Side::client : ShotRecord::Side::server,
                     .player = cast.shooter.seat,
-                    .shot = (static_cast<std::uint64_t>(cast.tick.number) << number_bits) + cast.number,
+                    .shot = cast.id(),
                     .ray = cast.ray,
                     .targets = {},
                     .hit = std::nullopt,
-                    .clamped = cast.view.clamped()};
+                    .clamped = cast.view.clamped(),
+                    .part = cast.hit.part};
   // Listing every target would pose every entity, and so would change what a run costs.
   const std::span<const Hitbox> shapes = cast.tested.shapes();
   if (const auto victim = std::ranges::find(shapes, cast.hit.entity, &Hitbox::entity);

@@ -6,7 +6,7 @@
 
 namespace tb {
 
-/// Judges every ray that a lab's steps cast, and passes what happens on clients to the server's recorders.
+/// Judges every shot that a lab's steps fire, and passes what happens on clients to the server's recorders.
 class LabTracer final : public Tracer {
  public:
   /// This must outlive the server's last update, and so for each client.

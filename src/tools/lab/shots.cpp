@@ -11,6 +11,10 @@ const ShotRecord::Target* find_target(const ShotRecord& record, std::uint32_t id
   return target != record.targets.end() ? &*target : nullptr;
 }
 
+bool hit_the_same(const ShotRecord& screen, const ShotRecord& server) {
+  return screen.hit == server.hit && screen.part == server.part;
+}
+
 /// From a target to the nearest point of the ray.
 Vec3 offset_from(const ShotRecord::Target& target, const Ray& ray) {
   return ray.origin + ray.direction * std::max(0.F, dot(target.position - ray.origin, ray.direction)) -
@@ -44,7 +48,7 @@ void ShotJudge::add(const ShotRecord& record) {
 
 void ShotJudge::judge(const ShotRecord& screen, const ShotRecord& server) {
   const bool differ = screen.ray != server.ray || screen.context != server.context;
-  const bool agreed = screen.hit == server.hit;
+  const bool agreed = hit_the_same(screen, server);
   ++totals_.shots;
   if (screen.hit) ++totals_.screen_hits;
   if (server.clamped) ++totals_.clamped;
@@ -67,7 +71,7 @@ void ShotJudge::compare_targets(const ShotRecord& screen, const ShotRecord& serv
 }
 
 void ShotJudge::plot(const ShotRecord& screen, const ShotRecord& server) {
-  const bool agreed = screen.hit == server.hit;
+  const bool agreed = hit_the_same(screen, server);
   if ((agreed ? agreed_points_ : totals_.points.size() - agreed_points_) == max_points_of_a_kind) return;
   const ShotRecord::Target* target = intended_target(screen, server);
   if (target == nullptr) return;

@@ -58,7 +58,6 @@ StepOutcome StepRunner::rehearse(const Game& game, const OwnState& from) {
   const OwnState kept = state();
   restore(from);
   const Scoped as_on_a_client(stepper_.is_authoritative_, false);
-  const Scoped uncounted(stepper_.rays_cast_, std::uint32_t{0});
   StepOutcome outcome = run(game, false);
   restore(kept);
   return outcome;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "apps/arena/trials.hpp"
 
@@ -52,8 +53,9 @@ TEST_P(Exactness, WhatYouSawIsWhatYouHitOnEveryPlayableLink) {
 
     SCOPED_TRACE(testing::Message() << rates.at(i).first << " ticks and " << rates.at(i).second
                                     << " snapshots a second");
-    const TrialResults results = run_trial(trial).value();
+    const WitnessedResults results = run_witnessed(trial);
     expect_exact(results);
+    expect_captured_alike(results);
     shots += results.shots.shots;
     hits += results.shots.screen_hits;
   }
@@ -74,7 +76,8 @@ TEST_P(Exactness, SoItIsWhenDeadReckoningOrFiringLasers) {
       trial.bot_configs[i].dead_reckon = (i + trial.seed) % 3 != 0;
       if ((i + trial.seed) % 3 != 1) trial.bot_configs[i].weapon = Weapon::laser;
     }
-    const TrialResults results = run_trial(trial).value();
+    const WitnessedResults results = run_witnessed(trial);
+    expect_captured_alike(results);
     std::cout << places.at(GetParam()) << ": " << results.shots.shots << " dead-reckoned shots and lasers\n";
     EXPECT_GT(results.shots.screen_hits, 10U);
     expect_no_difference(results);
@@ -97,7 +100,8 @@ Trial fight_in(const std::string& place, std::size_t variant, std::size_t bots) 
   return trial;
 }
 
-void expect_exact_fight(const TrialResults& results) {
+void expect_exact_fight(const WitnessedResults& results) {
+  expect_captured_alike(results);
   const tb::ShotTotals& shots = results.shots;
   EXPECT_EQ(shots.disagreements, 0U);
   EXPECT_EQ(shots.corrected, 0U);
@@ -115,7 +119,7 @@ TEST_P(ExactnessInAFight, EveryHitIsAKnockAndNoShotDiffers) {
   if (!place.empty()) REQUIRE_DATA();
   Trial trial = fight_in(place, GetParam(), 10);
   trial.duration = 12s;
-  expect_exact_fight(run_trial(trial).value());
+  expect_exact_fight(run_witnessed(trial));
 }
 
 /// TICKBACK_FIGHT_SHOTS says how many shots to play, and TICKBACK_FIGHT_SEED which fight to start from.
@@ -138,7 +142,7 @@ TEST(Marathon, EveryShotOfFightAfterFightIsExact) {
       bot.sprays = true;
     }
     trial.duration = 120s;
-    const TrialResults results = run_trial(trial).value();
+    const WitnessedResults results = run_witnessed(trial);
     expect_exact_fight(results);
     shots += results.shots.shots;
     cancelled += results.shots.cancelled;
@@ -163,7 +167,7 @@ TEST(Rewinding, AnHonestPlayerIsNotClampedAtTheLowestRates) {
     trial.server.max_rewind = max_rewind;
     trial.duration = 15s;
     add_bots(trial, 4, seat_of(ping, 0ms, 0, fps));
-    const TrialResults results = run_trial(trial).value();
+    const TrialResults results = run_witnessed(trial);
     EXPECT_GT(results.shots.shots, 50U);
     expect_no_difference(results);
   }
@@ -250,9 +254,26 @@ TEST(Deathmatch, RapidFireStaysPredictedThroughCorrectionsAtNoPing) {
   trial.server.tick_rate = 30;
   trial.duration = 30s;
   trial.bot_configs.assign(6, {{}, Weapon::lightning});
-  const tb::ShotTotals shots = run_trial(trial)->shots;
+  const tb::ShotTotals shots = run_witnessed(trial).shots;
   EXPECT_GT(shots.shots, 500U);
   EXPECT_EQ(shots.disagreements + shots.corrected, 0U);
+}
+
+TEST(Rockets, AreCapturedOnceOnEachEndAndSomeAreDodged) {
+  Trial trial = trial_in("", Mode::practice);
+  trial.duration = 40s;
+  trial.bot_configs.assign(6, {tb::Seat::with(200ms), Weapon::rocket});
+  std::set<std::tuple<tb::ShotRecord::Side, std::uint32_t, std::uint64_t>> records;
+  trial.shots = [&](const tb::ShotRecord& one) {
+    EXPECT_TRUE(records.emplace(one.side, one.player, one.shot).second);
+  };
+  const TrialResults results = run_trial(trial).value();
+  EXPECT_GT(results.shots.shots, 100U);
+  EXPECT_EQ(results.shots.cancelled, 0U);
+  EXPECT_GT(results.shots.screen_hits, 20U);
+  EXPECT_GT(results.shots.disagreements, 0U);
+  EXPECT_LT(results.shots.disagreements, results.shots.shots / 2);
+  EXPECT_EQ(results.lab.shots.shots, 0U);  // The promise does not cover them.
 }
 
 TEST(Determinism, OneSeedGivesOneHashAndAnotherSeedAnother) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "arena/level/level.hpp"
-#include "arena/measure/trial.hpp"
+#include "apps/arena/screen_witness.hpp"
 #include "support/data.hpp"
 
 namespace arena::test {
@@ -50,6 +49,15 @@ inline void expect_no_difference(const TrialResults& results) {
       0U);
   EXPECT_EQ(server.commands.starved + server.clients_lost + server.values_out_of_range, 0U);
   EXPECT_EQ(server.clients_joined, results.lab.clients.size());
+}
+
+/// The library's own capture, which the lab and shot logs use, must say what the witnesses say.
+inline void expect_captured_alike(const WitnessedResults& results) {
+  const auto counts = [](const tb::ShotTotals& all) {
+    return std::tuple(all.shots, all.screen_hits, all.disagreements, all.corrected, all.max_view_error,
+                      all.targets_mismatched);
+  };
+  EXPECT_EQ(counts(results.captured), counts(results.shots));
 }
 
 /// Also that the shots were a fair test: neither nearly all hits nor nearly all misses.

@@ -21,7 +21,7 @@ TEST(Worlds, EachModelIsPredictedExactlyWhileRidingAndTeleporting) {
     add_bots(trial, 8, tb::Seat::with(200ms, 10ms, 0.1));
     trial.duration = is_long_run() ? 300s : 30s;
     trial.server.tick_rate = model == Movement::doom ? 35 : 64;
-    const TrialResults results = run_trial(trial).value();
+    const TrialResults results = run_witnessed(trial);
     expect_exact(results);
     EXPECT_GT(results.movement_counts.rides, 0U);
     EXPECT_GT(results.movement_counts.teleports, 0U);
@@ -35,7 +35,7 @@ TEST(Worlds, ALoneDeathmatchPlayerWhoSetsOffDoorsAndLiftsIsNeverCorrected) {
     add_bots(trial, 1, tb::Seat::with(200ms, 30ms, 0.1));
     trial.duration = 200s;
     trial.server.tick_rate = 64;
-    const TrialResults results = run_trial(trial).value();
+    const TrialResults results = run_witnessed(trial);
     EXPECT_EQ(results.lab.clients[0].corrections, 0U);
     EXPECT_GT(results.movement_counts.rides, 0U);
   }
@@ -50,7 +50,7 @@ void expect_playable(const std::string& name, std::string_view map, Movement mod
   add_bots(trial, is_long_run() ? 8 : 4, seat);
   trial.duration = is_long_run() ? 60s : 15s;
   trial.server.tick_rate = 64;
-  const TrialResults results = run_trial(trial).value();
+  const TrialResults results = run_witnessed(trial);
   EXPECT_EQ(results.movement_counts.stuck, 0U);
   EXPECT_EQ(results.movement_counts.fell_out, 0U);
   if (mode == Mode::practice) expect_no_difference(results);

@@ -1,1 +1,1 @@
-tickback_test(inspector SOURCES inspection_test.cpp LINK inspector tickback::host tickback::lab)
+tickback_test(inspector SOURCES inspection_test.cpp LINK inspector tickback::host tickback::lab tickback::projectile tickback::world)

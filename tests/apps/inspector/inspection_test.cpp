@@ -3,10 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <deque>
 #include <tickback/lab.hpp>
+#include <tickback/projectile.hpp>
 #include <tickback/recorder.hpp>
 #include <tickback/step_check.hpp>
 #include <tickback/thread_pool.hpp>
+#include <tickback/world.hpp>
 
 #include "inspector/verdict.hpp"
 #include "tools/demo/scratch.hpp"
@@ -173,6 +176,160 @@ TEST(Inspector, ACorrectionHasItsFieldItsIndexBothValuesAndItsCause) {
             1U);
   EXPECT_EQ(findings.fields.at("runner.luck").by_cause.back(), corrections.size() - 1);
   EXPECT_PRED_FORMAT2(IsSubstring, "runner.luck", verdict_on(findings).at(1));
+}
+
+/// A server and two clients with no lab, 100 ms apart each way, so that only the wire joins them.
+struct RealMatch {
+  explicit RealMatch(const tb::ServerConfig& config = {})
+      : server(must(tb::Server::create(game, config, now))) {
+    for (Gunner& gunner : gunners) clients.push_back(must(tb::Client::connect(gunner.range, {}, now)));
+    run(2s);
+  }
+
+  void run(tb::Duration length) {
+    for (const tb::Time end = now + length; now < end; now += 5ms) {
+      for (; !up.empty() && up.front().first <= now; up.pop_front())
+        server.receive(now, up.front().second.peer, up.front().second.bytes());
+      for (; !down.empty() && down.front().first <= now; down.pop_front())
+        clients.at(down.front().second.peer.port - 1U).receive(now, {}, down.front().second.bytes());
+      server.update(now);
+      for (const tb::Datagram& datagram : server.drain()) down.emplace_back(now + 100ms, datagram);
+      for (std::size_t i = 0; i < clients.size(); ++i) run_frame(i);
+    }
+  }
+
+  void run_frame(std::size_t i) {
+    gunners.at(i).before_frame(clients[i], now);
+    clients[i].update(now);
+    for (const tb::Datagram& datagram : clients[i].drain())
+      up.emplace_back(now + 100ms, datagram).second.peer.port = static_cast<std::uint16_t>(i + 1);
+    gunners.at(i).after_frame(clients[i], now);
+  }
+
+  Findings record(const std::function<void()>& meanwhile = [] {}) {
+    tb::Recorder recorder;
+    must(recorder.start(scratch.path()));
+    recorder.attach(server);
+    run(1s);
+    meanwhile();
+    run(4s);
+    must(recorder.stop());
+    return must(inspect(must(tb::Demo::open(scratch.path()))));
+  }
+
+  tb::test::Scratch scratch;
+  tb::Time now{};
+  Range game;
+  std::array<Gunner, 2> gunners;
+  tb::Server server;
+  std::vector<tb::Client> clients;
+  std::deque<std::pair<tb::Time, tb::Datagram>> up, down;
+};
+
+TEST(Inspector, ARealServersDemoHasWhatItsClientsReportedOfTheirShots) {
+  const Findings exact = RealMatch().record();
+  EXPECT_GT(exact.shots.tested, 150U);
+  EXPECT_LE(exact.shots.unreported, 8U);  // Those fired before the clients heard of the recording.
+  EXPECT_EQ(exact.shots.differed + exact.shots.cancelled, 0U);
+  EXPECT_PRED_FORMAT2(IsSubstring, "What was seen is what was hit", verdict_on(exact).at(0));
+  EXPECT_GT(RealMatch({.rewind = tb::Rewind::off}).record().shots.differed, 40U);
+}
+
+TEST(Inspector, ARealServersDemoHasItsClientsCorrections) {
+  RealMatch match;
+  const Findings findings =
+      match.record([&] { match.server.owned_by<Runner>(tb::ClientId{0}).first()->ammo[5] = 42; });
+  ASSERT_EQ(findings.fields.size(), 1U);
+  EXPECT_EQ(findings.fields.at("runner.ammo[]")
+                .by_cause.at(static_cast<std::size_t>(tb::TracedCause::Kind::outside_change)),
+            1U);
+  std::vector<std::string> seen;
+  must(must(tb::Demo::open(match.scratch.path()))
+           .read_trace({.correction = [&](const tb::TracedCorrection& one) {
+             seen = {one.field, one.predicted, one.actual};
+           }}));
+  EXPECT_EQ(seen, (std::vector<std::string>{"runner.ammo[5]", "0", "42"}));
+}
+
+TEST(Inspector, ClientsReportOnlyWhileADemoIsWritten) {
+  RealMatch match;
+  match.run(20s);  // Until the link has proved clean, commands are repeated more often.
+  const auto bytes_in = [&](const std::function<void()>& play) {
+    const std::uint64_t before = match.server.stats().traffic.bytes_received;
+    play();
+    return static_cast<double>(match.server.stats().traffic.bytes_received - before);
+  };
+  const double plain = bytes_in([&] { match.run(5s); });
+  const double recorded = bytes_in([&] { match.record(); });
+  match.run(1s);
+  constexpr double shots = 2 * 16 * 5;
+  EXPECT_NEAR((recorded - plain) / shots, 60, 20);
+  EXPECT_NEAR((bytes_in([&] { match.run(5s); }) - plain) / shots, 0, 10);
+}
+
+struct Dart {
+  tb::Flight flight;
+  void describe(tb::Schema& s) const { flight.describe(s, 1.F / 8, 65536); }
+};
+
+/// Twice a second it launches two darts at once, of which the second flies wide until its range ends.
+struct DartRange : Range {
+  void describe(tb::Types& types) const override {
+    Range::describe(types);
+    types.entity<Dart>("dart", {.per_client = 4});
+  }
+
+  void step(tb::Step& step) const override {
+    const tb::World nothing;
+    for (auto [id, dart] : step.own<Dart>()) {
+      if (tb::fly(step, dart.flight, ballistics, nothing).ended) step.despawn(id);
+    }
+    const auto* drawn = step.view().self<Runner>();
+    if (step.tick().number % 64 != 0 || drawn == nullptr) return;
+    for (const float aside : {0.F, 20.F}) {
+      const tb::Vec3 direction = tb::forward({0, step.input<Input>().aim.yaw + aside});
+      Dart dart;
+      if (!tb::launch(step, dart.flight, {drawn->position, drawn->position, direction, {}}, ballistics,
+                      nothing)
+               .ended)
+        step.spawn(dart);
+    }
+  }
+
+  tb::Ballistics ballistics{.speed = 2000, .range = 800};
+};
+
+struct DartThrower : Gunner {
+  tb::Game& game() override { return darts; }
+  DartRange darts;
+};
+
+TEST(Inspector, EachEndCapturesEachProjectileOnceThroughCorrections) {
+  DartRange game;
+  std::array<DartThrower, 2> throwers;
+  std::vector<std::pair<std::uint64_t, tb::EntityId>> tested;
+  std::vector<std::pair<std::uint64_t, tb::EntityId>> drawn;
+  game.on_shot = [&](const tb::CapturedShot& shot) {
+    if (shot.shooter.seat == 0) tested.emplace_back(shot.id(), shot.hit.entity);
+  };
+  for (DartThrower& thrower : throwers) {
+    thrower.darts.on_shot = [&](const tb::CapturedShot& shot) {
+      if (shot.shooter.seat == 0) drawn.emplace_back(shot.id(), shot.hit.entity);
+    };
+  }
+  tb::Lab lab = must(tb::Lab::create(game, {}));
+  for (DartThrower& thrower : throwers) must(lab.add(thrower, tb::Seat::with(200ms, 10ms, 0.05)));
+  for (int i = 0; i < 50; ++i) {
+    lab.run(200ms);
+    for (auto [id, runner] : lab.server().all<Runner>()) runner.ammo[0] = i;
+  }
+  lab.finish();
+  EXPECT_GT(lab.results().clients.at(0).corrections, 30U);
+  EXPECT_GT(tested.size(), 30U);
+  EXPECT_EQ(drawn, tested);
+  const tb::ShotTotals totals = lab.results().shots;
+  EXPECT_NEAR(static_cast<double>(totals.screen_hits), static_cast<double>(totals.shots) / 2, 4);
+  EXPECT_EQ(totals.disagreements + totals.cancelled, 0U);
 }
 
 TEST(Inspector, TheBytesAddUpToWhatWasSentAndSamplingFindsTheSameShares) {

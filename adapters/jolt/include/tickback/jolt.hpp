@@ -1,7 +1,7 @@
 #pragma once
 
 // Jolt Physics for a Tickback game. The game starts Jolt and owns the `JPH::PhysicsSystem`, and nothing here
-// changes that system. docs/jolt.md has the rules.
+// changes that system. docs/engines.md has the rules.
 
 // Jolt's other headers need this one first.
 #include <Jolt/Jolt.h>

@@ -1,18 +1,20 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <tickback/client.hpp>
 
 #include "arena/level/level.hpp"
-#include "arena/shared/shot_records.hpp"
+#include "arena/measure/trial.hpp"
 
-namespace arena {
+namespace arena::test {
 
-/// The client's side of "what you saw is what you hit". It keeps what the public API gave each frame, and
-/// judges the client's shots by that alone: the step's own view and verdict play no part.
-class ShotLogger {
+/// The library takes a client's side of a shot from the view that its step was given, and so cannot notice if
+/// that is not what was drawn. This keeps what the public API gave each frame, and fires the client's shots
+/// again at that alone.
+class ScreenWitness {
  public:
-  explicit ShotLogger(ShotSink sink) : sink_(std::move(sink)) {}
+  explicit ScreenWitness(ShotSink sink) : sink_(std::move(sink)) {}
 
   /// Keeps the frame that `client` has just built. Call it for each frame that a shot may be aimed in, and
   /// for each while `follows_bolts`.
@@ -21,6 +23,8 @@ class ShotLogger {
   void judge_shots(const tb::Client& client);
 
   [[nodiscard]] bool follows_bolts() const { return !bolts_.empty(); }
+  /// The command that fired a shot.
+  [[nodiscard]] tb::Tick command_of(std::uint64_t shot) const;
 
  private:
   struct Frame {
@@ -52,6 +56,16 @@ class ShotLogger {
   /// Oldest first. Each has every player's hitboxes, so no more are kept than a replay can need.
   std::deque<std::unique_ptr<Frame>> frames_;
   std::vector<Followed> bolts_;
+  std::map<std::uint64_t, tb::Tick> bolt_commands_;
 };
 
-}  // namespace arena
+struct WitnessedResults : TrialResults {
+  tb::ShotTotals captured;  ///< As the library captured them. `shots` has the witnesses' side instead.
+  std::uint64_t cancelled_while_alive =
+      0;  ///< Of `shots.cancelled`, those whose shooter was not already dead.
+};
+
+/// Plays a trial with a witness for each bot.
+[[nodiscard]] WitnessedResults run_witnessed(Trial trial);
+
+}  // namespace arena::test

@@ -1,0 +1,6 @@
+# Scenes that docs/measurements.md gives figures for. Build one by its name.
+foreach(scene crowd tumbling)
+  add_executable(${scene} EXCLUDE_FROM_ALL ${scene}.cpp)
+  tickback_strict(${scene})
+  target_link_libraries(${scene} PRIVATE tickback::lab)
+endforeach()

@@ -1,0 +1,33 @@
+#include "sim/step/stepper.hpp"
+
+namespace tb {
+
+void Stepper::on_raycast(const View& view, const Ray& ray, const Hit& hit, const Hitboxes& tested) {
+  const std::uint32_t number = rays_++;
+  if (captures_shots() && take_if_new(shots_++))
+    capture(ShotKind::ray, tick_, number, ray, hit, view, tested);
+}
+
+bool Step::captures_shots() const { return stepper_.captures_shots(); }
+
+void Step::capture_impact(ShotKind kind, Tick launched, const Ray& ray, const Hit& hit,
+                          const View& tested) const {
+  constexpr Duration longest_remembered = std::chrono::seconds(30);
+  if (!stepper_.take_if_new(stepper_.shots_++)) return;
+  const std::uint32_t nth =
+      stepper_.impact_numbers_.next(client(), launched, tick() - rate().ticks_in(longest_remembered));
+  // A client flies a caught-up projectile on through whatever its screen showed it hitting.
+  if (kind == ShotKind::caught_up && nth > 0) return;
+  stepper_.capture(kind, launched, CapturedShot::first_projectile + nth, ray, hit, tested, tested.hitboxes());
+}
+
+void Stepper::capture(ShotKind kind, Tick tick, std::uint32_t number, const Ray& ray, const Hit& hit,
+                      const View& view, const Hitboxes& tested) {
+  const auto side = is_authoritative_ ? CapturedShot::Side::server : CapturedShot::Side::client;
+  const Tracer::Cast cast{
+      {side, kind, client_, tick, number, ray, hit, view}, tick_, tested, entities_.slots()};
+  trace(cast);
+  if (game_.on_shot) game_.on_shot(cast);
+}
+
+}  // namespace tb
