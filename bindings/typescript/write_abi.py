@@ -158,7 +158,7 @@ def main() -> None:
         *writer.written.values(),
         f"export interface Functions {{\n{''.join(map(writer.signature, functions))}}}\n"]))
     names = ["malloc", "free", *(function.name for function in functions)]
-    for module, left_out in (("full", ()), ("client", ("tb_server_", "tb_lab_"))):
+    for module, left_out in (("full", ()), ("client", ("tb_server_", "tb_lab_", "tb_recorder_"))):
         write_if_changed(BUILD / f"exports-{module}.txt", "".join(f"_{name}\n" for name in names if not name.startswith(left_out)))
 
 

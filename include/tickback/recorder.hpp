@@ -41,6 +41,11 @@ class TB_API Recorder {
   /// Starts a file. Fails if it exists, or if a recording is under way. Another thread compresses and writes,
   /// and if more than `backlog` bytes wait for it, the recording stops.
   [[nodiscard]] Result<> start(const std::string& path, std::size_t backlog = default_backlog);
+  /// Starts a demo in memory, for where there are no files or threads. The tick compresses it.
+  [[nodiscard]] Result<> start_in_memory();
+  /// Returns what has been added to the demo in memory since the last call. The pieces, in order and up to
+  /// the one after `stop`, make its file.
+  [[nodiscard]] std::vector<std::uint8_t> take_bytes();
   /// Finishes the file, and blocks until it is written or the disk has stalled for five seconds. Fails if the
   /// recording failed at any time, or holds no tick.
   Result<> stop();

@@ -156,6 +156,18 @@ tb_status tb_lab_finish(tb_context* tb, tb_lab lab) {
               [&](Context& context) { run_lab(context, lab, [](tb::Lab& core) { core.finish(); }); });
 }
 
+tb_status tb_lab_shots(tb_context* tb, tb_lab lab, tb_shot_totals* totals) {
+  return call(tb, __func__, [&](Context& context) {
+    const tb::ShotTotals all = idle_lab(context, lab).lab.results().shots;
+    write_sized(totals, "totals",
+                tb_shot_totals{.shots = all.shots,
+                               .screen_hits = all.screen_hits,
+                               .disagreements = all.disagreements,
+                               .clamped = all.clamped,
+                               .cancelled = all.cancelled});
+  });
+}
+
 tb_status tb_lab_step_fault(tb_context* tb, tb_lab lab, uint32_t index, tb_step_fault* fault) {
   return call(tb, __func__, [&](Context& context) {
     const std::vector<tb::StepFault>& faults = context.get<HostLab>(lab.id).check.findings().faults;

@@ -20,6 +20,7 @@ class HostRecorder : public Object {
 
   tb_server server;
   Recorder recorder;
+  std::vector<std::uint8_t> taken;
 };
 
 class HostClip : public Object {
@@ -61,6 +62,27 @@ tb_status tb_recorder_start(tb_context* tb, tb_recorder recorder, const char* pa
     tb::Server& server = found.end().core();
     unwrap(found.recorder.start(present(path, "path")));
     found.recorder.attach(server);
+  });
+}
+
+tb_status tb_recorder_start_in_memory(tb_context* tb, tb_recorder recorder) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& found = context.get<HostRecorder>(recorder.id);
+    tb::Server& server = found.end().core();
+    unwrap(found.recorder.start_in_memory());
+    found.recorder.attach(server);
+  });
+}
+
+tb_status tb_recorder_take_bytes(tb_context* tb, tb_recorder recorder, const uint8_t** bytes,
+                                 size_t* length) {
+  return call(tb, __func__, [&](Context& context) {
+    auto& found = context.get<HostRecorder>(recorder.id);
+    present(bytes, "bytes");
+    present(length, "length");
+    found.taken = found.recorder.take_bytes();
+    *bytes = found.taken.data();
+    *length = found.taken.size();
   });
 }
 

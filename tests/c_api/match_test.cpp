@@ -36,6 +36,10 @@ Score duel_in_the_lab(const Defs& defs, tb_rewind rewind = TB_REWIND_EXACT) {
   EXPECT_EQ(tb_lab_run_until_playing(tb, lab), TB_OK);
   tb_lab_run(tb, lab, 10 * TB_SECOND);
   tb_lab_finish(tb, lab);
+  tb_shot_totals totals{sizeof totals};
+  tb_lab_shots(tb, lab, &totals);
+  EXPECT_EQ(totals.screen_hits, static_cast<std::uint64_t>(gunners[0].hits + gunners[1].hits));
+  EXPECT_EQ(totals.disagreements > 0, rewind == TB_REWIND_OFF);
   return {gunners[0].hits + gunners[1].hits, judge.hits, info_of(tb, server).state_hash};
 }
 

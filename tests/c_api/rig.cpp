@@ -164,6 +164,8 @@ void Rig::add_gameplay_calls(std::vector<Call>& all) {
 void Rig::add_demo_calls(std::vector<Call>& all) {
   CALL(tb_recorder_create, server, any());
   CALL(tb_recorder_start, recorder, unused_file.c_str());
+  CALL(tb_recorder_start_in_memory, recorder);
+  CALL(tb_recorder_take_bytes, recorder, any(), any());
   CALL(tb_recorder_is_recording, recorder);
   CALL(tb_recorder_note, running_recorder, chat_type, COPY(chat));
   CALL(tb_recorder_keep, recorder, ms);
@@ -321,6 +323,7 @@ void Rig::add_other_calls(std::vector<Call>& all) {
   CALL(tb_lab_run, lab, ms);
   CALL(tb_lab_run_until_playing, lab);
   CALL(tb_lab_finish, lab);
+  CALL(tb_lab_shots, lab, &shot_totals);
   CALL(tb_lab_step_fault, lab, 0U, any());
   CALL(tb_lab_destroy, lab);
 

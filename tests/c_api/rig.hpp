@@ -133,6 +133,7 @@ struct Rig {
   tb_server_info server_info{sizeof server_info};
   tb_player_info player_info{sizeof player_info};
   tb_client_info client_info{sizeof client_info};
+  tb_shot_totals shot_totals{sizeof shot_totals};
   tb_hit_claim claim{.size = sizeof claim, .longest_cover = 100 * ms};
   tb_quake_settings quake{sizeof quake};
   tb_blitz_settings blitz{sizeof blitz};

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -77,6 +78,29 @@ test("it goes to a disagreement, and draws the target both as drawn and as teste
 
   await page.locator("#timeline").click({ position: { x: 700, y: 20 } });
   assert.match(await page.locator("#readout").textContent(), /^Bot \d: ping (19|20)\d ms, loss 0%/);
+});
+
+test("a TypeScript game's lab is inspected too, even if its program never frees it", (t) => {
+  const folder = scratchFolder(t);
+  writeFileSync(
+    join(folder, "range.mjs"),
+    `import * as tb from "${pathToFileURL(join(root, "build/wasm/package/dist/index.js"))}";
+    const Input = tb.command("input", { fire: tb.bool() });
+    const Target = tb.entity("target", { at: tb.vec3(1, 512) }, { unowned: 1, hitboxes: [{ shape: "sphere", at: "at", radius: 16 }] });
+    const game = {
+      types: [Input, Target],
+      begin: (server) => server.spawn(Target, { at: { x: 100, y: 0, z: 0 } }),
+      step: (step) => step.tick % 16 === 0 && step.view().raycast({ x: 0, y: 0, z: 0 }, { x: 1, y: 0, z: 0 }),
+    };
+    const lab = new tb.Lab(game);
+    lab.add({ ...game });
+    lab.run(3500);
+    lab.finish();
+    console.log(lab.shots().shots);`,
+  );
+  const { stdout } = spawnSync(process.execPath, ["range.mjs"], { cwd: folder, encoding: "utf8" });
+  assert.ok(Number(stdout) > 20);
+  assert.match(run(folder, "inspect", "--run", process.execPath, "range.mjs"), new RegExp(`agreed on ${Number(stdout)} of`));
 });
 
 test("a real server's demo opens too, and players' names stay text", async (t) => {

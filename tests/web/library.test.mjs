@@ -116,6 +116,7 @@ test("what was seen is what is hit, with rays, rockets and knocks, and a seed gi
     lab.finish();
     assert.ok(game.hits > 50 && gunners[0].byRocket > 0);
     assert.equal(gunners[0].seen + gunners[1].seen, game.hits);
+    assert.deepEqual([lab.shots().screenHits, lab.shots().disagreements], [game.hits, 0]);
     assert.deepEqual(
       clients.map(({ info }) => info.corrections),
       [0, 0],

@@ -1040,6 +1040,20 @@ namespace Tickback {
     public string Line { get { fixed (byte* text = line) return Utf8.Read(text, 256); } }
   }
 
+  /// <summary>How the screens and the server compare on the shots so far: each ray that a step cast in its view, and each impact of a projectile that is tested against one. A shot that is on its way counts as cancelled, so finish the lab first.</summary>
+  public unsafe partial struct ShotTotals {
+    internal uint size;
+    /// <summary>Fired on both ends.</summary>
+    public ulong Shots;
+    public ulong ScreenHits;
+    /// <summary>The ends hit different things, or only the server fired.</summary>
+    public ulong Disagreements;
+    /// <summary>The view was past the limits of rewinding.</summary>
+    public ulong Clamped;
+    /// <summary>Only the client fired, as when its player had just died.</summary>
+    public ulong Cancelled;
+  }
+
   public unsafe partial struct Vec3 {
     public float X;
     public float Y;
@@ -1816,6 +1830,10 @@ namespace Tickback {
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern Status tb_recorder_start(void* tb, ulong recorder, void* path);
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern Status tb_recorder_start_in_memory(void* tb, ulong recorder);
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern Status tb_recorder_take_bytes(void* tb, ulong recorder, void* bytes, void* length);
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern Status tb_recorder_stop(void* tb, ulong recorder);
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern Status tb_recorder_is_recording(void* tb, ulong recorder);
@@ -1897,6 +1915,8 @@ namespace Tickback {
     public static extern Status tb_lab_run_until_playing(void* tb, ulong lab);
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern Status tb_lab_finish(void* tb, ulong lab);
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    public static extern Status tb_lab_shots(void* tb, ulong lab, void* totals);
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     public static extern Status tb_lab_step_fault(void* tb, ulong lab, uint index, void* fault);
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -30,6 +30,15 @@ namespace Tickback {
 
     public Server Server => end.Server;
 
+    /// <summary>How the screens and the server compare on the shots so far. Call Finish first, so that none is on its way.</summary>
+    public ShotTotals Shots {
+      get {
+        var totals = new ShotTotals { size = (uint)sizeof(ShotTotals) };
+        end.Check(Abi.tb_lab_shots(end.Native, id, &totals));
+        return totals;
+      }
+    }
+
     /// <summary>What the twin has found: each field that is not deterministic, and bytes that are not described.</summary>
     public IReadOnlyList<string> StepFaults {
       get {

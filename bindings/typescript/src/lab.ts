@@ -1,12 +1,15 @@
 import * as abi from "./abi.g.js";
 import { Client, type ClientConfig, putClientConfig } from "./client.js";
 import { End, endOf, fetchAll, type Game, removeUser } from "./game.js";
+import { LabRecording } from "./lab_recording.js";
 import { put, scoped, take } from "./memory.js";
 import { putServerConfig, Server, type ServerConfig } from "./server.js";
 import { check, nanoseconds, native, readHandle, supply, tb, TickbackError } from "./wasm.js";
 
 /** One simulated player's machine and link. Times are milliseconds, and chances are from 0 to 1. */
 export type Seat = Partial<Omit<abi.Seat, "beforeFrame" | "afterFrame">>;
+
+export type ShotTotals = abi.ShotTotals;
 
 /** Stands in for a player's frame loop. `now` is the lab's time, in milliseconds. */
 export interface Pilot {
@@ -50,6 +53,7 @@ export class Lab {
   readonly #ends: End[];
   readonly #game: bigint;
   readonly #handle: bigint;
+  readonly #recording: LabRecording | undefined;
   readonly #clients = new Map<Client, bigint>();
 
   constructor(game: Game, config: LabConfig = {}) {
@@ -64,6 +68,7 @@ export class Lab {
     ({ game: this.#game, handle: this.#handle } = end.create((made, result) =>
       native.tb_lab_create(tb, made, putServerConfig(config, end), put(abi.LabConfig, setup), result),
     ));
+    this.#recording = LabRecording.startIfAsked(this.server.handle);
   }
 
   /** Adds a client, which the lab feeds and updates. */
@@ -88,6 +93,7 @@ export class Lab {
   run(milliseconds: number): void {
     this.server.loans.recall();
     check(native.tb_lab_run(tb, this.#handle, nanoseconds(milliseconds)));
+    this.#recording?.flush();
   }
 
   /** Runs until every client is playing or has given up, for a minute at most. True if all play. */
@@ -102,6 +108,15 @@ export class Lab {
     check(native.tb_lab_finish(tb, this.#handle));
   }
 
+  /** How the screens and the server compare on the shots so far. Call `finish` first, so that none is on its way. */
+  shots(): ShotTotals {
+    return scoped(() => {
+      const at = put(abi.ShotTotals);
+      check(native.tb_lab_shots(tb, this.#handle, at));
+      return abi.ShotTotals.read(at);
+    });
+  }
+
   /** What the step check has found: a line for each field or event that a client cannot be sure to predict. */
   stepFaults(): string[] {
     return fetchAll(
@@ -114,6 +129,7 @@ export class Lab {
   /** Frees it, with its server and clients. Nothing else does. */
   destroy(): void {
     this.server.loans.recall();
+    this.#recording?.stop();
     check(native.tb_lab_destroy(tb, this.#handle));
     check(native.tb_game_destroy(tb, this.#game));
     for (const end of this.#ends) removeUser(end.user);

@@ -14,6 +14,12 @@ TB_C_API tb_status tb_recorder_create(tb_context* tb, tb_server server, tb_recor
 TB_C_API tb_status tb_recorder_destroy(tb_context* tb, tb_recorder recorder);
 /// Starts a file, which must not exist. Another thread compresses and writes it.
 TB_C_API tb_status tb_recorder_start(tb_context* tb, tb_recorder recorder, const char* path);
+/// Starts a demo in memory, for where there are no files or threads. The tick compresses it.
+TB_C_API tb_status tb_recorder_start_in_memory(tb_context* tb, tb_recorder recorder);
+/// Lends what has been added to the demo in memory since the last call, until the next. The pieces, in order
+/// and up to the one after `tb_recorder_stop`, make its file.
+TB_C_API tb_status tb_recorder_take_bytes(tb_context* tb, tb_recorder recorder, const uint8_t** bytes,
+                                          size_t* length);
 /// Finishes the file, and blocks until it is written. It fails if the recording failed at any time.
 TB_C_API tb_status tb_recorder_stop(tb_context* tb, tb_recorder recorder);
 /// TB_OK while it records, and TB_NONE otherwise. If it has stopped by itself, this fails once with the

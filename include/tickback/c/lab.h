@@ -39,6 +39,18 @@ typedef struct tb_step_fault {
   char line[256];
 } tb_step_fault;
 
+/// How the screens and the server compare on the shots so far: each ray that a step cast in its view, and
+/// each impact of a projectile that is tested against one. A shot that is on its way counts as cancelled, so
+/// finish the lab first.
+typedef struct tb_shot_totals {
+  uint32_t size;
+  uint64_t shots;  ///< Fired on both ends.
+  uint64_t screen_hits;
+  uint64_t disagreements;  ///< The ends hit different things, or only the server fired.
+  uint64_t clamped;        ///< The view was past the limits of rewinding.
+  uint64_t cancelled;      ///< Only the client fired, as when its player had just died.
+} tb_shot_totals;
+
 TB_C_API tb_status tb_lab_create(tb_context* tb, tb_game game, const tb_server_config* server_config,
                                  const tb_lab_config* config, tb_lab* lab);
 TB_C_API tb_status tb_lab_destroy(tb_context* tb, tb_lab lab);
@@ -54,6 +66,7 @@ TB_C_API tb_status tb_lab_run(tb_context* tb, tb_lab lab, tb_time length);
 TB_C_API tb_status tb_lab_run_until_playing(tb_context* tb, tb_lab lab);
 /// Has every client leave, and runs until all have gone.
 TB_C_API tb_status tb_lab_finish(tb_context* tb, tb_lab lab);
+TB_C_API tb_status tb_lab_shots(tb_context* tb, tb_lab lab, tb_shot_totals* totals);
 /// Lists what `check_steps` has found: a field that is not deterministic, or bytes that are not described.
 TB_C_API tb_status tb_lab_step_fault(tb_context* tb, tb_lab lab, uint32_t index, tb_step_fault* fault);
 

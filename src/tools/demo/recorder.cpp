@@ -133,13 +133,18 @@ class Recorder::Impl final : public ReplayObserver {
     if (file_ != nullptr) return fail("a recording is under way already");
     Result<std::unique_ptr<demo::FileSink>> file = demo::FileSink::create(path, backlog);
     if (!file) return fail(file.error());
-    close_chunk();
-    file_ = std::move(*file);
-    path_ = path;
-    for (auto& [client, set] : sleepers_) set.written.reset();
-    error_.reset();
+    start(std::move(*file), path);
     return {};
   }
+
+  Result<> start_in_memory() {
+    if (file_ != nullptr) return fail("a recording is under way already");
+    in_memory_.clear();
+    start(std::make_unique<demo::MemorySink>(in_memory_), "the demo in memory");
+    return {};
+  }
+
+  demo::Buffer take_bytes() { return std::exchange(in_memory_, {}); }
 
   Result<> stop() {
     if (trace_) trace_->sample();
@@ -244,8 +249,16 @@ class Recorder::Impl final : public ReplayObserver {
       trace_->add_player({first_, player.client, player.name});
   }
 
+  void start(std::unique_ptr<demo::ChunkSink> file, const std::string& name) {
+    close_chunk();
+    file_ = std::move(file);
+    path_ = name;
+    for (auto& [client, set] : sleepers_) set.written.reset();
+    error_.reset();
+  }
+
   Result<> stop_file() {
-    const std::unique_ptr<demo::FileSink> file = std::move(file_);
+    const std::unique_ptr<demo::ChunkSink> file = std::move(file_);
     trace_.reset();
     if (std::exchange(is_file_begun_, false)) return file->close();
     file->discard();
@@ -279,7 +292,8 @@ class Recorder::Impl final : public ReplayObserver {
   demo::Roster roster_;
   Tick first_, last_;  ///< Of the open chunk.
 
-  std::unique_ptr<demo::FileSink> file_;
+  demo::Buffer in_memory_;
+  std::unique_ptr<demo::ChunkSink> file_;
   std::string path_;
   bool is_file_begun_ = false;
   std::optional<demo::TraceWriter> trace_;  ///< While it is attached and the file has begun.
@@ -309,6 +323,10 @@ ReplayObserver* Recorder::observer_if_needed() {
 }
 
 Result<> Recorder::start(const std::string& path, std::size_t backlog) { return impl_->start(path, backlog); }
+
+Result<> Recorder::start_in_memory() { return impl_->start_in_memory(); }
+
+std::vector<std::uint8_t> Recorder::take_bytes() { return impl_->take_bytes(); }
 
 Result<> Recorder::stop() { return impl_->stop(); }
 

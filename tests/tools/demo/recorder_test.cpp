@@ -1,3 +1,4 @@
+#include <fstream>
 #include "tools/demo/tag.hpp"
 
 namespace tb::tag {
@@ -47,6 +48,24 @@ TEST(Recorder, SharesAServerWithAnother) {
 
   EXPECT_NEAR(seconds_in(scratch.path("long.tbd")), 3, 0.05);
   EXPECT_NEAR(seconds_in(scratch.path("short.tbd")), 1, 0.05);
+}
+
+TEST(Recorder, ThePiecesOfADemoInMemoryMakeItsFile) {
+  const test::Scratch scratch;
+  Playground ground;
+  ground.add({});
+  Recorder recorder;
+  recorder.start_in_memory().value();
+  recorder.attach(ground.lab.server());
+  std::ofstream file(scratch.path(), std::ios::binary);
+  for (int second = 0; second <= 3; ++second) {
+    if (second < 3) ground.lab.run(1s);
+    if (second == 3) recorder.stop().value();
+    for (const std::uint8_t byte : recorder.take_bytes()) file.put(static_cast<char>(byte));
+  }
+  file.close();
+  EXPECT_NEAR(seconds_in(scratch.path()), 3, 0.05);
+  EXPECT_TRUE(recorder.take_bytes().empty());
 }
 
 TEST(Recorder, OneThatRecordedNothingSaysSoAndLeavesNoFile) {
