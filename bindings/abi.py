@@ -1,6 +1,7 @@
 """Reads the C ABI from its headers, for the programs that generate bindings."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -57,6 +58,23 @@ class Enum:
 
 def text_of(comment: str) -> str:
     return " ".join(re.sub(r"///<?", "", comment).split())
+
+
+def renamed(doc: str, spell: Callable[[str], str]) -> str:
+    """A comment with its C names as a binding has them. `spell` gives its spelling of a member, such as hold_seat."""
+    def one(found: re.Match[str]) -> str:
+        prefix, name, member = found[1], found[2].lower(), found[3]
+        if prefix == "TB_":
+            return f"`{spell(re.sub('^(state|to)_', '', name))}`"
+        if name == "projectile_position":
+            return f"`{spell('position_in')}`"
+        if not member and not name.endswith("_config") and (method := re.match("(?:step|server|view|world|context)_(.*)", name)):
+            return f"`{spell(method[1])}`"
+        type_name = name.title().replace("_", "")
+        return f"`{type_name}.{spell(member)}`" if member else f"`{type_name}`"
+
+    doc = re.sub(r" (Write it with|Start it at zero:) .*", "", doc)
+    return re.sub(r"`?\b(TB_|tb_)(\w+)(?:::(\w+))?`?", one, doc)
 
 
 def declarations(body: str, end: str) -> list[tuple[str, str]]:

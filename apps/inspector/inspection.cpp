@@ -118,6 +118,7 @@ void Inspection::count(const tb::TracedRay& ray, Outcome outcome) {
     if (outcome == Outcome::unpaired && ray.hit.entity) ++shots.unreported_hits;
     if (!differed) return;
     ++shots.differed;
+    if (outcome == Outcome::server_only) ++shots.server_only;
     if (ray.clamped) ++shots.differed_clamped;
     if (shots.differences.size() < most_listed_differences) shots.differences.push_back(time_of(ray.tick));
   }

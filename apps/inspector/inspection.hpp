@@ -31,7 +31,7 @@ struct Findings {
 
   struct Shots {
     std::uint64_t tested = 0, hits = 0, clamped = 0;  ///< On the server.
-    std::uint64_t differed = 0, differed_clamped = 0, cancelled = 0;
+    std::uint64_t differed = 0, differed_clamped = 0, server_only = 0, cancelled = 0;
     std::uint64_t unreported = 0, unreported_hits = 0;  ///< Of those tested.
     std::uint64_t dodgeable = 0,
                   dodgeable_differed = 0;   ///< Caught-up projectiles, which are in no other count.

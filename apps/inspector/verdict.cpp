@@ -29,6 +29,11 @@ std::string on_shots(const Findings& findings) {
   } else {
     text = fmt::format("What was seen was not always what was hit: screen and server disagreed on {} of {}.",
                        shots.differed, counted(paired, "shot"));
+    if (shots.server_only > 0)
+      text += fmt::format(
+          " Only the server fired {} of those. The usual cause is a step that fires just after a respawn, "
+          "before the new life is on the screen, which Step::drawn prevents.",
+          shots.server_only);
     if (shots.differed_clamped > 0)
       text +=
           fmt::format(" In {} of those the view was past the limits of rewinding.", shots.differed_clamped);
@@ -59,7 +64,7 @@ std::string on_corrections(const Findings& findings) {
       findings.fields, {}, [](const auto& entry) { return entry.second.corrections; });
   const auto cause =
       static_cast<std::size_t>(std::ranges::max_element(worst.by_cause) - worst.by_cause.begin());
-  return fmt::format("A field was mispredicted {}. Most often it was {}, with {}, mostly because {}.",
+  return fmt::format("Clients had to correct a field {}. Most often it was {}, with {}, mostly because {}.",
                      counted(total, "time"), name, worst.corrections, cause_words.at(cause));
 }
 

@@ -12,7 +12,7 @@ inline constexpr std::array<std::string_view, cause_count + 1> cause_words{
     "a command was lost, so the server ran a neutral one",
     "the server had to run an effect before the client did",
     "a change of tuning reached the client late",
-    "the step used history, or an entity that the client was not predicting",
+    "the step met what only the server knew, such as who had claimed or touched an entity first",
     "a hook or another player changed state that this client predicts",
     "the server did not rewind to the view that the client had",
     "the two ends' steps gave different results, which a step check can explain"};

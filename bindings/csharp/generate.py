@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from abi import Abi, Enum, Struct, Value  # noqa: E402
+from abi import Abi, Enum, Struct, Value, renamed  # noqa: E402
 
 NUMBERS = {
     "void": "void", "bool": "bool", "char": "byte", "float": "float", "double": "double", "size_t": "UIntPtr",
@@ -35,7 +35,7 @@ def access(name: str) -> str:
 
 
 def summary(doc: str) -> list[str]:
-    doc = re.sub(r" ?\[(.*?)\]\.?$", r". Default: \1.", html.escape(doc, quote=False)).removeprefix(". ")
+    doc = re.sub(r" ?\[(.*?)\]\.?$", r". Default: \1.", html.escape(renamed(doc, pascal), quote=False)).removeprefix(". ")
     doc = re.sub("`(.*?)`", r"<c>\1</c>", doc)
     return [f"/// <summary>{doc}</summary>"] if doc else []
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
-from abi import Abi, Enum, Struct, Value  # noqa: E402
+from abi import Abi, Enum, Struct, Value, renamed  # noqa: E402
 
 OUTPUT = HERE / "src/abi.g.ts"
 BUILD = HERE.parent.parent / "build/wasm"
@@ -34,7 +34,7 @@ def pascal(name: str) -> str:
 
 
 def comment(doc: str, indent: str = "") -> str:
-    return f"{indent}/** {doc} */\n" if doc else ""
+    return f"{indent}/** {renamed(doc, camel)} */\n" if doc else ""
 
 
 @dataclass

@@ -51,8 +51,8 @@ sealed class Duel : Game {
       if (me.Cooldown > 0) --me.Cooldown;
       if (!command.Fire || me.Cooldown > 0) continue;
       me.Cooldown = 32;
+      if (!step.TryDrawn(out Player drawn)) continue;
       View screen = step.View;  // The frame that the player saw, even on the server.
-      if (!screen.TrySelf(out Player drawn)) continue;
       step.Emit(new Shot { Victim = screen.Raycast(new Ray(drawn.Position, command.Aim.Forward)).Entity });
       var fired = new Rocket();
       if (!fired.Flight.Launch(step, Rockets, new Barrel(drawn.Position, command.Aim.Forward)).Ended) step.Spawn(fired);

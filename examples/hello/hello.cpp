@@ -41,7 +41,7 @@ struct Duel : tb::Game {
     if (!input.fire || me.cooldown > 0) return;
     me.cooldown = 64;
     const tb::View view = step.view();  // The frame that was on the shooter's screen.
-    if (const auto* drawn = view.self<Player>())
+    if (const auto* drawn = step.drawn<Player>())
       step.emit(Shot{view.raycast({drawn->position, tb::forward(input.aim)}).entity});
   }
   void join(tb::Server& server, tb::ClientId client) override {

@@ -16,7 +16,9 @@ struct Car {
 
 inline void get_in(tb::Step& step, Player& me) {
   const tb::EntityId nearby = step.view_near<Car>(me.position, 250).all<Car>().first_key();
-  if (step.claim<Car>(nearby) == nullptr) return;
+  const auto* car = step.claim<Car>(nearby);
+  if (car == nullptr) return;
+  if (tb::distance(car->position, me.position) > 300) return step.release(nearby);
   me.vehicle = nearby;
   me.position = {0, 0, 20};  // The driver's seat.
 }

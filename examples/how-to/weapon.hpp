@@ -26,14 +26,13 @@ inline void fire(tb::Step& step) {
   const auto& input = step.input<Input>();
   if (!input.fire || me.ammo == 0 || step.tick() < me.next_shot) return;
 
-  const tb::View view = step.view();
-  const auto* drawn = view.self<Player>();
-  if (drawn == nullptr) return;  // The player has just spawned, and was not on the screen yet.
+  const auto* drawn = step.drawn<Player>();
+  if (drawn == nullptr) return;  // This life of the player was not on the screen yet.
 
   --me.ammo;
   me.next_shot = step.tick() + step.rate().hz / 4;
   const tb::Ray ray{drawn->position + eye_height, tb::forward(input.aim), 4000};
-  const tb::Hit hit = view.raycast(ray);
+  const tb::Hit hit = step.view().raycast(ray);
   step.emit(Shot{ray.origin, hit.point, hit.entity, hit.part == tb::Part::head});
 }
 

@@ -89,10 +89,12 @@ struct Race : tb::Game {
     }
     if (me.cooldown > 0) --me.cooldown;
     if (!input.fire || me.cooldown > 0) return;
+    const auto* drawn = step.drawn<Craft>();
+    if (drawn == nullptr) return;
     me.cooldown = step.rate().hz / 2;
     Bolt bolt;
     const tb::Impacts impacts =
-        tb::launch(step, bolt.flight, step.view().self<Craft>()->barrel(input.aim), bolt_ballistics, world);
+        tb::launch(step, bolt.flight, drawn->barrel(input.aim), bolt_ballistics, world);
     step.emit(Fired{bolt.flight.position});
     if (!has_landed(step, impacts)) step.spawn(bolt);
   }

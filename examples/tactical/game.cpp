@@ -39,7 +39,7 @@ void Breach::step(tb::Step& step) const {
   move(me, step, Surroundings(level_, nearby));
   if (input.use && !nearby.all<Door>().empty()) step.emit(Use{nearby.all<Door>().first_key()});
 
-  if (!input.fire || step.tick() < me.next_shot || step.view().self<Soldier>() == nullptr) return;
+  if (!input.fire || step.tick() < me.next_shot || step.drawn<Soldier>() == nullptr) return;
   me.next_shot = step.tick() + step.rate().ticks_in(100ms);
   step.emit(shoot(step.view(), input.aim));
 }

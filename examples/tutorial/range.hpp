@@ -58,7 +58,7 @@ struct ShootingRange : tb::Game {
     --me.ammo;
 
     const tb::View view = step.view();
-    const auto* drawn = view.self<Player>();  // Null if the player was not on the screen yet.
+    const auto* drawn = step.drawn<Player>();  // Null if the player was not on the screen yet.
     if (drawn != nullptr) step.emit(Shot{view.raycast({drawn->eye, tb::forward(input.aim)}).entity});
   }
 

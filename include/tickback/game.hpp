@@ -129,9 +129,16 @@ class TB_API Step {
   /// The frame that the player was looking at when giving this command. It is built on first use, and each
   /// entity is posed when it is asked for, so ask only for what the step needs.
   [[nodiscard]] View view() const;
+  /// The client's first entity of a type as that frame drew it, which is where a shot starts. Null if the
+  /// frame did not show it, as just after a spawn or a respawn. `view().self` would then give the life
+  /// before.
+  template <class T>
+  [[nodiscard]] const T* drawn() const {
+    return view().find<T>(own<T>().first_key());
+  }
   /// Like `view`, but its `all` lists only others' entities of one type whose `locates` field was within
   /// `radius` in their last snapshot. It is cheap enough for every step, as for players who block each other.
-  /// It lasts until the next call.
+  /// The type must have such a field. The view lasts until the next call.
   template <class T>
   [[nodiscard]] View view_near(Vec3 centre, float radius) const {
     return view_near(detail::key_of<T>(), centre, radius);
@@ -168,6 +175,7 @@ class TB_API Step {
   [[nodiscard]] EntityId nth(detail::TypeKey key, std::size_t number) const;
   void emit(detail::TypeKey key, const void* event);
   [[nodiscard]] View view_near(detail::TypeKey key, Vec3 centre, float radius) const;
+  [[nodiscard]] bool is_located(detail::TypeKey key) const;
 
   // For `launch` and `fly`, which tell the library of their impacts. These too may change between releases.
 

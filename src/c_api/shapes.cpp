@@ -55,6 +55,8 @@ bool add_hitbox(const tb_hitbox& hitbox, Hitboxes& out) {
 Shape::Shape(const tb_shape_def& def, const Fields& fields, const std::string& what)
     : hitbox_(def.hitbox), at_(fields.named(def.at, {TB_VEC3}, what + ": at")), is_(def.is) {
   within(hitbox_.shape, TB_SHAPE_BOX, TB_SHAPE_CAPSULE, what + ": shape");
+  if (hitbox_.shape == TB_SHAPE_BOX ? from_c(hitbox_.reach) == Vec3{} : !(hitbox_.radius > 0))
+    refuse(TB_BAD_ARGUMENT, what + " has no size");
   if (def.turn != nullptr) turn_ = fields.named(def.turn, {TB_QUAT, TB_ANGLE, TB_ANGLES}, what + ": turn");
   if (def.when != nullptr) when_ = fields.named(def.when, {TB_BOOL, TB_INT, TB_UINT}, what + ": when");
 }

@@ -160,6 +160,8 @@ tb_status tb_step_view_near(tb_context* tb, tb_step step, tb_type_id type, tb_ve
     auto& lent = context.get<LentStep>(step.id);
     const HostType& entity = lent.game.type(type, TB_ENTITY);
     present(view, "view");
+    if (!lent.step().is_located(entity.key()))
+      refuse(TB_WRONG_TYPE, entity.name + " has no field that locates it");
     lent.nearby.take_back();
     *view = lent.nearby.lend(lent.step().view_near(entity.key(), from_c(centre), radius));
   });

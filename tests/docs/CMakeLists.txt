@@ -10,7 +10,7 @@ foreach(target docs_snippets range_lab range_online how_to_host)
   tickback_unoptimised(${target})
 endforeach()
 
-tickback_test(how_to SOURCES how_to_test.cpp LINK tickback::demo tickback::lab)
+tickback_test(how_to SOURCES how_to_test.cpp LINK tickback::demo tickback::lab tickback::projectile tickback::world)
 target_include_directories(how_to_test PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 
 add_test(NAME Docs.Pages COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/pages_test.py)

@@ -6,6 +6,7 @@
 #include <tickback/step_check.hpp>
 
 #include "how-to/door.hpp"
+#include "how-to/grenade.hpp"
 #include "how-to/killcam.hpp"
 #include "how-to/knock.hpp"
 #include "how-to/pick_up.hpp"
@@ -109,6 +110,28 @@ TEST(HowTo, AHeadshotHurtsMore) {
   EXPECT_EQ(match.on_screen(1).health, 50);
 }
 
+TEST(HowTo, APlayerWhoIsKilledWhileFiringFiresNothingThatTheirScreenDidNot) {
+  Match<WeaponGame> match;
+  match.bob.input.fire = true;
+  match.shoot_bob(56, 2s);
+  match.bob.input.fire = false;
+  match.lab.run(1s);
+  const tb::ShotTotals shots = match.lab.results().shots;
+  EXPECT_GT(shots.cancelled, 0);
+  EXPECT_EQ(shots.disagreements, 0);
+}
+
+TEST(HowTo, AGrenadeBouncesAndHurtsAndKnocksWhoeverIsNearAndInTheOpen) {
+  Match<GrenadeGame> match;
+  match.ada.input = {.aim = {.yaw = 10}, .use = true};
+  match.lab.run(4s);
+  EXPECT_LT(match.on_screen(1).health, 90);
+  EXPECT_GT(tb::distance(match.on_screen(1).position, {400, 0, 0}), 5);
+  EXPECT_EQ(match.on_screen(0).health, 100);
+  EXPECT_EQ(match.corrections(0) + match.corrections(1), 0);
+  EXPECT_EQ(match.lab.results().shots.shots, 1);
+}
+
 TEST(HowTo, AKnockMovesItsVictimWithNoCorrection) {
   Match<KnockGame> match;
   match.shoot_bob(24, 100ms);
@@ -193,6 +216,15 @@ TEST(HowTo, ADriverIsPredictedAndOthersSeeHerInHerSeat) {
   EXPECT_FALSE(match.lab.server().owner(match.lab.server().all<Car>().first_key()));
   EXPECT_NEAR(match.on_server(0).position.x, 280, 1);
   EXPECT_EQ(match.corrections(0), 0);
+}
+
+TEST(HowTo, ACarThatHasGoneCannotBeEnteredThoughTheScreenStillShowsIt) {
+  Match<VehicleGame> match;
+  match.lab.server().all<Car>().first()->position.y = 2000;
+  match.ada.input.use = true;
+  match.lab.run(2s);
+  EXPECT_FALSE(match.on_screen(0).vehicle);
+  EXPECT_FALSE(match.lab.server().owner(match.lab.server().all<Car>().first_key()));
 }
 
 TEST(HowTo, OfTwoWhoReachACarTogetherOneDrives) {

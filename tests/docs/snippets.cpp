@@ -249,6 +249,22 @@ struct Marine {
   void describe(tb::Schema& s) const { tb::describe_body(s, body, {.hitbox_reach = 40}); }
 };
 
+struct Controls {
+  tb::Angles aim;
+  int forward = 0, side = 0;
+  bool jump = false;
+};
+
+void move_a_marine(tb::Step& step, const tb::Collision& world) {
+  const auto& input = step.input<Controls>();
+  const tb::quake::Command command{.aim = input.aim,
+                                   .forward = 320 * static_cast<float>(input.forward),
+                                   .side = 320 * static_cast<float>(input.side),
+                                   .jump = input.jump};
+  const tb::Duration dt = step.rate().time_of(tb::Tick{1});
+  tb::quake::move(step.self<Marine>()->body, command, world, dt);
+}
+
 // maps.md
 
 tb::Touched ride(const tb::MovingMap& moving_map, Player& me, tb::quake::Body& body,
@@ -271,33 +287,6 @@ tb::Touched move_among_shared_movers(const tb::MovingMap& moving_map, tb::Step& 
   tb::quake::move(body, command, world, step.rate().time_of(tb::Tick{1}));
   const tb::Touched touched = world.touch({carried.origin, body.origin, body.box, yaw, use_pressed});
   return touched;
-}
-
-// entities.md
-
-struct Blast {
-  tb::Vec3 point;
-  tb::EntityId victim;
-};
-tb::Barrel barrel_of(const Player& player);
-
-struct Rocket {
-  tb::Flight flight;
-  void describe(tb::Schema& s) const { flight.describe(s, 1.F / 8, 65536); }
-};
-
-void fly_rockets(tb::Step& step, bool fires, const tb::Ballistics& ballistics, const tb::Collision& world) {
-  for (auto [id, rocket] : step.own<Rocket>()) {
-    const tb::Impacts impacts = tb::fly(step, rocket.flight, ballistics, world);
-    for (const tb::Impact& impact : impacts.all) step.emit(Blast{impact.point, impact.entity});
-    if (impacts.ended) step.despawn(id);
-  }
-  if (fires) {
-    Rocket rocket;
-    const tb::Impacts impacts =
-        tb::launch(step, rocket.flight, barrel_of(*step.view().self<Player>()), ballistics, world);
-    if (!impacts.ended) step.spawn(rocket);  // And emit its impacts, as above.
-  }
 }
 
 // replication.md

@@ -100,7 +100,10 @@ test("a TypeScript game's lab is inspected too, even if its program never frees 
   );
   const { stdout } = spawnSync(process.execPath, ["range.mjs"], { cwd: folder, encoding: "utf8" });
   assert.ok(Number(stdout) > 20);
-  assert.match(run(folder, "inspect", "--run", process.execPath, "range.mjs"), new RegExp(`agreed on ${Number(stdout)} of`));
+  assert.match(
+    run(folder, "inspect", "--run", process.execPath, "range.mjs"),
+    new RegExp(`agreed on ${Number(stdout)} of`),
+  );
 });
 
 test("a real server's demo opens too, and players' names stay text", async (t) => {

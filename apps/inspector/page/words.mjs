@@ -90,7 +90,7 @@ export function explanation({ player, kind, outcome, clamped, viewAge, ray, draw
       `${subject} ${fateOf(ray)}.`,
       kind === "caughtUp"
         ? "On the screen it was still in flight."
-        : "Only the server fired it: the client's step had no such shot.",
+        : "Only the server fired it. It had changed this player, as by a respawn, and the client had not heard yet.",
     ],
     cancelled: [
       `On the screen, ${subject} ${fateOf(ray)}.`,

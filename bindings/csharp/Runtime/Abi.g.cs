@@ -69,33 +69,33 @@ namespace Tickback {
     Uint = 3,
     /// <summary>Multiples of <c>step</c> within +/- <c>limit</c>. Without a step, any float within the limit.</summary>
     Float = 4,
-    /// <summary>Three floats, each quantized as a TB_FLOAT.</summary>
+    /// <summary>Three floats, each quantized as a <c>Float</c>.</summary>
     Vec3 = 5,
     /// <summary>A float of degrees, in 2^<c>bits</c> steps to the turn.</summary>
     Angle = 6,
-    /// <summary>Pitch and yaw, each quantized as a TB_ANGLE.</summary>
+    /// <summary>Pitch and yaw, each quantized as a <c>Angle</c>.</summary>
     Angles = 7,
     /// <summary>Each component a multiple of <c>step</c>. Default: 2^-14.</summary>
     Quat = 8,
     /// <summary>An array of char. What comes from the other end may fill it, with no zero at its end.</summary>
     Text = 9,
-    /// <summary>A tb_tick.</summary>
+    /// <summary>A <c>Tick</c>.</summary>
     Tick = 10,
-    /// <summary>A tb_moment.</summary>
+    /// <summary>A <c>Moment</c>.</summary>
     Moment = 11,
-    /// <summary>A tb_entity_id.</summary>
+    /// <summary>A <c>EntityId</c>.</summary>
     EntityId = 12,
-    /// <summary>A tb_client_id.</summary>
+    /// <summary>A <c>ClientId</c>.</summary>
     ClientId = 13,
-    /// <summary>A tb_flight.</summary>
+    /// <summary>A <c>Flight</c>.</summary>
     Flight = 14,
-    /// <summary>A tb_quake_body, but for its box.</summary>
+    /// <summary>A <c>QuakeBody</c>, but for its box.</summary>
     QuakeBody = 15,
-    /// <summary>A tb_blitz_body, but for its box.</summary>
+    /// <summary>A <c>BlitzBody</c>, but for its box.</summary>
     BlitzBody = 16,
-    /// <summary>A tb_doom_body.</summary>
+    /// <summary>A <c>DoomBody</c>.</summary>
     DoomBody = 17,
-    /// <summary>A tb_ride.</summary>
+    /// <summary>A <c>Ride</c>.</summary>
     Ride = 18,
   }
 
@@ -134,7 +134,7 @@ namespace Tickback {
 
   /// <summary>Who is sent an event, besides the client that it is about.</summary>
   public enum Audience {
-    /// <summary>For an event, TB_TO_INTERESTED.</summary>
+    /// <summary>For an event, <c>Interested</c>.</summary>
     Default = 0,
     /// <summary>The clients that are being sent one of that client's entities.</summary>
     Interested = 1,
@@ -152,7 +152,7 @@ namespace Tickback {
     Interpolate = 1,
     /// <summary>At the server's present, as predicted from the newest snapshots.</summary>
     DeadReckon = 2,
-    /// <summary>Interpolated or dead-reckoned, as <c>tb_client_config::dead_reckon</c> says.</summary>
+    /// <summary>Interpolated or dead-reckoned, as <c>ClientConfig.DeadReckon</c> says.</summary>
     ClientsChoice = 3,
   }
 
@@ -162,7 +162,7 @@ namespace Tickback {
     None = 0,
     /// <summary>Its owner, who can change under one id. <c>per_client</c> is then how many a client may own at once.</summary>
     Transferable = 1,
-    /// <summary>Any client, whose steps change it with <c>tb_step_touch</c>. Nobody owns it, and <c>per_client</c> is how many each client can predict at once.</summary>
+    /// <summary>Any client, whose steps change it with <c>Touch</c>. Nobody owns it, and <c>per_client</c> is how many each client can predict at once.</summary>
     Shared = 2,
   }
 
@@ -185,7 +185,7 @@ namespace Tickback {
     BadLevel = 9,
     /// <summary>Messages piled up faster than the link took them.</summary>
     Overflow = 10,
-    /// <summary><c>tb_server_config::admit</c> refused the client.</summary>
+    /// <summary><c>ServerConfig.Admit</c> refused the client.</summary>
     Refused = 11,
     /// <summary>A registered player needed the seat.</summary>
     Displaced = 12,
@@ -424,11 +424,11 @@ namespace Tickback {
     public ConnectionState State;
     /// <summary>From 0 to 1.</summary>
     public float LoadProgress;
-    /// <summary>This and the next two are known from TB_STATE_LOADING on.</summary>
+    /// <summary>This and the next two are known from <c>Loading</c> on.</summary>
     public ClientId Id;
     public int TickRate;
     public Key ServerKey;
-    /// <summary>Why the connection ended, once the state is TB_STATE_DISCONNECTED.</summary>
+    /// <summary>Why the connection ended, once the state is <c>Disconnected</c>.</summary>
     public Reason Reason;
     internal fixed byte detail[256];
     /// <summary>May come from the other end. Show it as text, and nothing more.</summary>
@@ -504,7 +504,7 @@ namespace Tickback {
     /// <summary>Ties the reports of one event together, on one client.</summary>
     public ulong Id;
     public EventStatus Status;
-    /// <summary>The client whose step emitted it; TB_NOBODY if the server did.</summary>
+    /// <summary>The client whose step emitted it; <c>Nobody</c> if the server did.</summary>
     public ClientId Source;
     public Tick Tick;
     /// <summary>The frame that its command was aimed in, if this client predicted it; otherwise 0.</summary>
@@ -584,7 +584,7 @@ namespace Tickback {
     public bool shown_in_clips;
   }
 
-  /// <summary>One member that travels. Write it with TB_FIELD, where the member may be nested, as in <c>items[3].count</c>.</summary>
+  /// <summary>One member that travels.</summary>
   internal sealed unsafe partial class FieldDef {
     public string Name;
     /// <summary>The member's offset and size in its struct.</summary>
@@ -613,7 +613,7 @@ namespace Tickback {
     public bool TeamOnly;
     /// <summary>A counter to change at each teleport. Nothing is blended across a change.</summary>
     public bool MarksTeleports;
-    /// <summary>This vector is where the entity is, for <c>tb_step_view_near</c> and focus.</summary>
+    /// <summary>This vector is where the entity is, for <c>ViewNear</c> and focus.</summary>
     public bool Locates;
     /// <summary>While this is not at its default, <c>place</c> may put the entity out of <c>reach</c>.</summary>
     public bool Displaces;
@@ -750,7 +750,7 @@ namespace Tickback {
     public float shared_radius;
   }
 
-  /// <summary>One of your structs. Write it with TB_TYPE.</summary>
+  /// <summary>One of your structs.</summary>
   internal sealed unsafe partial class TypeDef {
     public string Name;
     /// <summary>The size of the struct, up to 65,536.</summary>
@@ -982,9 +982,9 @@ namespace Tickback {
     public Duration Ping;
     public Duration Jitter;
     public double Loss;
-    /// <summary>The chance that a run of losses starts, and its mean length. Default: 1.</summary>
+    /// <summary>That a run of losses starts.</summary>
     public double BurstChance;
-    /// <summary>The chance that a run of losses starts, and its mean length. Default: 1.</summary>
+    /// <summary>The mean length of such a run. Default: 1.</summary>
     public double BurstLength;
     public double Duplicate;
     /// <summary>Default: no bottleneck.</summary>
@@ -1301,7 +1301,7 @@ namespace Tickback {
     /// <summary>It fires once in all, not once for each player.</summary>
     public bool Once;
     public TriggerEffect Effect;
-    /// <summary>The shuttles to start, by their places in <c>tb_level_def::movers</c>.</summary>
+    /// <summary>The shuttles to start, by their places in <c>LevelDef.Movers</c>.</summary>
     public ushort[] Movers;
     /// <summary>It also keeps shuttles that are at their far end from leaving.</summary>
     public bool Holds;
@@ -1364,7 +1364,7 @@ namespace Tickback {
     public float Damage;
   }
 
-  /// <summary>Which mover a player stands on, so that others can draw the player on that mover as they see it. Keep one in the player's entity, and describe it as a TB_RIDE.</summary>
+  /// <summary>Which mover a player stands on, so that others can draw the player on that mover as they see it. Keep one in the player's entity, and describe it as a <c>Ride</c>.</summary>
   public unsafe partial struct Ride {
     /// <summary>The mover's index plus 1, or 0 for none.</summary>
     public ushort Mover;
@@ -1395,11 +1395,11 @@ namespace Tickback {
     public Duration LongestCatchUp;
   }
 
-  /// <summary>A projectile's state. Put it in an entity that clients own, and describe it as a TB_FLIGHT.</summary>
+  /// <summary>A projectile's state. Put it in an entity that clients own, and describe it as a <c>Flight</c>.</summary>
   public unsafe partial struct Flight {
-    /// <summary>As of <c>time</c>, not of a view. Draw it at <c>tb_projectile_position</c>.</summary>
+    /// <summary>As of <c>time</c>, not of a view. Draw it at <c>PositionIn</c>.</summary>
     public Vec3 Position;
-    /// <summary>As of <c>time</c>, not of a view. Draw it at <c>tb_projectile_position</c>.</summary>
+    /// <summary>As of <c>time</c>, not of a view. Draw it at <c>PositionIn</c>.</summary>
     public Vec3 Velocity;
     public Moment Time;
     public Moment Launched;
@@ -1582,7 +1582,7 @@ namespace Tickback {
     public float DownloadProgress;
     /// <summary>From 0 to 1: how much of the level it has, and what its <c>load_progress</c> last said.</summary>
     public float LoadProgress;
-    /// <summary>It has come back to what <c>tb_server_hold_seat</c> kept.</summary>
+    /// <summary>It has come back to what <c>HoldSeat</c> kept.</summary>
     public bool HasRejoined;
     internal fixed byte account[65];
     /// <summary>Empty unless a host has admitted it as a registered player.</summary>
@@ -1593,7 +1593,7 @@ namespace Tickback {
   public unsafe partial struct HitClaim {
     internal uint size;
     public EntityId Victim;
-    /// <summary>The shot's event, as <c>tb_server_event</c> gave it.</summary>
+    /// <summary>The shot's event, as <c>Event</c> gave it.</summary>
     public Event Shot;
     public Vec3 Origin;
     /// <summary>The hit counts if its shooter was dead but could not have seen that yet.</summary>
@@ -1624,7 +1624,7 @@ namespace Tickback {
     public UIntPtr level_size;
   }
 
-  /// <summary>A place in a list of entities. Start it at zero: for (tb_row row = {0}; tb_view_next_entity(tb, view, PLAYER, &amp;row, &amp;player, sizeof player) == TB_OK;)</summary>
+  /// <summary>A place in a list of entities.</summary>
   internal unsafe partial struct Row {
     public uint Next;
     public EntityId Entity;
@@ -1753,7 +1753,7 @@ namespace Tickback {
     /// <summary>Up to 1,024.</summary>
     public MoverDef[] Movers;
     public TriggerDef[] Triggers;
-    /// <summary>Places where a player fits. <c>tb_world_hides</c> takes space that cannot be reached from one for solid.</summary>
+    /// <summary>Places where a player fits. <c>Hides</c> takes space that cannot be reached from one for solid.</summary>
     public Vec3[] Spawns;
 
     internal tb_level_def ToNative(Pins pins) => new tb_level_def {

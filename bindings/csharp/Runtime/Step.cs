@@ -103,6 +103,16 @@ namespace Tickback {
       return entity;
     }
 
+    /// <summary>
+    /// Copies the client's first entity of a type as its frame drew it, which is where a shot starts. False if the frame did not
+    /// show it, as just after a spawn or a respawn. View.TrySelf would then give the life before.
+    /// </summary>
+    public bool TryDrawn<T>(out T state) where T : unmanaged {
+      foreach (Entity<T> own in Own<T>()) return View.TryFind(own.Id, out state);
+      state = default;
+      return false;
+    }
+
     /// <summary>The frame that the player was looking at when giving this command. Ask only when shooting.</summary>
     public View View {
       get {

@@ -11,7 +11,7 @@ export type Seat = Partial<Omit<abi.Seat, "beforeFrame" | "afterFrame">>;
 
 export type ShotTotals = abi.ShotTotals;
 
-/** Stands in for a player's frame loop. `now` is the lab's time, in milliseconds. */
+/** Stands in for a player's frame loop. `now` is that player's own clock, in milliseconds, which starts anywhere. */
 export interface Pilot {
   /** Give the client its input here. */
   beforeFrame?(client: Client, now: number): void;
@@ -138,7 +138,9 @@ export class Lab {
   #endFor(game: Game): End {
     const { types } = this.#ends[0].game;
     if (game.types.length !== types.length || game.types.some((type, i) => type !== types[i]))
-      throw new TickbackError("every game in a lab must have the same types, in the same order");
+      throw new TickbackError(
+        "every game in a lab must have the very same type objects, in the same order, so define them once",
+      );
     const end = new End(game);
     this.#ends.push(end);
     return end;

@@ -26,7 +26,11 @@ export class Loans {
   /** `at` is the entity's address in the library. Asking twice gives the same object. */
   lend<State>(type: Type<State>, id: EntityId, at: number): Entity<State> {
     let loan = this.#loans.get(id);
-    if (loan === undefined) this.#loans.set(id, (loan = { id, state: type.field.read(at), type, at }));
+    if (loan === undefined) {
+      // A property that is not described would be lost, so adding one throws.
+      loan = { id, state: Object.preventExtensions(type.field.read(at)), type, at };
+      this.#loans.set(id, loan);
+    }
     return { id, state: loan.state as State };
   }
 

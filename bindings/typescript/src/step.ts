@@ -35,6 +35,11 @@ export class Step {
     return this.#fetchInfo().tick;
   }
 
+  /** Ticks a second. */
+  get tickRate(): number {
+    return this.#fetchInfo().tickRate;
+  }
+
   /** One tick, in seconds. */
   get dt(): number {
     return 1 / this.#fetchInfo().tickRate;
@@ -114,7 +119,7 @@ export class Step {
   touch<State>(type: Type<State, "entity">, id: EntityId, change: (state: State) => void): boolean {
     const at = fetchId((place) => native.tb_step_touch(tb, this.handle, this.#end.idOf(type), id, place, type.size));
     if (at === 0) return false;
-    const state = type.field.read(at);
+    const state = Object.preventExtensions(type.field.read(at));
     change(state);
     type.field.write(at, state);
     return true;
@@ -125,7 +130,16 @@ export class Step {
     return new View(this.#end, (at) => native.tb_step_view(tb, this.handle, at));
   }
 
-  /** Like `view`, but with only others' entities of one type near a point. It is cheap enough for every step. */
+  /**
+   * The client's first entity of a type as that frame drew it, which is where a shot starts. Nothing if the frame did not show
+   * it, as just after a spawn or a respawn. The view's `self` would then give the life before.
+   */
+  drawn<State>(type: Type<State, "entity">): State | undefined {
+    const own = this.own(type).at(0);
+    return own && this.view().find(type, own.id);
+  }
+
+  /** Like `view`, but with only others' entities of one type whose `locates` field is near a point. It is cheap enough for every step. */
   viewNear(type: Type<unknown, "entity">, centre: Vec3, radius: number): View {
     return new View(this.#end, (at) =>
       native.tb_step_view_near(tb, this.handle, this.#end.idOf(type), put(abi.Vec3, centre), radius, at),

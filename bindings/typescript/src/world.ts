@@ -16,6 +16,16 @@ export interface Mesh {
   material?: abi.Material;
 }
 
+/** The twelve triangles of a box between two corners, as for a floor or a wall. */
+export function boxMesh(min: Vec3, max: Vec3): Mesh {
+  return {
+    positions: [min.z, max.z].flatMap((z) => [min.y, max.y].flatMap((y) => [min.x, y, z, max.x, y, z])),
+    indices: [
+      0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5,
+    ],
+  };
+}
+
 /** Moves a box, which has no size for a ray. Returns nothing if the way is free. It must answer alike on both ends. */
 export type Sweep = (from: Vec3, to: Vec3, box: Bounds) => Partial<Trace> | undefined;
 

@@ -31,8 +31,9 @@ export const duel: tb.Game = {
     if (me.cooldown > 0) --me.cooldown;
     if (!input.fire || me.cooldown > 0) return;
     me.cooldown = 32;
+    const from = step.drawn(Player)?.position;
+    if (!from) return;
     const screen = step.view(); // The frame that the player saw, even on the server.
-    const from = screen.self(Player)?.position ?? me.position;
     const hit = screen.raycast(from, tb.forward(input.aim), { range: 600 });
     step.emit(Shot, { from, to: hit.point, victim: hit.entity });
   },

@@ -15,7 +15,8 @@ typedef struct tb_seat {
   uint32_t size;
   tb_time ping, jitter;
   double loss;
-  double burst_chance, burst_length;  ///< The chance that a run of losses starts, and its mean length [1].
+  double burst_chance;  ///< That a run of losses starts.
+  double burst_length;  ///< The mean length of such a run [1].
   double duplicate;
   double bytes_per_second;  ///< [no bottleneck]
   double fps;               ///< 1 to 1,000 [144].

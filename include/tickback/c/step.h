@@ -65,7 +65,7 @@ TB_C_API tb_status tb_step_nth(tb_context* tb, tb_step step, tb_type_id type, ui
 /// The frame that the player was looking at when giving this command. Ask only when shooting.
 TB_C_API tb_status tb_step_view(tb_context* tb, tb_step step, tb_view* view);
 /// Like `tb_step_view`, but lists only others' entities of one type that were located near a point. It is
-/// cheap enough for every step, and lasts until the next such call.
+/// cheap enough for every step, and lasts until the next such call. The type needs a field with `locates`.
 TB_C_API tb_status tb_step_view_near(tb_context* tb, tb_step step, tb_type_id type, tb_vec3 centre,
                                      float radius, tb_view* view);
 /// The view of the previous command, for sweeping between that view and this command's.

@@ -1,5 +1,6 @@
 #include "sim/step/stepper.hpp"
 
+#include "base/misuse.hpp"
 #include "entity/store/entity_rows.hpp"
 #include "entity/store/server_fields.hpp"
 
@@ -99,7 +100,13 @@ View Step::view() const { return stepper_.frame(Stepper::Frame::current, stepper
 
 View Step::previous_view() const { return stepper_.frame(Stepper::Frame::previous, stepper_.previous_); }
 
+bool Step::is_located(TypeKey key) const {
+  const std::span<const Type> types = stepper_.entities_.slots().types();
+  return types[index_of(types, key)].exact.locator.has_value();
+}
+
 View Step::view_near(TypeKey key, Vec3 centre, float radius) const {
+  if (!is_located(key)) misuse({"Step::view_near needs a type with a field that is marked locates"});
   stepper_.near_.tick.reset();
   Interpolator& nearby = stepper_.interpolator_of(stepper_.near_);
   nearby.limit_to(Vicinity{key, centre, radius});
