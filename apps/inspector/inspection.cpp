@@ -36,7 +36,11 @@ Findings Inspection::finish(tb::Duration length) && {
   // A recording that stops in play has shots on their way to the server, which say nothing.
   const tb::Tick last_second = start_.value_or(tb::Tick{}) + rate_.ticks_in(length - 1s);
   std::erase_if(waiting_, [&](const auto& entry) {
-    return entry.second.ray.side == Side::client && entry.second.ray.tick > last_second;
+    const End& end = entry.second;
+    // When an impact came is known only to within a second.
+    const bool is_recent =
+        end.ray.kind == tb::ShotKind::ray ? end.ray.tick > last_second : end.came_at > last_second - rate_.hz;
+    return end.ray.side == Side::client && is_recent;
   });
   give_up_waiting(tb::Tick{INT64_MAX});
   findings_.length = length / 1ms;
@@ -63,6 +67,7 @@ BlockWriter& Inspection::begin_record(unsigned kind, tb::Tick tick, std::size_t 
 
 void Inspection::add_level(tb::Tick tick, std::span<const tb::Vec3> corners) {
   if (!start_) start_ = tick;
+  now_ = std::max(now_, tick);
   Findings::Level& level = findings_.levels.emplace_back(Findings::Level{time_of(tick), {}});
   for (const tb::Vec3 corner : corners) {
     for (const float part : {corner.x, corner.y, corner.z}) level.corners.real(part);
@@ -81,23 +86,27 @@ void Inspection::add_player(const tb::TracedPlayer& player) {
 
 void Inspection::add_ray(const tb::TracedRay& ray) {
   findings_.is_of_a_lab = findings_.is_of_a_lab || (ray.side == Side::client && !ray.is_reported);
-  End end{ray, player_in(ray.shooter), {}};
+  if (ray.side == Side::server) now_ = std::max(now_, ray.tick);
+  End end{ray, player_in(ray.shooter), {}, now_};
   for (const tb::TracedRay::Target& target : ray.targets)
     end.owners.push_back(target.owner ? 1 + player_in(target.owner) : 0);
-  const auto other = waiting_.find({ray.tick, ray.shooter, ray.number});
+  const Key key{ray.tick, ray.shooter, ray.number};
+  const auto other = waiting_.find(key);
   if (other == waiting_.end()) {
-    waiting_.emplace(std::tuple{ray.tick, ray.shooter, ray.number}, std::move(end));
+    waiting_.emplace(key, std::move(end));
+    arrivals_.emplace_back(now_, key);
   } else if (other->second.ray.side != ray.side) {
     ray.side == Side::client ? add_shot(&end, &other->second) : add_shot(&other->second, &end);
     waiting_.erase(other);
   }
-  if (ray.side == Side::server) give_up_waiting(ray.tick - rate_.ticks_in(longest_wait));
+  give_up_waiting(now_ - rate_.ticks_in(longest_wait));
 }
 
 void Inspection::give_up_waiting(tb::Tick before) {
-  for (auto oldest = waiting_.begin(); oldest != waiting_.end() && oldest->second.ray.tick < before;
-       oldest = waiting_.erase(oldest)) {
-    const End* end = &oldest->second;
+  for (; !arrivals_.empty() && arrivals_.front().first < before; arrivals_.pop_front()) {
+    const auto oldest = waiting_.extract(arrivals_.front().second);
+    if (oldest.empty()) continue;
+    const End* end = &oldest.mapped();
     end->ray.side == Side::client ? add_shot(end, nullptr) : add_shot(nullptr, end);
   }
 }
@@ -191,6 +200,7 @@ void Inspection::add_correction(const tb::TracedCorrection& correction) {
 }
 
 void Inspection::add_link(const tb::TracedLink& link) {
+  now_ = std::max(now_, link.tick);
   const std::int64_t second = time_of(link.tick) / 1000;
   const Findings::Player& before = findings_.players[player_in(link.client)];
   const std::int64_t gap = second - before.first_second - std::ssize(before.seconds);

@@ -34,7 +34,7 @@ struct Findings {
     std::uint64_t differed = 0, differed_clamped = 0, server_only = 0, cancelled = 0;
     std::uint64_t unreported = 0, unreported_hits = 0;  ///< Of those tested.
     std::uint64_t dodgeable = 0,
-                  dodgeable_differed = 0;   ///< Caught-up projectiles, which are in no other count.
+                  dodgeable_differed = 0;   ///< Caught-up projectiles, which are not in `tested`.
     std::vector<std::int64_t> differences;  ///< The times of the first thousand that differed.
   };
 
@@ -71,10 +71,13 @@ class Inspection {
   [[nodiscard]] Findings finish(tb::Duration length) &&;
 
  private:
+  using Key = std::tuple<tb::Tick, tb::ClientId, std::uint32_t>;
+
   struct End {
     tb::TracedRay ray;
     std::size_t shooter = 0;
     std::vector<std::size_t> owners;
+    tb::Tick came_at;  ///< A projectile's own tick is that of its launch, which may be long before.
   };
 
   struct Seat {
@@ -100,7 +103,9 @@ class Inspection {
   tb::TickRate rate_;
   std::optional<tb::Tick> start_;
   std::map<tb::ClientId, Seat> seats_;
-  std::map<std::tuple<tb::Tick, tb::ClientId, std::uint32_t>, End> waiting_;
+  tb::Tick now_;  ///< The latest tick that a record has had.
+  std::map<Key, End> waiting_;
+  std::deque<std::pair<tb::Tick, Key>> arrivals_;  ///< When each of those came, oldest first.
   Findings findings_;
 };
 

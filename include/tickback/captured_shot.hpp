@@ -16,7 +16,8 @@ enum class ShotKind : std::uint8_t {
 struct CapturedShot {
   enum class Side : std::uint8_t { client, server };
 
-  /// Projectiles are numbered from here, so that they never share a number with a ray.
+  /// Impacts are numbered from here, and a caught-up one just before, so that none shares a number with a
+  /// ray.
   static constexpr std::uint32_t first_projectile = 1U << 19;
 
   Side side = Side::server;

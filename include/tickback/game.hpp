@@ -228,7 +228,8 @@ class TB_API GameOnBothEnds {
   virtual void step(Step& step) const = 0;
 
   /// If set, it is called from within the step with each shot of this instance's end, once however often the
-  /// command is replayed. It is for logs, and must not change what the step does.
+  /// command is replayed. A shot that a correction moves to another command counts as a new one. It is for
+  /// logs, and must not change what the step does.
   std::function<void(const CapturedShot&)> on_shot;
 };
 

@@ -186,8 +186,9 @@ void Predictor::on_event(const Item& event) {
   if (switches_.predict) events_.predict(event, running_, origin(running_)->frame);
 }
 
-bool Predictor::take_if_new(std::uint32_t nth) {
-  std::uint32_t& captured = origins_[commands_.index(running_)].shots_captured;
+bool Predictor::take_if_new(ShotKind kind, std::uint32_t nth) {
+  Origin& of_command = origins_[commands_.index(running_)];
+  std::uint32_t& captured = kind == ShotKind::ray ? of_command.rays_captured : of_command.impacts_captured;
   if (nth < captured) return false;
   captured = nth + 1;
   return true;

@@ -16,8 +16,9 @@ class Predictor final : Stepper {
   /// What the client knew when it made a command.
   struct Origin {
     std::uint64_t frame = 0;
-    Time last_frame_at;                ///< When the frame before the one that made it ran.
-    std::uint32_t shots_captured = 0;  ///< A replay fires them again, and only the first time counts.
+    Time last_frame_at;  ///< When the frame before the one that made it ran.
+    std::uint32_t rays_captured = 0,
+                  impacts_captured = 0;  ///< A replay fires them again, and only the first time counts.
   };
 
   /// The references must outlive it. Its steps run on `entities`.
@@ -67,7 +68,7 @@ class Predictor final : Stepper {
   void pose_history(Tick tick, Interpolator& interpolator) override;
   void on_event(const Item& event) override;
   [[nodiscard]] bool shots_count() const override { return true; }
-  [[nodiscard]] bool take_if_new(std::uint32_t nth) override;
+  [[nodiscard]] bool take_if_new(ShotKind kind, std::uint32_t nth) override;
   [[nodiscard]] bool has_tracers() const override { return tracer_.is_listening(); }
   void trace(const Tracer::Cast& cast) override { tracer_.on_ray(cast); }
 

@@ -94,8 +94,8 @@ class Peer {
   ModelVersions::Subscription model_subscription;
   TuningDelivery tuning_delivery;
   int messages_this_tick = 0;
-  Time reports_paid_until =
-      Time::min();  ///< Each report for the demo moves this on, which limits their rate.
+  /// In game time. Each report for the demo moves this on, which limits their rate.
+  Duration reports_paid_until{};
 
  private:
   enum class Load : std::uint8_t { offered, downloading, loading, done };

@@ -126,8 +126,11 @@ bool Sessions::take_message(Peer& peer, BitReader& in) {
 }
 
 bool Sessions::take_report(Peer& peer, MessageKind kind, const BitReader& in) const {
-  if (peer.player() == nullptr || peer.reports_paid_until > now_ + longest_report_burst) return true;
-  peer.reports_paid_until = std::max(peer.reports_paid_until, now_) + trace_report_interval;
+  // This is game time, because a paused match writes no demo, and so must not gather reports for one.
+  const Duration now = context_.params.rate.time_of(due_tick());
+  if (peer.player() == nullptr || peer.reports_paid_until > now + longest_report_burst) return true;
+  peer.reports_paid_until = std::max(peer.reports_paid_until, now) + trace_report_interval;
+  --peer.messages_this_tick;  // Within their own limit, reports take nothing from the game's.
   const ReportReader reader(context_.world.entities().slots(), peer.id(), due_tick(), context_.params.rate);
   bool is_well_formed = true;
   context_.observers.for_each_recorder([&](Tracer& recorder) {

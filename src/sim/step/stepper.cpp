@@ -34,7 +34,9 @@ GameCallback Stepper::begin_step(ClientId client, Tick tick, Codes input, const 
   client_ = client;
   tick_ = tick;
   used_actual_entity_ = false;
-  shots_ = rays_ = 0;
+  is_in_step_ = true;
+  rays_ = impacts_ = 0;
+  if (!captures_shots()) last_uncaptured_ = std::max(last_uncaptured_, tick);
   for (Posed* posed : {&current_, &previous_, &snapshots_, &history_[0], &history_[1]}) posed->tick.reset();
   command_.exact.unpack(input, input_.data());
   effects_.clear();
@@ -46,6 +48,7 @@ GameCallback Stepper::begin_step(ClientId client, Tick tick, Codes input, const 
 }
 
 void Stepper::end_step(Moment view_time, Codes server_fields) {
+  leave_step();
   for_each_proxy(entities_, client_,
                  [&](Slot slot, Ownership& ownership) { advance_proxy(slot, ownership, view_time); });
   store_server_fields(entities_, client_, server_fields);

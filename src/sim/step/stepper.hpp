@@ -30,6 +30,8 @@ class Stepper : RayObserver {
   /// Moves the client's proxies on by a tick, and sets its `set_by_server` fields to those that the command's
   /// frame knew. `view_time` is when that frame showed others.
   void end_step(Moment view_time, Codes server_fields);
+  /// Stops rays in the view from counting as shots. `end_step` does this too.
+  void leave_step() { is_in_step_ = false; }
   [[nodiscard]] const Step& step() const { return step_; }
   void use_coarse_positions(const CoarsePositions& places) { coarse_positions_ = &places; }
   /// Whether the last step asked for its whole view, as one does to shoot.
@@ -48,8 +50,8 @@ class Stepper : RayObserver {
   virtual void on_event(const Item& event) = 0;
   /// False for a run of a step that only repeats another, such as the server's copy of a misprediction.
   [[nodiscard]] virtual bool shots_count() const { return is_authoritative_; }
-  /// Whether the command's `nth` shot is new. A client's replay fires those that it fired before.
-  [[nodiscard]] virtual bool take_if_new(std::uint32_t /*nth*/) { return true; }
+  /// Whether the command's `nth` shot of a kind is new. A client's replay fires those that it fired before.
+  [[nodiscard]] virtual bool take_if_new(ShotKind /*kind*/, std::uint32_t /*nth*/) { return true; }
   [[nodiscard]] virtual bool has_tracers() const { return false; }
   virtual void trace(const Tracer::Cast& /*cast*/) {}
   /// What a step gets when it claims or touches an entity that its view has as `seen`, or null if it may not
@@ -88,7 +90,9 @@ class Stepper : RayObserver {
   Tick tick_;
   bool is_authoritative_ = false;
   bool used_actual_entity_ = false;
-  std::uint32_t shots_ = 0, rays_ = 0;  ///< Of this step. Its shots are its rays and its impacts.
+  bool is_in_step_ = false;               ///< A demo's replay also lends its view between steps.
+  std::uint32_t rays_ = 0, impacts_ = 0;  ///< Of this step.
+  Tick last_uncaptured_{INT64_MIN};       ///< The last command that ran while nobody listened for shots.
   ImpactNumbers impact_numbers_;
   Vector<std::byte> unpredicted_;  ///< A copy of a shared entity that was touched with no room for a proxy.
   Vector<Code> scratch_;

@@ -4,7 +4,7 @@
 #include "sim/step/tracer.hpp"
 
 // A server cannot know what its clients drew or predicted. So while it writes a demo, they report each shot
-// and each correction. The reports go only into the demo, and never change the match.
+// and each correction. The reports go only into the demo, and the match takes nothing from them.
 
 namespace tb {
 

@@ -84,6 +84,7 @@ class Replay::Impl final : public Stepper {
     state_->entities.blend_own(record.client, history.start_of(record), {}, 0);
     game_.step(
         *begin_step(record.client, record.due, state_->adapter->input(record.input), effects_, to_run).step);
+    leave_step();
   }
 
   /// What a step emitted follows its command at once.

@@ -332,6 +332,40 @@ TEST(Inspector, EachEndCapturesEachProjectileOnceThroughCorrections) {
   EXPECT_EQ(totals.disagreements + totals.cancelled, 0U);
 }
 
+TEST(Inspector, AProjectileThatFliesForLongIsStillPaired) {
+  const tb::test::Scratch scratch;
+  DartRange game;
+  std::array<DartThrower, 2> throwers;
+  for (DartRange* range : {&game, &throwers[0].darts, &throwers[1].darts})
+    range->ballistics = {.speed = 10, .lifetime = 12s};
+  tb::Lab lab = must(tb::Lab::create(game, {}));
+  tb::Recorder recorder;
+  must(recorder.start(scratch.path()));
+  recorder.attach(lab.server());
+  for (DartThrower& thrower : throwers) must(lab.add(thrower, tb::Seat::with(200ms)));
+  lab.run(20s);
+  must(recorder.stop());
+  const Findings::Shots shots = must(inspect(must(tb::Demo::open(scratch.path())))).shots;
+  EXPECT_EQ(std::tuple(shots.tested, shots.differed, shots.cancelled), std::tuple(8U, 0U, 0U));
+}
+
+TEST(Inspector, OnlyAStepsOwnRaysAreShots) {
+  Match match;
+  int shots = 0;
+  match.game.on_shot = [&](const tb::CapturedShot& shot) {
+    ++shots;
+    EXPECT_EQ(shot.view.raycast(shot.ray).entity, shot.hit.entity);
+  };
+  const tb::Demo demo = match.finish();
+  EXPECT_GT(shots, 50);
+  EXPECT_EQ(match.lab.results().shots.disagreements, 0U);
+
+  shots = 0;
+  tb::Replay replay = must(tb::Replay::open(demo, match.game));
+  while (must(replay.next())) std::ignore = replay.view().raycast({{}, {1, 0, 0}});
+  EXPECT_EQ(static_cast<std::uint64_t>(shots), match.lab.results().shots.shots);
+}
+
 TEST(Inspector, TheBytesAddUpToWhatWasSentAndSamplingFindsTheSameShares) {
   const auto bytes_by_use = [](const tb::ServerConfig& config) {
     Match match(config);
