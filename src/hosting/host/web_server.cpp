@@ -1,5 +1,6 @@
 #include "hosting/host/web_server.hpp"
 
+#include <algorithm>
 #include <map>
 #include <tickback/files.hpp>
 
