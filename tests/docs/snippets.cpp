@@ -2,6 +2,7 @@
 
 #include <tickback/blocking.hpp>
 #include <tickback/body_schemas.hpp>
+#include <tickback/client.hpp>
 #include <tickback/demo.hpp>
 #include <tickback/doom.hpp>
 #include <tickback/gltf.hpp>
