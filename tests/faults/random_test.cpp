@@ -28,9 +28,10 @@ TEST(RandomMatches, KeepEveryPromise) {
 /// 515 and 1191: while commands were made far too early, the view was pushed far past its snapshots.
 /// 208: a link narrower than the least rate was taken for a longer path, and its queue stayed full.
 /// 259: extrapolation blends kept old packets in use while the view waited for a paused game.
+/// 130: after a drop in ping, early commands had missed a tuning, and their shots were not marked as clamped.
 TEST(RandomMatches, SeedsThatOnceFailedPass) {
   Findings findings;
-  for (const std::uint64_t seed : {3U, 9U, 47U, 244U, 192U, 311U, 102U, 351U, 515U, 1191U, 208U, 259U})
+  for (const std::uint64_t seed : {3U, 9U, 47U, 244U, 192U, 311U, 102U, 351U, 515U, 1191U, 208U, 259U, 130U})
     play_random_match(seed, findings);
   EXPECT_EQ(findings.breaches, std::vector<std::string>{});
 }

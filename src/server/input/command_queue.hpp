@@ -52,6 +52,7 @@ class CommandQueue {
   /// Returns how many neutral commands have run since the last call. They count as starved only once the
   /// client proves to have had more to send, because a client that leaves falls silent too.
   [[nodiscard]] std::uint64_t take_neutral_count() { return std::exchange(neutral_, 0); }
+  [[nodiscard]] Tick newest_seen() const { return newest_seen_; }
 
  private:
   static constexpr std::size_t usual_waiting = 6;

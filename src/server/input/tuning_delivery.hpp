@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <tickback/time.hpp>
 
 #include "net/channel/reliable.hpp"
@@ -17,10 +18,14 @@ class TuningDelivery {
 
   /// Call it once a tick. The client may by now have made the commands up to `newest_command`.
   void update(const ReliableSender& sender, Tick newest_command) {
+    // A later message can have an earlier tick, since a tuning holds at once while nobody plays.
+    const auto earliest = std::ranges::min_element(unacknowledged_, {}, &Sent::from);
+    if (earliest != unacknowledged_.end() && earliest->from <= newest_command) {
+      if (earliest->from > last_missed_ || earliest->from < first_missed_) first_missed_ = earliest->from;
+      last_missed_ = newest_command;
+    }
+    // Only now, since the commands that came with an ack may have been made before the tuning arrived.
     std::erase_if(unacknowledged_, [&](const Sent& one) { return one.message < sender.acknowledged(); });
-    if (unacknowledged_.empty() || unacknowledged_.front().from > newest_command) return;
-    if (unacknowledged_.front().from > last_missed_) first_missed_ = unacknowledged_.front().from;
-    last_missed_ = newest_command;
   }
 
   [[nodiscard]] bool may_have_missed(Tick command) const {

@@ -16,7 +16,7 @@ constexpr int most_commands_per_tick = 2;
 /// After a change in the speed of game time, views are back at a steady distance behind their commands by
 /// then.
 constexpr Duration pace_settles_in = 2s;
-/// An honest client's commands arrive at most this long before they are due.
+/// On a steady link, an honest client's commands arrive at most this long before they are due.
 constexpr Duration longest_command_wait = 150ms;
 
 }  // namespace
@@ -169,8 +169,11 @@ Peer& TickLoop::prepare_commands(std::size_t peer_index) {
       roster_.peers(), peer_index, is_reversed, &Player::prefetch_for_step,
       [&](const Peer& /*next*/, const Player& player) { simulation_.prefetch_for_step(player); });
   peer.messages_this_tick = 0;
-  peer.tuning_delivery.update(peer.connection().sender(),
-                              simulation_.tick() + params_.ticks_in(longest_command_wait));
+  // Just after its ping has dropped, a client's commands come earlier than usual.
+  const Tick newest_command =
+      std::max(simulation_.tick() + params_.ticks_in(longest_command_wait),
+               peer.player() != nullptr ? peer.player()->commands.newest_seen() : Tick{});
+  peer.tuning_delivery.update(peer.connection().sender(), newest_command);
   if (Player* player = peer.player()) {
     player->limits.follow_link(peer.connection().stats(), sessions_.policy());
     const Duration changed_at = sessions_.clock().at(sessions_.uptime()).real;
