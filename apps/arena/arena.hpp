@@ -128,7 +128,7 @@ class Arena final : public tb::Game {
   Side take_side(tb::Server& server, tb::ClientId client, Side wanted);
   void change_side(tb::Server& server, tb::ClientId client, Side wanted);
 
-  void record_noises(tb::Server& server);
+  void update_culler(tb::Server& server);
 
   void begin_match(tb::Server& server);
   void check_limits(const tb::Server& server);

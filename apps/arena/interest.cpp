@@ -13,10 +13,10 @@ float weight_at(tb::Vec3 place, const tb::Focus& focus) {
 
 }  // namespace
 
-void Arena::record_noises(tb::Server& server) {
+void Arena::update_culler(tb::Server& server) {
   if (!rules_.cull_hidden) return;
   if (!culler_) culler_.emplace(*level_, server);
-  culler_->record_noises(server);
+  culler_->note_tick(server);
 }
 
 std::optional<tb::Focus> Arena::focus(tb::Server& server, const tb::Viewer& viewer) {

@@ -96,7 +96,7 @@ void Arena::resolve(tb::Server& server) {
   watch_teams(server);
   update_dead_players(server);
   check_limits(server);
-  record_noises(server);
+  update_culler(server);
   hitbox_reporter_.send(server);
   roster_.publish(server, match_);
   update_recorder(server);

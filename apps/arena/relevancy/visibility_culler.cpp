@@ -36,17 +36,23 @@ VisibilityCuller::VisibilityCuller(const Level& level, const tb::Server& server)
       recheck_ticks_(static_cast<std::uint32_t>(server.rate().ticks_in(recheck_after))),
       pairs_(seats_),
       noises_(seats_),
+      corpses_(seats_),
       lookouts_(static_cast<std::size_t>(server.config().tasks.count)) {
   for (std::vector<Pair>& pairs : pairs_) pairs.reserve(std::min(seats_, usual_pairs));
   for (Lookout& lookout : lookouts_) lookout.reaches.resize(seats_ * leads_kept);
 }
 
-void VisibilityCuller::record_noises(tb::Server& server) {
+void VisibilityCuller::note_tick(tb::Server& server) {
   predictor_.set_limits(movement_limits(level_->rules, server.tuning<Tuning>()));
   const tb::Tick until = server.tick() + server.rate().ticks_in(noise_duration);
   for (const auto [event, shot] : server.events<Shot>()) noises_[event.source.seat].shot_until = until;
   for (const auto [event, noise] : server.events<Noise>()) {
     if (event.source) noises_[event.source.seat].noise_until = until;
+  }
+  for (const auto [id, player] : server.all<Player>()) {
+    const tb::ClientId owner = server.owner(id);
+    if (owner && !player.alive && player.side != Side::spectator)
+      corpses_[owner.seat] = {player.body.origin, server.tick() + linger_ticks_};
   }
 }
 
@@ -82,6 +88,8 @@ void VisibilityCuller::look_from(tb::Server& server, const tb::Viewer& viewer, c
   // In practice, one who falls out of the world puts itself back at any spawn.
   from.sees_all = level_->rules.mode == Mode::practice && level_->is_below(from.eyes[0].min);
   if (me.next_spawn) predictor_.add_arrival(from.eyes, {me.next_spawn->origin, me.next_spawn->yaw}, lead);
+  if (const Corpse& corpse = corpses_[viewer.client.seat]; me.alive && from.now < corpse.watched_until)
+    predictor_.add_arrival(from.eyes, {corpse.origin, 0}, 0);
   for (tb::Bounds& box : from.eyes) box = eyes_within(box);
 }
 

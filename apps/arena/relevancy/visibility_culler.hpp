@@ -22,8 +22,8 @@ class VisibilityCuller {
   /// `level` must outlive it.
   VisibilityCuller(const Level& level, const tb::Server& server);
 
-  /// Notes this tick's noises. Call it at the end of `resolve`.
-  void record_noises(tb::Server& server);
+  /// Notes this tick's noises and corpses. Call it at the end of `resolve`.
+  void note_tick(tb::Server& server);
   /// Call it before `notices` for this viewer, whose player is `me`. Different tasks can do so at once.
   void look_from(tb::Server& server, const tb::Viewer& viewer, const Player& me);
   [[nodiscard]] bool notices(tb::Server& server, const tb::Viewer& viewer, tb::ClientId owner,
@@ -46,6 +46,12 @@ class VisibilityCuller {
   };
   struct Noises {
     tb::Tick shot_until, noise_until;
+  };
+  /// A client's camera stays on its corpse until its own state tells it of the respawn, which can be a few
+  /// frames after it has drawn the other players of that tick.
+  struct Corpse {
+    tb::Vec3 origin;
+    tb::Tick watched_until;
   };
   struct KeptReach {
     tb::Tick tick{-1};
@@ -81,6 +87,7 @@ class VisibilityCuller {
   /// By the viewer's seat: the enemies that were lately in its focus, sorted. In a crowd those are few.
   std::vector<std::vector<Pair>> pairs_;
   std::vector<Noises> noises_;
+  std::vector<Corpse> corpses_;    ///< By seat.
   std::vector<Lookout> lookouts_;  ///< By task.
 };
 

@@ -123,6 +123,17 @@ TEST(Culling, ARespawnedPlayersFirstFrameHasThoseInSight) {
   match.expect_ben_to_be_there_at_first_sight(1s);
 }
 
+TEST(Culling, ThoseInSightOfACorpseAreSentUntilTheCameraHasLeftIt) {
+  Hideout match(volume("func_wall", {{800, -1600, -64}, {832, 1600, 400}}), -32);
+  match.put(0, {1200, 0, 0});
+  match.truth(0).alive = false;
+  match.truth(0).died_at = match.lab.server().tick();
+  for (int i = 0; i < 500 && !match.truth(0).alive; ++i) match.lab.run(10ms);
+  EXPECT_GT(match.bens_weight(), 0);
+  match.lab.run(2s);
+  EXPECT_EQ(match.bens_weight(), 0);
+}
+
 TEST(Culling, AHiddenEnemyIsSentWhileNearOrFiringWithinEarshot) {
   Hideout match;
   match.holders[1].input.fire = true;
