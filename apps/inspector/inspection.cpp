@@ -161,8 +161,8 @@ void Inspection::add_shot(const End* drawn, const End* tested) {
   BlockWriter first, second;
   first.ray(either.ray, either.owners, findings_.names);
   if (tested != nullptr && drawn != nullptr) {
-    const End shown = drawn->ray.is_reported ? with_hitboxes(*drawn, *tested) : *drawn;
-    second.ray(shown.ray, shown.owners, findings_.names);
+    const auto write = [&](const End& shown) { second.ray(shown.ray, shown.owners, findings_.names); };
+    drawn->ray.is_reported ? write(with_hitboxes(*drawn, *tested)) : write(*drawn);
   }
   // As a rule the two ends are the same, and are stored once.
   if (second.bytes == first.bytes) second.bytes.clear();

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <tickback/captured_shot.hpp>
 #include <tickback/export.hpp>
 #include <tickback/hitboxes.hpp>
 #include <vector>
@@ -11,7 +12,7 @@ namespace tb {
 
 /// One ray as one end saw it. `Game::on_shot` has all that goes into one.
 struct ShotRecord {
-  enum class Side : std::uint8_t { client, server };
+  using Side = CapturedShot::Side;
 
   struct Target {
     std::uint32_t id = 0;

@@ -32,9 +32,10 @@ std::function<void(const tb::CapturedShot&)> recorder_for(ShotSink sink) {
   // The record is reused, so that a shot allocates nothing.
   return [sink = std::move(sink), record = tb::ShotRecord{}](const tb::CapturedShot& shot) mutable {
     const bool is_ray = shot.kind == tb::ShotKind::ray;
-    describe_frame(shot.view, record);
-    record.side = shot.side == tb::CapturedShot::Side::client ? tb::ShotRecord::Side::client
-                                                              : tb::ShotRecord::Side::server;
+    // The pellets of one shot share a frame.
+    const bool is_next_pellet = is_ray && shot.number > 0 && shot.id() == record.shot + 1;
+    if (!is_next_pellet) describe_frame(shot.view, record);
+    record.side = shot.side;
     record.shot = shot.id();
     record.ray = is_ray ? shot.ray : tb::Ray{shot.hit.point, shot.ray.direction};
     record.hit = shot.hit.entity ? std::optional(number_of(shot.hit.entity, shot.view)) : std::nullopt;

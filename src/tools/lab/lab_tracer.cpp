@@ -3,12 +3,12 @@
 namespace tb {
 
 void LabTracer::on_ray(const Cast& cast) {
-  const bool is_client = cast.side == TracedRay::Side::client;
-  if (is_client) observers_.for_each_recorder([&](Tracer& tracer) { tracer.on_ray(cast); });
+  if (cast.side == TracedRay::Side::client)
+    observers_.for_each_recorder([&](Tracer& tracer) { tracer.on_ray(cast); });
 
   // The promise does not cover a projectile that can be dodged.
   if (cast.kind == ShotKind::caught_up) return;
-  ShotRecord record{.side = is_client ? ShotRecord::Side::client : ShotRecord::Side::server,
+  ShotRecord record{.side = cast.side,
                     .player = cast.shooter.seat,
                     .shot = cast.id(),
                     .ray = cast.ray,
