@@ -3,6 +3,7 @@
 
 #include <map>
 #include <tickback/client.hpp>
+#include <tickback/recorder.hpp>
 #include <tickback/server.hpp>
 
 #include "arena/arena.hpp"
@@ -21,6 +22,7 @@ struct Fixture {
   int tick_rate = 32, bytes_per_second = 300'000, frames = 60;
   double loss = 0;
   bool dead_reckon = false, changes_level = false;
+  bool records = false;  ///< While the server writes a demo, clients report their shots and corrections.
 };
 
 const std::array<Fixture, 6> fixtures{{
@@ -29,7 +31,8 @@ const std::array<Fixture, 6> fixtures{{
      .tick_rate = 64,
      .frames = 70,
      .loss = 0.1,
-     .dead_reckon = true},
+     .dead_reckon = true,
+     .records = true},
     {.tick_rate = 20, .changes_level = true},
     {.shape = {.drones = 70}, .bytes_per_second = 16'000, .frames = 30},  // Split, and taking turns.
     {.arena_movement = arena::Movement::quake, .frames = 50},
@@ -67,7 +70,10 @@ class ServerParty final : public Party {
                                      .bytes_per_second = fixture.bytes_per_second,
                                      .allow_switches = true,
                                      .entropy = repeatable_entropy(0)},
-                                    Time{}, level_of(fixture)))) {}
+                                    Time{}, level_of(fixture)))) {
+    if (fixture.records) must(recorder_.start_in_memory());
+    recorder_.attach(server_);
+  }
 
   Endpoint& endpoint() override { return server_; }
   void run_frame(Time now) override {
@@ -77,6 +83,10 @@ class ServerParty final : public Party {
     if (frames_ % 16 == 0) server_.broadcast(medley::Note{frames_, Text<120>("from the server")});
     if (frames_ == 18)
       static_cast<void>(server_.send_bulk(ClientId{0}, 1, std::vector<std::uint8_t>(700, 'c')));
+    if (frames_ == 30 && fixture_.records) {
+      // No client can predict this, so each has a correction to report.
+      for (auto [id, runner] : server_.all<medley::Runner>()) ++runner.knocks;
+    }
     if (frames_ == 25 && fixture_.changes_level)
       must(server_.change_level(std::vector<std::uint8_t>(1100, 'b')));
   }
@@ -86,6 +96,7 @@ class ServerParty final : public Party {
   const Fixture& fixture_;
   std::unique_ptr<Game> game_;
   Server server_;
+  Recorder recorder_;
   int frames_ = 0;
 };
 

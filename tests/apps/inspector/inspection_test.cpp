@@ -68,6 +68,7 @@ struct Range : tb::Game {
     for (const float aside : {0.F, 20.F})
       step.emit(
           Bang{view.raycast({view.self<Runner>()->position, tb::forward({0, aim.yaw + aside})}).entity});
+    for (int i = 0; i < pellets; ++i) std::ignore = view.raycast({me.position, {0, 0, 1}});
   }
 
   void join(tb::Server& server, tb::ClientId client) override {
@@ -77,7 +78,8 @@ struct Range : tb::Game {
     return {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
   }
 
-  int luck = 0;  ///< A step must not depend on this.
+  int luck = 0;     ///< A step must not depend on this.
+  int pellets = 0;  ///< How many more rays each shot casts, straight up.
 };
 
 struct Gunner : tb::Pilot {
@@ -265,6 +267,17 @@ TEST(Inspector, ClientsReportOnlyWhileADemoIsWritten) {
   constexpr double shots = 2 * 16 * 5;
   EXPECT_NEAR((recorded - plain) / shots, 60, 20);
   EXPECT_NEAR((bytes_in([&] { match.run(5s); }) - plain) / shots, 0, 10);
+}
+
+TEST(Inspector, ADemoTakesAtMost250ReportsASecondFromAClient) {
+  RealMatch match;
+  match.game.pellets = match.gunners[0].range.pellets = match.gunners[1].range.pellets = 48;
+  const Findings findings = match.record();
+  // Each client casts 400 rays a second for five seconds, and may report a second's worth at once.
+  EXPECT_NEAR(static_cast<double>(findings.shots.tested), 2 * 400 * 5, 200);
+  EXPECT_NEAR(static_cast<double>(findings.shots.tested - findings.shots.unreported), 2 * 250 * (5 + 1), 250);
+  EXPECT_EQ(findings.shots.differed, 0U);
+  for (const tb::Client& client : match.clients) EXPECT_EQ(client.state(), tb::Client::State::playing);
 }
 
 struct Dart {
