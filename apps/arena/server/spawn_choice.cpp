@@ -21,6 +21,25 @@ Vacancy vacancy_of(tb::Server& server, tb::Vec3 origin, const Player& player) {
   return vacancy;
 }
 
+/// A random one of the spawns with the best vacancy.
+const tb::Spawn& draw_spawn(tb::Server& server, std::span<const tb::Spawn> spawns, const Player& player,
+                            tb::Random& random) {
+  const auto count = static_cast<std::uint32_t>(spawns.size());
+  const tb::Spawn* best = nullptr;
+  Vacancy best_vacancy = Vacancy::occupied;
+  // A look at a spawn is a pass over the players, so this stops at the first free one. If chance finds none
+  // in `count` looks, each spawn is looked at in turn.
+  for (std::uint32_t look = 0; look < 2 * count && best_vacancy != Vacancy::free; ++look) {
+    const tb::Spawn& spawn = spawns[look < count ? random.below(count) : look - count];
+    const Vacancy vacancy = vacancy_of(server, spawn.origin, player);
+    if (best == nullptr || vacancy < best_vacancy) {
+      best = &spawn;
+      best_vacancy = vacancy;
+    }
+  }
+  return *best;
+}
+
 /// The squared distance to the nearest living player.
 float loneliness_of(tb::Server& server, const tb::Spawn& spawn) {
   float nearest = std::numeric_limits<float>::max();
@@ -45,24 +64,8 @@ bool is_occupied(tb::Server& server, tb::Vec3 origin, const Player& player) {
 
 const tb::Spawn& choose_spawn(tb::Server& server, std::span<const tb::Spawn> spawns, const Player& player,
                               tb::Random& random) {
-  // Only the spawns of the best rank are drawn. They are counted and not listed, so nothing is allocated.
-  const auto rank_of = [&](const tb::Spawn& spawn) { return vacancy_of(server, spawn.origin, player); };
-  auto best = rank_of(spawns.front());
-  std::uint32_t count = 0;
-  for (const tb::Spawn& spawn : spawns) {
-    const auto rank = rank_of(spawn);
-    if (rank < best) count = 0;
-    best = std::min(best, rank);
-    if (rank == best) ++count;
-  }
-  const auto draw = [&]() -> const tb::Spawn& {
-    std::uint32_t to_skip = random.below(count);
-    std::size_t index = 0;
-    while (rank_of(spawns[index]) != best || to_skip-- > 0) ++index;
-    return spawns[index];
-  };
-  const tb::Spawn& one = draw();
-  const tb::Spawn& other = draw();
+  const tb::Spawn& one = draw_spawn(server, spawns, player, random);
+  const tb::Spawn& other = draw_spawn(server, spawns, player, random);
   return loneliness_of(server, one) >= loneliness_of(server, other) ? one : other;
 }
 
