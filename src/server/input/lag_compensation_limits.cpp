@@ -165,8 +165,11 @@ bool LagCompensationLimits::packet_order(Claim& claim) {
       claim.newest_shown = std::max(claim.newest_shown, oldest->tick);
   });
   if (!all_were_sent || oldest == nullptr || oldest->tick > time) return false;
-  if (oldest->tick < oldest_shown_ && (has_settled_in() || oldest->is_whole)) return false;
+  // A newcomer that has only parts of snapshots fills the gaps from any older packet that arrives late.
+  const bool may_fill_gaps = !has_settled_in() && !(is_oldest_whole_ && oldest->is_whole);
+  if (oldest->tick < oldest_shown_ && !may_fill_gaps) return false;
   oldest_shown_ = oldest->tick;
+  is_oldest_whole_ = oldest->is_whole;
   claim.oldest = oldest;
   return true;
 }

@@ -106,6 +106,7 @@ class LagCompensationLimits {
   Moment last_claimed_;
   Moment others_, present_, own_;  ///< The times of the last allowed view.
   Tick oldest_shown_;              ///< The oldest snapshot that the last view drew from.
+  bool is_oldest_whole_ = true;    ///< Whether the packet that it drew from was a whole snapshot.
   Duration held_{};                ///< How much longer than necessary the last view showed that snapshot.
   PacketId state_packet_ = 0;      ///< The packet that the last view's own entities were predicted from.
   Duration state_held_{};          ///< How much older than necessary that packet was.

@@ -129,6 +129,24 @@ TEST_F(Limits, PacketOrderRefusesAPacketThatWasNotSentOrIsOlderThanTheLast) {
   EXPECT_EQ(claim({}).violation, Violation::backdated);
 }
 
+TEST_F(Limits, PacketOrderLetsANewcomerFillTheGapsOfASplitSnapshotFromAnOlderOne) {
+  const auto add = [&](std::int64_t age, std::uint32_t slots) {
+    sent.add({now.number - age, now - age, 0, slots, true}, {});
+  };
+  // The first packet to arrive covers one of the two slots, and one that was sent before it arrives next.
+  limits = {{.rate = {100}, .snapshot_rate = 100}, Slots::create(registry, 1).value()};
+  add(4, 1);
+  EXPECT_FALSE(claim({.own_age = 1}).clamped);
+  EXPECT_FALSE(claim({.packet_age = 9}).clamped);
+  // Its view now has no gaps, so it has no more reason to go back.
+  EXPECT_EQ(claim({.packet_age = 12}).violation, Violation::backdated);
+
+  for (int i = 0; i < 100; ++i) claim({});
+  add(4, 1);
+  EXPECT_FALSE(claim({}).clamped);
+  EXPECT_EQ(claim({.packet_age = 9}).violation, Violation::backdated);
+}
+
 TEST_F(Limits, LongestHeldLetsOneSnapshotBeShownForHalfASecond) {
   for (std::int64_t held = 1; held <= 50; ++held) ASSERT_FALSE(claim({.packet_age = 5 + held}).clamped);
   EXPECT_EQ(claim({.packet_age = 5 + 51}).violation, Violation::frozen);
