@@ -115,7 +115,6 @@ WitnessedResults run_witnessed(Trial trial) {
   std::set<std::pair<std::uint32_t, tb::Tick>> dead_triggers;
   const ShotSink add = [&](const tb::ShotRecord& record) { judge.add(record); };
   trial.shots = [&](const tb::ShotRecord& record) {
-    if (record.clamped) std::printf("CLAMP player %u tick %llu pellet %llu\n", record.player, (unsigned long long)(record.shot / tb::CapturedShot::id_of({1}, 0)), (unsigned long long)(record.shot % tb::CapturedShot::id_of({1}, 0)));
     if (record.side == tb::ShotRecord::Side::server) add(record);
   };
   trial.dead_trigger = [&](tb::ClientId client, tb::Tick tick) { dead_triggers.emplace(client.seat, tick); };
