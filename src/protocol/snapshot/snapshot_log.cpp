@@ -23,9 +23,9 @@ const SnapshotPacket& SnapshotLog::add(SnapshotPacket packet, Entries entries) {
   packet.arena = filling_;
   packet.entries = static_cast<std::uint32_t>(entries.size());
   packet.offset = is_repeat ? last_added_.offset : static_cast<std::uint32_t>(arena.size());
-  const bool defers_none = (is_repeat && last_added_.is_whole) ||
-                           std::ranges::none_of(entries, [](Entry entry) { return entry.is_deferred(); });
-  packet.is_whole = packet.slots().size() == slots_ && defers_none;
+  packet.defers_some =
+      is_repeat ? last_added_.defers_some : std::ranges::any_of(entries, &Entry::is_deferred);
+  packet.is_whole = packet.slots().size() == slots_ && !packet.defers_some;
   if (!is_repeat) append(arena, entries);
   newest_ = std::max(newest_, packet.id);
   last_added_ = packet;

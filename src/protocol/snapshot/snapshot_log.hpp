@@ -77,6 +77,7 @@ struct SnapshotPacket {
   bool has_command_ack = false;  ///< If true, it also carries the client's predicted state.
   bool is_whole = false;         ///< It covers every slot and defers none, as most do.
   bool is_fragmented = false;    ///< It took several datagrams, of which `id` is the first.
+  bool defers_some = false;      ///< It lists an entity that it had no room for.
   /// On the server only: how many ticks before `tick` the command was due that left that predicted state.
   std::uint16_t commands_behind = 0;
 

@@ -44,6 +44,9 @@ constexpr Duration staleness_burst = 300ms;
 constexpr std::int64_t adapting_per_mille = 100;
 /// When a snapshot has no room for every entity, an entity may be deferred for this long.
 constexpr Duration longest_deferral = 150ms;
+/// A deferred entity is in only one snapshot of several, so a few lost packets leave it without an update for
+/// longer than `longest_hold`. This is the limit for such an entity, while the rest of the view moves on.
+constexpr Duration longest_hold_when_deferred = 1s;
 /// A client that has just joined holds its first snapshot until its interpolation delay has built up, and the
 /// packets of split snapshots may arrive out of order. The rules on pace and order allow that for this long.
 constexpr Duration settling_in = 1s;
@@ -161,8 +164,9 @@ bool LagCompensationLimits::packet_order(Claim& claim) {
   claim.stamp.for_each_packet([&](PacketId id) {
     oldest = claim.sent.find(id);
     all_were_sent = all_were_sent && oldest != nullptr;
-    if (oldest != nullptr && oldest->tick <= time)
-      claim.newest_shown = std::max(claim.newest_shown, oldest->tick);
+    if (oldest == nullptr || oldest->tick > time) return;
+    claim.newest_shown = std::max(claim.newest_shown, oldest->tick);
+    claim.has_deferred = claim.has_deferred || oldest->defers_some;
   });
   if (!all_were_sent || oldest == nullptr || oldest->tick > time) return false;
   // A newcomer that has only parts of snapshots fills the gaps from any older packet that arrives late.
@@ -185,7 +189,8 @@ bool LagCompensationLimits::longest_held(Claim& claim) {
   const Duration turn =
       claim.oldest->is_whole ? 0s : std::max(longest_deferral, since_oldest(claim.newest_shown));
   held_ = age - 2 * params_.snapshot_interval() - turn;
-  return age <= longest_hold;
+  if (!claim.has_deferred) return age <= longest_hold;
+  return age - since_oldest(claim.newest_shown) <= longest_hold && age <= longest_hold_when_deferred;
 }
 
 bool LagCompensationLimits::predicted_state(Claim& claim) {

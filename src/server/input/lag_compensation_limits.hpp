@@ -56,7 +56,8 @@ class LagCompensationLimits {
     bool is_well_formed = false;
     /// The oldest packet that the stamp names, or null if its packets are not to be believed.
     const SnapshotPacket* oldest = nullptr;
-    Tick newest_shown{};  ///< The tick of the newest named packet that is not after the view's time.
+    Tick newest_shown{};        ///< The tick of the newest named packet that is not after the view's time.
+    bool has_deferred = false;  ///< Whether a named packet that is not after that time defers an entity.
   };
 
   /// `holds` returns false if the claim breaks the rule.

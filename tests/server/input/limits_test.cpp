@@ -39,7 +39,7 @@ struct Limits : testing::Test {
 
   /// Sends one more snapshot, and checks one more command.
   AllowedView claim(const Command& command) {
-    sent.add({now.number, now, 0, 2, true}, {});
+    sent.add({now.number, now, 0, slots_covered, true}, listed);
     ++now;
     limits.follow_link({.round_trip = round_trip}, {500ms});
     ViewStamp stamp{Moment::at(now - command.view_age), Moment::at(now - command.own_age),
@@ -49,10 +49,18 @@ struct Limits : testing::Test {
     return limits.check({now, {}, &stamp, command.place_in_batch, 0, command.late}, sent);
   }
 
+  /// An honest command whose view also draws from a packet that is `ticks` older.
+  AllowedView claim_with_older_packet(std::int64_t ticks) {
+    forge = [ticks](ViewStamp& stamp) { stamp.packets.set(static_cast<std::size_t>(ticks)); };
+    return claim({});
+  }
+
   [[nodiscard]] std::int64_t age_of(const AllowedView& view) const { return now - view.stamp.others.tick(); }
 
   Tick now{1000};
   Duration round_trip = 20ms;
+  std::uint32_t slots_covered = 2;  ///< By each snapshot's packet.
+  std::vector<Entry> listed;
   SnapshotLog sent{2, 1000};
   TypeRegistry registry = TypeRegistry::build([](Types& types) {
                             types.command<Trigger>("input");
@@ -150,6 +158,27 @@ TEST_F(Limits, PacketOrderLetsANewcomerFillTheGapsOfASplitSnapshotFromAnOlderOne
 TEST_F(Limits, LongestHeldLetsOneSnapshotBeShownForHalfASecond) {
   for (std::int64_t held = 1; held <= 50; ++held) ASSERT_FALSE(claim({.packet_age = 5 + held}).clamped);
   EXPECT_EQ(claim({.packet_age = 5 + 51}).violation, Violation::frozen);
+}
+
+TEST_F(Limits, LongestHeldLetsADeferredEntityWaitForASecondWhileTheRestMovesOn) {
+  listed = {Entry(0), Entry(1).deferred(true)};
+  for (int i = 0; i < 10; ++i) ASSERT_FALSE(claim({}).clamped);
+  for (std::int64_t held = 1; held <= 100; ++held) ASSERT_FALSE(claim_with_older_packet(held).clamped);
+  EXPECT_EQ(claim_with_older_packet(101).violation, Violation::frozen);
+}
+
+TEST_F(Limits, LongestHeldGivesNoLongerToAWholeViewThatStandsStillWhileEntitiesAreDeferred) {
+  listed = {Entry(0), Entry(1).deferred(true)};
+  for (int i = 0; i < 10; ++i) ASSERT_FALSE(claim({}).clamped);
+  for (std::int64_t held = 1; held <= 50; ++held) ASSERT_FALSE(claim({.packet_age = 5 + held}).clamped);
+  EXPECT_EQ(claim({.packet_age = 5 + 51}).violation, Violation::frozen);
+}
+
+TEST_F(Limits, LongestHeldGivesNoLongerToPartOfASplitSnapshotThatDefersNothing) {
+  slots_covered = 1;
+  for (int i = 0; i < 10; ++i) ASSERT_FALSE(claim({}).clamped);
+  for (std::int64_t held = 1; held <= 50; ++held) ASSERT_FALSE(claim_with_older_packet(held).clamped);
+  EXPECT_EQ(claim_with_older_packet(51).violation, Violation::frozen);
 }
 
 TEST_F(Limits, PredictedStateMayNotGoBackAndMayBeKeptForHalfASecond) {

@@ -92,6 +92,16 @@ TEST(Budget, ShotsStayExactWhenTurnsAreFarApart) {
   throng.expect_exact_shots();
 }
 
+TEST(Budget, ShotsStayExactWhenAnEntityLosesSeveralTurnsInARow) {
+  for (const int snapshot_rate : {20, 128}) {
+    SCOPED_TRACE(snapshot_rate);
+    Throng throng(400, {.snapshot_rate = snapshot_rate, .bytes_per_second = 16'000},
+                  Seat::with(120ms, 10ms, 0.2));
+    throng.judge.tremor = 4;
+    throng.expect_exact_shots();
+  }
+}
+
 TEST(Budget, NothingFlickersAtTheLeastBudget) {
   for (const int tick_rate : {128, 256}) {
     Throng throng(300, {.tick_rate = tick_rate, .bytes_per_second = 16'000}, Seat::with(120ms, 10ms, 0.1));
