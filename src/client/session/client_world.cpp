@@ -62,9 +62,7 @@ void ClientWorld::commit(Time now) {
   }
   // One packet stands for a split snapshot, so that the buffer allows for each packet's chance of being lost.
   if (clocks_ && packet.first == 0) clocks_->on_snapshot(now, packet.tick);
-  if (clocks_ && !packet.is_whole &&
-      std::ranges::any_of(reader_.packets().entries(packet), &Entry::is_deferred))
-    clocks_->on_deferral(now);
+  if (clocks_ && packet.defers_some) clocks_->on_deferral(now);
   if (!packet.has_command_ack) return;
 
   const CommandAck& ack = reader_.decoded_ack();
